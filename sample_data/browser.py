@@ -32,6 +32,8 @@ TRACKING = (
 )
 OWN_RECORDS = 4  # a visitor comes back to the same few dashboards or orders
 
+Event = tuple[int, float, str, str | None, str | None, str | None]  # view, time, type, name, selector, value
+
 
 @dataclass
 class Recording:
@@ -39,9 +41,7 @@ class Recording:
 
     sessions: list[str] = field(default_factory=list)  # visitor
     views: list[tuple[int, float, str, str]] = field(default_factory=list)  # session, time, URL, title
-    events: list[tuple[int, float, str, str | None, str | None, str | None]] = field(
-        default_factory=list
-    )  # view, time, type, name, selector, value
+    events: list[Event] = field(default_factory=list)
 
 
 @cache
@@ -57,7 +57,7 @@ def deployed(selector: str, deployment: int) -> str:
 def _class_suffix(source: str) -> str:
     random = Random(source)
     alphabet = "abcdefghijklmnopqrstuvwxyz0123456789"
-    if source.count("css-"):  # Emotion writes base 36; the other tools mix cases
+    if "css-" in source:  # Emotion writes base 36; the other tools mix cases
         return "1" + "".join(random.choices(alphabet, k=6))
     return "".join(random.choices(alphabet + alphabet[:26].upper(), k=5 if "__" in source else 6))
 
@@ -82,6 +82,12 @@ class Browser:
         self._view = 0
         self._deployment = 0
         self._landing = True
+        self._first_event = len(recording.events)
+
+    @property
+    def recorded(self) -> int:
+        """This visitor's number of events so far."""
+        return len(self._recording.events) - self._first_event
 
     def hesitation(self, median: float) -> float:
         """Seconds of a human pause at this visitor's pace: log-logistic, so a few are very long."""
@@ -173,7 +179,7 @@ class Browser:
             tracking = random.choice(TRACKING).format(click=f"{random.getrandbits(80):020x}")
             query = f"{query}&{tracking}" if query else tracking
         root = self.site.private_origin if section.private else self.site.origin + self._language
-        return f"{root}{path}?{query}" if query else root + path
+        return f"{root}{path}{'&' if '?' in path else '?'}{query}" if query else root + path
 
     def _own_ids(self) -> dict[str, object]:
         index = int(self.random.random() * OWN_RECORDS)

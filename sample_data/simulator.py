@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import cycle
 from random import Random
 
 import numpy as np
@@ -90,12 +90,13 @@ def _cohort(site: Site, size: int, start: float, random: Random) -> Simulation:
 
 def _visit(browser: Browser, persona: Persona, oddity: str, start: float) -> None:
     random = browser.random
-    views = 1 if oddity and random.random() < WHOLLY_ODD else draw_length(browser.site, random)
-    steps = Visitor(browser, persona).browse(views, start)
-    if oddity:
-        list(islice(steps, random.randint(1, max(1, views // 2))))
-        ODDITIES[oddity](browser, random.random())
-    list(steps)
+    length = 1 if oddity and random.random() < WHOLLY_ODD else draw_length(browser.site, random)
+    odd_from = random.randint(1, length)
+    for _ in Visitor(browser, persona).browse(length, start):
+        if oddity and browser.recorded >= odd_from:
+            # The stretch counts towards the length, so odd visitors are not simply the longest.
+            ODDITIES[oddity](browser, random.random())
+            oddity = ""
 
 
 def _ids(count: int, random: Random) -> pd.Series:

@@ -85,7 +85,7 @@ class Site:
     goal: str  # the custom event that counts as converting
     personas: tuple[Persona, ...]
     common_journeys: Mapping[str, float]  # added to every persona's
-    median_views: float  # page views of one visitor
+    median_events: float  # of one visitor
     off_persona: float  # share of sessions spent as some other persona would
     conformity: float  # the higher, the nearer a visitor's taste is to their persona's
 

@@ -11,7 +11,7 @@ from clickscape.sample_data.site import Page, Persona, Section, Site
 # Visit length is drawn alike for every persona, so that it gives none away.
 LENGTH_SPREAD = 0.7  # sigma of the log-normal: the longest visits are about ten times the median
 BRIEF_VISITORS = 0.03  # see a page or two and never return
-VIEWS_PER_SESSION = 6
+EVENTS_PER_SESSION = 15
 MOST_SESSIONS = 25  # each has a day to itself, within the period
 ACTIVE_DAYS = 34
 ACTIVE_HOURS = (5, 22, 14)  # earliest, latest and commonest start, UTC
@@ -33,10 +33,10 @@ def popular(items: Sequence[Item], random: Random) -> Item:
 
 
 def draw_length(site: Site, random: Random) -> int:
-    """One visitor's number of page views."""
+    """One visitor's number of events."""
     if random.random() < BRIEF_VISITORS:
-        return random.randint(1, 3)
-    return max(1, round(site.median_views * random.lognormvariate(0, LENGTH_SPREAD)))
+        return random.randint(1, 5)
+    return max(1, round(site.median_events * random.lognormvariate(0, LENGTH_SPREAD)))
 
 
 class Taste:
@@ -65,32 +65,31 @@ class Visitor:
         self._random = browser.random
         self._taste = Taste(persona, browser.site, browser.random)
         self._clicking = persona.clicking * browser.random.uniform(0.75, 1.25)
-        self._views = 0
-        self._on_site = False
+        self._page: Page | None = None  # None before a session's first
         self._has_login = False
 
-    def browse(self, views: int, start: float) -> Iterator[None]:
-        """Make about this many page views, in the weeks from `start`. Yields after each step of a journey."""
+    def browse(self, length: int, start: float) -> Iterator[None]:
+        """Make about this many events, in the weeks from `start`. Yields after each step of a journey."""
         random = self._random
-        sessions = max(1, min(round(views / VIEWS_PER_SESSION * random.uniform(0.6, 1.3)), views, MOST_SESSIONS))
+        sessions = max(1, min(round(length / EVENTS_PER_SESSION * random.uniform(0.6, 1.3)), MOST_SESSIONS))
         days = sorted(random.sample(range(ACTIVE_DAYS), sessions))
-        ends = [*sorted(random.sample(range(1, views), sessions - 1)), views]
+        ends = [*sorted(random.sample(range(1, length), sessions - 1)), length]
         for day, end in zip(days, ends, strict=True):
-            if self._views < end:
+            if self._browser.recorded < end:
                 self._browser.start_session(start + day * DAY + random.triangular(*ACTIVE_HOURS) * 3600)
-                yield from self._session(end, views)
+                yield from self._session(end, length)
 
     def _session(self, end: int, last: int) -> Iterator[None]:
-        """Follow journeys until view `end`. A journey is finished, unless it runs past view `last`."""
+        """Follow journeys until event `end`. A journey is finished, unless it runs past event `last`."""
         random, site = self._random, self._site
-        self._on_site = False
+        self._page = None
         self._has_login = random.random() < REMEMBERED_LOGIN
         off_persona = random.random() < site.off_persona
         taste = Taste(random.choice(site.personas), site, random) if off_persona else self._taste
-        while self._views < end:
+        while self._browser.recorded < end:
             topic = taste.topic()
             for step in taste.journey():
-                if self._views < last and random.random() >= SKIPPED_STEP:
+                if self._browser.recorded < last and random.random() >= SKIPPED_STEP:
                     self._take(step, topic)
                     yield
 
@@ -99,7 +98,7 @@ class Visitor:
         section = self._site.section[form.section if form else step]
         if section.private and not self._has_login:
             self._take("login", topic)
-        if not (form and self._on_site and section is self._browser.section):
+        if not (form and self._page and section is self._browser.section):
             self._open(section, topic)
         if form:
             self._browser.fill(form)
@@ -112,16 +111,16 @@ class Visitor:
 
     def _open(self, section: Section, topic: str) -> None:
         browser, random = self._browser, self._random
-        on_topic = section.pages_by_topic.get(topic)
-        page = popular(on_topic, random) if on_topic else self._any_page(section)
-        browser.view(section, page, self._leave_for(section, page) if self._on_site else 0)
-        if not self._views and random.random() < ANSWERED_BANNER:
+        page = self._next_page(section, topic)
+        browser.view(section, page, self._leave_for(section, page) if self._page else 0)
+        if browser.recorded == 1 and random.random() < ANSWERED_BANNER:
             browser.use(popular(self._site.cookie_banner, random), browser.hesitation(CLICK_PAUSE))
-        self._on_site = True
-        self._views += 1
+        self._page = page
 
-    def _any_page(self, section: Section) -> Page:
-        return self._random.choice(section.pages) if section.pages_by_topic else popular(section.pages, self._random)
+    def _next_page(self, section: Section, topic: str) -> Page:
+        """A page on the topic if there is one, and seldom the page that is open already."""
+        page = popular(section.pages_by_topic.get(topic, section.pages), self._random)
+        return self._random.choice(section.pages) if page is self._page else page
 
     def _leave_for(self, section: Section, page: Page) -> float:
         """Finish with the current page. Returns the seconds until the next one shows."""

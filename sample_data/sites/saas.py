@@ -677,8 +677,8 @@ SAAS = Site(
     goal="upgraded",
     personas=PERSONAS,
     common_journeys={"home": 1.2, "home features": 0.5, "pricing": 0.3, "blog": 0.5, "docs": 0.3, "help": 0.2},
-    median_views=18,  # gives the paper's 68 events a visitor
+    median_events=54,  # gives the paper's mean of 68
     # Together these hold a classifier that is given every label at an ARI of about 0.87.
-    off_persona=0.12,
+    off_persona=0.07,
     conformity=14,
 )
