@@ -11,7 +11,7 @@ EMAIL = ("shopper{number}@example.com",)
 PASSWORD = ("made-up-password-{number}",)
 
 # Department, aisle, shelf.
-CATALOGUE = {
+CATALOGUE: dict[str, dict[str, tuple[str, ...]]] = {
     "Clothing": {
         "Women": ("Dresses", "Jeans", "Jackets"),
         "Men": ("Shirts", "Trousers", "Coats"),
