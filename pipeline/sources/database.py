@@ -1,0 +1,19 @@
+"""A DuckDB connection that stays on this machine."""
+
+from pathlib import Path
+
+import duckdb
+
+
+def connect(scratch: Path) -> duckdb.DuckDBPyConnection:
+    database = duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "python_enable_replacements": False,
+            "enable_external_file_cache": False,  # each file is read once, so a cache only costs memory
+            "temp_directory": str(scratch / "spill"),
+        }
+    )
+    database.execute("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET enable_progress_bar = false")
+    return database

@@ -1,0 +1,109 @@
+"""CSV, TSV and their kin.
+
+DuckDB's sniffer is not used: it gives up on a small file with a bad row, or takes the rows above it for a title.
+"""
+
+import csv
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from clickscape.pipeline.sources.table import File, IsKnown, Skip, Table, by_number
+from clickscape.pipeline.sources.unpack import CHUNK, head, not_a_table
+
+DELIMITERS = ",;\t|"
+TITLE_LINES = 50  # the header is sought this far down; reports put a dozen lines above it at most
+LOCATED_ROWS = 100_000  # finding a row's line takes a second parse, which is instant only this far
+LONGEST_ROW = 2_000_000  # bytes; DuckDB's default, far above any real event
+BUFFER = 4_000_000  # bytes a thread reads at a time; the default of 32 MB is no faster
+SOURCE = f"""read_csv($path, columns = $columns, delim = $delimiter, skip = $skip, header = false, auto_detect = false,
+    quote = '"', escape = '"', compression = 'none', hive_partitioning = false, buffer_size = {BUFFER},
+    max_line_size = {LONGEST_ROW}, store_rejects = true, rejects_line_size_limit = {2 * BUFFER})"""
+REASONS = {
+    "MISSING COLUMNS": "wrong number of fields",
+    "TOO MANY COLUMNS": "wrong number of fields",
+    "UNQUOTED VALUE": "unmatched quote",
+    "INVALID ENCODING": "unreadable characters",
+    "LINE SIZE OVER MAXIMUM": "overlong row",
+}
+
+
+class Header(NamedTuple):
+    names: list[str]
+    delimiter: str
+    rows: int  # up to and including the header
+
+
+def claims(head: bytes) -> bool:
+    return True
+
+
+def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
+    header = max(_candidates(file), key=lambda row: (sum(map(is_known, row.names)), len(row.names)), default=None)
+    if header is None or (len(header.names) < 2 and not is_known(header.names[0])):
+        raise not_a_table(file)
+    parameters = {
+        "path": file.pattern,
+        "columns": {f"c{i}": "VARCHAR" for i in range(len(header.names))},
+        "delimiter": header.delimiter,
+        "skip": header.rows,
+    }
+    place, rejects = partial(_place, file.path, header), partial(_rejects, file.path, database)
+    return Table(file.name, header.names, SOURCE, parameters, place, rejects)
+
+
+def _candidates(file: File) -> Iterator[Header]:
+    """Each of the first rows, split at each delimiter."""
+    lines = head(file).decode(errors="replace")[: csv.field_size_limit()].split("\n")[:TITLE_LINES]
+    for delimiter in DELIMITERS:
+        for number, row in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1):
+            if any(names := [name.strip() for name in row]):
+                yield Header(names, delimiter, number)
+
+
+def _place(path: Path, header: Header, row: int) -> str:
+    """The line on which a row starts. Empty lines, rejected rows and quoted line breaks all shift it."""
+    line = next(islice(_starts(path, header), row, None), None) if row < LOCATED_ROWS else None
+    return f"line {line}" if line else by_number(row)
+
+
+def _starts(path: Path, header: Header) -> Iterator[int]:
+    """The first line of each row that DuckDB accepts, as far as the quoting is sound."""
+    width = len(header.names)
+    with path.open(encoding="utf-8", errors="replace") as stream:
+        reader = csv.reader(stream, delimiter=header.delimiter, strict=True)
+        line = 1
+        try:
+            for number, fields in enumerate(reader):
+                if number >= header.rows and len(fields) >= width and not any(fields[width:]):
+                    yield line
+                line = reader.line_num + 1
+        except csv.Error:
+            return
+
+
+def _rejects(path: Path, database: DuckDBPyConnection) -> list[Skip]:
+    """An open quote swallows the lines after it into one rejected row, so that row counts as all of them."""
+    found = database.execute(
+        r"""SELECT kind, sum(if(kind IN ('UNQUOTED VALUE', 'LINE SIZE OVER MAXIMUM'), lines, 1)), min(byte) AS first
+        FROM (SELECT max(error_type)::VARCHAR AS kind, min(line_byte_position) AS byte,
+                max(len(regexp_extract_all(csv_line, '[^\n]+'))) AS lines
+            FROM reject_errors
+            WHERE scan_id = (SELECT max(scan_id) FROM reject_scans) AND regexp_matches(csv_line, '[^\s,;|"]')
+            GROUP BY line)
+        GROUP BY kind ORDER BY first"""
+    ).fetchall()
+    return [
+        Skip(REASONS.get(kind, "malformed row"), rows, f"line {_line_at(path, byte)}") for kind, rows, byte in found
+    ]
+
+
+def _line_at(path: Path, byte: int) -> int:
+    with path.open("rb") as stream:
+        before = sum(stream.read(min(CHUNK, byte - start)).count(b"\n") for start in range(0, byte, CHUNK))
+        after = stream.read(CHUNK)
+    return 1 + before + len(after) - len(after.lstrip(b"\n"))  # DuckDB starts a row at the empty lines above it

@@ -1,0 +1,71 @@
+"""Decide from a table's names and first rows what to take from each column."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.sources import roles, times
+from clickscape.pipeline.sources.attributes import could_be_attribute
+from clickscape.pipeline.sources.table import Table
+from clickscape.pipeline.sources.vendors import vendor_fields
+
+SAMPLE_ROWS = 2048  # one DuckDB vector: enough to rule out ids and counters as attributes
+
+
+@dataclass(frozen=True)
+class Plan:
+    """SQL expressions over a table's columns."""
+
+    roles: dict[str, str]  # the text of each role that the table has
+    attributes: dict[str, str]  # the text of each column that may prove an attribute, by its name
+    time: str  # see `times.quick`
+    blank: str  # whether the row has no values
+
+
+def make_plan(table: Table, chosen: Mapping[str, str], database: DuckDBPyConnection) -> Plan:
+    if not table.columns:
+        raise no_events(table)
+    kinds = [kind for _, kind, *_ in database.execute(f"DESCRIBE {table.select('*')}", table.parameters).fetchall()]
+    texts = [_text(f"c{i}", kind) for i, kind in enumerate(kinds)]
+    query = table.select(", ".join(f"{text} AS t{i}" for i, text in enumerate(texts)))
+    rows = database.sql(f"{query} LIMIT {SAMPLE_ROWS}", params=table.parameters).to_arrow_table().to_pandas()
+    sample = [rows[name].dropna().astype("str") for name in rows]
+    nested = vendor_fields(table)
+    found = roles.assign(table, chosen, [i for i, values in enumerate(sample) if (values != "").any()], nested)
+    fields = {role: texts[i] for role, i in found.items()}
+    fields |= {role: sql for role, sql in nested.items() if role not in found or role not in chosen}
+    if "time" in found and (day := _day_column(table, sample[found["time"]])) is not None:
+        fields["time"] = f"({texts[day]} || ' ' || {fields['time']})"
+    at = found.get("time")
+    column, kind = (f"c{at}", kinds[at]) if at is not None and fields["time"] == texts[at] else ("", "VARCHAR")
+    scalar = [i for i, values in enumerate(sample) if i in found.values() or not values.str.match(r"[\[{]").any()]
+    spare = [i for i in scalar if i not in found.values() and not roles.is_known({}, table.columns[i])]
+    return Plan(
+        roles=fields,
+        attributes={table.columns[i]: texts[i] for i in spare if table.columns[i] and could_be_attribute(sample[i])},
+        time=times.quick(column, kind, fields["time"]),
+        blank=" AND ".join(f"coalesce(trim({texts[i]}), '') = ''" for i in scalar) or "false",
+    )
+
+
+def no_events(table: Table) -> InputError:
+    cause = "a header but no rows" if table.columns else "no events"
+    return InputError(f"{table.name} has {cause}. Export a period that has events.")
+
+
+def _text(column: str, kind: str) -> str:
+    """SQL for a column as text. A gap turns a column of whole numbers into floats, whose ".0" is not the user's."""
+    if kind in ("FLOAT", "DOUBLE") or kind.startswith("DECIMAL"):
+        whole = f"CASE WHEN {column} = trunc({column}) THEN try_cast({column} AS HUGEINT)::VARCHAR END"
+        return f"coalesce({whole}, nullif({column}::VARCHAR, 'nan'))"
+    return f"({column}::VARCHAR)"
+
+
+def _day_column(table: Table, time: pd.Series) -> int | None:
+    """The column with the date, where the time column has only the time of day."""
+    if not time.str.match(r"\s*\d\d?:\d\d").any():
+        return None
+    return next((i for name in ("date", "event_date", "day") if (i := roles.find(table, name)) is not None), None)

@@ -1,0 +1,68 @@
+"""Read event files, or a DataFrame, into an EventLog."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+import pandas as pd
+
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.sources import roles
+from clickscape.pipeline.sources.assemble import assemble, oldest_first
+from clickscape.pipeline.sources.database import connect
+from clickscape.pipeline.sources.files import open_file
+from clickscape.pipeline.sources.formats import frame
+from clickscape.pipeline.sources.log import Reading
+from clickscape.pipeline.sources.plan import make_plan, no_events
+from clickscape.pipeline.sources.scan import Rows, scan
+from clickscape.pipeline.sources.skips import drop_bad_rows, summarise
+from clickscape.pipeline.sources.table import File, Skip, Table
+
+
+def read_events(source: pd.DataFrame | Sequence[Path], columns: Mapping[str, str] | None = None) -> Reading:
+    """Read a DataFrame or some files as one log. `columns` names the column of a role that is not recognised.
+
+    Raises InputError for anything that the user can fix.
+    """
+    chosen = columns or {}
+    roles.check_roles(chosen)
+    sources: list[pd.DataFrame | Path] = [source] if isinstance(source, pd.DataFrame) else list(map(Path, source))
+    if not sources:
+        raise InputError("No file was given. Name at least one event log.")
+    tables, parts, skips = zip(*(_read(one, chosen) for one in sources), strict=True)
+    roles.check_chosen(list(tables), chosen)
+    return Reading(assemble(list(parts)), summarise([skip for some in skips for skip in some]))
+
+
+def _read(source: pd.DataFrame | Path, chosen: Mapping[str, str]) -> tuple[Table, Rows, list[Skip]]:
+    """Each source has its own connection and scratch folder, so that copies and buffers do not pile up."""
+    name = frame.NAME if isinstance(source, pd.DataFrame) else str(source)
+    with TemporaryDirectory(prefix="clickscape-") as scratch, connect(Path(scratch)) as database:
+        try:
+            if isinstance(source, pd.DataFrame):
+                table = frame.open_frame(source, database)
+            else:
+                file = File(source.name if source.is_file() else name, source, Path(scratch))
+                table = open_file(file, database, partial(roles.is_known, chosen))
+            rows, skips = drop_bad_rows(table, *scan(table, make_plan(table, chosen, database), database))
+        except (duckdb.Error, OSError) as error:
+            raise _unreadable(name, error) from error
+    if not len(rows.time):
+        raise _all_bad(table, skips) if skips else no_events(table)
+    return table, oldest_first(rows), skips
+
+
+def _unreadable(name: str, error: Exception) -> InputError:
+    """DuckDB's own message is left out, as it may quote a row."""
+    if isinstance(error, OSError) and error.strerror:
+        return InputError(f"{name} cannot be read: {error.strerror}.")
+    return InputError(f"{name} is damaged or cut short. Export or download it again.")
+
+
+def _all_bad(table: Table, skips: list[Skip]) -> InputError:
+    reasons = "; ".join(f"{skip.reason}: {skip.rows:,}, as in {skip.example}" for skip in skips)
+    return InputError(
+        f"{table.name} has no usable row ({reasons}). Correct the rows, or name other columns with --column ROLE=NAME."
+    )
