@@ -679,6 +679,6 @@ SAAS = Site(
     common_journeys={"home": 1.2, "home features": 0.5, "pricing": 0.3, "blog": 0.5, "docs": 0.3, "help": 0.2},
     median_events=54,  # gives the paper's mean of 68
     # Together these hold a classifier that is given every label at an ARI of about 0.87.
-    off_persona=0.07,
+    off_persona=0.08,
     conformity=14,
 )
