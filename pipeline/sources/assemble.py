@@ -1,15 +1,13 @@
 """Put the rows of all files in order, as one EventLog."""
 
-from dataclasses import replace
-
 import numpy as np
-import pandas as pd
 
 from clickscape.pipeline.sources.attributes import build_attributes
 from clickscape.pipeline.sources.catalog import build_catalog
 from clickscape.pipeline.sources.log import SECOND, EventLog
 from clickscape.pipeline.sources.roles import fold
 from clickscape.pipeline.sources.scan import Rows
+from clickscape.pipeline.sources.texts import Columns, Texts
 
 IDLE = 15 * 60 * SECOND  # the paper's end of a session
 
@@ -19,19 +17,19 @@ def oldest_first(rows: Rows) -> Rows:
 
     Only steps within a visitor count, so it does not matter how the visitors are interleaved.
     """
-    visitor = pd.factorize(rows.actors["visitor"], sort=True)[0].astype(np.int32)[rows.actor]
+    visitor = rows.actors["visitor"].compact().code[rows.actor]
     order = _stable_order(visitor)
     steps = np.diff(rows.time[order])[np.diff(visitor[order]) == 0]
     if np.count_nonzero(steps < 0) > np.count_nonzero(steps > 0):
         order = order[::-1]
-    return _taken(rows, order)
+    return rows.take(order)
 
 
 def assemble(parts: list[Rows]) -> EventLog:
     rows = _joined(parts)
-    visitors, owner = _visitors(rows)
-    order = _by_visitor_and_time(owner, rows.time)
-    rows, owner = _taken(rows, order), owner[order]
+    visitor = rows.actors["visitor"].take(rows.actor).compact()
+    order = _by_visitor_and_time(visitor.code, rows.time)
+    rows, visitors, owner = rows.take(order), visitor.values, visitor.code[order]
     catalog, code = build_catalog(rows.events, rows.event)
     return EventLog(
         visitors=visitors,
@@ -59,41 +57,36 @@ def _by_visitor_and_time(owner: np.ndarray, time: np.ndarray) -> np.ndarray:
     return np.argsort(key, kind="stable")
 
 
-def _taken(rows: Rows, order: np.ndarray) -> Rows:
-    return replace(rows, actor=rows.actor[order], event=rows.event[order], time=rows.time[order])
-
-
 def _joined(parts: list[Rows]) -> Rows:
-    """The files' rows end to end. An attribute keeps the first spelling of its name."""
+    """The files' rows end to end."""
     if len(parts) == 1:
         return parts[0]
-    names = {fold(name): name for part in reversed(parts) for name in part.attributes}
-    attributes = [pd.DataFrame({names[fold(n)]: c for n, c in p.attributes.items()}, p.actors.index) for p in parts]
-    first_actor = np.cumsum([0] + [len(part.actors) for part in parts], dtype=np.int32)
-    first_event = np.cumsum([0] + [len(part.events) for part in parts], dtype=np.int32)
+    actors = [len(part.actors["visitor"].code) for part in parts]
+    events = [len(part.events["event"].code) for part in parts]
     return Rows(
-        actors=pd.concat([part.actors for part in parts], ignore_index=True),
-        attributes=pd.concat(attributes, ignore_index=True).fillna(""),
-        events=pd.concat([part.events for part in parts], ignore_index=True),
-        actor=np.concatenate([part.actor + first_actor[i] for i, part in enumerate(parts)]),
-        event=np.concatenate([part.event + first_event[i] for i, part in enumerate(parts)]),
+        actors=_stacked([part.actors for part in parts], actors),
+        attributes=_stacked([part.attributes for part in parts], actors),
+        events=_stacked([part.events for part in parts], events),
+        actor=np.concatenate([part.actor + sum(actors[:i]) for i, part in enumerate(parts)]),
+        event=np.concatenate([part.event + sum(events[:i]) for i, part in enumerate(parts)]),
         time=np.concatenate([part.time for part in parts]),
     )
 
 
-def _visitors(rows: Rows) -> tuple[pd.Series, np.ndarray]:
-    """The sorted ids of those with a good row, and each row's visitor."""
-    used = np.zeros(len(rows.actors), bool)
-    used[rows.actor] = True
-    number, ids = pd.factorize(rows.actors["visitor"].where(used), sort=True)
-    return pd.Series(ids, name="visitor"), number.astype(np.int32)[rows.actor]
+def _stacked(tables: list[Columns], lengths: list[int]) -> Columns:
+    """Columns of like names joined under the first spelling, and empty where a table lacks one."""
+    names = {fold(name): name for table in reversed(tables) for name in table}
+    folded = [{fold(name): column for name, column in table.items()} for table in tables]
+    return {
+        name: Texts.join([table.get(key, Texts.repeat("", rows)) for table, rows in zip(folded, lengths, strict=True)])
+        for key, name in names.items()
+    }
 
 
 def _opens_session(rows: Rows, owner: np.ndarray) -> np.ndarray:
     """A new session id opens a session. Beside an event with no id, so does a long pause."""
-    ids = rows.actors["session"]
-    session = pd.factorize(ids.where(ids != ""))[0].astype(np.int32)[rows.actor]
-    known = session >= 0
+    ids = rows.actors["session"].take(rows.actor)
+    session, known = ids.code, ~ids.equals("")
     opens = np.ones(len(owner), bool)
     opens[1:] = (np.diff(owner) != 0) | ((np.diff(rows.time) >= IDLE) & ~(known[1:] & known[:-1]))
     changes = (np.diff(session[known]) != 0) & (np.diff(np.cumsum(opens, dtype=np.int32)[known]) == 0)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from clickscape.pipeline.sources.privacy import without_typed_text
 from clickscape.pipeline.sources.roles import fold
+from clickscape.pipeline.sources.texts import Columns
 
 WORDS = {
     "url": "url page_view page_viewed page page_load page_visit view_page viewed_page navigation navigate",
@@ -16,22 +17,22 @@ TYPES = {fold(word): kind for kind, words in WORDS.items() for word in words.spl
 UNNAMED = {"", "custom", "customevent", "event", "track", "struct", "unstruct"}  # the name is in another column
 
 
-def build_catalog(events: pd.DataFrame, code: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
+def build_catalog(events: Columns, code: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
     """The catalog in order of first appearance, and `code` renumbered from rows of `events` to its rows."""
-    used = pd.unique(code)
-    described = without_typed_text(_typed(events.take(used).reset_index(drop=True)))
-    group = described.groupby(list(described.columns), sort=False).ngroup().to_numpy()
-    renumbered = np.zeros(len(events), np.int32)
-    renumbered[used] = group
-    return described.take(np.unique(group, return_index=True)[1]).reset_index(drop=True), renumbered[code]
+    described = without_typed_text(_typed(events))
+    codes = pd.DataFrame({name: column.code for name, column in described.items()})
+    group = codes.groupby(list(codes), sort=False).ngroup().to_numpy(np.int32)
+    example = np.empty(len(group), np.int32)
+    example[group] = np.arange(len(group))
+    number, used = pd.factorize(group[code])
+    catalog = pd.DataFrame({name: column.take(example[used]).expand() for name, column in described.items()})
+    return catalog, number.astype(np.int32)
 
 
-def _typed(events: pd.DataFrame) -> pd.DataFrame:
-    number, words = pd.factorize(events["event"])
-    folded = pd.Series([fold(word) for word in words], dtype="str")
-    unnamed = folded.isin(UNNAMED).to_numpy()[number] & (events["name"] != "")
-    name = events["name"].where(unnamed, events["event"])
-    kind = folded.map(lambda word: TYPES.get(word, "custom")).take(number).set_axis(events.index)
-    kind = kind.mask(name == "", "url")
-    described = events.assign(type=kind, name=name.where(kind == "custom", ""))
-    return described[["type", "name", "url", "title", "selector", "value"]]
+def _typed(events: Columns) -> Columns:
+    word = events["event"].map(lambda words: words.map(fold))
+    named_apart = word.test(lambda words: words.isin(UNNAMED)) & ~events["name"].equals("")
+    name = events["name"].where(named_apart, events["event"])
+    kind = word.map(lambda words: words.map(lambda word: TYPES.get(word, "custom"))).where(~name.equals(""), "url")
+    rest = {role: events[role] for role in ("url", "title", "selector", "value")}
+    return {"type": kind, "name": name.where(kind.equals("custom")), **rest}

@@ -12,6 +12,7 @@ def connect(scratch: Path) -> duckdb.DuckDBPyConnection:
             "autoload_known_extensions": False,
             "python_enable_replacements": False,
             "enable_external_file_cache": False,  # each file is read once, so a cache only costs memory
+            "read_ahead_depth": 0,  # buffers read in advance add 100 MB and no speed on a local disk
             "temp_directory": str(scratch / "spill"),
         }
     )

@@ -1,6 +1,6 @@
-"""Stream a table once, and keep a few numbers for each row and the text of each distinct row."""
+"""Stream a table once, and keep a few numbers for each row and each text once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,57 +11,61 @@ from duckdb import DuckDBPyConnection
 from clickscape.pipeline.sources import times
 from clickscape.pipeline.sources.plan import Plan
 from clickscape.pipeline.sources.table import Table
+from clickscape.pipeline.sources.texts import Columns, Texts
 
 BATCH_ROWS = 32_768  # few enough that a batch's text takes some 10 MB, enough that Python's share is small
 ACTOR_ROLES = ("visitor", "session")
 EVENT_ROLES = ("event", "name", "url", "title", "selector", "value")
+REST = ["time", "spelled", "blank"]
 
 
 @dataclass(frozen=True)
 class Rows:
-    """Rows of a source. Text is trimmed, and empty where unknown."""
+    """Rows of a source, which share their actor and their event with others. Text is trimmed, and empty if unknown."""
 
-    actors: pd.DataFrame  # distinct visitor, session and attributes together: a column for each of ACTOR_ROLES
-    attributes: pd.DataFrame  # the same rows: a column for each possible attribute
-    events: pd.DataFrame  # distinct events: a column for each of EVENT_ROLES
-    actor: np.ndarray  # (rows,) int32 row of `actors`
+    actors: Columns  # one for each of ACTOR_ROLES
+    attributes: Columns  # of the same actors: one for each possible attribute
+    events: Columns  # one for each of EVENT_ROLES
+    actor: np.ndarray  # (rows,) int32 row of `actors` and `attributes`
     event: np.ndarray  # (rows,) int32 row of `events`
     time: np.ndarray  # (rows,) int64 microseconds, or times.UNREADABLE
 
+    def take(self, rows: np.ndarray) -> "Rows":
+        return replace(self, actor=self.actor[rows], event=self.event[rows], time=self.time[rows])
+
 
 class Distinct:
-    """Numbers the distinct rows of some columns in a stream.
+    """Collects, from each batch, the distinct rows of some columns.
 
-    Rows are told apart by a 64-bit hash: with a million distinct rows, two collide once in 30 million reads.
+    They are told apart by a 64-bit hash: two in a batch collide about once in 10**15 rows.
     """
 
     def __init__(self, name: str, expressions: list[str]) -> None:
         self.key = name
-        self.columns = {f"{name}{i}": sql for i, sql in enumerate(expressions)}
-        self.hashes = np.empty(0, np.uint64)  # sorted
-        self.numbers = np.empty(0, np.int32)  # of each hash
+        self.expressions = {f"{name}{i}": sql for i, sql in enumerate(expressions)}
+        self.parts = {column: [Texts.repeat("", 0)] for column in self.expressions}
         self.codes = [np.empty(0, np.int32)]
-        self.rows = [pa.table({column: pa.array([], pa.string()) for column in self.columns})]
+        self.count = 0
 
     @property
     def sql(self) -> str:
-        named = ", ".join(f"{sql} AS {column}" for column, sql in self.columns.items())
-        return f"{named}, hash({', '.join(self.columns.values())}) AS {self.key}"
+        named = ", ".join(f"{sql} AS {column}" for column, sql in self.expressions.items())
+        return f"{named}, hash({', '.join(self.expressions.values())}) AS {self.key}"
 
     def add(self, batch: pa.RecordBatch) -> None:
-        code, hashes = pd.factorize(batch[self.key].to_numpy(), sort=True)
-        at = np.searchsorted(self.hashes, hashes)
-        new = np.searchsorted(self.hashes, hashes, side="right") == at
+        code, hashes = pd.factorize(batch[self.key].to_numpy())
         example = np.empty(len(hashes), np.intp)
         example[code] = np.arange(len(code))
-        self.rows.append(pa.table(batch.select(list(self.columns)).take(example[new])))
-        self.numbers = np.insert(self.numbers, at[new], len(self.numbers) + np.arange(new.sum()))
-        self.hashes = np.insert(self.hashes, at[new], hashes[new])
-        self.codes.append(self.numbers[at + np.cumsum(new) - new][code])
+        self.codes.append(code.astype(np.int32) + self.count)
+        self.count += len(hashes)
+        for column, parts in self.parts.items():
+            encoded = batch[column].take(example).dictionary_encode(null_encoding="encode")
+            values = pc.utf8_trim_whitespace(encoded.dictionary.fill_null(""))
+            parts.append(Texts(encoded.indices.to_numpy(), values.to_pandas()))
 
-    def frame(self, names: list[str]) -> pd.DataFrame:
-        columns = [pc.utf8_trim_whitespace(column.fill_null("")) for column in pa.concat_tables(self.rows).columns]
-        return pa.table(columns, names=names).to_pandas()
+    def finish(self) -> tuple[np.ndarray, list[Texts]]:
+        """Each row's number among the collected rows, and their columns."""
+        return np.concatenate(self.codes), [Texts.join(self.parts.pop(column)) for column in self.expressions]
 
 
 def scan(table: Table, plan: Plan, database: DuckDBPyConnection) -> tuple[Rows, np.ndarray]:
@@ -77,17 +81,18 @@ def scan(table: Table, plan: Plan, database: DuckDBPyConnection) -> tuple[Rows, 
     for batch in reader:
         actors.add(batch)
         events.add(batch)
-        kept.append(batch.select(["time", "spelled", "blank"]))
-    rest = pa.Table.from_batches(kept, pa.schema(map(reader.schema.field, ["time", "spelled", "blank"])))
+        kept.append(pa.concat_batches([batch.select(REST)]))  # a copy, as a view would keep the whole batch alive
+    rest = pa.Table.from_batches(kept, pa.schema(map(reader.schema.field, REST)))
     time, spelled = np.require(rest["time"].to_numpy(), requirements="W"), rest["spelled"]
     times.complete(time, spelled.is_valid().to_numpy(), spelled.drop_null().combine_chunks(), table.name, database)
-    who = actors.frame([*ACTOR_ROLES, *plan.attributes])
+    actor, (visitor, session, *attributes) = actors.finish()
+    event, described = events.finish()
     rows = Rows(
-        actors=who.iloc[:, : len(ACTOR_ROLES)],
-        attributes=who.iloc[:, len(ACTOR_ROLES) :],
-        events=events.frame(list(EVENT_ROLES)),
-        actor=np.concatenate(actors.codes),
-        event=np.concatenate(events.codes),
+        actors={"visitor": visitor, "session": session},
+        attributes=dict(zip(plan.attributes, attributes, strict=True)),
+        events=dict(zip(EVENT_ROLES, described, strict=True)),
+        actor=actor,
+        event=event,
         time=time,
     )
     return rows, rest["blank"].to_numpy()

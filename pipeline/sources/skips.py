@@ -1,7 +1,5 @@
 """Leave out the rows that are no events, and account for each."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -14,9 +12,11 @@ def drop_bad_rows(table: Table, rows: Rows, blank: np.ndarray) -> tuple[Rows, li
     """The good rows. A bad one counts under its first fault."""
     faults = {
         table.blank_reason: blank,
-        "no visitor": (rows.actors["visitor"] == "").to_numpy()[rows.actor],
+        "no visitor": rows.actors["visitor"].equals("")[rows.actor],
         "unreadable time": rows.time == UNREADABLE,
-        "no event or URL": (rows.events[["event", "name", "url"]] == "").all(axis="columns").to_numpy()[rows.event],
+        "no event or URL": np.all([rows.events[role].equals("") for role in ("event", "name", "url")], axis=0)[
+            rows.event
+        ],
     }
     skips, good = table.rejects(), np.ones(len(blank), bool)
     for reason, fault in faults.items():
@@ -25,7 +25,7 @@ def drop_bad_rows(table: Table, rows: Rows, blank: np.ndarray) -> tuple[Rows, li
             skips.append(Skip(reason, int(bad.sum()), table.place(int(bad.argmax()))))
         good &= ~bad
     if not good.all():
-        rows = replace(rows, actor=rows.actor[good], event=rows.event[good], time=rows.time[good])
+        rows = rows.take(good)
     return rows, [skip._replace(example=f"{table.name}, {skip.example}") for skip in skips]
 
 

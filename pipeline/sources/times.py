@@ -23,7 +23,7 @@ NUMERIC_DATE = r"^(\d\d?)[-/](\d\d?)[-/](\d{4}|\d\d)\b"
 # Rewrites that take an upper-case spelling to "date|clock|zone", in order.
 REWRITES = [
     (r"[\s\x{a0}\x{202f}]+", " "),
-    (r"^'|^ | $| \(.*\)$|\[.*\]$|^(MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*,? ", ""),
+    (r"^\x27|^ | $| \(.*\)$|\[.*\]$|^(MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*,? ", ""),
     (r"^(\d{4})(\d\d)(\d\d)[T ]?(\d\d)(\d\d)(\d\d)", r"\1-\2-\3 \4:\5:\6"),
     (r"^([A-Z]{3} \d+) ([\d:]+)( [A-Z]+| [-+]\d+)? (\d{4})$", r"\1 \4 \2\3"),
     (r"(:\d\d),(\d)", r"\1.\2"),
@@ -74,7 +74,7 @@ def complete(time: np.ndarray, waiting: np.ndarray, texts: pa.Array, name: str, 
 def _dates(name: str, database: DuckDBPyConnection) -> np.ndarray:
     tidy = "upper(text)"
     for pattern, replacement in REWRITES:
-        tidy = f"regexp_replace({tidy}, $${pattern}$$, '{replacement}', 'g')"
+        tidy = f"regexp_replace({tidy}, '{pattern}', '{replacement}', 'g')"
     database.execute(
         f"""CREATE OR REPLACE TEMP TABLE parts AS
         SELECT unnest(regexp_extract({tidy}, '{PARTS}', ['day', 'h', 'm', 's', 'half', 'zone'])) FROM spelled"""
