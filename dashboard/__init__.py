@@ -1,0 +1,1 @@
+"""What people touch: the web app and the command line."""

@@ -1,0 +1,1 @@
+"""Who is odd, and why."""

@@ -1,0 +1,1 @@
+"""From the event table to each visitor's tokens."""

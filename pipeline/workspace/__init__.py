@@ -1,0 +1,1 @@
+"""Where state lives: datasets, cached results and jobs."""

@@ -1,0 +1,29 @@
+"""`clickscape analyze`."""
+
+import argparse
+
+from clickscape.dashboard.cli.arguments import chosen_settings
+from clickscape.dashboard.cli.progress import progress_bar
+from clickscape.pipeline.api import analyze
+from clickscape.pipeline.workspace.folder import Workspace
+
+
+def run(options: argparse.Namespace) -> None:
+    with progress_bar() as report:
+        analysis = analyze(
+            options.files,
+            columns=dict(options.column),
+            workspace=Workspace(options.workspace),
+            progress=report,
+            **chosen_settings(options),
+        )
+    analysis.write(options.out)
+    summary = analysis.summary
+    print(f"Read {summary['events_read']:,} events of {summary['visitors']:,} visitors.")
+    for skip in summary["skipped"]:
+        print(f"Skipped {skip['rows']:,}: {skip['reason']} (as in {skip['example']}).")
+    if summary["visitors_set_aside"]:
+        print(f"Set aside {summary['visitors_set_aside']:,} with fewer than {summary['min_events']} events.")
+    for cluster in analysis.clusters.itertuples():
+        print(f"{cluster.visitors:>9,} {cluster.share:>4.0%}  {cluster.cluster_name}")
+    print(f"Wrote visitors.csv, clusters.csv and summary.json to {options.out}")

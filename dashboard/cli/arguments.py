@@ -1,0 +1,86 @@
+"""The commands and their options."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from clickscape.pipeline.settings import ALGORITHMS, PROJECTIONS, SCHEMES, Settings
+
+
+def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    parser = argparse.ArgumentParser(
+        prog="clickscape",
+        description="See which kinds of visitors a site has, from its event log.",
+        epilog="With no command, clickscape serves. With no file either, it opens the simulated demo.",
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    serve = commands.add_parser("serve", help="open the dashboard")
+    _add_input(serve, files="*")
+    serve.add_argument("--port", type=int, default=8050, help="default: %(default)s")
+    serve.add_argument("--host", default="127.0.0.1", help="a loopback address (default: %(default)s)")
+    serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
+
+    analyze = commands.add_parser("analyze", help="write the clusters and outliers as files")
+    _add_input(analyze, files="+")
+    analyze.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
+    _add_settings(analyze)
+    return parser, commands.choices
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser, commands = build_parser()
+    if arguments and arguments[0] in ("-h", "--help"):
+        return parser.parse_args(arguments)
+    at = 2 if arguments and arguments[0] == "--workspace" else 0  # the one option that may stand before a command
+    named = len(arguments) > at and arguments[at] in commands
+    command, rest = (arguments[at], [*arguments[:at], *arguments[at + 1 :]]) if named else ("serve", arguments)
+    return commands[command].parse_intermixed_args(rest, argparse.Namespace(command=command))
+
+
+def chosen_settings(options: argparse.Namespace) -> dict[str, Any]:
+    given = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _add_input(parser: argparse.ArgumentParser, files: str) -> None:
+    parser.add_argument("files", nargs=files, type=Path, metavar="FILE", help="CSV, JSON, JSON Lines or Parquet")
+    parser.add_argument(
+        "--column",
+        action="append",
+        type=_role_and_name,
+        default=[],
+        metavar="ROLE=NAME",
+        help="name a column that is not recognised, as in visitor=account_no",
+    )
+    parser.add_argument(
+        "--workspace",
+        type=Path,
+        metavar="DIR",
+        help="where state lives (default: CLICKSCAPE_WORKSPACE, or your data folder)",
+    )
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--model", metavar="NAME", help="recommended (default), binary, FB-1, FB-1-5/300, NN-80, …")
+    add("--k", type=int, metavar="N", help="the number of clusters (default: the recommended one)")
+    add("--min-events", type=int, metavar="N", help="set briefer visitors aside (default: 5, or the median if lower)")
+    add("--projection", choices=PROJECTIONS, help="default: tsne")
+    add("--algorithm", choices=ALGORITHMS, help="default: kmeans")
+    add("--scheme", choices=SCHEMES, help="how events become tokens (default: C for the paper's models)")
+    add("--include", metavar="REGEX", help="keep only events whose URL matches")
+    add("--exclude", metavar="REGEX", help="drop events whose URL matches")
+    add("--session-minutes", type=int, metavar="N", help="end sessions after N idle minutes, whatever their ids say")
+    add("--url-clusters", type=int, metavar="N", help="for schemes B, D and E (default: 8)")
+    for name, effect in (("pauses", "pause tokens"), ("contraction", "dropping of repeats"), ("phrases", "NN phrases")):
+        add(f"--no-{name}", dest=name, action="store_false", default=None, help=f"turn off {effect}")
+
+
+def _role_and_name(text: str) -> tuple[str, str]:
+    role, _, name = text.partition("=")
+    if not name:
+        raise argparse.ArgumentTypeError(f"write ROLE=NAME, as in visitor=account_no, not “{text}”")
+    return role.strip().lower(), name

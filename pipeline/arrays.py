@@ -1,0 +1,80 @@
+"""Array operations that every stage shares."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+Vectors: TypeAlias = np.ndarray | sparse.csr_array  # (rows, dimensions) float32
+
+
+def on_distinct(values: pd.Series, function: Callable[[pd.Series], pd.Series]) -> pd.Series:
+    """`function(values)`, worked out once for each distinct value."""
+    codes, distinct = pd.factorize(values)
+    return function(pd.Series(distinct, dtype="str")).take(codes).set_axis(values.index)
+
+
+def hashes(texts: pd.Series | pd.Index) -> np.ndarray:
+    """64-bit hashes that are the same on every run and machine."""
+    return pd.util.hash_array(texts.to_numpy(dtype=object), categorize=False)
+
+
+def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    """How often each (row, column) pair occurs. Pairs with a negative column are left out."""
+    known = columns >= 0
+    pairs = (rows[known].astype(np.int32), columns[known].astype(np.int32))
+    return sparse.csr_array((np.ones(len(pairs[0]), np.float32), pairs), shape=shape)
+
+
+def dense(vectors: Vectors) -> np.ndarray:
+    return vectors if isinstance(vectors, np.ndarray) else vectors.toarray()
+
+
+def unit(vectors: Vectors) -> Vectors:
+    """Rows scaled to length 1. A row of zeros stays as it is."""
+    lengths = np.sqrt((vectors * vectors).sum(axis=1))
+    return sparse.diags_array((1 / np.where(lengths > 0, lengths, 1)).astype(vectors.dtype)) @ vectors
+
+
+def similarity(first: Vectors, second: Vectors) -> np.ndarray:
+    """Dot products of all rows with all rows: cosines, for unit vectors."""
+    return dense(first @ second.T)
+
+
+def centroids(vectors: Vectors, groups: np.ndarray, count: int) -> np.ndarray:
+    """(count, dimensions): the mean vector of each group."""
+    members = tally(groups, np.arange(len(groups)), (count, len(groups)))
+    return dense(members @ vectors) / np.maximum(members.sum(axis=1), 1)[:, None]
+
+
+def batches(count: int, size: int) -> Iterator[slice]:
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def nearest(queries: Vectors, known: Vectors, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each query, the `count` most similar rows of `known` and their cosines, nearest first."""
+    found = np.empty((queries.shape[0], count), np.int32)
+    cosines = np.empty(found.shape, np.float32)
+    for rows in batches(len(found), max(1, 2_000_000 // known.shape[0])):
+        apart = -similarity(queries[rows], known)
+        best = np.argpartition(apart, count - 1, axis=1)[:, :count]
+        best = np.take_along_axis(best, np.argsort(np.take_along_axis(apart, best, 1), axis=1, kind="stable"), 1)
+        found[rows], cosines[rows] = best, -np.take_along_axis(apart, best, 1)
+    return found, cosines
+
+
+def distinct_rows(vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
+    """The first row of each set of identical rows, and for every row the number of its set."""
+    probe = np.random.default_rng(0).standard_normal((vectors.shape[1], 2))
+    rounded = np.round(vectors @ probe, 4)
+    sets = pd.factorize(rounded[:, 0] + 1j * rounded[:, 1])[0]
+    return np.unique(sets, return_index=True)[1], sets
+
+
+def spans(offsets: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of ragged rows that start at `offsets`, pick some: the positions of their items, and their new offsets."""
+    lengths = offsets[rows + 1] - offsets[rows]
+    picked = np.concatenate([[0], np.cumsum(lengths)])
+    return np.repeat(offsets[rows] - picked[:-1], lengths) + np.arange(picked[-1]), picked

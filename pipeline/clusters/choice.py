@@ -1,0 +1,62 @@
+"""Choosing k (4.4.1): squared error, its elbow, silhouettes, and a recommendation from both."""
+
+import numpy as np
+
+from clickscape.pipeline.arrays import Vectors, centroids, similarity, tally
+from clickscape.pipeline.settings import SWEPT_K
+
+CLEAR_STEP = 1.4  # the gains before an elbow are at least this many times those after it
+NEAR_PEAK = 0.85  # silhouettes favour merging small clusters: up to the elbow, this share of the peak is as good
+CLEAR_FALL = 0.95  # where many visits are alike, the silhouette creeps up with k and never falls: that is no peak
+PLATEAU = 0.9  # with neither peak nor elbow, take the first k that reaches this share of the best silhouette
+
+
+def squared_error(vectors: Vectors, clusters: np.ndarray) -> float:
+    sizes = np.bincount(clusters)
+    explained = sizes @ (centroids(vectors, clusters, len(sizes)) ** 2).sum(axis=1)
+    return max(float((vectors * vectors).sum(dtype=np.float64) - explained), 0.0)
+
+
+def silhouettes(vectors: Vectors, clusterings: np.ndarray) -> np.ndarray:
+    """(clusterings, rows): Rousseeuw's s(i) on Euclidean distance. The distances are found once for all k."""
+    products = similarity(vectors, vectors)
+    squares = products.diagonal()
+    distances = np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0))
+    rows = np.arange(len(distances))
+    values = np.zeros(clusterings.shape, np.float32)
+    for clusters, value in zip(clusterings, values, strict=True):
+        sizes = np.bincount(clusters)
+        if np.count_nonzero(sizes) < 2:
+            continue
+        sums = tally(clusters, rows, (len(sizes), len(rows))) @ distances
+        own = sums[clusters, rows] / np.maximum(sizes[clusters] - 1, 1)
+        sums[clusters, rows] = sums[sizes == 0] = np.inf
+        other = (sums / np.maximum(sizes, 1)[:, None]).min(axis=0)
+        value[:] = np.where(sizes[clusters] > 1, (other - own) / np.maximum(np.maximum(own, other), 1e-9), 0)
+    return values
+
+
+def elbow(errors: np.ndarray) -> int | None:
+    """The k after which more clusters only cut up noise, if there is one. `errors` are for k = 1, 2, …
+
+    Cutting up an even cloud lowers the log of the error by about c / k at each k. So k times that fall is
+    level past the elbow and higher before it, and the elbow is where a step fits it best.
+    """
+    if len(errors) < 3:
+        return None
+    falls = -np.diff(np.log(np.maximum(errors, errors[0] * 1e-3 + 1e-12)))
+    gains = np.log(np.maximum(falls * np.arange(2, len(errors) + 1), 1e-2))
+    before = np.arange(1, len(gains))
+    after, sums = len(gains) - before, np.cumsum(gains)[:-1]
+    steps = sums / before - (gains.sum() - sums) / after
+    best = int(np.argmax(steps * np.sqrt(before * after)))
+    return best + 2 if steps[best] >= np.log(CLEAR_STEP) else None
+
+
+def recommended_k(mean_silhouettes: np.ndarray, elbow_k: int | None) -> int:
+    """The silhouettes are for k = 1, 2, …"""
+    peak, best = int(mean_silhouettes.argmax()) + 1, mean_silhouettes.max()
+    if len(mean_silhouettes) == SWEPT_K and mean_silhouettes[peak - 1 :].min() > CLEAR_FALL * best:
+        return elbow_k or int(np.argmax(mean_silhouettes >= PLATEAU * best)) + 1
+    larger = range(peak, (elbow_k or peak) + 1)
+    return max((k for k in larger if mean_silhouettes[k - 1] >= NEAR_PEAK * best), default=peak)

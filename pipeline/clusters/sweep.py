@@ -1,0 +1,48 @@
+"""Clusterings for every k, with the measures that compare them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clickscape.pipeline.arrays import Vectors, distinct_rows
+from clickscape.pipeline.clusters.agglomerative import agglomerative
+from clickscape.pipeline.clusters.choice import elbow, recommended_k, silhouettes, squared_error
+from clickscape.pipeline.clusters.kmeans import kmeans
+from clickscape.pipeline.settings import SWEPT_K, Settings
+
+ALGORITHMS = {"kmeans": kmeans, "agglomerative": agglomerative}
+SILHOUETTE_SAMPLE = 2500  # silhouettes need every pair of visitors
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Row k - 1 of each array is for k clusters. Clusters are numbered by size, the largest first."""
+
+    clusters: np.ndarray  # (k, audience)
+    errors: np.ndarray  # (k,) sums of squared distances to the centroids
+    sampled: np.ndarray  # the visitors whose silhouettes are known
+    silhouettes: np.ndarray  # (k, sampled)
+
+    @property
+    def mean_silhouettes(self) -> np.ndarray:
+        return self.silhouettes.mean(axis=1)
+
+    @property
+    def elbow(self) -> int | None:
+        return elbow(self.errors[:SWEPT_K])
+
+    @property
+    def recommended(self) -> int:
+        return recommended_k(self.mean_silhouettes[:SWEPT_K], self.elbow)
+
+
+def cluster_for_every_k(vectors: Vectors, draw: np.ndarray, settings: Settings) -> Sweep:
+    sampled = draw[:SILHOUETTE_SAMPLE]
+    largest = min(settings.largest_k, len(distinct_rows(vectors[sampled])[0]))
+    clusters = np.array([by_size(found) for found in ALGORITHMS[settings.algorithm](vectors, draw, largest)])
+    errors = np.array([squared_error(vectors, found) for found in clusters])
+    return Sweep(clusters, errors, sampled, silhouettes(vectors[sampled], clusters[:, sampled]))
+
+
+def by_size(clusters: np.ndarray) -> np.ndarray:
+    return np.argsort(np.argsort(-np.bincount(clusters), kind="stable")).astype(np.int16)[clusters]

@@ -1,0 +1,133 @@
+"""Stages, and a run that works each one out once for a dataset and some settings."""
+
+import hashlib
+import importlib
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from clickscape.pipeline.progress import Progress, Report, silent
+from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.log import EventLog, Reading
+from clickscape.pipeline.workspace.cache import Cache
+
+T = TypeVar("T")
+READING = "Reading events"
+
+
+@dataclass(frozen=True)
+class Stage(Generic[T]):
+    """A function of a run. A stage with a `step` is slow: it is stored, and shown by that name while it works."""
+
+    function: Callable[["Run"], T]
+    step: str | None
+    settings: tuple[str, ...]  # the ones that it reads
+    inputs: tuple["Stage[Any]", ...]  # the stages that it reads
+
+    def lineage(self) -> Iterator["Stage[Any]"]:
+        for earlier in self.inputs:
+            yield from earlier.lineage()
+        yield self
+
+
+def stage(
+    *inputs: Stage[Any], settings: str = "", step: str | None = None
+) -> Callable[[Callable[["Run"], T]], Stage[T]]:
+    return lambda function: Stage(function, step, tuple(settings.split()), inputs)
+
+
+class NotReady(Exception):
+    """A slow stage was asked of a run that may only read what is stored."""
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    dataset: str  # the fingerprint of what `read` reads
+    read: Callable[[], Reading]
+    settings: Settings
+    cache: Cache = field(default_factory=Cache)
+    stored_only: bool = False
+    report: Report = silent
+    progress: Progress = silent  # of the stage that this run is handed to
+
+    @property
+    def reading(self) -> Reading:
+        return self.cache.fetch(self.dataset, self.read, store=False)
+
+    @property
+    def log(self) -> EventLog:
+        return self.reading.log
+
+    def __getitem__(self, wanted: Stage[T]) -> T:
+        return self.cache.fetch(self.key(wanted), lambda: self._make(wanted), store=wanted.step is not None)
+
+    def key(self, wanted: Stage[Any]) -> str:
+        names = sorted({name for earlier in wanted.lineage() for name in earlier.settings})
+        parts = (_code_version(), self.dataset, wanted.function.__name__, [getattr(self.settings, n) for n in names])
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+    def having(self, **changes: Any) -> "Run":
+        return replace(self, settings=replace(self.settings, **changes))
+
+    def missing(self, wanted: Iterable[Stage[Any]]) -> list[Stage[Any]]:
+        """The slow stages still to be worked out before all of `wanted` can be read, in a workable order."""
+        found: dict[Stage[Any], None] = {}
+        for each in wanted:
+            if self.key(each) not in self.cache:
+                found |= dict.fromkeys(self.missing(each.inputs) + [each] * (each.step is not None))
+        return list(found)
+
+    def complete(self, wanted: Iterable[Stage[Any]], report: Report = silent) -> None:
+        """Work out the slow stages, two at a time, and report the running step and the share of all work done."""
+        todo = self.missing(wanted)
+        shares, guard = dict.fromkeys([READING, *(each.step for each in todo)], 0.0), threading.Lock()
+
+        def advance(step: str, share: float) -> None:
+            with guard:
+                shares[step] = max(share, 0.01)
+                running = next((name for name, done in shares.items() if name and 0 < done < 1), step)
+                report(running, sum(shares.values()) / len(shares))
+
+        run, pool = replace(self, report=advance), ThreadPoolExecutor(2)
+        try:
+            advance(READING, 0)
+            reading = pool.submit(lambda: self.reading)
+            for library in ("sklearn.cluster", "openTSNE") if todo else ():
+                importlib.import_module(library)  # a second's work, done while the files are read
+            reading.result()
+            advance(READING, 1)
+            with threadpool_limits(1):
+                for work in [pool.submit(run._alone, each) for each in todo]:
+                    work.result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _alone(self, wanted: Stage[Any]) -> None:
+        """Native threads would fight over the cores, and add up in any order, so that results would vary."""
+        with threadpool_limits(1, "openmp"):  # this limit is kept for each thread
+            self[wanted]
+
+    def _make(self, wanted: Stage[T]) -> T:
+        if (step := wanted.step) is None:
+            return wanted.function(self)
+        if self.stored_only:
+            raise NotReady(step)
+        for earlier in wanted.inputs:
+            self[earlier]
+        self.report(step, 0)
+        value = wanted.function(replace(self, progress=lambda share: self.report(step, share)))
+        self.report(step, 1)
+        return value
+
+
+@cache
+def _code_version() -> str:
+    """Any change to the pipeline's code retires the stored results, so nobody has to remember to."""
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()

@@ -1,0 +1,67 @@
+"""Each visitor's events as a sequence of tokens (4.2.4, 4.2.5)."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.arrays import spans
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.sequences.schemes import identify
+from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.log import SECOND, EventLog
+
+PAUSES = ("sleep-10", "sleep-60", "sleep-600", "sleep-inf")
+PAUSE_BOUNDS = np.array([10, 60, 600]) * SECOND  # upper bounds, inclusive
+
+
+@dataclass(frozen=True, eq=False)
+class Sequences:
+    """Sequence i is `token[offsets[i]:offsets[i + 1]]`."""
+
+    tokens: pd.Index  # the tokens' names, starting with PAUSES
+    pages: pd.Index  # URL templates
+    offsets: np.ndarray
+    token: np.ndarray  # (positions,) into `tokens`
+    page: np.ndarray  # (positions,) into `pages`; -1 for a pause, and under the paper's schemes
+    opens_session: np.ndarray  # (positions,) bool
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def owner(self) -> np.ndarray:
+        """Each position's sequence."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
+
+    def take(self, rows: np.ndarray) -> "Sequences":
+        at, offsets = spans(self.offsets, rows)
+        return replace(
+            self, offsets=offsets, token=self.token[at], page=self.page[at], opens_session=self.opens_session[at]
+        )
+
+
+def build_sequences(log: EventLog, settings: Settings) -> Sequences:
+    """One sequence for each visitor of the log."""
+    identity = identify(log.catalog, settings)
+    token_of, tokens = pd.factorize(identity["token"], sort=True)
+    page_of, pages = pd.factorize(identity["page"].replace("", None), sort=True)
+    log = log.where((token_of >= 0)[log.code])
+    if not len(log.code):
+        raise InputError(f"Scheme {settings.scheme} uses clicks only, and this log has none. Choose another scheme.")
+    if settings.contraction:
+        same = np.diff((token_of * (len(pages) + 1) + page_of)[log.code], prepend=-2) == 0
+        log = log.where(~same | log.opens_session)
+    gaps = np.diff(log.time, prepend=log.time[0])
+    paused = np.flatnonzero((gaps >= SECOND) & (np.diff(log.owner, prepend=-1) == 0) & settings.pauses)
+    return Sequences(
+        tokens=pd.Index([*PAUSES, *tokens], dtype="str"),
+        pages=pages,
+        offsets=log.offsets + np.searchsorted(paused, log.offsets),
+        token=np.insert(
+            token_of.astype(np.int32)[log.code] + len(PAUSES), paused, np.searchsorted(PAUSE_BOUNDS, gaps[paused])
+        ),
+        page=np.insert(page_of.astype(np.int32)[log.code], paused, -1),
+        opens_session=np.insert(log.opens_session, paused, False),
+    )

@@ -1,0 +1,94 @@
+"""Every choice that shapes an analysis. Light to import, so that the command line starts at once."""
+
+import re
+from dataclasses import dataclass
+
+from clickscape.pipeline.errors import InputError
+
+RECOMMENDED = "recommended"
+SCHEMES = {
+    RECOMMENDED: "URL templates and cleaned selectors",
+    "A": "Clicks only, by full selector",
+    "B": "By caption; URLs clustered",
+    "C": "By the selector’s last part",
+    "D": "Last part and page cluster; URLs clustered",
+    "E": "Last part and page cluster",
+}
+ALGORITHMS = {"kmeans": "k-means", "agglomerative": "Agglomerative"}
+PROJECTIONS = {"tsne": "t-SNE", "umap": "UMAP", "pca": "PCA", "none": "No map"}
+
+SWEPT_K = 20  # the paper compares k = 2 to 20
+MAX_K = 100
+MAX_NGRAM = 10
+MAX_SIZE = 1000
+
+
+@dataclass(frozen=True)
+class Model:
+    """A way to turn sequences into vectors, under the paper's name for it."""
+
+    family: str = RECOMMENDED  # or binary, FB, NN
+    ngrams: tuple[int, int] = (1, 1)  # shortest and longest, for FB
+    size: int | None = None  # dimensions, for FB and NN
+
+    @classmethod
+    def named(cls, name: str) -> "Model":
+        if name.lower() in (RECOMMENDED, "binary"):
+            return cls(name.lower())
+        if found := re.fullmatch(r"FB-(\d+)(?:-(\d+))?(?:/(\d+))?", name.upper()):
+            return cls("FB", (int(found[1]), int(found[2] or found[1])), int(found[3]) if found[3] else None)
+        if found := re.fullmatch(r"NN-(\d+)", name.upper()):
+            return cls("NN", size=int(found[1]))
+        raise InputError(f"There is no model “{name}”. Try recommended, binary, FB-1, FB-1-5/300 or NN-80.")
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.ngrams[0] <= self.ngrams[1] <= MAX_NGRAM:
+            raise InputError(f"A model’s n-grams run from 1 to {MAX_NGRAM}, shortest first, as in FB-1-5.")
+        if self.size is not None and not 2 <= self.size <= MAX_SIZE:
+            raise InputError(f"A model’s size is from 2 to {MAX_SIZE}, not {self.size}.")
+
+    def __str__(self) -> str:
+        if self.family == "FB":
+            return "FB-" + "-".join(map(str, sorted(set(self.ngrams)))) + (f"/{self.size}" if self.size else "")
+        return f"NN-{self.size}" if self.family == "NN" else self.family
+
+
+@dataclass(frozen=True)
+class Settings:
+    """None stands for the recommended value, which depends on the data or on the model."""
+
+    include: str = ""  # keep only events whose URL matches this regular expression
+    exclude: str = ""  # drop events whose URL matches this one
+    min_events: int | None = None  # briefer visitors are set aside
+    session_minutes: int | None = None  # cut sessions after this idle time, whatever the log's session ids say
+    scheme: str | None = None
+    url_clusters: int = 8  # as many as the paper found
+    pauses: bool = True
+    contraction: bool = True
+    phrases: bool = True
+    model: str = RECOMMENDED
+    algorithm: str = "kmeans"
+    k: int | None = None
+    projection: str = "tsne"
+
+    def __post_init__(self) -> None:
+        model = Model.named(self.model)
+        object.__setattr__(self, "model", str(model))
+        object.__setattr__(self, "scheme", self.scheme or (RECOMMENDED if model.family == RECOMMENDED else "C"))
+        for name, choices in (("scheme", SCHEMES), ("algorithm", ALGORITHMS), ("projection", PROJECTIONS)):
+            if getattr(self, name) not in choices:
+                raise InputError(f"There is no {name} “{getattr(self, name)}”. Choose from {', '.join(choices)}.")
+        for name in ("min_events", "session_minutes", "url_clusters", "k"):
+            if getattr(self, name) is not None and getattr(self, name) < 1:
+                raise InputError(f"{name} must be at least 1, not {getattr(self, name)}.")
+        if self.k and self.k > MAX_K:
+            raise InputError(f"k can be at most {MAX_K}, not {self.k}.")
+        for pattern in (self.include, self.exclude):
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise InputError(f"“{pattern}” is not a regular expression: {error}.") from None
+
+    @property
+    def largest_k(self) -> int:
+        return max(SWEPT_K, self.k or 0)

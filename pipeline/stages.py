@@ -1,0 +1,63 @@
+"""The analysis from events to clusters, as stages. Each names the stages and the settings that it reads."""
+
+import numpy as np
+
+from clickscape.pipeline.arrays import Vectors
+from clickscape.pipeline.clusters.maps import project
+from clickscape.pipeline.clusters.sweep import Sweep, cluster_for_every_k
+from clickscape.pipeline.embeddings.embed import embed
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.outliers.distance import distance_from_clusters
+from clickscape.pipeline.run import Run, stage
+from clickscape.pipeline.sequences.build import Sequences, build_sequences
+from clickscape.pipeline.sequences.interest import Audience, choose_audience, events_of_interest
+from clickscape.pipeline.sources.log import EventLog
+
+
+@stage(settings="include exclude session_minutes")
+def events(run: Run) -> EventLog:
+    return events_of_interest(run.log, run.settings)
+
+
+@stage(events, settings="min_events")
+def audience(run: Run) -> Audience:
+    return choose_audience(run[events], run.settings.min_events)
+
+
+@stage(events, audience, settings="scheme url_clusters pauses contraction")
+def sequences(run: Run) -> Sequences:
+    return build_sequences(run[events], run.settings).take(run[audience].rows)
+
+
+@stage(sequences, audience, settings="model phrases", step="Turning visits into vectors")
+def vectors(run: Run) -> Vectors:
+    return embed(run[sequences], run[audience].draw, run.settings, run.progress)
+
+
+@stage(vectors, audience, settings="algorithm largest_k", step="Clustering for every k")
+def sweep(run: Run) -> Sweep:
+    return cluster_for_every_k(run[vectors], run[audience].draw, run.settings)
+
+
+@stage(vectors, audience, settings="projection", step="Drawing the map")
+def places(run: Run) -> np.ndarray:
+    return project(run[vectors], run[audience].draw, run.settings.projection, run.progress)
+
+
+@stage(sweep, settings="k")
+def k(run: Run) -> int:
+    asked, possible = run.settings.k, len(run[sweep].clusters)
+    if asked and asked > possible:
+        raise InputError(f"k = {asked} is too many: these visitors can be split into {possible} at most.")
+    return asked or run[sweep].recommended
+
+
+@stage(sweep, k)
+def clusters(run: Run) -> np.ndarray:
+    """The cluster of each visitor of the audience."""
+    return run[sweep].clusters[run[k] - 1]
+
+
+@stage(vectors, clusters)
+def distances(run: Run) -> np.ndarray:
+    return distance_from_clusters(run[vectors], run[clusters])

@@ -1,0 +1,62 @@
+"""Results as bytes, without pickle: a zip of `.npy` arrays, Arrow tables and one JSON outline."""
+
+import dataclasses
+import io
+import json
+import sys
+import zipfile
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+
+def encode(value: Any) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("outline", json.dumps(_outline(value, archive)))
+    return buffer.getvalue()
+
+
+def decode(data: bytes) -> Any:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return _value(json.loads(archive.read("outline")), archive)
+
+
+def _outline(value: Any, archive: zipfile.ZipFile) -> Any:
+    if dataclasses.is_dataclass(value):
+        fields = {field.name: _outline(getattr(value, field.name), archive) for field in dataclasses.fields(value)}
+        return ["dataclass", type(value).__module__, type(value).__name__, fields]
+    if isinstance(value, sparse.csr_array):
+        return ["sparse", _outline((value.data, value.indices, value.indptr), archive), value.shape]
+    if isinstance(value, tuple):
+        return ["tuple", [_outline(item, archive) for item in value]]
+    if not isinstance(value, np.ndarray | pd.DataFrame):
+        return ["plain", value]
+    name, member = str(len(archive.namelist())), io.BytesIO()
+    if isinstance(value, np.ndarray):
+        np.save(member, value, allow_pickle=False)
+    else:
+        value.to_feather(member)
+    archive.writestr(name, member.getbuffer())
+    return ["array" if isinstance(value, np.ndarray) else "table", name]
+
+
+def _value(outline: list[Any], archive: zipfile.ZipFile) -> Any:
+    match outline:
+        case ["dataclass", module, name, fields] if module.startswith("clickscape.pipeline."):
+            kind = getattr(sys.modules[module], name)
+            if isinstance(kind, type) and dataclasses.is_dataclass(kind):
+                return kind(**{field: _value(inner, archive) for field, inner in fields.items()})
+        case ["sparse", parts, shape]:
+            return sparse.csr_array(_value(parts, archive), shape=tuple(shape))
+        case ["tuple", items]:
+            return tuple(_value(item, archive) for item in items)
+        case ["plain", value]:
+            return value
+        case ["array", name]:
+            return np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+        case ["table", name]:
+            return pd.read_feather(io.BytesIO(archive.read(name)))
+    raise ValueError("Not a stored result.")

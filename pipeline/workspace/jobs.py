@@ -1,0 +1,139 @@
+"""Handing slow work to worker processes, and keeping track of it."""
+
+import multiprocessing
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from clickscape.pipeline.run import Run, Stage
+from clickscape.pipeline.workspace.worker import Analyse, CompileUmap, Outcome, work
+
+ABANDONED_SECONDS = 4  # a job that no page has asked about for this long gives way to one that is wanted
+WATCH_SECONDS = 0.05
+
+
+@dataclass(eq=False)
+class Job:
+    task: Analyse | CompileUmap
+    state: Literal["working", "done", "failed", "cancelled"] = "working"
+    step: str = "Starting"
+    share: float = 0.0
+    error: str = ""
+    asked: float = field(default_factory=time.monotonic)
+
+    @property
+    def abandoned(self) -> bool:
+        return isinstance(self.task, Analyse) and time.monotonic() - self.asked > ABANDONED_SECONDS
+
+
+class Lane:
+    """One worker process and its queue. Cancelling ends the process, which stops native code too."""
+
+    def __init__(self, folder: Path, background: bool) -> None:
+        self._arguments = folder, background
+        self._waiting: list[Job] = []
+        self._wake = threading.Condition()
+        self._closed = False
+        self._start_worker()
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    def add(self, job: Job) -> None:
+        with self._wake:
+            self._waiting.append(job)
+            self._wake.notify()
+
+    def close(self) -> None:
+        with self._wake:
+            self._closed = True
+            self._wake.notify()
+        self._thread.join()
+
+    def _start_worker(self) -> None:
+        spawn = multiprocessing.get_context("spawn")  # a fork of a process that has used OpenMP hangs
+        self._pipe, theirs = spawn.Pipe()
+        folder, background = self._arguments
+        self._worker = spawn.Process(target=work, args=(folder, theirs, background), daemon=True)
+        self._worker.start()
+        theirs.close()
+
+    def _stop_worker(self) -> None:
+        self._worker.kill()
+        self._worker.join()
+        self._pipe.close()
+
+    def _serve(self) -> None:
+        while True:
+            with self._wake:
+                self._wake.wait_for(lambda: self._waiting or self._closed)
+                if self._closed:
+                    return self._stop_worker()
+                job = self._waiting.pop(0)
+            if job.state != "working":
+                continue
+            if not self._worker.is_alive():
+                self._start_worker()
+            try:
+                self._follow(job)
+            except (EOFError, OSError):
+                job.error, job.state = "The worker stopped, perhaps for lack of memory.", "failed"
+                self._stop_worker()
+
+    def _follow(self, job: Job) -> None:
+        self._pipe.send(job.task)
+        while job.state == "working" and not self._closed:
+            if job.abandoned and any(not other.abandoned for other in self._waiting):
+                self.add(job)
+                break
+            if self._pipe.poll(WATCH_SECONDS):
+                message = self._pipe.recv()
+                if isinstance(message, Outcome):
+                    job.error, job.state = message.error, "failed" if message.error else "done"
+                    return
+                job.step, job.share = message
+            for other in self._waiting:
+                other.step = f"Waiting: {job.step}"
+        self._stop_worker()
+
+
+class Jobs:
+    """A job is known by the results that it is to store, so a reload or a second tab finds the same one."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lanes = {"main": Lane(folder, background=False)}
+        self._jobs: dict[frozenset[str], Job] = {}
+        self._guard = threading.RLock()
+
+    def ask(self, run: Run, wanted: Sequence[Stage[Any]], *, again: bool = False) -> Job | None:
+        """The job that works out `wanted`, started if need be, or None if all is there.
+
+        A failed or cancelled job stays so until it is asked for `again`.
+        """
+        if not (missing := run.missing(wanted)):
+            return None
+        key = frozenset(run.key(earlier) for each in wanted for earlier in each.lineage() if earlier.step)
+        with self._guard:
+            job = self._jobs.get(key)
+            if job is None or job.state == "done" or (again and job.state != "working"):
+                names = tuple((each.function.__module__, each.function.__name__) for each in missing)
+                job = self._jobs[key] = Job(Analyse(run.dataset, run.settings, names))
+                umap = run.settings.projection == "umap" and any("projection" in each.settings for each in missing)
+                (self.umap_lane() if umap else self._lanes["main"]).add(job)
+            job.asked = time.monotonic()
+        return job
+
+    def umap_lane(self) -> Lane:
+        """UMAP has a worker of its own, so that its compiling holds nothing else up. The first call starts it."""
+        with self._guard:
+            if "umap" not in self._lanes:
+                self._lanes["umap"] = Lane(self._folder, background=True)
+                self._lanes["umap"].add(Job(CompileUmap()))
+            return self._lanes["umap"]
+
+    def close(self) -> None:
+        for lane in self._lanes.values():
+            lane.close()

@@ -1,0 +1,71 @@
+"""The process that does slow work, so that the web server never does."""
+
+import importlib
+import logging
+import os
+import signal
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import numpy as np
+
+from clickscape.pipeline.arrays import unit
+from clickscape.pipeline.clusters.maps import project
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.progress import Report, silent
+from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.workspace.folder import Workspace
+
+
+@dataclass(frozen=True)
+class Analyse:
+    dataset: str
+    settings: Settings
+    stages: tuple[tuple[str, str], ...]  # module and name
+
+    def __call__(self, workspace: Workspace, report: Report) -> None:
+        wanted = [getattr(importlib.import_module(module), name) for module, name in self.stages]
+        workspace.run(self.dataset, self.settings).complete(wanted, report)
+
+
+@dataclass(frozen=True)
+class CompileUmap:
+    """umap-learn compiles itself on first use, for a minute or two after a fresh install."""
+
+    def __call__(self, workspace: Workspace, report: Report) -> None:
+        report("UMAP is compiling itself, which takes a minute or two after an install", 0)
+        points = unit(np.random.default_rng(0).random((50, 8), np.float32))
+        project(points, np.arange(50), "umap", silent)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    error: str = ""
+
+
+def work(folder: Path, pipe: Connection, background: bool) -> None:
+    """Do each task that comes down the pipe. Send back its (step, share) reports, and then an Outcome."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends this process
+    if background and hasattr(os, "nice"):
+        os.nice(19)
+    workspace = Workspace(folder)
+    if not background:
+        importlib.import_module("sklearn.cluster")
+    with suppress(EOFError, ConnectionError):
+        while True:
+            pipe.send(_attempt(pipe.recv(), workspace, lambda step, share: pipe.send((step, share))))
+
+
+def _attempt(task: Analyse | CompileUmap, workspace: Workspace, report: Report) -> Outcome:
+    try:
+        task(workspace, report)
+    except InputError as error:
+        return Outcome(str(error))
+    except MemoryError:
+        return Outcome("This needs more memory than is free. Try a smaller model.")
+    except Exception as error:
+        logging.exception("A job failed")
+        return Outcome(f"The analysis failed: {error}")
+    return Outcome()
