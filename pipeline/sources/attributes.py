@@ -42,4 +42,4 @@ def _spelled_alike(values: pd.Series) -> pd.Series:
 def _is_steady(value: np.ndarray, owner: np.ndarray, lengths: np.ndarray) -> bool:
     """Visitors with one value on record are left out, or every column would be steady where most of them bounce."""
     changed = np.unique(owner[1:][(np.diff(value) != 0) & (np.diff(owner) == 0)])
-    return len(changed) <= (1 - STEADY_SHARE) * np.count_nonzero(np.bincount(owner, lengths) > 1)
+    return len(changed) <= (1 - STEADY_SHARE) * int(np.count_nonzero(np.bincount(owner, lengths) > 1))

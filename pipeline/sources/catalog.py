@@ -5,7 +5,7 @@ import pandas as pd
 
 from clickscape.pipeline.sources.privacy import without_typed_text
 from clickscape.pipeline.sources.roles import fold
-from clickscape.pipeline.sources.texts import Columns
+from clickscape.pipeline.sources.texts import Columns, row_keys
 
 WORDS = {
     "url": "url page_view page_viewed page page_load page_visit view_page viewed_page navigation navigate",
@@ -20,8 +20,7 @@ UNNAMED = {"", "custom", "customevent", "event", "track", "struct", "unstruct"} 
 def build_catalog(events: Columns, code: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
     """The catalog in order of first appearance, and `code` renumbered from rows of `events` to its rows."""
     described = without_typed_text(_typed(events))
-    codes = pd.DataFrame({name: column.code for name, column in described.items()})
-    group = codes.groupby(list(codes), sort=False).ngroup().to_numpy(np.int32)
+    group = pd.factorize(row_keys(described))[0].astype(np.int32)
     example = np.empty(len(group), np.int32)
     example[group] = np.arange(len(group))
     number, used = pd.factorize(group[code])

@@ -10,10 +10,13 @@ import pandas as pd
 from clickscape.pipeline.sources.texts import Columns, Texts
 
 # URL parameters and words in a column's name that announce typed text.
-TYPED_WORDS = ["q", "query", "search", "searchterm", "searchtext", "searchquery", "keyword", "keywords", "term", "terms", "text", "input", "typed", "email", "mail", "password", "passwd", "pwd", "pass", "username", "login", "firstname", "lastname", "fullname", "surname", "phone", "tel", "address", "comment", "message", "feedback", "note", "notes", "answer"]
+TYPED_WORDS = (
+    "q|query|search|searchterm|searchtext|searchquery|keywords?|terms?|text|input|typed|e?mail|password|passwd|pwd|pass"
+    "|username|login|(?:first|last|full|sur)[_-]?name|phone|tel|address|comments?|message|feedback|notes?|answer"
+)
 # In a URL, also a few short keys, and a word with a prefix: search_query, user[email].
 PARAMETER_PREFIX = r"(?:[\w.%\[-]*(?:[_.\[-]|%5B))?"
-TYPED_KEYS = rf"s|k|kw|name|user|search\w*|{PARAMETER_PREFIX}(?:{'|'.join(TYPED_WORDS)}|(?:first|last|full)[_-]name)"
+TYPED_KEYS = rf"s|k|kw|name|user|search\w*|{PARAMETER_PREFIX}(?:{TYPED_WORDS})"
 TYPED_PARAMETER = rf"(?i)([?&#;](?:{TYPED_KEYS})(?:\]|%5D)?=)[^&#]+"
 ELEMENT_REST = r"""(?:\[[^\]]*\]|\([^)]*\)|[^\s>+~\[(])*\s*$"""
 FIELD = rf"(?i)(?:(?:^|[\s>+~])(?:input|textarea)\b|\[contenteditable[^\]]*\]){ELEMENT_REST}"
@@ -32,14 +35,14 @@ def without_typed_text(events: Columns) -> Columns:
     return events | {
         "url": url.map(lambda _: safe_urls),
         "title": events["title"].where(~has_typed),  # a page of results tends to repeat the query in its title
-        "value": value.where(shown).compact().map(_masked).where(~typing, hashed),
+        "value": value.where(shown).map(_masked).where(~typing, hashed),
     }
 
 
 def may_be_typed(name: str, values: pd.Series) -> bool:
     """Whether a column's name or values suggest text that a visitor typed."""
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    suspect = {*words, "".join(words)} & {*TYPED_WORDS, "value"}
+    suspect = any(re.fullmatch(f"{TYPED_WORDS}|value", word) for word in [*words, "".join(words)])
     is_flag = values.isin(["", "true", "false", "0", "1", "yes", "no"]).all()
     return not is_flag and bool(suspect or values.str.contains(r"\S@\S").any() or (_masked(values) != values).any())
 

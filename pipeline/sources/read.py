@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 import pandas as pd
+import pyarrow as pa
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.sources import roles
@@ -38,16 +39,15 @@ def read_events(source: pd.DataFrame | Sequence[Path], columns: Mapping[str, str
 
 def _read(source: pd.DataFrame | Path, chosen: Mapping[str, str]) -> tuple[Table, Rows, list[Skip]]:
     """Each source has its own connection and scratch folder, so that copies and buffers do not pile up."""
-    name = frame.NAME if isinstance(source, pd.DataFrame) else str(source)
+    name = frame.NAME if isinstance(source, pd.DataFrame) else source.name if source.is_file() else str(source)
     with TemporaryDirectory(prefix="clickscape-") as scratch, connect(Path(scratch)) as database:
         try:
             if isinstance(source, pd.DataFrame):
                 table = frame.open_frame(source, database)
             else:
-                file = File(source.name if source.is_file() else name, source, Path(scratch))
-                table = open_file(file, database, partial(roles.is_known, chosen))
+                table = open_file(File(name, source, Path(scratch)), database, partial(roles.is_known, chosen))
             rows, skips = drop_bad_rows(table, *scan(table, make_plan(table, chosen, database), database))
-        except (duckdb.Error, OSError) as error:
+        except (duckdb.Error, pa.ArrowException, OSError) as error:
             raise _unreadable(name, error) from error
     if not len(rows.time):
         raise _all_bad(table, skips) if skips else no_events(table)
@@ -58,7 +58,9 @@ def _unreadable(name: str, error: Exception) -> InputError:
     """DuckDB's own message is left out, as it may quote a row."""
     if isinstance(error, OSError) and error.strerror:
         return InputError(f"{name} cannot be read: {error.strerror}.")
-    return InputError(f"{name} is damaged or cut short. Export or download it again.")
+    if isinstance(error, duckdb.OutOfMemoryException | MemoryError):
+        return InputError(f"{name} does not fit in memory. Export a shorter period.")
+    return InputError(f"{name} is damaged, malformed or cut short. Export or download it again.")
 
 
 def _all_bad(table: Table, skips: list[Skip]) -> InputError:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.sources import times
@@ -43,7 +42,7 @@ class Distinct:
     def __init__(self, name: str, expressions: list[str]) -> None:
         self.key = name
         self.expressions = {f"{name}{i}": sql for i, sql in enumerate(expressions)}
-        self.parts = {column: [Texts.repeat("", 0)] for column in self.expressions}
+        self.parts: dict[str, list[pa.DictionaryArray]] = {column: [] for column in self.expressions}
         self.codes = [np.empty(0, np.int32)]
         self.count = 0
 
@@ -59,13 +58,17 @@ class Distinct:
         self.codes.append(code.astype(np.int32) + self.count)
         self.count += len(hashes)
         for column, parts in self.parts.items():
-            encoded = batch[column].take(example).dictionary_encode(null_encoding="encode")
-            values = pc.utf8_trim_whitespace(encoded.dictionary.fill_null(""))
-            parts.append(Texts(encoded.indices.to_numpy(), values.to_pandas()))
+            parts.append(batch[column].take(example).dictionary_encode())
 
     def finish(self) -> tuple[np.ndarray, list[Texts]]:
         """Each row's number among the collected rows, and their columns."""
-        return np.concatenate(self.codes), [Texts.join(self.parts.pop(column)) for column in self.expressions]
+        return np.concatenate(self.codes), [_merged(self.parts.pop(column)) for column in self.expressions]
+
+
+def _merged(parts: list[pa.DictionaryArray]) -> Texts:
+    column = pa.chunked_array(parts, pa.dictionary(pa.int32(), pa.string())).combine_chunks()
+    values = pa.concat_arrays([column.dictionary, pa.array([""])]).to_pandas()
+    return Texts(column.indices.fill_null(len(values) - 1).to_numpy(), values).map(lambda texts: texts.str.strip())
 
 
 def scan(table: Table, plan: Plan, database: DuckDBPyConnection) -> tuple[Rows, np.ndarray]:

@@ -38,9 +38,9 @@ class Texts:
         return Texts(self.code[rows], self.values)
 
     def where(self, keep: np.ndarray, other: "Texts | str" = "") -> "Texts":
-        other = Texts.repeat(other, len(keep)) if isinstance(other, str) else other
+        other = Texts.repeat(other, 1) if isinstance(other, str) else other
         both = Texts.join([self, other])
-        return Texts(np.where(keep, *np.split(both.code, 2)), both.values)
+        return Texts(np.where(keep, *np.split(both.code, [len(keep)])), both.values)
 
     def compact(self) -> "Texts":
         """The same rows, with only the values in use, sorted."""
@@ -54,3 +54,14 @@ class Texts:
 
 
 Columns = dict[str, Texts]
+
+
+def row_keys(columns: Columns) -> np.ndarray:
+    """An int64 for each row, equal exactly where the rows are."""
+    key, size = np.zeros(1, np.int64), 1
+    for column in columns.values():
+        if size * len(column.values) >= 2**63:
+            key, distinct = pd.factorize(key)
+            size = len(distinct)
+        key, size = key * len(column.values) + column.code, size * len(column.values)
+    return key

@@ -20,7 +20,7 @@ ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST"
 ZONES |= {"BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "AEST": 10, "AEDT": 11}
 
 NUMERIC_DATE = r"^(\d\d?)[-/](\d\d?)[-/](\d{4}|\d\d)\b"
-# Rewrites that take an upper-case spelling to "date|clock|zone", in order.
+# Rewrites that take an upper-case spelling to one that PARTS can split, in order.
 REWRITES = [
     (r"[\s\x{a0}\x{202f}]+", " "),
     (r"^\x27|^ | $| \(.*\)$|\[.*\]$|^(MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*,? ", ""),
@@ -33,13 +33,14 @@ REWRITES = [
     (r"([AP])\.M\.", r"\1M"),
     (r",", ""),
 ]
+TIDY = r"[\d/.-]+ [\d:.]+( [AP]M)?"  # the commonest spellings need no rewrite, which takes most of the time
 PARTS = r"^(.+?)(?:(?:T|:| AT | @ | )(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([AP]M)? ?(?:UTC|GMT|Z)?(.*))?$"
 DATES = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"]
 DATES += ["%d-%b-%Y", "%d/%b/%Y"]
 
 
 def quick(column: str, kind: str, text: str) -> str:
-    """SQL for the time in a column of this DuckDB type, or NULL if its `text` is left to `read_spelled`."""
+    """SQL for the time in a column of this DuckDB type, or NULL if its `text` is left to `complete`."""
     if kind.startswith(("TIMESTAMP", "DATE")):
         return f"epoch_us({column})"
     if kind in ("BIGINT", "UBIGINT", "INTEGER", "DOUBLE"):
@@ -75,6 +76,7 @@ def _dates(name: str, database: DuckDBPyConnection) -> np.ndarray:
     tidy = "upper(text)"
     for pattern, replacement in REWRITES:
         tidy = f"regexp_replace({tidy}, '{pattern}', '{replacement}', 'g')"
+    tidy = f"CASE WHEN regexp_full_match(text, '{TIDY}') THEN text ELSE {tidy} END"
     database.execute(
         f"""CREATE OR REPLACE TEMP TABLE parts AS
         SELECT unnest(regexp_extract({tidy}, '{PARTS}', ['day', 'h', 'm', 's', 'half', 'zone'])) FROM spelled"""
@@ -91,7 +93,7 @@ def _dates(name: str, database: DuckDBPyConnection) -> np.ndarray:
             (if(half = '', h, h % 12 + if(half = 'PM', 12, 0)) * 60 + m)::BIGINT * 60000000
             + floor(s * 1000000)::BIGINT), NULL) AS clock FROM numbers)
         SELECT coalesce(epoch_us(CASE WHEN zone = '' THEN clock::TIMESTAMPTZ
-            WHEN contains(zone, '/') THEN try(timezone(zone, clock))
+            WHEN contains(zone, '/') THEN try_cast(clock::VARCHAR || ' ' || zone AS TIMESTAMPTZ)
             ELSE try_cast(clock::VARCHAR || {_offset("zone")} AS TIMESTAMPTZ) END), {UNREADABLE}) AS time
         FROM clocks ORDER BY row"""
     return np.asarray(database.execute(query).fetchnumpy()["time"])

@@ -43,7 +43,7 @@ def decompressed(file: File) -> File:
                     shutil.copyfileobj(packed, plain, CHUNK)
             except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
                 raise InputError(
-                    f"{file.name} cannot be unpacked as {kind} ({error}). If it is damaged, export or download it again."
+                    f"{file.name} cannot be unpacked as {kind} ({error}). Export or download it again."
                 ) from error
             return replace(file, path=copy)
     return file

@@ -22,13 +22,14 @@ LONGEST_ROW = 2_000_000  # bytes; DuckDB's default, far above any real event
 BUFFER = 4_000_000  # bytes a thread reads at a time; the default of 32 MB is no faster
 SOURCE = f"""read_csv($path, columns = $columns, delim = $delimiter, skip = $skip, header = false, auto_detect = false,
     quote = '"', escape = '"', compression = 'none', hive_partitioning = false, buffer_size = {BUFFER},
-    max_line_size = {LONGEST_ROW}, store_rejects = true, rejects_line_size_limit = {2 * BUFFER})"""
+    max_line_size = {LONGEST_ROW}, store_rejects = true)"""
+UNMATCHED = "unmatched quote or overlong row"
 REASONS = {
     "MISSING COLUMNS": "wrong number of fields",
     "TOO MANY COLUMNS": "wrong number of fields",
-    "UNQUOTED VALUE": "unmatched quote",
+    "UNQUOTED VALUE": UNMATCHED,
     "INVALID ENCODING": "unreadable characters",
-    "LINE SIZE OVER MAXIMUM": "overlong row",
+    "LINE SIZE OVER MAXIMUM": UNMATCHED,
 }
 
 
@@ -52,7 +53,7 @@ def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> T
         "delimiter": header.delimiter,
         "skip": header.rows,
     }
-    place, rejects = partial(_place, file.path, header), partial(_rejects, file.path, database)
+    place, rejects = partial(_place, file.path, header), partial(_rejects, file.path, header, parameters, database)
     return Table(file.name, header.names, SOURCE, parameters, place, rejects)
 
 
@@ -86,20 +87,46 @@ def _starts(path: Path, header: Header) -> Iterator[int]:
             return
 
 
-def _rejects(path: Path, database: DuckDBPyConnection) -> list[Skip]:
-    """An open quote swallows the lines after it into one rejected row, so that row counts as all of them."""
+def _rejects(path: Path, header: Header, parameters: dict, database: DuckDBPyConnection) -> list[Skip]:
+    """Lines that hold only spaces and delimiters are spacing, whatever their number of fields."""
     found = database.execute(
-        r"""SELECT kind, sum(if(kind IN ('UNQUOTED VALUE', 'LINE SIZE OVER MAXIMUM'), lines, 1)), min(byte) AS first
-        FROM (SELECT max(error_type)::VARCHAR AS kind, min(line_byte_position) AS byte,
-                max(len(regexp_extract_all(csv_line, '[^\n]+'))) AS lines
-            FROM reject_errors
-            WHERE scan_id = (SELECT max(scan_id) FROM reject_scans) AND regexp_matches(csv_line, '[^\s,;|"]')
+        r"""SELECT kind, count(*), min(line) AS first, min(byte)
+        FROM (SELECT line, max(error_type)::VARCHAR AS kind, min(line_byte_position) AS byte FROM reject_errors
+            WHERE scan_id = (SELECT max(scan_id) FROM reject_scans)
+                AND (error_type NOT IN ('MISSING COLUMNS', 'TOO MANY COLUMNS') OR regexp_matches(csv_line, '[^\s,;|]'))
             GROUP BY line)
         GROUP BY kind ORDER BY first"""
     ).fetchall()
-    return [
-        Skip(REASONS.get(kind, "malformed row"), rows, f"line {_line_at(path, byte)}") for kind, rows, byte in found
+    skips = [
+        Skip(REASONS.get(kind, "malformed row"), rows, f"line {max(line, _line_at(path, byte))}")
+        for kind, rows, line, byte in found
     ]
+    if unmatched := next((skip for skip in skips if skip.reason == UNMATCHED), None) or _overlong(path):
+        skips = [skip for skip in skips if skip.reason != UNMATCHED]
+        lost = _lines_not_read(path, header, parameters, database) - sum(skip.rows for skip in skips)
+        skips.append(unmatched._replace(rows=max(lost, unmatched.rows)))
+    return [skip for skip in skips if skip.rows]
+
+
+def _overlong(path: Path) -> Skip | None:
+    """A line that may be too long. DuckDB drops one that outruns its buffer without a word."""
+    step = LONGEST_ROW // 2
+    with path.open("rb") as stream:
+        for byte in range(0, path.stat().st_size, step):
+            stream.seek(byte)
+            if len(stream.readline(step)) == step:
+                return Skip(UNMATCHED, 0, f"line {_line_at(path, byte)}")
+    return None
+
+
+def _lines_not_read(path: Path, header: Header, parameters: dict, database: DuckDBPyConnection) -> int:
+    """An open quote swallows the lines after it, and DuckDB reports them all as one row."""
+    query = (
+        rf"""SELECT coalesce(sum(len(regexp_extract_all(concat('"', *COLUMNS(*), '"'), '\S.*'))), 0) FROM {SOURCE}"""
+    )
+    [(read,)] = database.execute(query, parameters).fetchall()
+    with path.open("rb") as stream:
+        return sum(not line.isspace() for line in islice(stream, header.rows, None)) - read
 
 
 def _line_at(path: Path, byte: int) -> int:

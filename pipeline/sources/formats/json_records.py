@@ -21,8 +21,8 @@ RECORD_LINE = re.compile(rb'^ ?\{\s*".*\}[ \t]*$', re.MULTILINE)
 
 
 def claims(head: bytes) -> bool:
-    """A file that was cut from a longer one may start in the middle of a line."""
-    return bool(re.match(rb'\s*(\{|\[\s*[{\]])|.*\n\{".*\}\n', head))
+    """The first line may be a comment, or the end of a line of a file that was cut in two."""
+    return bool(re.match(rb'\s*(\{|\[\s*[{\]])|.*\n(\{".*\}|\[)\n', head))
 
 
 def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
