@@ -35,7 +35,7 @@ def without_typed_text(events: Columns) -> Columns:
     return events | {
         "url": url.map(lambda _: safe_urls),
         "title": events["title"].where(~has_typed),  # a page of results tends to repeat the query in its title
-        "value": value.where(shown).map(_masked).where(~typing, hashed),
+        "value": value.where(shown).compact().map(_masked).where(~typing, hashed),
     }
 
 
