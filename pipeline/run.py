@@ -6,7 +6,6 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -19,6 +18,8 @@ from clickscape.pipeline.workspace.cache import Cache
 
 T = TypeVar("T")
 READING = "Reading events"
+# Any change to the pipeline's code retires the stored results, so nobody has to remember to.
+CODE_VERSION = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.rglob("*.py"))))).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Run:
 
     def key(self, wanted: Stage[Any]) -> str:
         names = sorted({name for earlier in wanted.lineage() for name in earlier.settings})
-        parts = (_code_version(), self.dataset, wanted.function.__name__, [getattr(self.settings, n) for n in names])
+        parts = (CODE_VERSION, self.dataset, wanted.function.__name__, [getattr(self.settings, n) for n in names])
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     def having(self, **changes: Any) -> "Run":
@@ -124,10 +125,3 @@ class Run:
         value = wanted.function(replace(self, progress=lambda share: self.report(step, share)))
         self.report(step, 1)
         return value
-
-
-@cache
-def _code_version() -> str:
-    """Any change to the pipeline's code retires the stored results, so nobody has to remember to."""
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()

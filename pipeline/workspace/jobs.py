@@ -13,6 +13,7 @@ from clickscape.pipeline.workspace.worker import Analyse, CompileUmap, Outcome, 
 
 ABANDONED_SECONDS = 4  # a job that no page has asked about for this long gives way to one that is wanted
 WATCH_SECONDS = 0.05
+ATTEMPTS = 3  # a result can be evicted or damaged once, but one that never shows up must not spin for ever
 
 
 @dataclass(eq=False)
@@ -22,6 +23,7 @@ class Job:
     step: str = "Starting"
     share: float = 0.0
     error: str = ""
+    attempt: int = 1
     asked: float = field(default_factory=time.monotonic)
 
     @property
@@ -118,9 +120,12 @@ class Jobs:
         key = frozenset(run.key(earlier) for each in wanted for earlier in each.lineage() if earlier.step)
         with self._guard:
             job = self._jobs.get(key)
+            if job and job.state == "done" and job.attempt == ATTEMPTS:
+                job.state, job.error = "failed", "The results could not be kept. Restart Clickscape."
             if job is None or job.state == "done" or (again and job.state != "working"):
+                attempt = job.attempt + 1 if job and job.state == "done" else 1
                 names = tuple((each.function.__module__, each.function.__name__) for each in missing)
-                job = self._jobs[key] = Job(Analyse(run.dataset, run.settings, names))
+                job = self._jobs[key] = Job(Analyse(run.dataset, run.settings, names), attempt=attempt)
                 umap = run.settings.projection == "umap" and any("projection" in each.settings for each in missing)
                 (self.umap_lane() if umap else self._lanes["main"]).add(job)
             job.asked = time.monotonic()

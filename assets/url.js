@@ -1,0 +1,55 @@
+// The view's state lives in the URL. These client-side callbacks keep the controls and the links in step with it.
+(function () {
+  const dash = (window.dash_clientside = window.dash_clientside || {});
+  const current = () => new URLSearchParams(window.location.search);
+
+  function go(path, params) {
+    const query = params.toString();
+    window.history.pushState({}, "", query ? `${path}?${query}` : path);
+    window.dispatchEvent(new CustomEvent("_dashprivate_pushstate"));
+  }
+
+  function change(changes) {
+    const params = current();
+    for (const [name, value] of Object.entries(changes)) {
+      value === "" ? params.delete(name) : params.set(name, value);
+    }
+    go(window.location.pathname, params);
+  }
+
+  dash.clickscape = Object.assign(dash.clickscape || {}, {
+    go,
+    change,
+
+    // A control that the user changed is written to the URL. Otherwise the controls follow the URL.
+    syncUrl() {
+      const { triggered, triggered_id: id, inputs_list } = dash.callback_context;
+      const controls = inputs_list[1];
+      const inUrl = (control) => current().get(control.param) ?? control.default;
+      if (triggered.length === 1 && id?.param) {
+        const value = String(triggered[0].value ?? id.default);
+        if (value === inUrl(id)) throw dash.PreventUpdate;
+        if (id.param === "data") go("/", new URLSearchParams({ data: value }));
+        else change({ [id.param]: value === id.default ? "" : value });
+        throw dash.PreventUpdate;
+      }
+      return controls.map(({ id, value }) => (String(value ?? "") === inUrl(id) ? dash.no_update : inUrl(id)));
+    },
+
+    navigation(path, search, shared) {
+      const query = new URLSearchParams([...current()].filter(([name]) => shared.includes(name))).toString();
+      const paths = dash.callback_context.outputs_list[0].map(({ id }) => id.nav);
+      return [
+        paths.map((target) => (query ? `${target}?${query}` : target)),
+        paths.map((target) => (target === path ? "current" : "")),
+        current().get("model") ?? "",
+      ];
+    },
+
+    pickK(click) {
+      if (click) change({ k: click.points[0].x });
+    },
+
+    hasWebgl: () => Boolean(document.createElement("canvas").getContext("webgl")),
+  });
+})();

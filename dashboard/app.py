@@ -1,0 +1,44 @@
+"""The app factory."""
+
+from pathlib import Path
+
+import dash
+from dash import Dash
+
+from clickscape import assets
+from clickscape.dashboard import downloads, router, shell
+from clickscape.dashboard.guard import guard
+from clickscape.dashboard.pages import clusters
+from clickscape.dashboard.view import Services
+
+PAGES = (clusters.PAGE,)
+REACT = "19.2.4"  # dash-mantine-components needs 19, and Dash defaults to 18
+INDEX = """<!DOCTYPE html>
+<html lang="en">
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/icons/logo.svg">{%css%}</head>
+<body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
+</html>"""
+
+
+def create_app(services: Services) -> Dash:
+    dash._dash_renderer._set_react_version(REACT)
+    app = Dash(
+        __name__,
+        title="Clickscape",
+        update_title=None,
+        index_string=INDEX,
+        assets_folder=str(Path(assets.__file__).parent),
+        suppress_callback_exceptions=True,  # a page's components exist only while it is open
+        health_endpoint="health",
+        enable_mcp=False,
+        on_error=router.show_error,
+    )
+    app.layout = lambda: shell.layout(services, PAGES)
+    shell.register(app)
+    router.register(app, services, PAGES)
+    downloads.register(app.server, services)
+    for page in PAGES:
+        if page.register:
+            page.register(app, services)
+    guard(app)
+    return app

@@ -1,0 +1,59 @@
+"""`clickscape serve`."""
+
+import argparse
+import logging
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import closing
+
+from clickscape.dashboard.cli.progress import progress_bar
+from clickscape.dashboard.demo import demo_dataset
+from clickscape.dashboard.guard import is_loopback
+from clickscape.pipeline import results
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.run import READING
+from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.workspace.folder import Workspace
+from clickscape.pipeline.workspace.jobs import Jobs
+
+THREADS = 8
+UMAP_DELAY_SECONDS = 30  # its compiling waits until the first map is long drawn
+
+
+def run(options: argparse.Namespace) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    workspace = Workspace(options.workspace)
+    with _listen(options.host, options.port) as listener, closing(Jobs(workspace.folder)) as jobs:
+        with progress_bar() as report:
+            report(READING, 0)
+            dataset = workspace.add(options.files, dict(options.column)) if options.files else demo_dataset(workspace)
+        jobs.ask(workspace.run(dataset.id, Settings()), results.NEEDS)
+        later = threading.Timer(UMAP_DELAY_SECONDS, jobs.umap_lane)
+        later.daemon = True
+        later.start()
+
+        import waitress
+
+        from clickscape.dashboard.app import create_app
+        from clickscape.dashboard.view import Services
+
+        app = create_app(Services(workspace, jobs, dataset))
+        host = f"[{options.host}]" if ":" in options.host else options.host
+        address = f"http://{host}:{listener.getsockname()[1]}/"
+        print(f"Clickscape is at {address} (Ctrl-C stops it)", flush=True)
+        if not options.no_browser:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's burst of requests is no fault
+        waitress.serve(app.server, sockets=[listener], threads=THREADS, _quiet=True)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not is_loopback(host):
+        raise InputError(f"The dashboard has no login, so it listens on loopback only, and {host} is not loopback.")
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        raise InputError(f"Port {port} cannot be used ({error}). Choose another with --port.") from error

@@ -1,0 +1,33 @@
+"""Tables as CSV files, for the view in the link's query."""
+
+from collections.abc import Callable
+
+import pandas as pd
+from flask import Flask, Response, abort, request
+
+from clickscape.dashboard.view import Services, View
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.results import cluster_table, visitor_table
+from clickscape.pipeline.run import NotReady
+from clickscape.pipeline.spreadsheet import to_csv
+
+TABLES: dict[str, Callable[[View], pd.DataFrame]] = {
+    "visitors": lambda view: visitor_table(view.run),
+    "clusters": lambda view: cluster_table(view.run),
+}
+
+
+def register(server: Flask, services: Services) -> None:
+    @server.get("/download/<name>.csv")
+    def download(name: str) -> Response:
+        if name not in TABLES:
+            abort(404)
+        try:
+            table = TABLES[name](View(services, request.args.to_dict()))
+        except InputError as error:
+            return Response(str(error), 400, mimetype="text/plain")
+        except NotReady:
+            return Response("This analysis is not finished yet.", 409, mimetype="text/plain")
+        return Response(
+            to_csv(table), mimetype="text/csv", headers={"Content-Disposition": f"attachment; filename={name}.csv"}
+        )

@@ -1,0 +1,22 @@
+"""What the shell needs to know of a page."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from dash import Dash
+from dash.development.base_component import Component
+
+from clickscape.dashboard.view import Services, View
+from clickscape.pipeline.run import Stage
+
+
+@dataclass(frozen=True)
+class Page:
+    path: str
+    title: str
+    needs: Sequence[Stage[Any]]  # worked out, with progress shown, before the page is drawn
+    layout: Callable[[View], Component]
+    register: Callable[[Dash, Services], None] | None = None  # adds its callbacks
+    icon: str | None = None  # a page with an icon is listed in the navigation
+    live: bool = False  # laid out once; its callbacks then follow the `view` store

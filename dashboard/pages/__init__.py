@@ -1,0 +1,1 @@
+"""A page is a layout and thin callbacks."""

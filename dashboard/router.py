@@ -1,0 +1,89 @@
+"""From a URL to a page: start the work that it needs, show its progress, and then lay the page out."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from dash import ALL, Dash, Input, Output, State, ctx, no_update, set_props
+from dash.development.base_component import Component
+
+from clickscape.dashboard.components.states import loading, notify, problem
+from clickscape.dashboard.page import Page
+from clickscape.dashboard.view import Services, View
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.run import NotReady
+from clickscape.pipeline.workspace.jobs import Job
+
+OUTPUTS = {
+    "content": Output("page", "children"),
+    "dimmed": Output("page", "className"),
+    "laid_out": Output("laid-out", "data"),
+    "view": Output("view", "data"),
+    "not_polling": Output("poll", "disabled"),
+    "idle": Output("progress", "hidden"),
+    "step": Output("progress-step", "children"),
+    "percent": Output("progress-bar", "value"),
+}
+LOADING = "loading"
+
+
+def register(app: Dash, services: Services, pages: Sequence[Page]) -> None:
+    by_path = {page.path: page for page in pages}
+
+    @app.callback(
+        output=OUTPUTS,
+        inputs={
+            "path": Input("url", "pathname"),
+            "search": Input("url", "search"),
+            "_": [Input("poll", "n_intervals"), Input("cancel", "n_clicks"), Input({"retry": ALL}, "n_clicks")],
+            "laid_out": State("laid-out", "data"),
+        },
+    )
+    def route(path: str, search: str, _: object, laid_out: str | None) -> dict[str, Any]:
+        view = services.view(search)
+        try:
+            if path not in by_path:
+                raise InputError("There is no such page.")
+            changes = _advance(by_path[path], view, search or "?", laid_out)
+        except NotReady:  # a stored result was damaged, and the next poll works it out again
+            changes = {"not_polling": False}
+        except InputError as error:
+            changes = _finished(problem("This can’t be shown", str(error)))
+        return dict.fromkeys(OUTPUTS, no_update) | changes
+
+
+def show_error(error: Exception) -> None:
+    """Any callback's failure ends as a message, and never as a spinner."""
+    if not isinstance(error, InputError | NotReady):
+        logging.error("A callback failed", exc_info=error)
+    notify(str(error) if isinstance(error, InputError) else "Something went wrong. Reload the page to try again.")
+    set_props("poll", {"disabled": True})
+    set_props("progress", {"hidden": True})
+
+
+def _advance(page: Page, view: View, search: str, laid_out: str | None) -> dict[str, Any]:
+    clicked = ctx.triggered_id if ctx.triggered and ctx.triggered[0]["value"] else None
+    job = view.services.jobs.ask(view.run, page.needs, again=isinstance(clicked, dict))
+    identity = f"{page.path} {view.dataset.id}" if page.live else page.path + search
+    if job is None:
+        for needed in page.needs:
+            view.run[needed]
+        content = no_update if page.live and identity == laid_out else page.layout(view)
+        return _finished(content, identity) | {"view": search}
+    if clicked == "cancel":
+        job.state = "cancelled"
+    if job.state == "cancelled":
+        return _finished(problem("Cancelled", "Run it again, or choose other settings above.", retry=True))
+    if job.state == "failed":
+        return _finished(problem("This can’t be analysed", job.error, retry=True))
+    if laid_out in (identity, LOADING):
+        return _working(job) | {"dimmed": "dimmed" if laid_out == identity else ""}
+    return _working(job) | {"content": loading(), "laid_out": LOADING}
+
+
+def _working(job: Job) -> dict[str, Any]:
+    return {"not_polling": False, "idle": False, "step": job.step, "percent": round(100 * job.share)}
+
+
+def _finished(content: Component | Any, identity: str | None = None) -> dict[str, Any]:
+    return {"content": content, "laid_out": identity, "dimmed": "", "not_polling": True, "idle": True, "percent": 0}

@@ -1,0 +1,91 @@
+"""The frame around every page: navigation, the dataset and the model, and progress."""
+
+from collections.abc import Sequence
+
+import dash_mantine_components as dmc
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
+from dash.development.base_component import Component
+
+from clickscape.dashboard.components.icon import icon
+from clickscape.dashboard.components.states import loading
+from clickscape.dashboard.components.toolbar import toolbar
+from clickscape.dashboard.page import Page
+from clickscape.dashboard.view import SHARED, Services
+
+POLL_MILLISECONDS = 250
+THEME = {
+    "primaryColor": "indigo",
+    "primaryShade": 7,
+    "defaultRadius": "md",
+    "fontFamily": "var(--font)",
+    "headings": {"fontFamily": "var(--font)"},
+}
+
+
+def layout(services: Services, pages: Sequence[Page]) -> Component:
+    return dmc.MantineProvider(
+        [
+            dcc.Location(id="url", refresh=False),
+            dcc.Store(id="view"),  # the query string, set once all that the page needs is ready
+            dcc.Store(id="laid-out"),
+            dcc.Store(id="webgl"),
+            dcc.Store(id="shared", data=SHARED),
+            dcc.Interval(id="poll", interval=POLL_MILLISECONDS, disabled=True),
+            dmc.NotificationContainer(id="notices", position="bottom-right"),
+            _navigation(pages),
+            html.Header([toolbar(services), _progress()], className="top"),
+            html.Main(loading(), id="page"),
+        ],
+        theme=THEME,
+        defaultColorScheme="auto",
+    )
+
+
+def register(app: Dash) -> None:
+    app.clientside_callback(
+        ClientsideFunction("clickscape", "syncUrl"),
+        Output({"param": ALL, "default": ALL}, "value"),
+        Input("url", "search"),
+        Input({"param": ALL, "default": ALL}, "value"),
+    )
+    app.clientside_callback(
+        ClientsideFunction("clickscape", "navigation"),
+        Output({"nav": ALL}, "href"),
+        Output({"nav": ALL}, "className"),
+        Output("toolbar", "data-model"),
+        Input("url", "pathname"),
+        Input("url", "search"),
+        State("shared", "data"),
+    )
+    app.clientside_callback(ClientsideFunction("clickscape", "hasWebgl"), Output("webgl", "data"), Input("webgl", "id"))
+
+
+def _navigation(pages: Sequence[Page]) -> Component:
+    links = [
+        dcc.Link([icon(page.icon), html.Span(page.title)], href=page.path, title=page.title, id={"nav": page.path})
+        for page in pages
+        if page.icon
+    ]
+    brand = html.Div([html.Img(src="/assets/icons/logo.svg", alt=""), html.Span("Clickscape")], className="brand")
+    scheme = dmc.ColorSchemeToggle(
+        lightIcon=icon("sun"),
+        darkIcon=icon("moon"),
+        variant="subtle",
+        color="gray",
+        size="lg",
+        **{"aria-label": "Switch between light and dark"},
+    )
+    return html.Nav([brand, *links, html.Div(scheme, className="scheme")], className="side")
+
+
+def _progress() -> Component:
+    return html.Div(
+        [
+            dmc.Loader(size="xs"),
+            html.Span(id="progress-step", role="status"),
+            dmc.Progress(id="progress-bar", value=0, size="sm", **{"aria-label": "Progress"}),
+            dmc.Button("Cancel", id="cancel", variant="default", size="compact-xs"),
+        ],
+        id="progress",
+        hidden=True,
+    )

@@ -1,0 +1,71 @@
+"""What a tab is looking at. All of it is in the tab's URL."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from urllib.parse import parse_qsl, urlencode
+
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.run import Run
+from clickscape.pipeline.settings import RECOMMENDED, Settings
+from clickscape.pipeline.workspace.datasets import Dataset
+from clickscape.pipeline.workspace.folder import Workspace
+from clickscape.pipeline.workspace.jobs import Jobs
+
+DEFAULT_NGRAMS, DEFAULT_SIZE = "1-5", "300"
+TEXTS = ("scheme", "algorithm", "projection", "include", "exclude")
+NUMBERS = ("k", "min_events", "session_minutes", "url_clusters")
+SWITCHES = ("pauses", "contraction", "phrases")
+SHARED = ("data", "model", "ngrams", "size", *TEXTS, *NUMBERS, *SWITCHES)  # these follow the user from page to page
+
+
+@dataclass(frozen=True)
+class Services:
+    """What the app is handed."""
+
+    workspace: Workspace
+    jobs: Jobs
+    opening: Dataset  # shown where a URL names no dataset
+
+    def view(self, search: str | None) -> "View":
+        return View(self, dict(parse_qsl((search or "").removeprefix("?"))))
+
+
+@dataclass(frozen=True)
+class View:
+    services: Services
+    params: Mapping[str, str]
+
+    def __getitem__(self, name: str) -> str:
+        return self.params.get(name, "")
+
+    def number(self, name: str) -> int | None:
+        try:
+            return int(self[name]) if self[name] else None
+        except ValueError:
+            raise InputError(f"{name} must be a whole number, not “{self[name]}”.") from None
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        return self.services.workspace.datasets[self["data"] or self.services.opening.id]
+
+    @cached_property
+    def run(self) -> Run:
+        """It reads stored results only: slow work belongs to the worker."""
+        chosen: dict = {name: self[name] for name in TEXTS if self[name]}
+        chosen |= {name: self.number(name) for name in NUMBERS if self[name]}
+        chosen |= {name: self[name] != "off" for name in SWITCHES}
+        run = self.services.workspace.run(self.dataset.id, Settings(model=self._model(), **chosen))
+        return replace(run, stored_only=True)
+
+    def link(self, path: str, **params: object) -> str:
+        """The address of a page, with this view's dataset and model."""
+        kept = {name: self[name] for name in SHARED} | params
+        query = urlencode({name: value for name, value in kept.items() if value not in ("", None)})
+        return f"{path}?{query}" if query else path
+
+    def _model(self) -> str:
+        family, size = self["model"] or RECOMMENDED, self["size"] or DEFAULT_SIZE
+        if family == "FB":
+            return f"FB-{self['ngrams'] or DEFAULT_NGRAMS}" + ("" if size == "full" else f"/{size}")
+        return f"NN-{DEFAULT_SIZE if size == 'full' else size}" if family == "NN" else family

@@ -1,0 +1,72 @@
+"""A real server and a real Chromium. Any console error or outside request fails the test."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from clickscape.sample_data import write_simulation
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"]
+COMMAND = [sys.executable, "-c", "import sys; from clickscape.dashboard.cli import main; sys.exit(main())"]
+PATIENCE = 40_000
+
+expect.set_options(timeout=PATIENCE)
+
+
+@contextmanager
+def serving(workspace, *files):
+    arguments = [*map(str, files), "--workspace", str(workspace), "--port", "0", "--no-browser"]
+    with subprocess.Popen(COMMAND + arguments, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http://\S+(?=/)", server.stdout.readline())[0]
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(scope="session")
+def serve():
+    return serving
+
+
+@pytest.fixture(scope="session")
+def site_log(tmp_path_factory):
+    log = tmp_path_factory.mktemp("site") / "site.parquet"
+    write_simulation(log, visitors=900)
+    return log
+
+
+@pytest.fixture(scope="module")
+def address(chromium, site_log, tmp_path_factory):
+    """Each module has a workspace of its own, so that what one writes is not seen by the next."""
+    with serving(tmp_path_factory.mktemp("workspace"), site_log) as found:
+        yield found
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@pytest.fixture
+def page(chromium):
+    faults = []
+    with chromium.new_context(viewport={"width": 1440, "height": 900}) as context:
+        context.set_default_timeout(PATIENCE)
+        context.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        context.on(
+            "request", lambda sent: re.match("http://127.0.0.1:|blob:|data:", sent.url) or faults.append(sent.url)
+        )
+        yield context.new_page()
+    assert faults == []
