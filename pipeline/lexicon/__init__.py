@@ -1,0 +1,1 @@
+"""The site's pages and events under names that people can read."""

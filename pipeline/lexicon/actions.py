@@ -1,0 +1,73 @@
+"""Events in words."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.arrays import on_distinct
+from clickscape.pipeline.lexicon.places import USUAL_SHARE, usual
+from clickscape.pipeline.sequences.schemes import wordings
+from clickscape.pipeline.wording import shortened
+
+VERBS = {"url": "Viewed", "click": "Clicked", "text": "Typed in", "error": "Hit the error", "custom": "Did"}
+TAGS = {"a": "link", "img": "image", "input": "field", "textarea": "field", "select": "list", "": "element"}
+AT_HOME_SHARE = 0.8  # an event that happens on one page this often is named with that page
+
+
+def action_table(
+    catalog: pd.DataFrame, tokens: pd.Series, page_of: np.ndarray, places: pd.DataFrame, traffic: np.ndarray
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """The distinct things that visitors do, and which of them each row of the catalog is.
+
+    Columns: token (the recommended scheme's), type, subject, deed (`Clicked “Start trial”`), text (the deed and,
+    if it has one, its page; unique), page (its usual page, or -1) and section (its commonest, or -1).
+    """
+    token_of, token_names = pd.factorize(tokens)
+    caption_of, captions = pd.factorize(wordings(catalog))
+    # An element with an id is one thing in every language. Any other is told apart by its caption.
+    main = usual(token_of, caption_of, traffic, USUAL_SHARE).reindex(token_of).to_numpy()
+    merged = token_names.str.contains("#", regex=False)[token_of] & ~np.isnan(main)
+    caption_of = np.where(merged, main, caption_of).astype(np.int64)
+    action_of, pairs = pd.factorize(token_of * len(captions) + caption_of)
+    table = pd.DataFrame({"token": token_names[pairs // len(captions)], "caption": captions[pairs % len(captions)]})
+    table[["type", "identity"]] = table["token"].str.extract(r"(?s)(\w+):(.*)")
+    table["page"] = usual(action_of, page_of, traffic, AT_HOME_SHARE).reindex(table.index, fill_value=-1)
+    section_of = np.append(places["section"], -1)[page_of]
+    table["section"] = usual(action_of, section_of, traffic, 0)
+    _word(table, places)
+    final, _ = pd.factorize(table["text"])
+    columns = ["token", "type", "subject", "deed", "text", "page", "section"]
+    return table.drop_duplicates("text")[columns].reset_index(drop=True), final[action_of].astype(np.int32)
+
+
+def quoted(name: str) -> str:
+    """A title gets quotation marks, and a path stands without."""
+    return name if re.match(r"[/…]|[\w.-]+\.\w+(/|$)", name) else f"“{name}”"
+
+
+def _word(table: pd.DataFrame, places: pd.DataFrame) -> None:
+    kind = table["type"]
+    page = places["name"].reindex(table["page"]).set_axis(table.index).fillna("")
+    element = on_distinct(table["identity"], lambda few: few.map(_element_words))
+    subject = table["caption"].where(table["caption"] != "", element.mask(kind == "error", "unknown"))
+    subject = subject.mask(kind == "custom", table["identity"].str.replace(r"(\w)_(\w)", r"\1 \2", regex=True))
+    table["subject"] = subject.mask(kind == "url", page.replace("", "a page")).map(lambda words: shortened(words, 80))
+    table["deed"] = kind.map(VERBS) + " " + table["subject"].map(quoted)
+    where = (" on " + page.map(quoted)).where((page != "") & (kind != "url"), "")
+    text = table["deed"] + where
+    # Links with one caption are one action, but two forms' Save buttons, each with its id, are two.
+    alike = (
+        text.where((kind == "click") & table["identity"].str.contains("#", regex=False)).dropna().duplicated(keep=False)
+    )
+    alike = alike.reindex(table.index, fill_value=False)
+    table["text"] = text.mask(alike, table["deed"] + " (" + element + ")" + where)
+
+
+def _element_words(element: str) -> str:
+    """`input#login-email` becomes `login email`."""
+    names = re.findall(r"""[#.=]["']?([\w-]{2,})""", element)
+    if not names:
+        tag = re.split(r"\W", element)[0]
+        return TAGS.get(tag, tag)
+    return re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", max(names, key=len)).strip().lower()
