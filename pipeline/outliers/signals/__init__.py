@@ -1,0 +1,1 @@
+"""Ways of being odd. Each takes a trail and yields findings."""

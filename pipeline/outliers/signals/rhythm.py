@@ -1,0 +1,51 @@
+"""Pauses more even than a person's, however long they are."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from clickscape.pipeline.outliers.finding import Finding, strongest_stretch
+from clickscape.pipeline.outliers.norms import smallness
+from clickscape.pipeline.outliers.trail import Trail
+from clickscape.pipeline.sources.log import SECOND
+from clickscape.pipeline.wording import duration, percent
+
+WINDOW = 5  # pauses: enough to see a beat, few enough to see a short one
+STEADY = 2.5  # nats: only the evenest twelfth of windows count for a beat
+OVERLAP = 2  # neighbouring windows share pauses, so each is worth less than a fresh one
+BLUR = 0.5  # ticks of the clock: pauses that it cannot tell apart are not known to be equal
+
+
+def rhythm(trail: Trail) -> Iterator[Finding]:
+    for events in (trail, trail.views):
+        moments = events.where(~events.follows | (events.pause > 0), events.noun)
+        if (moments.log.lengths > WINDOW).any():
+            yield _beat(moments)
+
+
+def _beat(trail: Trail) -> Finding:
+    tick = np.gcd.reduce(np.diff(trail.log.time[:100_000])) / SECOND
+    logs = np.log(np.where(trail.follows, trail.pause, 1), dtype=float)
+    mean, square = (uniform_filter1d(values, WINDOW, origin=WINDOW // 2) for values in (logs, logs**2))
+    spread = np.sqrt(np.maximum(square - mean**2, 0) + (BLUR * tick / np.exp(mean)) ** 2)
+    whole = np.arange(len(logs)) - trail.log.offsets[trail.log.owner] >= WINDOW
+    # Judged among pauses of the same size, since a tracker that sends on a timer gives everyone one beat.
+    size = (mean + 3).clip(0, 15).astype(np.int32)
+    evenness = (smallness(spread, size, trail.vote * whole) - STEADY) / OVERLAP
+    known = trail.follows[1:] & trail.follows[:-1]
+    usual = percent(_alike(trail.pause)[known].mean())
+
+    def word(stretch: slice) -> str:
+        pauses = trail.pause[stretch][1:]
+        return (
+            f"Kept a beat of about {duration(max(np.median(pauses), 0.1))} between {trail.noun}s for {len(pauses):,} "
+            f"pauses {trail.lasting(stretch)}. {percent(_alike(pauses).mean())} were within a factor of 2 of the one "
+            f"before, against {usual} in the whole log."
+        )
+
+    return strongest_stretch(trail, evenness * whole, word, lead=WINDOW)
+
+
+def _alike(pauses: np.ndarray) -> np.ndarray:
+    return (pauses[1:] < 2 * pauses[:-1]) & (pauses[:-1] < 2 * pauses[1:])

@@ -1,0 +1,32 @@
+"""One session on the heels of another."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from clickscape.pipeline.outliers.finding import Finding, strongest_stretch
+from clickscape.pipeline.outliers.norms import smallness, typical
+from clickscape.pipeline.outliers.trail import Trail
+from clickscape.pipeline.wording import duration
+
+SOON = 1.5  # nats: only the quickest fifth of returns count towards a burst
+
+
+def sessions(trail: Trail) -> Iterator[Finding]:
+    starts = trail.where(trail.log.opens_session, "session")
+    returns = starts.follows
+    if not returns.any():
+        return
+    owner = starts.log.owner
+    usual = duration(typical(starts.pause[returns], owner[returns]))
+    # Most people return once or twice, so a full vote for each return would let a few bursts set the norm.
+    votes = returns / starts.log.lengths[owner]
+    haste = smallness(starts.pause, np.zeros_like(owner), votes) - SOON
+
+    def word(stretch: slice) -> str:
+        return (
+            f"Began {stretch.stop - stretch.start:,} sessions {starts.lasting(stretch)}. "
+            f"The typical visitor who returns does so after {usual}."
+        )
+
+    yield strongest_stretch(starts, haste * returns, word, lead=1)
