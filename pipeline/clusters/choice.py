@@ -5,6 +5,7 @@ import numpy as np
 from clickscape.pipeline.arrays import Vectors, centroids, similarity, tally
 from clickscape.pipeline.settings import SWEPT_K
 
+NEGLIGIBLE = 0.02  # once only this share of the error is left, lowering it further gains nothing
 CLEAR_STEP = 1.4  # the gains before an elbow are at least this many times those after it
 NEAR_PEAK = 0.85  # silhouettes favour merging small clusters: up to the elbow, this share of the peak is as good
 CLEAR_FALL = 0.95  # where many visits are alike, the silhouette creeps up with k and never falls: that is no peak
@@ -44,7 +45,7 @@ def elbow(errors: np.ndarray) -> int | None:
     """
     if len(errors) < 3:
         return None
-    falls = -np.diff(np.log(np.maximum(errors, errors[0] * 1e-3 + 1e-12)))
+    falls = -np.diff(np.log(np.maximum(errors, errors[0] * NEGLIGIBLE + 1e-12)))
     gains = np.log(np.maximum(falls * np.arange(2, len(errors) + 1), 1e-2))
     before = np.arange(1, len(gains))
     after, sums = len(gains) - before, np.cumsum(gains)[:-1]
@@ -58,5 +59,7 @@ def recommended_k(mean_silhouettes: np.ndarray, elbow_k: int | None) -> int:
     peak, best = int(mean_silhouettes.argmax()) + 1, mean_silhouettes.max()
     if len(mean_silhouettes) == SWEPT_K and mean_silhouettes[peak - 1 :].min() > CLEAR_FALL * best:
         return elbow_k or int(np.argmax(mean_silhouettes >= PLATEAU * best)) + 1
-    larger = range(peak, (elbow_k or peak) + 1)
-    return max((k for k in larger if mean_silhouettes[k - 1] >= NEAR_PEAK * best), default=peak)
+    k = peak
+    while k < (elbow_k or peak) and mean_silhouettes[k] >= NEAR_PEAK * best:
+        k += 1
+    return k

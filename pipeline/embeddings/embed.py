@@ -8,7 +8,7 @@ from scipy import sparse
 
 from clickscape.pipeline.arrays import Vectors, batches, unit
 from clickscape.pipeline.embeddings.frequency import BinaryEmbedding, FrequencyEmbedding
-from clickscape.pipeline.embeddings.neural import documents, paragraph_vectors
+from clickscape.pipeline.embeddings.neural import documents, visitor_vectors
 from clickscape.pipeline.embeddings.recommended import RecommendedEmbedding
 from clickscape.pipeline.progress import Progress
 from clickscape.pipeline.sequences.build import Sequences
@@ -34,8 +34,7 @@ def embed(sequences: Sequences, draw: np.ndarray, settings: Settings, progress: 
     model, rows = Model.named(settings.model), np.arange(len(sequences))
     if model.family == "NN" and model.size:
         # Inferring a vector costs as much as training it, so this model is trained on everyone.
-        tags = [[row] for row in rows.tolist()]
-        return unit(paragraph_vectors(documents(sequences, settings.phrases), tags, model.size, progress))
+        return unit(visitor_vectors(documents(sequences, settings.phrases), model.size, progress))
     embedding = EMBEDDINGS[model.family](sequences.take(draw[:SAMPLE]), model)
     parts = []
     for batch in batches(len(rows), BATCH):

@@ -4,8 +4,7 @@ from scipy import sparse
 
 from clickscape.pipeline.arrays import Vectors, hashes, unit
 from clickscape.pipeline.embeddings.reduction import leading_axes
-from clickscape.pipeline.embeddings.vocabulary import Occurrences, Vocabulary, chained
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.embeddings.vocabulary import Occurrences, Vocabulary, chained, nothing_shared
 from clickscape.pipeline.sequences.build import Sequences
 from clickscape.pipeline.settings import Model
 
@@ -46,5 +45,5 @@ def ngrams(sequences: Sequences, shortest: int, longest: int) -> Occurrences:
 def _vocabulary(sample: Sequences, model: Model) -> Vocabulary:
     vocabulary = Vocabulary.fit(ngrams(sample, *model.ngrams))
     if not len(vocabulary.features):
-        raise InputError(f"The model {model} finds nothing that these visitors share. Try the recommended model.")
+        raise nothing_shared()
     return vocabulary

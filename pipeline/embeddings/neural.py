@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clickscape.pipeline.embeddings.vocabulary import least_count
+from clickscape.pipeline.embeddings.vocabulary import least_count, nothing_shared
 from clickscape.pipeline.progress import Progress
 from clickscape.pipeline.sequences.build import PAUSES, Sequences
 
@@ -13,6 +13,7 @@ EPOCHS = 30
 NEGATIVES = 5
 PHRASE_COUNT = 5
 PHRASE_THRESHOLD = 10
+PHRASE_JOINTS = ("_", "+")  # one a pass: freezing loses a phrase whose parts hold its own delimiter
 LONGEST_DOCUMENT = 10_000  # gensim silently drops the tokens past this
 
 
@@ -23,10 +24,17 @@ def documents(sequences: Sequences, phrases: bool) -> list[list[str]]:
     words = np.arange(len(sequences.tokens)).astype(str).astype(object)
     texts = [text.tolist() for text in np.split(words[sequences.token], sequences.offsets[1:-1])]
     pauses = frozenset(words[: len(PAUSES)])
-    for _ in range(2 if phrases else 0):
-        found = Phrases(texts, min_count=PHRASE_COUNT, threshold=PHRASE_THRESHOLD, connector_words=pauses).freeze()
+    for joint in PHRASE_JOINTS if phrases else ():
+        found = Phrases(texts, PHRASE_COUNT, PHRASE_THRESHOLD, delimiter=joint, connector_words=pauses).freeze()
         texts = [found[text] for text in texts]
     return texts
+
+
+def visitor_vectors(texts: list[list[str]], size: int, progress: Progress) -> np.ndarray:
+    """(texts, size). Identical texts share a tag, or their random starts alone would set them apart."""
+    numbers: dict[tuple[str, ...], int] = {}
+    tags = [numbers.setdefault(tuple(text), len(numbers)) for text in texts]
+    return paragraph_vectors(texts, [[tag] for tag in tags], size, progress)[tags]
 
 
 def paragraph_vectors(texts: list[list[str]], tags: Sequence[list[int]], size: int, progress: Progress) -> np.ndarray:
@@ -39,16 +47,14 @@ def paragraph_vectors(texts: list[list[str]], tags: Sequence[list[int]], size: i
         for start in range(0, max(len(text), 1), LONGEST_DOCUMENT)
     ]
     model = Doc2Vec(
-        corpus,
-        dm=0,
-        vector_size=size,
-        negative=NEGATIVES,
-        epochs=EPOCHS,
-        min_count=least_count(len(texts)),
-        workers=os.cpu_count() or 1,
-        callbacks=[_epoch_reporter(progress)],
+        dm=0, vector_size=size, negative=NEGATIVES, min_count=least_count(len(texts)), workers=os.cpu_count() or 1
     )
-    return model.dv.vectors
+    model.build_vocab(corpus)
+    if not len(model.wv):
+        raise nothing_shared()
+    model.train(corpus, total_examples=len(corpus), epochs=EPOCHS, callbacks=[_epoch_reporter(progress)])
+    trained = [tag for part in corpus if any(word in model.wv for word in part.words) for tag in part.tags]
+    return model.dv.vectors * np.isin(np.arange(len(model.dv)), trained)[:, None]  # the rest are still random
 
 
 def _epoch_reporter(progress: Progress) -> object:

@@ -5,8 +5,9 @@ import pandas as pd
 from scipy import sparse
 
 from clickscape.pipeline.arrays import Vectors, hashes, spans, unit
+from clickscape.pipeline.embeddings.order import Order
 from clickscape.pipeline.embeddings.reduction import leading_axes
-from clickscape.pipeline.embeddings.vocabulary import Occurrences, Vocabulary, chained
+from clickscape.pipeline.embeddings.vocabulary import Occurrences, Vocabulary, chained, nothing_shared
 from clickscape.pipeline.sequences.build import PAUSES, Sequences
 from clickscape.pipeline.sequences.sections import sections, wrappers
 from clickscape.pipeline.sequences.urls import levels
@@ -23,7 +24,9 @@ VIEWS = {
     "page steps": 0.4,
     "event steps": 0.5,
     "pace": 0.5,
+    "order": 0.5,
 }
+USUAL_PAUSES = 20  # everyone starts with this many at the usual pace, since a few pauses differ by chance alone
 
 
 class RecommendedEmbedding:
@@ -31,13 +34,20 @@ class RecommendedEmbedding:
         self.wrappers = wrappers(sample.pages, np.bincount(sample.page + 1, minlength=len(sample.pages) + 1)[1:])
         views = self._views(sample)
         self.vocabularies = {name: Vocabulary.fit(view) for name, view in views.items()}
-        self.axes = leading_axes(self._weights(views), SIZE)
+        if not any(len(vocabulary.features) for vocabulary in self.vocabularies.values()):
+            raise nothing_shared()
+        pauses = self.vocabularies["pace"].tf_idf(views["pace"]).sum(axis=0)
+        self.usual_pace = USUAL_PAUSES * pauses / max(len(views["pace"].owner), 1)
+        self.order = Order(*_events(sample))
+        self.axes = leading_axes(self._weights(sample, views), SIZE)
 
     def apply(self, batch: Sequences) -> Vectors:
-        return self._weights(self._views(batch)) @ self.axes
+        return self._weights(batch, self._views(batch)) @ self.axes
 
-    def _weights(self, views: dict[str, Occurrences]) -> sparse.csr_array:
-        damped = {name: self.vocabularies[name].tf_idf(view).sqrt() for name, view in views.items()}
+    def _weights(self, batch: Sequences, views: dict[str, Occurrences]) -> sparse.csr_array:
+        counts = {name: self.vocabularies[name].tf_idf(view) for name, view in views.items()}
+        counts["pace"] = sparse.csr_array(counts["pace"] + self.usual_pace)
+        damped = {name: view.sqrt() for name, view in counts.items()} | {"order": self.order.apply(*_events(batch))}
         return sparse.hstack([unit(damped[name]) * weight for name, weight in VIEWS.items()], format="csr")
 
     def _views(self, sequences: Sequences) -> dict[str, Occurrences]:
@@ -59,6 +69,13 @@ class RecommendedEmbedding:
             "event steps": _steps(owner, words[token], opens, count),
             "pace": Occurrences(sequences.owner[~real], words[sequences.token[~real]], count),
         }
+
+
+def _events(sequences: Sequences) -> tuple[Occurrences, np.ndarray]:
+    """The tokens other than pauses, and which of them open a session."""
+    real = sequences.token >= len(PAUSES)
+    words = hashes(sequences.tokens)[sequences.token[real]]
+    return Occurrences(sequences.owner[real], words, len(sequences)), sequences.opens_session[real]
 
 
 def _places(pages: pd.Index, owner: np.ndarray, page: np.ndarray, count: int) -> Occurrences:

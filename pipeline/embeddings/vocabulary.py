@@ -7,6 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from clickscape.pipeline.arrays import tally
+from clickscape.pipeline.errors import InputError
 
 MIN_VISITORS = 5  # the paper's least document frequency
 MIX = np.uint64(0x9E3779B97F4A7C15)  # an odd multiplier that spreads a hash's bits
@@ -57,3 +58,7 @@ def chained(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 def least_count(sequences: int) -> int:
     """How common a feature must be to be kept. A tiny log has no five visitors to share one."""
     return min(max(sequences // 20, 1), MIN_VISITORS)
+
+
+def nothing_shared() -> InputError:
+    return InputError("The model finds nothing that these visitors share. Try another model or scheme, or more events.")

@@ -6,21 +6,32 @@ from urllib.parse import unquote
 import pandas as pd
 
 from clickscape.pipeline.arrays import on_distinct
+from clickscape.pipeline.sequences.jumbles import is_jumble
 
 LANGUAGE = (
     "(?:ar|bg|ca|cs|cz|da|de|el|en|es|et|fa|fi|fr|he|hi|hu|it|ja|jp|ko|lt|lv|nb|nl|no|pl|pt|ro|ru|sk|sl|sr|sv|th|tr"
-    "|uk|vi|zh)(?:[-_][a-z]{2,4})?"
+    "|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]|latn|cyrl))?"
 )
 # Parameters that say where a visitor came from or who they are, and not what they are looking at.
 TRACKING = (
-    r"(?:utm_\w*|mc_\w*|pk_\w*|mtm_\w*|hsa_\w*|_\w*|\w*clid|[gw]braid|gad_\w*|gclsrc|srsltid|igshid|mkt_tok|ref\w*"
-    r"|source|src|campaign\w*|aff\w*|\w*sess\w*|sid|\w*token|lang\w*|locale|hl|next|redirect\w*|return\w*)"
+    r"(?:utm_\w*|mc_\w*|pk_\w*|mtm_\w*|hsa_\w*|_\w*|\w*clid|[gw]braid|gad_\w*|gclsrc|srsltid|igshid|mkt_tok"
+    r"|ref(?:_\w*|id|err?(?:er|al)\w*)?|source|src|campaign\w*|aff(?:_\w*|id|iliate\w*)?"
+    r"|session|\w*sess(?:ion)?_?(?:id|key)|sid|\w*token|lang(?:uage)?|locale|hl"
+    r"|next|redirect\w*|return_?(?:to|ur[il]|path)?)"
 )
-# A UUID, or a word with three digits in it.
-ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b(?:[a-z_]*\d){3}\w*"
+# A UUID, a date, an email address, or a word with three digits in it.
+ID = (
+    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b\d{4}-\d\d(?:-\d\d)?\b"
+    r"|\b[\w.+-]+@[\w.-]+\.[a-z]{2,}|\b(?:[a-z_]*\d){3}\w*"
+)
+ORIGIN = r"(?:[a-z][a-z0-9+.-]*:)?//"
+# Without a scheme, shop.com/cart starts with a host, and cart.html does not.
+BARE_HOST = r"(?:(?:[a-z0-9-]+\.)+[a-z]{2,}|localhost|\d+(?:\.\d+){3})(?::\d+)?(?:[/?]|$)"
+BARE_FILE = r"[^/?]*\.(?:s?html?|php|aspx?|jsp|cfm|cgi|do|pdf|xml|json|txt|js|css|png|jpe?g|gif|svg)(?:[/?]|$)"
 # A whole segment or value that is a number, or a jumble with a digit inside it.
 SHORT_ID = re.compile(r"\d+|(?=\w{6})(?:[a-z_]*\d+[a-z_]+\d\w*|[a-f]*\d[0-9a-f]*|[a-z_]*\d\d\w*)")
-PARTS = re.compile(r"(?:(?:[a-z][a-z0-9+.-]*:)?//([^/?]*))?([^?]*)\??(.*)", re.DOTALL)
+PARTS = re.compile(rf"(?:{ORIGIN}([^/?]*))?([^?]*)\??(.*)", re.DOTALL)
+WORD = re.compile(r"\w{6,}")
 SAME_SITE = re.compile(rf"^(?:www\d?|m|{LANGUAGE})\.(?=.+\.)")
 LANGUAGE_FOLDER = re.compile(LANGUAGE)
 INDEX_PAGE = re.compile(r"(?:index|default)\.(?:html?|php|aspx?)")
@@ -41,12 +52,15 @@ def levels(template: str) -> list[str]:
 
 def _folded(urls: pd.Series) -> pd.Series:
     """The steps that shrink millions of URLs to thousands, done on whole columns."""
-    urls = urls.str.strip().str.lower()
-    urls = urls.str.replace(r"/?(?:\?[^#]*)?#!?/", "/", regex=True)  # a single-page app's route is a path
-    urls = urls.str.replace(rf"(?s)#.*|;jsessionid=[^?]*|([?&]){TRACKING}=[^&#]*", r"\1", regex=True)
+    urls = urls.str.strip().str.replace(r"/?(?:\?[^#]*)?#!?/", "/", regex=True)  # a single-page app's route is a path
+    urls = urls.str.replace(rf"(?is)#.*|;jsessionid=[^?]*|([?&]){TRACKING}=[^&#]*", r"\1", regex=True)
     escaped = urls.str.contains("%", regex=False)
-    urls[escaped] = [unquote(url).lower() for url in urls[escaped]]
-    parts = urls.str.replace(r"^((?:[a-z]+:)?//[^/?]*)?", "\\1\0", regex=True)  # digits in a host are no id
+    urls[escaped] = [unquote(url) for url in urls[escaped]]
+    humped = urls.str.contains(r"[a-z\d][A-Z]")
+    urls[humped] = [WORD.sub(lambda word: ":id" if is_jumble(word[0]) else word[0], url) for url in urls[humped]]
+    urls = urls.str.lower()
+    urls = urls.mask(urls.str.match(BARE_HOST) & ~urls.str.match(BARE_FILE), "//" + urls)
+    parts = urls.str.replace(rf"^({ORIGIN}[^/?]*)?", "\\1\0", regex=True)  # digits in a host are no id
     return parts.str.replace(r"(?s)\x00.*", "", regex=True) + (
         parts.str.replace(r"^[^\x00]*\x00", "", regex=True).str.replace(ID, ":id", regex=True)
     )
