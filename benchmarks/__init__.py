@@ -1,0 +1,1 @@
+"""Measurements beside the published method. Run `python -m benchmarks --help`."""
