@@ -1,0 +1,40 @@
+import numpy as np
+
+from clickscape.pipeline.arrays import unit
+from clickscape.pipeline.embeddings import neural
+from clickscape.pipeline.progress import silent
+from tests.pipeline.logs import random_paths, sequences_of, visits
+
+FILLERS = [first + second for first in "ghjkmopquv" for second in "ghjkmopquvwxyz"]
+
+
+def funnel_lengths(gap, phrases):
+    """How many words it takes to say "a b c", in a log where those always come together."""
+    sequences = sequences_of(visits(*["a b c"] * 20, *random_paths(100, FILLERS), gap=gap))
+    return {len(text) for text in neural.documents(sequences, phrases)[:20]}
+
+
+def test_two_passes_join_three_tokens():
+    assert funnel_lengths(gap=0, phrases=True) == {1}
+
+
+def test_phrases_reach_across_pauses():
+    assert funnel_lengths(gap=5, phrases=True) == {1}
+
+
+def test_phrases_can_be_turned_off():
+    assert funnel_lengths(gap=0, phrases=False) == {3}
+
+
+def test_tokens_past_the_ten_thousandth_count():
+    # Words must be rare, or gensim skips most of them and never reaches its limit.
+    early, late, other = ([f"{kind}{number}" for number in range(1000)] for kind in "abc")
+    texts = [early * 11 + late * 5, late, other, other * 5]
+    long, like_its_end, unlike, _ = unit(neural.visitor_vectors(texts, 8, silent))
+    assert long @ like_its_end > long @ unlike + 0.3
+
+
+def test_each_epoch_is_reported():
+    shares = []
+    neural.visitor_vectors([["a", "b"]], 4, shares.append)
+    np.testing.assert_allclose(shares, np.arange(1, 31) / 30)
