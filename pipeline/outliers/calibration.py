@@ -2,7 +2,7 @@
 
 import numpy as np
 
-TRIMMED = 0.02  # the strongest visitors are left out of the fit, as they are the ones sought
+TRIMMED = 0.04  # the strongest visitors are left out of the fit, as they are the ones sought
 BODY, SHOULDER = 0.75, 0.95  # the quantiles that the tail is extended from
 LONG = 0.97  # quantile of length beyond which a visit has no more weight in the fit
 

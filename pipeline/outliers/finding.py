@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clickscape.pipeline.outliers.trail import Trail
+from clickscape.pipeline.wording import counted
 
 GRAIN = 64  # evidence is summed in whole 64ths of a nat, so that like visitors get exactly like sums
 
@@ -37,6 +38,20 @@ def strongest_stretch(trail: Trail, evidence: np.ndarray, word: Callable[[slice]
     return Finding(trail, _greatest_sums(trail, grains) / GRAIN, explain)
 
 
+def strongest_of(trail: Trail, owner: np.ndarray, evidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Given candidate stretches: each visitor's greatest evidence, and which candidate has it."""
+    strength, best = np.zeros(len(trail.log.visitors)), np.zeros(len(trail.log.visitors), int)
+    np.maximum.at(strength, owner, evidence)
+    winners = np.flatnonzero(evidence == strength[owner])
+    np.maximum.at(best, owner[winners], winners)
+    return strength, best
+
+
+def true_runs(flags: np.ndarray) -> np.ndarray:
+    """(2, runs): where each run of true values starts, and where it stops."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).T
+
+
 def _greatest_sums(trail: Trail, grains: np.ndarray) -> np.ndarray:
     active = trail.log.lengths > 0
     firsts = trail.log.offsets[:-1][active]
@@ -48,3 +63,7 @@ def _greatest_sums(trail: Trail, grains: np.ndarray) -> np.ndarray:
     best = np.zeros(len(active))
     best[active] = np.maximum.reduceat(totals - lowest, firsts)
     return best
+
+
+def others(count: int) -> str:
+    return f"at most {counted(count, 'other visitor')}" if count else "no other visitor"

@@ -10,6 +10,7 @@ from clickscape.pipeline.lexicon.build import Lexicon
 from clickscape.pipeline.sources.log import SECOND, EventLog
 from clickscape.pipeline.wording import duration
 
+INSTANT = 0.03  # seconds: events this close were logged together, and say nothing of haste
 FULL_VOTE = 30  # events: a longer visit has no more say in a norm, so a busy bot cannot set it
 
 
@@ -24,7 +25,7 @@ class Trail:
 
     @classmethod
     def of(cls, log: EventLog, lexicon: Lexicon) -> "Trail":
-        return cls(log, lexicon, (np.arange(len(log.code)) - log.offsets[log.owner]).astype(np.int32))
+        return cls(log, lexicon, _depth(log))
 
     def where(self, keep: np.ndarray, noun: str) -> "Trail":
         return Trail(self.log.where(keep), self.lexicon, self.position[keep], noun)
@@ -38,14 +39,24 @@ class Trail:
         return self.lexicon.action_of[self.log.code]
 
     @cached_property
-    def address(self) -> np.ndarray:
-        """A number for the exact URL, where an action knows only its template."""
-        return pd.factorize(self.log.catalog["url"])[0].astype(np.int32)[self.log.code]
+    def spot(self) -> np.ndarray:
+        """A number for the action at its exact URL: paging through products is not repeating."""
+        urls = pd.factorize(self.log.catalog["url"])[0]
+        return pd.factorize(urls * len(self.types) + self.lexicon.action_of)[0].astype(np.int32)[self.log.code]
+
+    @cached_property
+    def session(self) -> np.ndarray:
+        return np.cumsum(self.log.opens_session, dtype=np.int32)
+
+    @cached_property
+    def depth(self) -> np.ndarray:
+        """How many of the visitor's events in this trail come before."""
+        return _depth(self.log)
 
     @cached_property
     def follows(self) -> np.ndarray:
         """Whether the event before is the same visitor's."""
-        return np.diff(self.log.owner, prepend=-1) == 0
+        return self.depth > 0
 
     @cached_property
     def pause(self) -> np.ndarray:
@@ -76,3 +87,7 @@ class Trail:
         if seconds == 0:
             return "with one timestamp"
         return "in under 0.1 s" if seconds < 0.1 else f"in {duration(seconds)}"
+
+
+def _depth(log: EventLog) -> np.ndarray:
+    return np.arange(len(log.code), dtype=np.int32) - np.repeat(log.offsets[:-1].astype(np.int32), log.lengths)

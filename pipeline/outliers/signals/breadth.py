@@ -9,21 +9,21 @@ from clickscape.pipeline.outliers.norms import BORROWED_VOTES, excess_of, first_
 from clickscape.pipeline.outliers.trail import Trail
 from clickscape.pipeline.wording import percent
 
-SWEEPING = 0.9  # share of the usual returns to a page that a crawler leaves out
+SWEEPING = 0.8  # share of the usual returns to a page that a crawler leaves out
 
 
 def breadth(trail: Trail) -> Iterator[Finding]:
     views = trail.views
-    new = first_times(views.address, views.log.owner)
+    new = first_times(views.spot, views.log.owner)
     if new.all():
         return
     # The more pages someone has seen, the likelier the next is one of them.
-    depth = np.log2(np.arange(len(new)) - views.log.offsets[views.log.owner] + 1).astype(int)
+    depth = np.log2(views.depth + 1).astype(int)
     overall = np.average(new, weights=views.vote)
     usual = (np.bincount(depth, new * views.vote) + BORROWED_VOTES * overall) / (
         np.bincount(depth, views.vote) + BORROWED_VOTES
     )
-    evidence = excess_of(new, usual[depth], 1 - (1 - SWEEPING) * (1 - usual[depth]))
+    evidence = excess_of(usual, 1 - (1 - SWEEPING) * (1 - usual))[new.astype(np.int8), depth]
     share = percent(new.mean())
 
     def word(stretch: slice) -> str:

@@ -1,47 +1,51 @@
-"""Steps from one action to the next that others do not take."""
+"""Steps from one action, or one section of the site, to the next that others do not take."""
 
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.outliers.finding import Finding, strongest_stretch
-from clickscape.pipeline.outliers.norms import first_times
+from clickscape.pipeline.outliers.finding import Finding, others, strongest_stretch
+from clickscape.pipeline.outliers.norms import fewest, first_times
 from clickscape.pipeline.outliers.trail import Trail
-from clickscape.pipeline.wording import counted, percent
+from clickscape.pipeline.wording import percent
 
-ALLOWANCE = 0.5  # nats a step: everyone strays a little
+ALLOWANCE = 0.3  # nats a step: everyone strays a little
 MOST = 3.0  # nats: one jump is a bookmark or a second tab
-FEW = 0.002  # share of visitors: a step that no more than these take is called rare
+RARE = 0.15  # only the least-taken steps, up to this share of all, can count against a visitor
 
 
 def path(trail: Trail) -> Iterator[Finding]:
-    for events in (trail, trail.views):
-        if not events.log.opens_session.all():
-            yield _strays(events)
+    yield from _strays(trail, trail.action, trail.texts)
+    # Among many pages nearly every step is rare, but the steps between sections still have a pattern.
+    section = trail.lexicon.actions["section"].to_numpy()
+    views = trail.views.where(section[trail.views.action] >= 0, trail.views.noun)
+    yield from _strays(views, section[views.action], trail.lexicon.places["path"].tolist())
 
 
-def _strays(trail: Trail) -> Finding:
-    actions, inside = len(trail.texts), ~trail.log.opens_session
-    step, pairs = pd.factorize(np.where(inside, np.roll(trail.action, 1), np.int64(actions)) * actions + trail.action)
+def _strays(trail: Trail, keys: np.ndarray, names: list[str]) -> Iterator[Finding]:
+    inside = ~trail.log.opens_session
+    if not inside.any():
+        return
+    step, pairs = pd.factorize(np.where(inside, np.roll(keys, 1), np.int64(len(names))) * len(names) + keys)
+    sources, targets = np.divmod(pairs, len(names))
     new = first_times(step, trail.log.owner) & inside
     takers = np.bincount(step[new], minlength=len(pairs))
-    few = int(FEW * len(trail.log.visitors))
-    rare = takers - 1 <= few
-    evidence = np.minimum(_avoidance(*np.divmod(pairs, actions), takers) - ALLOWANCE, np.where(rare, MOST, 0))
-    usual = rare[step[inside]].mean()
+    few = fewest(takers, np.bincount(step, trail.vote * inside), RARE)
+    rare = (takers <= few)[step] & inside
+    surprise = np.minimum(_avoidance(sources, targets, takers) - ALLOWANCE, np.where(takers <= few, MOST, 0))
+    evidence = surprise.astype(np.float32)[step] * new
+    overall = percent(rare.sum() / inside.sum())
 
     def word(stretch: slice) -> str:
-        steps = step[stretch][1:]
-        strays = np.count_nonzero(rare[steps] & inside[stretch][1:])
-        source, target = divmod(pairs[steps[(evidence[steps] * new[stretch][1:]).argmax()]], actions)
-        others = f"at most {counted(few, 'other visitor')}" if few else "no other visitor"
+        oddest = step[stretch][1 + evidence[stretch][1:].argmax()]
         return (
-            f"In {len(steps) + 1:,} {trail.noun}s, took {counted(strays, 'step')} that {others} took, such as "
-            f"{trail.texts[source]} → {trail.texts[target]}. In the whole log, {percent(usual)} of steps are that rare."
+            f"Of {stretch.stop - stretch.start:,} {trail.noun}s {trail.lasting(stretch)}, {rare[stretch][1:].sum():,} "
+            f"came by a step that {others(few - 1)} took, against {overall} of steps in the whole log. "
+            f"One was: {names[sources[oddest]]} → {names[targets[oddest]]}."
         )
 
-    return strongest_stretch(trail, evidence[step] * new, word, lead=1)
+    yield strongest_stretch(trail, evidence, word, lead=1)
 
 
 def _avoidance(source: np.ndarray, target: np.ndarray, takers: np.ndarray) -> np.ndarray:

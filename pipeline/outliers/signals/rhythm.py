@@ -7,19 +7,21 @@ from scipy.ndimage import uniform_filter1d
 
 from clickscape.pipeline.outliers.finding import Finding, strongest_stretch
 from clickscape.pipeline.outliers.norms import smallness
-from clickscape.pipeline.outliers.trail import Trail
+from clickscape.pipeline.outliers.trail import INSTANT, Trail
 from clickscape.pipeline.sources.log import SECOND
 from clickscape.pipeline.wording import duration, percent
 
 WINDOW = 5  # pauses: enough to see a beat, few enough to see a short one
 STEADY = 2.5  # nats: only the evenest twelfth of windows count for a beat
 OVERLAP = 2  # neighbouring windows share pauses, so each is worth less than a fresh one
+LOOSEST = 0.45  # standard deviation of log pauses: a timer with 50% jitter stays under it, and people seldom do
+STEEPNESS = 2  # nats for each e-fold that a window is under or over that
 BLUR = 0.5  # ticks of the clock: pauses that it cannot tell apart are not known to be equal
 
 
 def rhythm(trail: Trail) -> Iterator[Finding]:
     for events in (trail, trail.views):
-        moments = events.where(~events.follows | (events.pause > 0), events.noun)
+        moments = events.where(~events.follows | (events.pause > INSTANT), events.noun)
         if (moments.log.lengths > WINDOW).any():
             yield _beat(moments)
 
@@ -29,17 +31,18 @@ def _beat(trail: Trail) -> Finding:
     logs = np.log(np.where(trail.follows, trail.pause, 1), dtype=float)
     mean, square = (uniform_filter1d(values, WINDOW, origin=WINDOW // 2) for values in (logs, logs**2))
     spread = np.sqrt(np.maximum(square - mean**2, 0) + (BLUR * tick / np.exp(mean)) ** 2)
-    whole = np.arange(len(logs)) - trail.log.offsets[trail.log.owner] >= WINDOW
+    whole = trail.depth >= WINDOW
     # Judged among pauses of the same size, since a tracker that sends on a timer gives everyone one beat.
     size = (mean + 3).clip(0, 15).astype(np.int32)
-    evenness = (smallness(spread, size, trail.vote * whole) - STEADY) / OVERLAP
+    evenness = (smallness(spread, trail.vote * whole, size) - STEADY) / OVERLAP
+    evenness = np.minimum(evenness, STEEPNESS * np.log(LOOSEST / spread))
     known = trail.follows[1:] & trail.follows[:-1]
     usual = percent(_alike(trail.pause)[known].mean())
 
     def word(stretch: slice) -> str:
         pauses = trail.pause[stretch][1:]
         return (
-            f"Kept a beat of about {duration(max(np.median(pauses), 0.1))} between {trail.noun}s for {len(pauses):,} "
+            f"Kept a beat of about {duration(max(float(np.median(pauses)), 0.1))} between {trail.noun}s for {len(pauses):,} "
             f"pauses {trail.lasting(stretch)}. {percent(_alike(pauses).mean())} were within a factor of 2 of the one "
             f"before, against {usual} in the whole log."
         )

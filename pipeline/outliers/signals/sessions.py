@@ -10,6 +10,7 @@ from clickscape.pipeline.outliers.trail import Trail
 from clickscape.pipeline.wording import duration
 
 SOON = 1.5  # nats: only the quickest fifth of returns count towards a burst
+HASTY = 0.1  # and only those within this share of the typical absence, which spares loyal visitors
 
 
 def sessions(trail: Trail) -> Iterator[Finding]:
@@ -18,15 +19,16 @@ def sessions(trail: Trail) -> Iterator[Finding]:
     if not returns.any():
         return
     owner = starts.log.owner
-    usual = duration(typical(starts.pause[returns], owner[returns]))
+    usual = typical(starts.pause[returns], owner[returns])
     # Most people return once or twice, so a full vote for each return would let a few bursts set the norm.
     votes = returns / starts.log.lengths[owner]
-    haste = smallness(starts.pause, np.zeros_like(owner), votes) - SOON
+    haste = smallness(starts.pause, votes) - SOON
+    haste = np.minimum(haste, np.log(HASTY * usual / np.maximum(starts.pause, 1)))
 
     def word(stretch: slice) -> str:
         return (
             f"Began {stretch.stop - stretch.start:,} sessions {starts.lasting(stretch)}. "
-            f"The typical visitor who returns does so after {usual}."
+            f"The typical visitor who returns does so after {duration(usual)}."
         )
 
     yield strongest_stretch(starts, haste * returns, word, lead=1)
