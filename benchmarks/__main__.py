@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks import personas, robustness, speed
+from benchmarks import outliers, personas, robustness, speed
 from benchmarks.bench import Bench
 from benchmarks.markdown import markdown
 from clickscape.sample_data.simulator import DEMO_VISITORS
@@ -16,6 +16,7 @@ BENCHMARKS: dict[str, Callable[[Bench], dict[str, pd.DataFrame]]] = {
     "speed": speed.measure,
     "personas": personas.measure,
     "robustness": robustness.measure,
+    "outliers": outliers.measure,
 }
 
 

@@ -9,8 +9,8 @@ BINS = 256
 BINS_PER_DOUBLING = 6  # measures within an eighth of each other count as equal
 BORROWED_VOTES = 50  # a context with fewer votes than this is judged mostly by the whole log
 RAREST = 1e-3  # no single step is taken as rarer, so that it needs several to make an outlier
-BORROWED_VISITORS = 30  # an action's norm leans on its type's as if this many more had done it...
-BORROWED_SHARE = 0.02  # ...plus this share of everyone, to outvote a herd that has the action to itself
+BORROWED_VISITORS = 50  # an action's norm leans on its type's as if this many more had done it...
+BORROWED_SHARE = 0.03  # ...plus this share of everyone, to outvote a herd that has the action to itself
 
 
 def smallness(measure: np.ndarray, votes: np.ndarray, context: np.ndarray | int = 0) -> np.ndarray:
@@ -27,8 +27,9 @@ def excess_of(usual: np.ndarray | float, odd: np.ndarray | float) -> np.ndarray:
     return np.log([(1 - odd) / (1 - usual), odd / usual]).astype(np.float32)
 
 
-def rate_by_action(trail: Trail, times: np.ndarray, tries: np.ndarray) -> np.ndarray:
-    """(actions,) `times / tries`, drawn towards the rate of the action's type, and that towards the whole log's."""
+def rate_by_action(trail: Trail, rates: np.ndarray) -> np.ndarray:
+    """(actions,) the mean of the (habits,) rates, drawn towards that of the action's type and of the whole log."""
+    times, tries = (np.bincount(trail.habits.key, weights, len(trail.types)) for weights in (rates, None))
     borrowed = BORROWED_VISITORS + BORROWED_SHARE * len(trail.log.visitors)
     overall = (times.sum() + 1) / (tries.sum() + 2)
     of_type = (np.bincount(trail.types, times) + borrowed * overall) / (np.bincount(trail.types, tries) + borrowed)
@@ -39,20 +40,6 @@ def fewest(visitors: np.ndarray, votes: np.ndarray, share: float) -> int:
     """The most visitors that a thing can have and be among the rarest `share` of the votes. At least 1."""
     totals = np.bincount(visitors, votes).cumsum()
     return max(int(totals.searchsorted(share * totals[-1])) - 1, 1)
-
-
-def grouped(keys: np.ndarray) -> np.ndarray:
-    """The order that brings equal keys together, and keeps each key's events in turn."""
-    # NumPy sorts 16-bit keys in linear time.
-    return np.argsort(keys.astype(np.min_scalar_type(keys.max(initial=0))), kind="stable")
-
-
-def first_times(keys: np.ndarray, owner: np.ndarray) -> np.ndarray:
-    """Whether each event is its visitor's first with that key."""
-    order = grouped(keys)
-    first = np.empty(len(keys), bool)
-    first[order] = (np.diff(keys[order], prepend=-1) != 0) | (np.diff(owner[order], prepend=-1) != 0)
-    return first
 
 
 def typical(values: np.ndarray, owner: np.ndarray) -> float:

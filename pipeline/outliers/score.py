@@ -36,8 +36,8 @@ SIGNALS: dict[str, Callable[[Trail], Iterator[Finding]]] = {
     "Many sessions": sessions.sessions,
 }
 SUPPORT = 0.3  # weight of the second signal: it often sees the same stretch, so it is not fresh evidence
-ODD_NATS = 6.5  # the evidence that scores 1, which about one ordinary visitor in a hundred reaches
-BLATANT = 2.5  # a score that leaves no doubt
+ODD_NATS = 5.5  # the evidence that scores 1, which fewer than one ordinary visitor in a hundred reaches
+BLATANT = 2.0  # a score that leaves no doubt
 CROWDING = 0.8  # enough to keep one fleet of bots from filling the top twenty
 EXPLAINED_SHARE, EXPLAINED_LEAST = 0.05, 100  # nobody reads further down, and words take time
 

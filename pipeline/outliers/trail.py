@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.lexicon.build import Lexicon
+from clickscape.pipeline.outliers.habits import Habits, find_habits
 from clickscape.pipeline.sources.log import SECOND, EventLog
 from clickscape.pipeline.wording import duration
 
@@ -37,6 +38,10 @@ class Trail:
     @cached_property
     def action(self) -> np.ndarray:
         return self.lexicon.action_of[self.log.code]
+
+    @cached_property
+    def habits(self) -> Habits:
+        return find_habits(self.action, self.log.owner)
 
     @cached_property
     def spot(self) -> np.ndarray:

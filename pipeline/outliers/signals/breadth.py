@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from clickscape.pipeline.outliers.finding import Finding, strongest_stretch
-from clickscape.pipeline.outliers.norms import BORROWED_VOTES, excess_of, first_times
+from clickscape.pipeline.outliers.habits import find_habits
+from clickscape.pipeline.outliers.norms import BORROWED_VOTES, excess_of
 from clickscape.pipeline.outliers.trail import Trail
 from clickscape.pipeline.wording import percent
 
@@ -14,7 +15,7 @@ SWEEPING = 0.8  # share of the usual returns to a page that a crawler leaves out
 
 def breadth(trail: Trail) -> Iterator[Finding]:
     views = trail.views
-    new = first_times(views.spot, views.log.owner)
+    new = find_habits(views.spot, views.log.owner).firsts()
     if new.all():
         return
     # The more pages someone has seen, the likelier the next is one of them.

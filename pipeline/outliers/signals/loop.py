@@ -35,9 +35,10 @@ def _cycles(trail: Trail, keys: np.ndarray) -> Finding:
         stretch = slice(first, first + size * count)
         steps = [trail.texts[action] for action in trail.action[first : first + size]]
         named = " → ".join(steps[:NAMED_STEPS] + ["…"] * (len(steps) > NAMED_STEPS))
+        peers = len(most) - most.searchsorted(count)
         return stretch, (
             f"Went round the same {size} {trail.noun}s {count:,} times {trail.lasting(stretch)}: {named}. "
-            f"{len(most) - most.searchsorted(count):,} of {counted(len(most), 'visitor')} went round any such loop as often."
+            f"{peers:,} of {counted(len(most), 'visitor')} went round any such loop as often."
         )
 
     return Finding(trail, strength, explain)

@@ -23,7 +23,7 @@ def mix(trail: Trail) -> Iterator[Finding]:
 
 def _lopsided(trail: Trail, happened: np.ndarray, noun: str) -> Finding:
     usual = np.clip((trail.vote * happened).sum() / trail.vote.sum(), RAREST, 1 - RAREST)
-    against, towards = excess_of(usual, ODDS * usual / (ODDS * usual + 1 - usual))
+    evidence = excess_of(usual, ODDS * usual / (ODDS * usual + 1 - usual))
     overall = percent(happened.mean())
 
     def word(stretch: slice) -> str:
@@ -32,4 +32,4 @@ def _lopsided(trail: Trail, happened: np.ndarray, noun: str) -> Finding:
             f"{trail.lasting(stretch)} were {noun}, against {overall} in the whole log."
         )
 
-    return strongest_stretch(trail, np.where(happened, towards, against), word)
+    return strongest_stretch(trail, evidence[happened.astype(np.int8)], word)

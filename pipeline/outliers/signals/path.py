@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.outliers.finding import Finding, others, strongest_stretch
-from clickscape.pipeline.outliers.norms import fewest, first_times
+from clickscape.pipeline.outliers.habits import find_habits
+from clickscape.pipeline.outliers.norms import fewest
 from clickscape.pipeline.outliers.trail import Trail
-from clickscape.pipeline.wording import percent
+from clickscape.pipeline.wording import counted, percent
 
 ALLOWANCE = 0.3  # nats a step: everyone strays a little
 MOST = 3.0  # nats: one jump is a bookmark or a second tab
@@ -16,20 +17,20 @@ RARE = 0.15  # only the least-taken steps, up to this share of all, can count ag
 
 
 def path(trail: Trail) -> Iterator[Finding]:
-    yield from _strays(trail, trail.action, trail.texts)
+    yield from _strays(trail, trail.action, trail.texts, "events")
     # Among many pages nearly every step is rare, but the steps between sections still have a pattern.
     section = trail.lexicon.actions["section"].to_numpy()
     views = trail.views.where(section[trail.views.action] >= 0, trail.views.noun)
-    yield from _strays(views, section[views.action], trail.lexicon.places["path"].tolist())
+    yield from _strays(views, section[views.action], trail.lexicon.places["path"].tolist(), "sections")
 
 
-def _strays(trail: Trail, keys: np.ndarray, names: list[str]) -> Iterator[Finding]:
+def _strays(trail: Trail, keys: np.ndarray, names: list[str], between: str) -> Iterator[Finding]:
     inside = ~trail.log.opens_session
     if not inside.any():
         return
     step, pairs = pd.factorize(np.where(inside, np.roll(keys, 1), np.int64(len(names))) * len(names) + keys)
     sources, targets = np.divmod(pairs, len(names))
-    new = first_times(step, trail.log.owner) & inside
+    new = find_habits(step, trail.log.owner).firsts() & inside
     takers = np.bincount(step[new], minlength=len(pairs))
     few = fewest(takers, np.bincount(step, trail.vote * inside), RARE)
     rare = (takers <= few)[step] & inside
@@ -40,8 +41,8 @@ def _strays(trail: Trail, keys: np.ndarray, names: list[str]) -> Iterator[Findin
     def word(stretch: slice) -> str:
         oddest = step[stretch][1 + evidence[stretch][1:].argmax()]
         return (
-            f"Of {stretch.stop - stretch.start:,} {trail.noun}s {trail.lasting(stretch)}, {rare[stretch][1:].sum():,} "
-            f"came by a step that {others(few - 1)} took, against {overall} of steps in the whole log. "
+            f"{rare[stretch][1:].sum():,} of {counted(inside[stretch][1:].sum(), 'step')} between {between} "
+            f"{trail.lasting(stretch)} were ones that {others(few - 1)} took, against {overall} in the whole log. "
             f"One was: {names[sources[oddest]]} → {names[targets[oddest]]}."
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from clickscape.pipeline.outliers.finding import Finding, others, strongest_stretch
-from clickscape.pipeline.outliers.norms import excess_of, fewest, first_times
+from clickscape.pipeline.outliers.norms import excess_of, fewest
 from clickscape.pipeline.outliers.trail import Trail
 from clickscape.pipeline.wording import percent
 
@@ -16,8 +16,8 @@ PROBING = 0.7  # share of rare actions among those of someone who is looking for
 
 
 def rarity(trail: Trail) -> Iterator[Finding]:
-    new = first_times(trail.action, trail.log.owner)
-    doers, votes = np.bincount(trail.action[new]), np.bincount(trail.action, trail.vote)
+    new = trail.habits.firsts()
+    doers, votes = np.bincount(trail.habits.key), np.bincount(trail.action, trail.vote)
     few = min(fewest(doers, votes, RARE), int(CROWD * len(trail.log.visitors)) + 1)
     rare = (doers <= few)[trail.action]
     usual = max(votes[doers <= few].sum() / votes.sum(), LEAD_ON)

@@ -1,61 +1,47 @@
 """One action again and again, against how readily others repeat it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from scipy.special import betaln
 
 from clickscape.pipeline.outliers.finding import Finding, strongest_of, true_runs
-from clickscape.pipeline.outliers.norms import grouped, rate_by_action
+from clickscape.pipeline.outliers.norms import rate_by_action
 from clickscape.pipeline.outliers.trail import INSTANT, Trail
 from clickscape.pipeline.sources.log import SECOND
 from clickscape.pipeline.wording import counted, percent
 
 REACH = 6  # events: room to correct a field or two between tries
 COUNTED_REPEATS = 3  # only the start of a run shapes the norm, so a long one weighs no more
-SAMENESS = 10  # how alike people are in their chance of repeating; the lower, the less a long run surprises
+LEAST_CHANCE = 0.1  # whoever has repeated something once may well do so again
+SAMENESS = 30  # how alike people are in their chance of repeating; the lower, the less a long run surprises
 SHORTEST = 3  # twice is a double click
 QUOTED_SHARE = 0.95  # a higher quantile would be the outliers' own when a few act alike
 
 
-@dataclass(frozen=True, eq=False)
-class Habits:
-    """A habit is all of one visitor's events of one action. They are ordered by action."""
-
-    order: np.ndarray  # (events,) the events, habit by habit
-    of: np.ndarray  # (events,) the habit at each place in `order`
-    action: np.ndarray  # (habits,)
-    events: np.ndarray  # (habits,) how many
-
-
 def repetition(trail: Trail) -> Iterator[Finding]:
-    order = grouped(trail.action)
-    action = trail.action[order]
-    same = (np.diff(action) == 0) & (np.diff(trail.log.owner[order]) == 0)
-    opens = np.append(True, ~same)
-    habit = opens.cumsum(dtype=np.int32) - 1
-    habits = Habits(order, habit, action[opens], np.bincount(habit))
+    order = trail.habits.order
     apart, pause = np.diff(order), np.diff(trail.log.time[order])
-    near = same & (apart <= REACH) & (np.diff(trail.session[order]) == 0)
+    near = ~trail.habits.opens[1:] & (apart <= REACH) & (np.diff(trail.session[order]) == 0)
     in_place = np.diff(trail.spot[order]) == 0
     hasty = (pause > INSTANT * SECOND) & (pause <= SECOND)
-    yield _runs(trail, habits, near & (apart == 1), "one straight after another")
-    yield _runs(trail, habits, near & in_place, f"at one address, each within {REACH} events of the last")
-    yield _runs(trail, habits, near & hasty, "each within 1 s of the last")
+    yield _runs(trail, near & (apart == 1), "one straight after another")
+    yield _runs(trail, near & in_place, f"at one address, each within {REACH} events of the last")
+    yield _runs(trail, near & hasty, "each within 1 s of the last")
 
 
-def _runs(trail: Trail, habits: Habits, linked: np.ndarray, manner: str) -> Finding:
+def _runs(trail: Trail, linked: np.ndarray, manner: str) -> Finding:
     """`linked` says whether each event in the habits' order is in one run with the next."""
+    habits = trail.habits
     first, last = true_runs(linked)
     habit, size = habits.of[first], last - first + 1
-    action = habits.action[habit]
-    surprise = _surprise(_chance_of_repeating(trail, habits, habit, size)[action], size)
+    action = habits.key[habit]
+    surprise = _surprise(_chance_of_repeating(trail, habit, size)[action], size)
     strength, best = strongest_of(trail, trail.log.owner[habits.order[first]], surprise * (size >= SHORTEST))
-    longest = np.ones(len(habits.action), size.dtype)
+    longest = np.ones(len(habits.key), size.dtype)
     np.maximum.at(longest, habit, size)
-    bounds = np.append(0, np.bincount(habits.action).cumsum())
+    bounds = np.append(0, np.bincount(habits.key).cumsum())
 
     @cache
     def longest_runs(deed: int) -> np.ndarray:
@@ -70,15 +56,12 @@ def _runs(trail: Trail, habits: Habits, linked: np.ndarray, manner: str) -> Find
     return Finding(trail, strength, explain)
 
 
-def _chance_of_repeating(trail: Trail, habits: Habits, habit: np.ndarray, size: np.ndarray) -> np.ndarray:
+def _chance_of_repeating(trail: Trail, habit: np.ndarray, size: np.ndarray) -> np.ndarray:
     """(actions,) from the habit and size of each run of two or more. The runs of a habit share one vote."""
-    vote = 1 / (habits.events - np.bincount(habit, size - 1, len(habits.events)))[habit]
-    repeats, unfinished = (
-        np.bincount(habits.action[habit], vote * outcome, len(trail.types))
-        for outcome in (np.minimum(size - 1, COUNTED_REPEATS), size > COUNTED_REPEATS)
-    )
-    stops = np.bincount(habits.action, minlength=len(trail.types)) - unfinished
-    return rate_by_action(trail, repeats, repeats + stops)
+    events = trail.habits.events
+    runs = events - np.bincount(habit, size - 1, len(events))
+    repeated = np.minimum(size - 1, COUNTED_REPEATS) / np.minimum(size, COUNTED_REPEATS)
+    return np.maximum(rate_by_action(trail, np.bincount(habit, repeated, len(events)) / runs), LEAST_CHANCE)
 
 
 def _surprise(chance: np.ndarray, size: np.ndarray) -> np.ndarray:

@@ -16,6 +16,7 @@ STEADY = 2.5  # nats: only the evenest twelfth of windows count for a beat
 OVERLAP = 2  # neighbouring windows share pauses, so each is worth less than a fresh one
 LOOSEST = 0.45  # standard deviation of log pauses: a timer with 50% jitter stays under it, and people seldom do
 STEEPNESS = 2  # nats for each e-fold that a window is under or over that
+CLOCK_SAMPLE = 10_000  # events: plenty to show the tick of the clock
 BLUR = 0.5  # ticks of the clock: pauses that it cannot tell apart are not known to be equal
 
 
@@ -27,7 +28,7 @@ def rhythm(trail: Trail) -> Iterator[Finding]:
 
 
 def _beat(trail: Trail) -> Finding:
-    tick = np.gcd.reduce(np.diff(trail.log.time[:100_000])) / SECOND
+    tick = max(np.gcd.reduce(np.diff(trail.log.time[:CLOCK_SAMPLE])), 1) / SECOND
     logs = np.log(np.where(trail.follows, trail.pause, 1), dtype=float)
     mean, square = (uniform_filter1d(values, WINDOW, origin=WINDOW // 2) for values in (logs, logs**2))
     spread = np.sqrt(np.maximum(square - mean**2, 0) + (BLUR * tick / np.exp(mean)) ** 2)
@@ -41,10 +42,11 @@ def _beat(trail: Trail) -> Finding:
 
     def word(stretch: slice) -> str:
         pauses = trail.pause[stretch][1:]
+        beat = duration(max(float(np.median(pauses)), 0.1))
         return (
-            f"Kept a beat of about {duration(max(float(np.median(pauses)), 0.1))} between {trail.noun}s for {len(pauses):,} "
-            f"pauses {trail.lasting(stretch)}. {percent(_alike(pauses).mean())} were within a factor of 2 of the one "
-            f"before, against {usual} in the whole log."
+            f"Kept a beat of about {beat} between {trail.noun}s for {len(pauses):,} pauses {trail.lasting(stretch)}. "
+            f"{percent(_alike(pauses).mean())} were within a factor of 2 of the one before, "
+            f"against {usual} in the whole log."
         )
 
     return strongest_stretch(trail, evenness * whole, word, lead=WINDOW)
