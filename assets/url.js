@@ -1,7 +1,12 @@
 // The view's state lives in the URL. These client-side callbacks keep the controls and the links in step with it.
 (function () {
   const dash = (window.dash_clientside = window.dash_clientside || {});
+  const MOST_CORNERS = 48;
   const current = () => new URLSearchParams(window.location.search);
+
+  let sharedNames = [];
+  const shared = (more = {}) =>
+    new URLSearchParams([...[...current()].filter(([name]) => sharedNames.includes(name)), ...Object.entries(more)]);
 
   function go(path, params) {
     const query = params.toString();
@@ -17,9 +22,13 @@
     go(window.location.pathname, params);
   }
 
+  function openVisitor(id) {
+    if (id) go("/visitor", shared({ id }));
+  }
+
   dash.clickscape = Object.assign(dash.clickscape || {}, {
-    go,
-    change,
+    shared,
+    openVisitor,
 
     // A control that the user changed is written to the URL. Otherwise the controls follow the URL.
     syncUrl() {
@@ -36,8 +45,9 @@
       return controls.map(({ id, value }) => (String(value ?? "") === inUrl(id) ? dash.no_update : inUrl(id)));
     },
 
-    navigation(path, search, shared) {
-      const query = new URLSearchParams([...current()].filter(([name]) => shared.includes(name))).toString();
+    navigation(path, search, names) {
+      sharedNames = names;
+      const query = shared().toString();
       const paths = dash.callback_context.outputs_list[0].map(({ id }) => id.nav);
       return [
         paths.map((target) => (query ? `${target}?${query}` : target)),
@@ -48,6 +58,31 @@
 
     pickK(click) {
       if (click) change({ k: click.points[0].x });
+    },
+
+    pickDot(click) {
+      openVisitor(click?.points[0]?.customdata);
+    },
+
+    moreLike(clicks, rows) {
+      if (clicks) go("/outliers", shared({ like: rows[0].visitor }));
+    },
+
+    needSelection(rows) {
+      return [dash.callback_context.outputs_list[0].map(() => !rows?.length), rows?.length !== 1];
+    },
+
+    pickScore(click) {
+      if (click) change({ above: click.points[0].customdata });
+    },
+
+    // Only the outline goes to the server, which applies it to every visitor, drawn or not.
+    lasso(selected) {
+      const outline = selected?.lassoPoints;
+      if (!outline) return;
+      const stride = Math.ceil(outline.x.length / MOST_CORNERS);
+      const corners = outline.x.flatMap((x, at) => (at % stride ? [] : [x, outline.y[at]]));
+      change({ lasso: corners.map((value) => Number(value.toPrecision(4))).join(","), did: "" });
     },
 
     hasWebgl: () => Boolean(document.createElement("canvas").getContext("webgl")),

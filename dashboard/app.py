@@ -8,10 +8,10 @@ from dash import Dash
 from clickscape import assets
 from clickscape.dashboard import downloads, router, shell
 from clickscape.dashboard.guard import guard
-from clickscape.dashboard.pages import clusters
+from clickscape.dashboard.pages import cluster, clusters, compare, outliers, visitor
 from clickscape.dashboard.view import Services
 
-PAGES = (clusters.PAGE,)
+PAGES = (clusters.PAGE, cluster.PAGE, compare.PAGE, outliers.PAGE, visitor.PAGE)
 REACT = "19.2.4"  # dash-mantine-components needs 19, and Dash defaults to 18
 INDEX = """<!DOCTYPE html>
 <html lang="en">
@@ -34,7 +34,7 @@ def create_app(services: Services) -> Dash:
         on_error=router.show_error,
     )
     app.layout = lambda: shell.layout(services, PAGES)
-    shell.register(app)
+    shell.register(app, services)
     router.register(app, services, PAGES)
     downloads.register(app.server, services)
     for page in PAGES:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 from flask import Flask, Response, abort, request
 
+from clickscape.dashboard.pages.outliers import listed_outliers
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.results import cluster_table, visitor_table
@@ -14,6 +15,7 @@ from clickscape.pipeline.spreadsheet import to_csv
 TABLES: dict[str, Callable[[View], pd.DataFrame]] = {
     "visitors": lambda view: visitor_table(view.run),
     "clusters": lambda view: cluster_table(view.run),
+    "outliers": lambda view: listed_outliers(view).drop(columns=["x", "y"]),
 }
 
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-from dash import ALL, Dash, Input, Output, State, ctx, no_update, set_props
+from dash import ALL, Dash, Input, Output, State, ctx, no_update
 from dash.development.base_component import Component
 
 from clickscape.dashboard.components.states import loading, notify, problem
@@ -35,7 +35,12 @@ def register(app: Dash, services: Services, pages: Sequence[Page]) -> None:
         inputs={
             "path": Input("url", "pathname"),
             "search": Input("url", "search"),
-            "_": [Input("poll", "n_intervals"), Input("cancel", "n_clicks"), Input({"retry": ALL}, "n_clicks")],
+            "_": [
+                Input("poll", "n_intervals"),
+                Input("written", "data"),
+                Input("cancel", "n_clicks"),
+                Input({"retry": ALL}, "n_clicks"),
+            ],
             "laid_out": State("laid-out", "data"),
         },
     )
@@ -47,18 +52,22 @@ def register(app: Dash, services: Services, pages: Sequence[Page]) -> None:
             changes = _advance(by_path[path], view, search or "?", laid_out)
         except NotReady:  # a stored result was damaged, and the next poll works it out again
             changes = {"not_polling": False}
-        except InputError as error:
-            changes = _finished(problem("This can’t be shown", str(error)))
+        except Exception as error:
+            changes = _finished(problem("This can’t be shown", _explain(error)))
         return dict.fromkeys(OUTPUTS, no_update) | changes
 
 
 def show_error(error: Exception) -> None:
-    """Any callback's failure ends as a message, and never as a spinner."""
-    if not isinstance(error, InputError | NotReady):
-        logging.error("A callback failed", exc_info=error)
-    notify(str(error) if isinstance(error, InputError) else "Something went wrong. Reload the page to try again.")
-    set_props("poll", {"disabled": True})
-    set_props("progress", {"hidden": True})
+    """Any other callback's failure ends as a message too."""
+    if not isinstance(error, NotReady):  # the view has moved on, and its job will bring the page up to date
+        notify(_explain(error))
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    logging.error("A callback failed", exc_info=error)
+    return "Something went wrong. The terminal that runs Clickscape has the details."
 
 
 def _advance(page: Page, view: View, search: str, laid_out: str | None) -> dict[str, Any]:

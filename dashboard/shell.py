@@ -6,6 +6,7 @@ import dash_mantine_components as dmc
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
+from clickscape.dashboard.components import search
 from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.components.states import loading
 from clickscape.dashboard.components.toolbar import toolbar
@@ -28,6 +29,7 @@ def layout(services: Services, pages: Sequence[Page]) -> Component:
             dcc.Location(id="url", refresh=False),
             dcc.Store(id="view"),  # the query string, set once all that the page needs is ready
             dcc.Store(id="laid-out"),
+            dcc.Store(id="written"),  # changes when the user has written something, so that the page is drawn again
             dcc.Store(id="webgl"),
             dcc.Store(id="shared", data=SHARED),
             dcc.Interval(id="poll", interval=POLL_MILLISECONDS, disabled=True),
@@ -41,7 +43,8 @@ def layout(services: Services, pages: Sequence[Page]) -> Component:
     )
 
 
-def register(app: Dash) -> None:
+def register(app: Dash, services: Services) -> None:
+    search.register(app, services)
     app.clientside_callback(
         ClientsideFunction("clickscape", "syncUrl"),
         Output({"param": ALL, "default": ALL}, "value"),
@@ -75,7 +78,7 @@ def _navigation(pages: Sequence[Page]) -> Component:
         size="lg",
         **{"aria-label": "Switch between light and dark"},
     )
-    return html.Nav([brand, *links, html.Div(scheme, className="scheme")], className="side")
+    return html.Nav([brand, *links, search.box(), html.Div(scheme, className="scheme")], className="side")
 
 
 def _progress() -> Component:

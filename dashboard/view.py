@@ -11,12 +11,22 @@ from clickscape.pipeline.settings import RECOMMENDED, Settings
 from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
+from clickscape.pipeline.workspace.notes import Notes
 
 DEFAULT_NGRAMS, DEFAULT_SIZE = "1-5", "300"
-TEXTS = ("scheme", "algorithm", "projection", "include", "exclude")
+TEXTS = ("scheme", "algorithm", "projection", "outlier_score", "include", "exclude")
 NUMBERS = ("k", "min_events", "session_minutes", "url_clusters")
 SWITCHES = ("pauses", "contraction", "phrases")
-SHARED = ("data", "model", "ngrams", "size", *TEXTS, *NUMBERS, *SWITCHES)  # these follow the user from page to page
+SHARED = (
+    "data",
+    "goal",
+    "model",
+    "ngrams",
+    "size",
+    *TEXTS,
+    *NUMBERS,
+    *SWITCHES,
+)  # these follow the user from page to page
 
 
 @dataclass(frozen=True)
@@ -57,6 +67,10 @@ class View:
         chosen |= {name: self[name] != "off" for name in SWITCHES}
         run = self.services.workspace.run(self.dataset.id, Settings(model=self._model(), **chosen))
         return replace(run, stored_only=True)
+
+    @property
+    def notes(self) -> Notes:
+        return self.services.workspace.notes(self.dataset.id)
 
     def link(self, path: str, **params: object) -> str:
         """The address of a page, with this view's dataset and model."""

@@ -10,10 +10,16 @@ import pandas as pd
 
 from clickscape.pipeline import stages
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.explanations.cluster_notes import named_clusters
+from clickscape.pipeline.explanations.groups import cluster_groups, everyone_else
+from clickscape.pipeline.explanations.portrait import Portrait
+from clickscape.pipeline.explanations.stages import names
+from clickscape.pipeline.outliers.stages import outliers
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.spreadsheet import to_csv
+from clickscape.pipeline.wording import counted, percent
 
-NEEDS = (stages.places, stages.sweep)
+NEEDS = (stages.places, stages.clusters, stages.stability, names, outliers, stages.chance)
 SET_ASIDE = -1
 
 
@@ -45,37 +51,54 @@ class Analysis:
 
 def visitor_table(run: Run) -> pd.DataFrame:
     """A row for every visitor in the input, in the log's order. Those set aside have cluster -1 and no place."""
-    clusters, places = run[stages.clusters], run[stages.places]
-    table = pd.DataFrame(
+    log, rows, scores = run.log, run[stages.audience].rows, run[outliers]
+    clusters, places = np.full(len(log.visitors), SET_ASIDE), np.full((len(log.visitors), 2), np.nan, np.float32)
+    clusters[rows], places[rows] = run[stages.clusters], run[stages.places]
+    return pd.DataFrame(
         {
+            "visitor": log.visitors,
+            "events": log.lengths,
             "cluster": clusters,
-            "cluster_name": cluster_table(run)["cluster_name"].to_numpy()[clusters],
-            "outlier_score": run[stages.distances],
-            "outlier_reason": "",
+            "cluster_name": pd.array([*named_clusters(run)["name"], "Set aside"], "str").take(clusters),
+            "outlier_score": scores["score"],
+            "outlier_reason": scores["reason"],
             "x": places[:, 0],
             "y": places[:, 1],
-        },
-        run[stages.audience].rows,
-    ).reindex(run.log.visitors.index)
-    table = table.fillna({"cluster": SET_ASIDE, "cluster_name": "Set aside", "outlier_reason": ""})
-    return pd.DataFrame({"visitor": run.log.visitors, "events": run.log.lengths}).join(table.astype({"cluster": int}))
+        }
+    )
+
+
+def cluster_portraits(run: Run) -> list[Portrait]:
+    return [Portrait(run, group, everyone_else(run, group)) for group in cluster_groups(run)]
 
 
 def cluster_table(run: Run) -> pd.DataFrame:
-    """cluster, cluster_name, visitors, share (of those clustered), median_events, silhouette."""
-    clusters = run[stages.clusters]
-    lengths = pd.Series(run[stages.events].lengths[run[stages.audience].rows]).groupby(clusters)
-    sizes = lengths.size()
+    """A row for each cluster, the largest first. `share` is of those clustered, and `patterns` sets it apart."""
+    portraits, named = cluster_portraits(run), named_clusters(run)
+    sizes, typical = np.bincount(run[stages.clusters]), pd.DataFrame([portrait.habits for portrait in portraits])
     return pd.DataFrame(
         {
-            "cluster": sizes.index,
-            "cluster_name": [f"Cluster {number}" for number in sizes.index],
+            "cluster": named.index,
+            "cluster_name": named["name"],
             "visitors": sizes,
-            "share": sizes / len(clusters),
-            "median_events": lengths.median(),
+            "share": sizes / sizes.sum(),
+            "patterns": ["; ".join(map(_in_words, portrait.patterns(3).itertuples())) for portrait in portraits],
+            **{f"median_{name}": typical[name] for name in ("events", "sessions", "seconds", "pace")},
+            "error_rate": typical["errors"],
+            "rage_click_rate": typical["rage"],
             "silhouette": silhouette_table(run).groupby("cluster")["silhouette"].mean(),
+            "stability": stabilities(run),
+            "note": named["note"],
         }
     )
+
+
+def stabilities(run: Run) -> np.ndarray:
+    return run[stages.stability][run[stages.k] - 1, : run[stages.clusters].max() + 1]
+
+
+def _in_words(pattern: Any) -> str:
+    return f"{pattern.text} ({percent(pattern.here)} here, {percent(pattern.elsewhere)} elsewhere)"
 
 
 def silhouette_table(run: Run) -> pd.DataFrame:
@@ -83,6 +106,23 @@ def silhouette_table(run: Run) -> pd.DataFrame:
     sweep = run[stages.sweep]
     values = sweep.silhouettes[run[stages.k] - 1]
     return pd.DataFrame({"cluster": run[stages.clusters][sweep.sampled], "silhouette": values})
+
+
+def remarks(about: dict[str, Any]) -> list[str]:
+    """What a reader of a summary must be told: what was skipped or set aside, and if the groups are not real."""
+    found = [
+        f"Skipped {counted(skip['rows'], 'row')}: {skip['reason']} (as in {skip['example']})."
+        for skip in about["skipped"]
+    ]
+    if brief := about["visitors_set_aside"] - about["visitors_excluded"]:
+        found.append(f"Set aside {counted(brief, 'visitor')} with fewer than {counted(about['min_events'], 'event')}.")
+    if about["visitors_excluded"]:
+        found.append(f"Excluded {counted(about['visitors_excluded'], 'visitor')} from clustering, as asked.")
+    if not about["clear_groups"] and about["k"] > 1:
+        found.append(
+            "No clear groups: shuffled events cluster about as well, so these clusters only slice up one crowd."
+        )
+    return found
 
 
 def curve_table(run: Run) -> pd.DataFrame:
@@ -102,9 +142,15 @@ def summary(run: Run) -> dict[str, Any]:
         "skipped": skipped.to_dict("records"),
         "visitors": len(log.visitors),
         "visitors_set_aside": len(log.visitors) - len(audience.rows),
+        "visitors_excluded": int(log.visitors.isin(run.settings.without).sum()),
         "min_events": audience.min_events,
         "k": run[stages.k],
         "recommended_k": sweep.recommended,
         "elbow_k": sweep.elbow,
-        **{name: getattr(run.settings, name) for name in ("model", "scheme", "algorithm", "projection")},
+        "clear_groups": run[stages.chance].clear_groups,
+        "outliers": int(run[outliers]["odd"].sum()),
+        **{
+            name: getattr(run.settings, name)
+            for name in ("model", "scheme", "algorithm", "projection", "outlier_score")
+        },
     }

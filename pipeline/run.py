@@ -4,7 +4,7 @@ import hashlib
 import importlib
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -15,6 +15,7 @@ from clickscape.pipeline.progress import Progress, Report, silent
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.sources.log import EventLog, Reading
 from clickscape.pipeline.workspace.cache import Cache
+from clickscape.pipeline.workspace.notes import Notes
 
 T = TypeVar("T")
 READING = "Reading events"
@@ -53,6 +54,7 @@ class Run:
     read: Callable[[], Reading]
     settings: Settings
     cache: Cache = field(default_factory=Cache)
+    notes: Notes | None = None
     stored_only: bool = False
     report: Report = silent
     progress: Progress = silent  # of the stage that this run is handed to
@@ -67,6 +69,10 @@ class Run:
 
     def __getitem__(self, wanted: Stage[T]) -> T:
         return self.cache.fetch(self.key(wanted), lambda: self._make(wanted), store=wanted.step is not None)
+
+    def remembered(self, after: Stage[Any], name: str, make: Callable[[], T]) -> T:
+        """`make()`, kept in memory for as long as the stage that it follows from stays the same."""
+        return self.cache.fetch(f"{self.key(after)} {name}", make, store=False)
 
     def key(self, wanted: Stage[Any]) -> str:
         names = sorted({name for earlier in wanted.lineage() for name in earlier.settings})
@@ -89,7 +95,11 @@ class Run:
         todo = self.missing(wanted)
         shares, guard = dict.fromkeys([READING, *(each.step for each in todo)], 0.0), threading.Lock()
 
+        over = threading.Event()
+
         def advance(step: str, share: float) -> None:
+            if over.is_set():
+                raise CancelledError  # ends the other thread's work after an error or Ctrl-C
             with guard:
                 shares[step] = max(share, 0.01)
                 running = next((name for name, done in shares.items() if name and 0 < done < 1), step)
@@ -107,6 +117,7 @@ class Run:
                 for work in [pool.submit(run._alone, each) for each in todo]:
                     work.result()
         finally:
+            over.set()
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _alone(self, wanted: Stage[Any]) -> None:

@@ -16,6 +16,8 @@ SCHEMES = {
 }
 ALGORITHMS = {"kmeans": "k-means", "agglomerative": "Agglomerative"}
 PROJECTIONS = {"tsne": "t-SNE", "umap": "UMAP", "pca": "PCA", "none": "No map"}
+OUTLIER_SCORES = {RECOMMENDED: "Recommended", "distance": "Distance from the clusters"}
+CHOICES = {"scheme": SCHEMES, "algorithm": ALGORITHMS, "projection": PROJECTIONS, "outlier_score": OUTLIER_SCORES}
 
 SWEPT_K = 20  # the paper compares k = 2 to 20
 MAX_K = 100
@@ -60,6 +62,7 @@ class Settings:
     include: str = ""  # keep only events whose URL matches this regular expression
     exclude: str = ""  # drop events whose URL matches this one
     min_events: int | None = None  # briefer visitors are set aside
+    without: tuple[str, ...] = ()  # the ids of visitors to set aside as well
     session_minutes: int | None = None  # cut sessions after this idle time, whatever the log's session ids say
     scheme: str | None = None
     url_clusters: int = 8  # as many as the paper found
@@ -70,12 +73,14 @@ class Settings:
     algorithm: str = "kmeans"
     k: int | None = None
     projection: str = "tsne"
+    outlier_score: str = RECOMMENDED
 
     def __post_init__(self) -> None:
         model = Model.named(self.model)
         object.__setattr__(self, "model", str(model))
         object.__setattr__(self, "scheme", self.scheme or (RECOMMENDED if model.family == RECOMMENDED else "C"))
-        for name, choices in (("scheme", SCHEMES), ("algorithm", ALGORITHMS), ("projection", PROJECTIONS)):
+        object.__setattr__(self, "without", tuple(sorted(set(self.without))))
+        for name, choices in CHOICES.items():
             if getattr(self, name) not in choices:
                 raise InputError(f"There is no {name} “{getattr(self, name)}”. Choose from {', '.join(choices)}.")
         for name in ("min_events", "session_minutes", "url_clusters", "k"):

@@ -10,7 +10,7 @@ def to_csv(table: pd.DataFrame) -> str:
     """Text that a spreadsheet would run gets an apostrophe before it."""
     table = table.rename(columns=dict(zip(table.columns, _guarded(table.columns.to_series()), strict=True)))
     texts = {name: _guarded(table[name]) for name in table.select_dtypes(["str", "object"])}
-    return table.assign(**texts).round(5).to_csv(index=False, lineterminator="\n")
+    return table.assign(**texts).round(5).to_csv(index=False, lineterminator="\r\n")
 
 
 def _guarded(texts: pd.Series) -> pd.Series:

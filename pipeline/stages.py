@@ -4,10 +4,11 @@ import numpy as np
 
 from clickscape.pipeline.arrays import Vectors
 from clickscape.pipeline.clusters.maps import project
+from clickscape.pipeline.clusters.stability import ShuffleTest, resampled_overlaps, shuffle_test
 from clickscape.pipeline.clusters.sweep import Sweep, cluster_for_every_k
 from clickscape.pipeline.embeddings.embed import embed
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.outliers.distance import distance_from_clusters
+from clickscape.pipeline.lexicon.build import Lexicon, build_lexicon
 from clickscape.pipeline.run import Run, stage
 from clickscape.pipeline.sequences.build import Sequences, build_sequences
 from clickscape.pipeline.sequences.interest import Audience, choose_audience, events_of_interest
@@ -19,9 +20,14 @@ def events(run: Run) -> EventLog:
     return events_of_interest(run.log, run.settings)
 
 
-@stage(events, settings="min_events")
+@stage(events, step="Naming pages and events")
+def lexicon(run: Run) -> Lexicon:
+    return build_lexicon(run[events])
+
+
+@stage(events, settings="min_events without")
 def audience(run: Run) -> Audience:
-    return choose_audience(run[events], run.settings.min_events)
+    return choose_audience(run[events], run.settings.min_events, run.settings.without)
 
 
 @stage(events, audience, settings="scheme url_clusters pauses contraction")
@@ -58,6 +64,11 @@ def clusters(run: Run) -> np.ndarray:
     return run[sweep].clusters[run[k] - 1]
 
 
-@stage(vectors, clusters)
-def distances(run: Run) -> np.ndarray:
-    return distance_from_clusters(run[vectors], run[clusters])
+@stage(vectors, sweep, audience, step="Checking how stable the clusters are")
+def stability(run: Run) -> np.ndarray:
+    return resampled_overlaps(run[vectors], run[sweep], run[audience].draw, run.settings, run.progress)
+
+
+@stage(events, audience, step="Comparing with shuffled events")
+def chance(run: Run) -> ShuffleTest:
+    return shuffle_test(run[events], run[audience].rows[run[audience].draw])

@@ -1,5 +1,7 @@
 """Numbers and names as people read them."""
 
+import re
+
 
 def counted(count: float, noun: str) -> str:
     """`1 visitor`, `1,200 visitors`."""
@@ -25,3 +27,8 @@ def duration(seconds: float) -> str:
 
 def shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
+
+
+def quoted(name: str) -> str:
+    """A title gets quotation marks, and a path stands without."""
+    return name if re.match(r"[/…]|[\w.-]+\.\w+(/|$)", name) else f"“{name}”"

@@ -5,6 +5,8 @@ import argparse
 from clickscape.dashboard.cli.arguments import chosen_settings
 from clickscape.dashboard.cli.progress import progress_bar
 from clickscape.pipeline.api import analyze
+from clickscape.pipeline.results import remarks
+from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.folder import Workspace
 
 
@@ -19,11 +21,10 @@ def run(options: argparse.Namespace) -> None:
         )
     analysis.write(options.out)
     summary = analysis.summary
-    print(f"Read {summary['events_read']:,} events of {summary['visitors']:,} visitors.")
-    for skip in summary["skipped"]:
-        print(f"Skipped {skip['rows']:,}: {skip['reason']} (as in {skip['example']}).")
-    if summary["visitors_set_aside"]:
-        print(f"Set aside {summary['visitors_set_aside']:,} with fewer than {summary['min_events']} events.")
+    print(f"Read {counted(summary['events_read'], 'event')} of {counted(summary['visitors'], 'visitor')}.")
+    for remark in remarks(summary):
+        print(remark)
     for cluster in analysis.clusters.itertuples():
         print(f"{cluster.visitors:>9,} {cluster.share:>4.0%}  {cluster.cluster_name}")
+    print(f"Found {counted(summary['outliers'], 'outlier')}.")
     print(f"Wrote visitors.csv, clusters.csv and summary.json to {options.out}")

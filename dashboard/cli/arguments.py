@@ -6,7 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from clickscape.pipeline.settings import ALGORITHMS, PROJECTIONS, SCHEMES, Settings
+from clickscape.pipeline.settings import ALGORITHMS, OUTLIER_SCORES, PROJECTIONS, SCHEMES, Settings
 
 
 def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -34,7 +34,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser, commands = build_parser()
     if arguments and arguments[0] in ("-h", "--help"):
         return parser.parse_args(arguments)
-    at = 2 if arguments and arguments[0] == "--workspace" else 0  # the one option that may stand before a command
+    first = arguments[0] if arguments else ""
+    at = first.startswith("--workspace") + (first == "--workspace")  # the one option that may precede a command
     named = len(arguments) > at and arguments[at] in commands
     command, rest = (arguments[at], [*arguments[:at], *arguments[at + 1 :]]) if named else ("serve", arguments)
     return commands[command].parse_intermixed_args(rest, argparse.Namespace(command=command))
@@ -70,6 +71,7 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     add("--min-events", type=int, metavar="N", help="set briefer visitors aside (default: 5, or the median if lower)")
     add("--projection", choices=PROJECTIONS, help="default: tsne")
     add("--algorithm", choices=ALGORITHMS, help="default: kmeans")
+    add("--outlier-score", choices=OUTLIER_SCORES, help="distance is the paper's (default: recommended)")
     add("--scheme", choices=SCHEMES, help="how events become tokens (default: C for the paper's models)")
     add("--include", metavar="REGEX", help="keep only events whose URL matches")
     add("--exclude", metavar="REGEX", help="drop events whose URL matches")

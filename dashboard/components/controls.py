@@ -5,6 +5,11 @@ from typing import Any
 
 import dash_mantine_components as dmc
 
+from clickscape.dashboard.view import View
+from clickscape.pipeline.stages import lexicon
+
+LISTED_EVENTS = 2000
+
 
 def param(name: str, default: str = "") -> dict[str, str]:
     """The id that ties a control to the URL. At its default, a parameter is left out."""
@@ -25,4 +30,23 @@ def choice(name: str, label: str, options: Mapping[str, str], value: str = "", *
         comboboxProps={"width": "max-content", "position": "bottom-start", "shadow": "md"},
         className=f"control-{name}",
         **props,
+    )
+
+
+def event_choice(name: str, label: str, view: View) -> dmc.Select:
+    """A searchable list of the commonest events, by their text. It can be left empty."""
+    texts = view.run[lexicon].actions.nlargest(LISTED_EVENTS, "events")["text"].tolist()
+    return dmc.Select(
+        id=param(name),
+        label=label,
+        data=list(dict.fromkeys(filter(None, [view[name], *texts]))),
+        value=view[name] or None,
+        placeholder="Any event…",
+        nothingFoundMessage="No such event",
+        searchable=True,
+        clearable=True,
+        clearButtonProps={"aria-label": f"Clear {label}"},
+        limit=60,
+        size="xs",
+        comboboxProps={"width": 420, "position": "bottom-end", "shadow": "md"},
     )

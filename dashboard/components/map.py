@@ -1,25 +1,56 @@
 """The map of a view's visitors, and the ways to colour it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from dash import ClientsideFunction, Dash, Input, html
 from plotly.graph_objects import Figure
 
-from clickscape.dashboard.figures.theme import MUTED, colour
-from clickscape.dashboard.figures.visitor_map import Group, visitor_map
+from clickscape.dashboard.components.panel import chart
+from clickscape.dashboard.figures.theme import FADED, MUTED, colour
+from clickscape.dashboard.figures.visitor_map import Series, visitor_map
 from clickscape.dashboard.view import View
-from clickscape.pipeline import results, stages
-from clickscape.pipeline.clusters.dots import dots, hearts
-from clickscape.pipeline.wording import counted
+from clickscape.pipeline import stages
+from clickscape.pipeline.clusters.dots import MOST_DOTS, dots, hearts
+from clickscape.pipeline.explanations.cluster_notes import named_clusters
+from clickscape.pipeline.explanations.groups import polygon
+from clickscape.pipeline.outliers.stages import outliers
 
 ATTRIBUTE = "by:"
+REST = -2
+SMALL_MAP_DOTS = 2500
 
 
 @dataclass(frozen=True, eq=False)
 class Colouring:
     groups: np.ndarray  # of each visitor of the audience
-    legend: dict[int, Group]  # in drawing order
+    legend: dict[int, Series]  # in drawing order
+
+    def only(self, members: np.ndarray) -> "Colouring":
+        """Everyone else fades."""
+        groups = np.full(len(self.groups), REST)
+        groups[members] = self.groups[members]
+        left = {number: self.legend[number] for number in self.legend if number in groups[members]}
+        return Colouring(groups, {REST: Series("Everyone else", FADED), **left})
+
+    def marking(self, members: np.ndarray, series: Series) -> "Colouring":
+        """Some visitors are drawn on top, as a series of their own."""
+        if not len(members):
+            return self
+        groups, number = self.groups.copy(), max(0, *self.legend) + 1
+        groups[members] = number
+        return replace(self, groups=groups, legend=self.legend | {number: series})
+
+
+def map_chart(identifier: str, kind: str = "large", lasso: bool = True) -> html.Div:
+    return chart(id=identifier, kind=kind, tools=("lasso2d",) * lasso + ("zoom2d", "pan2d", "resetScale2d"))
+
+
+def register_map(app: Dash, identifier: str) -> None:
+    """A click opens the visitor, and a lasso goes into the URL."""
+    app.clientside_callback(ClientsideFunction("clickscape", "pickDot"), Input(identifier, "clickData"))
+    app.clientside_callback(ClientsideFunction("clickscape", "lasso"), Input(identifier, "selectedData"))
 
 
 def colourings(view: View) -> dict[str, str]:
@@ -30,33 +61,31 @@ def chosen_colouring(view: View) -> Colouring:
     run, attribute = view.run, view["colour"].removeprefix(ATTRIBUTE)
     if view["colour"].startswith(ATTRIBUTE) and attribute in run.log.attributes:
         return by_value(run.log.attributes[attribute].iloc[run[stages.audience].rows])
-    names = results.cluster_table(run)["cluster_name"]
-    return Colouring(run[stages.clusters], {number: Group(name, colour(number)) for number, name in names.items()})
+    names = named_clusters(run)["name"]
+    return Colouring(run[stages.clusters], {number: Series(name, colour(number)) for number, name in names.items()})
 
 
 def by_value(values: pd.Series, blank: str = "Unknown") -> Colouring:
     """A colour for each value, the commonest first. Empty values are grey, and drawn beneath."""
     names = values[values != ""].value_counts().index
-    legend = {-1: Group(blank, MUTED)} if (values == "").any() else {}
-    legend |= {number: Group(name, colour(number)) for number, name in enumerate(names)}
+    legend = {-1: Series(blank, MUTED)} if (values == "").any() else {}
+    legend |= {number: Series(name, colour(number)) for number, name in enumerate(names)}
     return Colouring(names.get_indexer(values), legend)
 
 
-def map_of(view: View, colouring: Colouring, webgl: bool) -> tuple[Figure, str]:
-    """The figure, and its caption."""
-    run = view.run
-    audience, places, clusters = run[stages.audience], run[stages.places], run[stages.clusters]
-    shown = dots(places, colouring.groups, audience.draw, keep=np.argsort(-run[stages.distances])[:100])
+def map_of(view: View, colouring: Colouring, webgl: bool, small: bool = False) -> tuple[Figure, str]:
+    """The figure, and what its caption must say of it. A `small` map has fewer dots, and no names or legend."""
+    run, most = view.run, SMALL_MAP_DOTS if small else MOST_DOTS
+    audience, places = run[stages.audience], run[stages.places]
+    oddest = np.argsort(-run[outliers]["score"].to_numpy()[audience.rows])[: most // 50]
+    shown = dots(places, colouring.groups, audience.draw, oddest, most)
     rows = audience.rows[shown["member"]]
-    shown = shown.assign(
-        visitor=run.log.visitors.iloc[rows].to_numpy(),
-        note=[counted(count, "event") for count in run.log.lengths[rows]],
-    )
-    labels = hearts(places[audience.draw], clusters[audience.draw])
-    labels["name"] = results.cluster_table(run)["cluster_name"]
-    caption = "Each dot is a visitor, and those who behave alike lie close together."
-    if shown["alike"].max() > 1:
-        caption += " A larger dot is several who did the same."
-    if (drawn := shown["alike"].sum()) < len(places):
-        caption += f" A sample of {drawn:,} of {len(places):,} is drawn."
-    return visitor_map(shown, colouring.legend, labels, webgl, run.key(stages.places)), caption
+    shown = shown.assign(visitor=run.log.visitors.iloc[rows].to_numpy(), events=run.log.lengths[rows])
+    labels = hearts(places[audience.draw], run[stages.clusters][audience.draw]).assign(name=named_clusters(run)["name"])
+    outline = polygon(view["lasso"]) if view["lasso"] else None
+    drawn = visitor_map(shown, colouring.legend, labels.iloc[: 0 if small else None], webgl and not small, outline)
+    drawn.update_layout(showlegend=not small, uirevision=run.key(stages.places))  # zoom lasts as long as the places
+    caption = " A larger dot is several who did the same." if shown["alike"].max() > 3 else ""
+    if (count := shown["alike"].sum()) < len(places):
+        caption += f" A sample of {count:,} of {len(places):,} is drawn."
+    return drawn, caption

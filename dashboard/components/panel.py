@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import dash_mantine_components as dmc
 from dash import dcc, html
 from plotly.graph_objects import Figure
 
@@ -34,6 +33,14 @@ def chart(drawn: Figure | None = None, *, kind: str = "", tools: tuple[str, ...]
     return html.Div(graph, className=f"chart {kind}")
 
 
-def download(label: str, href: str, **props: Any) -> html.A:
-    button = dmc.Button(label, leftSection=icon("download"), variant="default", size="xs", tabIndex=-1)
-    return html.A(button, href=href, download="", **props)
+def link_button(label: str, href: str, primary: bool = False) -> dcc.Link:
+    return dcc.Link(label, href=href, className="button primary" if primary else "button")
+
+
+def download(label: str, href: str) -> html.A:
+    return html.A([icon("download"), label], href=href, download="", className="button")
+
+
+def data(**values: str) -> dict[str, Any]:
+    """`data-` attributes for the style sheet to print. Dash draws one element much faster than several."""
+    return {f"data-{name}": value for name, value in values.items()}

@@ -1,5 +1,7 @@
 """Loading, empty and error states."""
 
+import time
+
 import dash_mantine_components as dmc
 from dash import html, set_props
 
@@ -11,9 +13,9 @@ def loading() -> html.Div:
 
 
 def problem(title: str, message: str, retry: bool = False) -> html.Div:
-    actions = [html.A(dmc.Button("Start over", variant="default", tabIndex=-1), href="/")]
+    actions = [html.A("Start over", href="/", className="button")]
     if retry:
-        actions.insert(0, dmc.Button("Run again", id={"retry": "job"}))
+        actions.insert(0, dmc.Button("Run again", id={"retry": "job"}, size="xs"))
     return html.Div(
         [icon("alert"), html.H1(title), html.P(message), html.Div(actions, className="row")],
         className="state",
@@ -23,6 +25,11 @@ def problem(title: str, message: str, retry: bool = False) -> html.Div:
 
 def empty(message: str) -> html.P:
     return html.P(message, className="empty")
+
+
+def redraw() -> None:
+    """From inside a callback that has written something: draw the page again."""
+    set_props("written", {"data": time.time()})
 
 
 def notify(message: str, color: str = "red") -> None:

@@ -7,6 +7,8 @@ import plotly.graph_objects as go
 
 ACCENT = "#4263eb"
 MUTED = "#9aa1ad"
+DANGER = "#e03131"
+FADED = "rgba(150,158,173,0.28)"
 # Neighbours in this order differ in lightness as well as hue, and each shows on white and on near-black.
 PALETTE = (
     "#4269d0", "#efb118", "#ff725c", "#3ca951", "#a463f2", "#56c7d8", "#ff8ab7", "#9c6b4e", "#97bbf5", "#c2255c",

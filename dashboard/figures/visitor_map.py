@@ -7,42 +7,27 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from clickscape.dashboard.figures.theme import figure, text
+from clickscape.dashboard.figures.theme import ACCENT, figure, text
 
 
 @dataclass(frozen=True)
-class Group:
+class Series:
     name: str
     colour: str
+    scale: float = 1  # of its dots
 
 
 def visitor_map(
-    dots: pd.DataFrame, groups: Mapping[int, Group], labels: pd.DataFrame, webgl: bool, revision: str
+    dots: pd.DataFrame,
+    legend: Mapping[int, Series],
+    labels: pd.DataFrame,
+    webgl: bool,
+    outline: np.ndarray | None = None,
 ) -> go.Figure:
-    """`dots` has x, y, group, alike, visitor and note; `labels` has x, y and name. Zoom lasts while `revision` does."""
-    size = float(np.clip(330 / np.sqrt(len(dots)), 3.5, 11))
-    traces = []
-    for number, group in groups.items():
-        own = dots[dots["group"] == number]
-        traces.append(
-            (go.Scattergl if webgl else go.Scatter)(
-                x=own["x"].to_numpy(),
-                y=own["y"].to_numpy(),
-                mode="markers",
-                name=text(group.name),
-                marker={
-                    "color": group.colour,
-                    "size": np.minimum(size * own["alike"].to_numpy(np.float32) ** 0.25, 44),
-                    "opacity": 0.8,
-                    "line_width": 0,
-                },
-                customdata=own["member"].to_numpy(np.int32),
-                text=np.array(
-                    [_hover(*row) for row in zip(own["visitor"], own["alike"], own["note"], strict=True)], object
-                ),
-                hovertemplate="<b>%{fullData.name}</b><br>%{text}<extra></extra>",
-            )
-        )
+    """`dots` has x, y, group, alike, visitor and events; `labels` has x, y and name; `outline` is a lasso's corners."""
+    size = float(np.clip(330 / np.sqrt(len(dots)), 3.5, 10))
+    traces = [_trace(dots[dots["group"] == number], series, size, webgl) for number, series in legend.items()]
+    path = "" if outline is None else "M" + "L".join(f"{x},{y}" for x, y in outline) + "Z"
     return figure(
         *traces,
         blank=True,
@@ -54,10 +39,13 @@ def visitor_map(
             "y": 0,
             "yanchor": "top",
             "itemsizing": "constant",
-            "uirevision": "|".join(g.name for g in groups.values()),
+            "font_size": 11.5,
+            "uirevision": str(legend),
         },
         hovermode="closest",
-        uirevision=revision,
+        dragmode="lasso",
+        selectionrevision=path or "none",
+        shapes=[{"type": "path", "path": path, "line": {"color": ACCENT, "width": 1.5, "dash": "dot"}}] if path else [],
         annotations=[
             {
                 "x": label.x,
@@ -71,5 +59,26 @@ def visitor_map(
     )
 
 
-def _hover(visitor: str, alike: int, note: str) -> str:
-    return text(visitor) + (f" and {alike - 1:,} alike" if alike > 1 else "") + f"<br>{text(note)}"
+def _trace(dots: pd.DataFrame, series: Series, size: float, webgl: bool) -> go.Scatter | go.Scattergl:
+    alike = dots["alike"].to_numpy(np.float32)
+    hover = [
+        text(visitor) + (f" and {count - 1:,} alike" if count > 1 else "") + f"<br>{events:,} events"
+        for visitor, count, events in zip(
+            *(dots[name].tolist() for name in ("visitor", "alike", "events")), strict=True
+        )
+    ]
+    return (go.Scattergl if webgl else go.Scatter)(
+        x=dots["x"].to_numpy(),
+        y=dots["y"].to_numpy(),
+        mode="markers",
+        name=text(series.name),
+        marker={
+            "color": series.colour,
+            "size": np.minimum(size * series.scale * alike**0.25, 40),
+            "opacity": 0.8,
+            "line_width": 0,
+        },
+        customdata=dots["visitor"].to_numpy(object),
+        text=np.array(hover, object),
+        hovertemplate="<b>%{fullData.name}</b><br>%{text}<extra></extra>",
+    )

@@ -6,105 +6,150 @@ from dash import ClientsideFunction, Dash, Input, Output, State, html
 from plotly.graph_objects import Figure
 
 from clickscape.dashboard.components.bars import Bar, bars
-from clickscape.dashboard.components.controls import choice
-from clickscape.dashboard.components.map import chosen_colouring, colourings, map_of
-from clickscape.dashboard.components.panel import chart, download, heading, panel
+from clickscape.dashboard.components.controls import choice, event_choice
+from clickscape.dashboard.components.map import chosen_colouring, colourings, map_chart, map_of, register_map
+from clickscape.dashboard.components.panel import chart, download, heading, link_button, panel
+from clickscape.dashboard.components.portrait import card, colour_of, figures, pattern_lines, size_of, tinted
+from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.choice_of_k import curve, silhouette_plot
-from clickscape.dashboard.figures.theme import colour
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline import results, stages
+from clickscape.pipeline import results
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.explanations.cluster_notes import named_clusters
+from clickscape.pipeline.explanations.groups import Group, cluster_groups, everyone_else, find_group
+from clickscape.pipeline.explanations.portrait import Portrait
 from clickscape.pipeline.wording import counted
+
+MAP_CAPTION = "Each dot is a visitor, and alike ones lie close."
+HINT = (
+    "A cluster is a group of visitors who use the site in much the same way. Open one to see what sets it apart. "
+    "On the map, click a dot to read that visit, or drag around many to have them explained."
+)
 
 
 def layout(view: View) -> html.Div:
+    tools = [event_choice("did", "Light up", view), choice("colour", "Colour", colourings(view), view["colour"])]
+    cards = html.Div(
+        [html.H2("What sets each kind apart"), event_choice("goal", "Goal", view)], className="spread inline"
+    )
+    curves = [
+        panel("Elbow", "Past the bend, more clusters explain little. Click to set k.", chart(id="elbow")),
+        panel("Silhouette", "Higher means cleaner clusters. Click to set k.", chart(id="silhouette")),
+        panel("Fit of each cluster", "Visitors left of zero would fit a neighbour better.", chart(id="fits")),
+    ]
     return html.Div(
         [
             html.Div(id="clusters-heading"),
             html.Div(
                 [
-                    panel(
-                        "Map",
-                        html.Span(id="map-caption"),
-                        chart(id="map", kind="large", tools=("zoom2d", "pan2d", "resetScale2d")),
-                        tools=choice("colour", "Colour by", colourings(view), view["colour"]),
-                    ),
-                    panel("Sizes", "Visitors in each cluster.", html.Div(id="sizes")),
+                    panel("Map", html.Span(id="map-caption"), map_chart("map"), tools=tools),
+                    html.Div(id="beside-map", className="cell"),
                 ],
                 className="grid wide-narrow",
             ),
-            html.Div(
-                [
-                    panel("Elbow", "Past the bend, more clusters explain little. Click to set k.", chart(id="elbow")),
-                    panel("Silhouette", "Higher means cleaner clusters. Click to set k.", chart(id="silhouette")),
-                    panel(
-                        "Fit of each cluster",
-                        "Visitors below zero would fit a neighbouring cluster better.",
-                        chart(id="fits"),
-                    ),
-                ],
-                className="grid thirds",
-            ),
+            cards,
+            html.Div(id="cards", className="grid cards"),
+            html.H2("How many kinds?"),
+            html.Div(curves, className="grid thirds"),
         ],
         className="stack",
     )
 
 
 def register(app: Dash, services: Services) -> None:
-    @app.callback(
-        Output("map", "figure"), Output("map-caption", "children"), Input("view", "data"), State("webgl", "data")
-    )
-    def draw_map(search: str, webgl: bool) -> tuple[Figure, str]:
-        view = services.view(search)
-        return map_of(view, chosen_colouring(view), webgl)
-
-    @app.callback(
-        Output("clusters-heading", "children"),
-        Output("sizes", "children"),
-        Output("elbow", "figure"),
-        Output("silhouette", "figure"),
-        Output("fits", "figure"),
-        Input("view", "data"),
-    )
-    def describe(search: str) -> tuple[Any, ...]:
-        view = services.view(search)
-        about, curves, table = results.summary(view.run), results.curve_table(view.run), results.cluster_table(view.run)
-        marks = {"recommended": about["recommended_k"]}
-        return (
-            _heading(view, about),
-            bars(
-                [
-                    Bar(row.cluster_name, row.visitors, f"{row.visitors:,}", colour(row.cluster))
-                    for row in table.itertuples()
-                ]
-            ),
-            curve(curves, "sse", "Squared error", about["k"], marks | {"elbow": about["elbow_k"]}),
-            curve(curves, "silhouette", "Mean silhouette", about["k"], marks),
-            silhouette_plot(results.silhouette_table(view.run), table["cluster_name"]),
-        )
-
+    register_map(app, "map")
     for name in ("elbow", "silhouette"):
         app.clientside_callback(ClientsideFunction("clickscape", "pickK"), Input(name, "clickData"))
 
+    @app.callback(
+        Output("clusters-heading", "children"),
+        Output("map", "figure"),
+        Output("map-caption", "children"),
+        Output("beside-map", "children"),
+        Input("view", "data"),
+        State("webgl", "data"),
+    )
+    def above_the_fold(search: str, webgl: bool) -> tuple[Any, ...]:
+        view = services.view(search)
+        colouring = chosen_colouring(view)
+        try:
+            selection = _selection(view)
+            beside = _explained(view, selection) if selection else _sizes(view)
+        except InputError as error:
+            selection, beside = None, panel("Selection", "", empty(str(error)), link_button("Clear", view.link("/")))
+        drawn, remark = map_of(view, colouring.only(selection.members) if selection else colouring, webgl)
+        return _heading(view), drawn, MAP_CAPTION + remark, beside
 
-def _heading(view: View, about: dict[str, Any]) -> html.Div:
+    # It waits for the map, so that the browser paints that first.
+    @app.callback(
+        Output("cards", "children"),
+        Output("elbow", "figure"),
+        Output("silhouette", "figure"),
+        Output("fits", "figure"),
+        Input("map-caption", "children"),
+        State("view", "data"),
+    )
+    def below_the_fold(_: str, search: str) -> tuple[list[Any], Figure, Figure, Figure]:
+        view = services.view(search)
+        run = view.run
+        about, curves = results.summary(run), results.curve_table(run)
+        marks = {"recommended": about["recommended_k"]}
+        return (
+            [card(view, portrait) for portrait in results.cluster_portraits(run)],
+            curve(curves, "sse", "Squared error", about["k"], marks | {"elbow": about["elbow_k"]}),
+            curve(curves, "silhouette", "Mean silhouette", about["k"], marks),
+            silhouette_plot(results.silhouette_table(run), named_clusters(run)["name"]),
+        )
+
+
+def _selection(view: View) -> Group | None:
+    kind = next((kind for kind in ("did", "lasso") if view[kind]), None)
+    return find_group(view.run, f"{kind}:{view[kind]}") if kind else None
+
+
+def _sizes(view: View) -> html.Section:
+    lines = [
+        Bar(
+            group.name,
+            len(group.members),
+            f"{len(group.members):,}",
+            colour_of(group),
+            view.link("/cluster", group=group.key),
+        )
+        for group in cluster_groups(view.run)
+    ]
+    return panel("Sizes", "Visitors in each cluster.", bars(lines), html.P(HINT, className="hint"), kind="sizes")
+
+
+def _explained(view: View, group: Group) -> html.Div:
+    portrait, pinned = Portrait(view.run, group, everyone_else(view.run, group)), view["pinned"]
+    actions = [
+        link_button("Explain in full", view.link("/cluster", group=group.key), primary=True),
+        link_button("Compare", view.link("/compare", a=group.key, b="rest")),
+        link_button("Compare with pinned", view.link("/compare", a=pinned, b=group.key))
+        if pinned
+        else link_button("Pin, and select another", view.link("/", pinned=group.key)),
+        link_button("Clear", view.link("/")),
+    ]
+    content = [*pattern_lines(portrait.patterns(5)), figures(view, portrait), html.Div(actions, className="row wrap")]
+    return html.Div(
+        panel(group.name, size_of(view, group), *content, kind="selection"), className="cell", style=tinted(group)
+    )
+
+
+def _heading(view: View) -> html.Div:
+    about = results.summary(view.run)
     facts: list[Any] = [f"{counted(about['visitors'], 'visitor')} and {counted(about['events_read'], 'event')}. "]
+    facts.append(" ".join(results.remarks(about)))
     if view.dataset.simulated:
         facts.insert(0, html.Span("Simulated data", className="tag warning"))
-    if about["visitors_set_aside"]:
-        facts.append(
-            f"{about['visitors_set_aside']:,} with fewer than {counted(about['min_events'], 'event')} are set aside. "
-        )
-    facts += [
-        f"Skipped {counted(skip['rows'], 'row')}: {skip['reason']} (as in {skip['example']}). "
-        for skip in about["skipped"]
-    ]
     return heading(
-        f"{counted(about['k'], 'kind')} of visitor",
+        f"{counted(about['k'], 'kind')} of visitor" if about["clear_groups"] else "No clear groups",
         facts,
         download("Visitors", view.link("/download/visitors.csv")),
         download("Clusters", view.link("/download/clusters.csv")),
     )
 
 
-PAGE = Page("/", "Clusters", (stages.places, stages.clusters), layout, register, icon="clusters", live=True)
+PAGE = Page("/", "Clusters", results.NEEDS, layout, register, icon="clusters", live=True)

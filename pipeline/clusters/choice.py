@@ -8,8 +8,9 @@ from clickscape.pipeline.settings import SWEPT_K
 NEGLIGIBLE = 0.02  # once only this share of the error is left, lowering it further gains nothing
 CLEAR_STEP = 1.4  # the gains before an elbow are at least this many times those after it
 NEAR_PEAK = 0.85  # silhouettes favour merging small clusters: up to the elbow, this share of the peak is as good
-CLEAR_FALL = 0.95  # where many visits are alike, the silhouette creeps up with k and never falls: that is no peak
-PLATEAU = 0.9  # with neither peak nor elbow, take the first k that reaches this share of the best silhouette
+# Where many visits are alike the silhouette creeps up with k and never falls below this share of its best. That is
+# no peak, so without an elbow the first k to reach this share is taken.
+PLATEAU = 0.95
 
 
 def squared_error(vectors: Vectors, clusters: np.ndarray) -> float:
@@ -57,7 +58,7 @@ def elbow(errors: np.ndarray) -> int | None:
 def recommended_k(mean_silhouettes: np.ndarray, elbow_k: int | None) -> int:
     """The silhouettes are for k = 1, 2, …"""
     peak, best = int(mean_silhouettes.argmax()) + 1, mean_silhouettes.max()
-    if len(mean_silhouettes) == SWEPT_K and mean_silhouettes[peak - 1 :].min() > CLEAR_FALL * best:
+    if len(mean_silhouettes) == SWEPT_K and mean_silhouettes[peak - 1 :].min() > PLATEAU * best:
         return elbow_k or int(np.argmax(mean_silhouettes >= PLATEAU * best)) + 1
     k = peak
     while k < (elbow_k or peak) and mean_silhouettes[k] >= NEAR_PEAK * best:

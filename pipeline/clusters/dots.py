@@ -7,19 +7,21 @@ MOST_DOTS = 12_000  # a browser without a graphics card draws this many in about
 FEWEST_PER_GROUP = 200
 
 
-def dots(places: np.ndarray, groups: np.ndarray, draw: np.ndarray, keep: np.ndarray | None = None) -> pd.DataFrame:
+def dots(
+    places: np.ndarray, groups: np.ndarray, draw: np.ndarray, keep: np.ndarray, most: int = MOST_DOTS
+) -> pd.DataFrame:
     """member (a row of the audience), x, y, group, and how many visitors of that group are `alike` at that point.
 
-    Past MOST_DOTS it is a sample of each group, small ones favoured, that always holds the members in `keep`.
+    Past `most` dots it is a sample of each group, small ones favoured, that always holds the members in `keep`.
     """
-    kept = np.isin(draw, [] if keep is None else keep)
+    kept = np.isin(draw, keep)
     order = np.concatenate([draw[kept], draw[~kept]])
     table = pd.DataFrame({"member": order, "x": places[order, 0], "y": places[order, 1], "group": groups[order]})
     table["alike"] = table.groupby(["x", "y", "group"], sort=False, dropna=False)["member"].transform("size")
     table = table.drop_duplicates(["x", "y", "group"])
     by_group = table.groupby("group")["member"]
-    quota = np.maximum(by_group.transform("size") * MOST_DOTS / len(table), FEWEST_PER_GROUP)
-    crowd = table["alike"] * MOST_DOTS > len(places)
+    quota = np.maximum(by_group.transform("size") * most / len(table), FEWEST_PER_GROUP)
+    crowd = table["alike"] * most > len(places)
     return table[(by_group.cumcount() < quota) | crowd | (table.index < kept.sum())]
 
 

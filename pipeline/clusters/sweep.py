@@ -38,10 +38,14 @@ class Sweep:
 
 def cluster_for_every_k(vectors: Vectors, draw: np.ndarray, settings: Settings) -> Sweep:
     sampled = draw[:SILHOUETTE_SAMPLE]
-    largest = min(settings.largest_k, len(distinct_rows(vectors[sampled])[0]))
-    clusters = np.array([by_size(found) for found in ALGORITHMS[settings.algorithm](vectors, draw, largest)])
+    clusters = every_k(vectors, draw, settings)
     errors = np.array([squared_error(vectors, found) for found in clusters])
     return Sweep(clusters, errors, sampled, silhouettes(vectors[sampled], clusters[:, sampled]))
+
+
+def every_k(vectors: Vectors, draw: np.ndarray, settings: Settings) -> np.ndarray:
+    largest = min(settings.largest_k, len(distinct_rows(vectors[draw[:SILHOUETTE_SAMPLE]])[0]))
+    return np.array([by_size(found) for found in ALGORITHMS[settings.algorithm](vectors, draw, largest)])
 
 
 def by_size(clusters: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import pandas as pd
 from clickscape.pipeline.arrays import on_distinct
 from clickscape.pipeline.lexicon.places import USUAL_SHARE, usual
 from clickscape.pipeline.sequences.schemes import wordings
-from clickscape.pipeline.wording import shortened
+from clickscape.pipeline.wording import quoted, shortened
 
 VERBS = {"url": "Viewed", "click": "Clicked", "text": "Typed in", "error": "Hit the error", "custom": "Did"}
 TAGS = {"a": "link", "img": "image", "input": "field", "textarea": "field", "select": "list", "": "element"}
@@ -39,11 +39,6 @@ def action_table(
     final, _ = pd.factorize(table["text"])
     columns = ["token", "type", "subject", "deed", "text", "page", "section"]
     return table.drop_duplicates("text")[columns].reset_index(drop=True), final[action_of].astype(np.int32)
-
-
-def quoted(name: str) -> str:
-    """A title gets quotation marks, and a path stands without."""
-    return name if re.match(r"[/…]|[\w.-]+\.\w+(/|$)", name) else f"“{name}”"
 
 
 def _word(table: pd.DataFrame, places: pd.DataFrame) -> None:

@@ -5,12 +5,16 @@ from collections import Counter
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from clickscape.pipeline.arrays import tally
 from clickscape.pipeline.sequences.sections import sections, wrappers
 from clickscape.pipeline.sequences.urls import levels
-from clickscape.pipeline.wording import shortened
+from clickscape.pipeline.wording import quoted, shortened
 
 TITLE_BREAK = r"\s+[|·•–—-]\s+|\s*::\s*"
+TOPIC_WORDS = 3
+ABBREVIATIONS = {"c": "category", "p": "product", "dp": "product", "u": "user"}
 USUAL_SHARE = 0.4  # a wording that fewer than this share see is one of many, and does not name the thing
 
 
@@ -26,7 +30,8 @@ def place_table(pages: pd.Index, page_of: np.ndarray, titles: pd.Series, traffic
     """A row for each page, in the order of `pages`, and then one for each folder of two pages or more.
 
     `page_of`, `titles` and `traffic` are by row of the catalog. Columns: template, path, name (its title, or else
-    its path), topic (a word or two for it), folder (bool), section (the row of the page's section).
+    its path), topic (a word or two for it), label (how a sentence calls it),
+    folder (bool), section (the row of the page's section).
     """
     known = page_of >= 0
     visits = np.bincount(page_of[known], traffic[known], len(pages))
@@ -37,15 +42,31 @@ def place_table(pages: pd.Index, page_of: np.ndarray, titles: pd.Series, traffic
         {"template": pages.append(folders), "folder": np.arange(len(pages) + len(folders)) >= len(pages)}
     )
     hosts = pd.Series(visits).groupby([page.partition("/")[0] for page in pages]).sum()
-    table["path"] = [_path(template, hosts.idxmax(), skipped) for template in table["template"]]
+    main_host = hosts.idxmax() if len(hosts) else ""
+    table["path"] = table["template"].map(lambda template: _path(template, main_host, skipped)).astype("str")
     title = _titles(page_of, titles, traffic, visits).reindex(table.index)
     table["name"] = title.fillna(table["path"]).astype("str")
     front = title.reindex(pages.get_indexer(table["template"])).set_axis(table.index)
-    front = front.mask(table["folder"] & ~table["path"].str.contains(r"\.\w+$"))  # /docs says it best itself
-    table["topic"] = front.fillna(table["path"].map(_topic)).astype("str")
+    table["topic"] = pd.Series(map(_topic, table["path"], front.fillna(""), table["folder"]), dtype="str")
+    table["topic"] = _recased(table["topic"], title.dropna())
+    # A page and its variants by query make a folder too, but nobody would call that a section.
+    has_pages = {level for page in pages for level in levels(page.partition("?")[0])[:-1]}
+    single = front.fillna(table["path"]).astype("str").map(quoted)
+    table["label"] = single.mask(
+        table["folder"] & table["template"].isin(has_pages), "the " + table["topic"] + " section"
+    )
     section = folders.get_indexer(sections(pd.Index(table["template"]), skipped))
     table["section"] = np.where(section >= 0, section + len(pages), table.index)
     return table
+
+
+def containing(places: pd.DataFrame) -> sparse.csr_array:
+    """(places, places) 1 from each page to itself and to the folders above it."""
+    pages, folders = places[~places["folder"]], places[places["folder"]]
+    above = pages["template"].map(levels).explode()
+    folder = pd.Index(folders["template"]).get_indexer(above)
+    columns = np.concatenate([pages.index, np.where(folder >= 0, folder + len(pages), -1)])
+    return tally(np.concatenate([pages.index, above.index]), columns, (len(places), len(places)))
 
 
 def _path(template: str, main_host: str, skipped: frozenset[str]) -> str:
@@ -55,17 +76,29 @@ def _path(template: str, main_host: str, skipped: frozenset[str]) -> str:
     return template.removeprefix(main_host) if template.startswith(f"{main_host}/") else template.removesuffix("/")
 
 
-def _topic(path: str) -> str:
-    segments = path.partition("?")[0].split("/")[1:]
-    words = [re.sub(r"\.\w+$|:id", "", segment) for segment in segments]
-    last = next((word for word in reversed(words) if len(word) > 2), None)
-    if last is None:
+def _topic(path: str, title: str, folder: bool) -> str:
+    """A folder such as /docs says it best itself. A page goes by its title, unless that is a slogan."""
+    segments = [ABBREVIATIONS.get(word, word) for word in path.partition("?")[0].split("/")[1:]]
+    last = next((word for word in reversed(segments) if len(word.replace(":id", "")) > 2), "")
+    if title and ("." in last or (not folder and len(title.split()) <= TOPIC_WORDS)):
+        return title
+    if not last:
         return "Home" if path == "/" else path
-    return shortened(re.sub(r"[-_+]+", " ", last).strip().capitalize(), 32)
+    return shortened(re.sub(r"[-_+]+|\.\w+$|:id", " ", last).strip().capitalize(), 32)
+
+
+def _recased(topics: pd.Series, titles: pd.Series) -> pd.Series:
+    """Paths are in lower case, so words such as API and YouTube take their capitals from the titles."""
+    written = Counter(word for title in titles for word in re.findall(r"\w+", title))
+    commonest = {word.lower(): word for word, _ in reversed(written.most_common())}
+    special = {lower: word for lower, word in commonest.items() if word[1:] != lower[1:]}
+    return topics.map(lambda topic: " ".join(special.get(word.lower(), word) for word in topic.split(" "))).astype(
+        "str"
+    )
 
 
 def _titles(page_of: np.ndarray, titles: pd.Series, traffic: np.ndarray, visits: np.ndarray) -> pd.Series:
-    """By page: the part of its usual title that fewest others have. Of pages that share one, only the busiest keeps it."""
+    """By page: the part of its usual title that fewest others have. Only the busiest page keeps a shared one."""
     codes, distinct = pd.factorize(titles)
     titled = (page_of >= 0) & (distinct != "")[codes]
     found = usual(page_of[titled], codes[titled], traffic[titled], USUAL_SHARE)

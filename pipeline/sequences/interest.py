@@ -1,6 +1,7 @@
 """The set of interest (4.2.1): which events and which visitors are analysed."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -34,12 +35,15 @@ def events_of_interest(log: EventLog, settings: Settings) -> EventLog:
     return log
 
 
-def choose_audience(log: EventLog, min_events: int | None) -> Audience:
+def choose_audience(log: EventLog, min_events: int | None, without: Sequence[str] = ()) -> Audience:
     lengths = log.lengths
     min_events = min_events or min(BRIEF, int(np.median(lengths[lengths > 0])))
     rows = np.flatnonzero(lengths >= min_events)
     if not len(rows):
         raise InputError(f"No visitor has {min_events:,} events; the most is {lengths.max():,}. Lower the minimum.")
+    rows = rows[~log.visitors.iloc[rows].isin(without)]
+    if not len(rows):
+        raise InputError("Every visitor is excluded from clustering.")
     return Audience(rows, np.argsort(hashes(log.visitors.iloc[rows]), kind="stable"), min_events)
 
 

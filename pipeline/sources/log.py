@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.arrays import spans
+
 SECOND = 1_000_000  # times are microseconds
 
 
@@ -39,6 +41,14 @@ class EventLog:
     def owner(self) -> np.ndarray:
         """Each event's visitor."""
         return np.repeat(np.arange(len(self.visitors), dtype=np.int32), self.lengths)
+
+    def of(self, rows: np.ndarray) -> "EventLog":
+        """The log of some visitors alone, in the order given."""
+        at, offsets = spans(self.offsets, rows)
+        visitors, attributes = (table.iloc[rows].reset_index(drop=True) for table in (self.visitors, self.attributes))
+        return EventLog(
+            visitors, attributes, self.catalog, offsets, self.code[at], self.time[at], self.opens_session[at]
+        )
 
     def where(self, keep: np.ndarray) -> "EventLog":
         """The events for which `keep` is true. Every visitor keeps their row, even with no event left."""

@@ -13,7 +13,7 @@ import diskcache
 from clickscape.pipeline.workspace.codec import decode, encode
 
 DISK_LIMIT = 4 * 2**30
-MEMORY_ENTRIES = 64  # a few analyses' worth
+MEMORY_ENTRIES = 120  # a few analyses' worth
 
 
 class BytesOnlyDisk(diskcache.Disk):
@@ -61,8 +61,8 @@ class Cache:
         try:
             data = self._disk.get(key)
             return None if data is None else decode(data)
-        except (pickle.UnpicklingError, zipfile.BadZipFile, KeyError, ValueError):
-            del self._disk[key]  # damaged: it is worked out again
+        except (pickle.UnpicklingError, zipfile.BadZipFile, EOFError, KeyError, NotImplementedError, ValueError):
+            self._disk.delete(key)  # damaged: it is worked out again
             return None
 
     def _remember(self, key: str, value: Any) -> None:

@@ -1,7 +1,9 @@
 """The workspace: one private folder that holds all state."""
 
 import os
-from collections.abc import Mapping, Sequence
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,9 +12,11 @@ import platformdirs
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.log import Reading
 from clickscape.pipeline.sources.read import read_events
 from clickscape.pipeline.workspace.cache import Cache
 from clickscape.pipeline.workspace.datasets import Dataset, Datasets, fingerprint
+from clickscape.pipeline.workspace.notes import Notes
 
 FORMAT = "1"
 
@@ -23,12 +27,17 @@ class Workspace:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._check_format()
-            for name in ("datasets", "cache"):  # private even where the user made the folder above them
+            for name in ("datasets", "cache", "notes"):  # private even where the user made the folder above them
                 (self.folder / name).mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise InputError(f"The workspace {self.folder} cannot be used: {error.strerror}.") from error
         self.datasets = Datasets(self.folder / "datasets")
-        self.cache = Cache(self.folder / "cache")
+        try:
+            self.cache = Cache(self.folder / "cache")
+        except sqlite3.DatabaseError as error:
+            raise InputError(
+                f"The cache is unusable ({error}). It is safe to delete {self.folder / 'cache'}."
+            ) from error
 
     def add(self, files: Sequence[Path], columns: Mapping[str, str], simulated_as: str | None = None) -> Dataset:
         """Keep some files as a dataset, unless they already are one."""
@@ -39,14 +48,22 @@ class Workspace:
         return self.datasets[identifier]
 
     def run(self, dataset: str, settings: Settings) -> Run:
-        return Run(dataset, partial(self.datasets.read, dataset), settings, self.cache)
+        return self._run(dataset, partial(self.datasets.read, dataset), settings)
+
+    def notes(self, dataset: str) -> Notes:
+        return Notes(self.folder / "notes" / "notes.sqlite", dataset)
 
     def run_on_files(self, files: Sequence[Path], columns: Mapping[str, str], settings: Settings) -> Run:
         """Shares its results with the dataset of the same files, but keeps no copy of their events."""
         identifier = fingerprint(files, columns)
         if identifier in self.datasets:
             return self.run(identifier, settings)
-        return Run(identifier, partial(read_events, files, columns), settings, self.cache)
+        return self._run(identifier, partial(read_events, files, columns), settings)
+
+    def _run(self, dataset: str, read: Callable[[], Reading], settings: Settings) -> Run:
+        notes = self.notes(dataset)
+        without = (*settings.without, *notes.marks("excluded").index)
+        return Run(dataset, read, replace(settings, without=without), self.cache, notes)
 
     def _check_format(self) -> None:
         marker = self.folder / "format"

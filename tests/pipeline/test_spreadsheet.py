@@ -21,7 +21,6 @@ def test_harmless_text_is_unchanged(text):
     assert cells({"id": [text]})[1] == [text]
 
 
-@pytest.mark.xfail(reason="Before Python 3.13, csv quotes a carriage return only if lines end with one.")
 def test_a_carriage_return_cannot_start_a_row_with_a_formula():
     assert cells({"id": ["a\r=1"]}) == [["id"], ["a\r=1"]]
 

@@ -1,0 +1,45 @@
+"""A sortable, filterable table. Its cells are text."""
+
+from typing import Any
+
+import dash_ag_grid as dag
+from dash import html
+
+VISITOR_COLUMN = {
+    "field": "visitor",
+    "headerName": "Visitor",
+    "cellRenderer": "VisitorLink",
+    "width": 190,
+    "cellDataType": "text",
+}
+
+
+def number(field: str, title: str, pattern: str = ",d", width: int = 105) -> dict[str, Any]:
+    formatter = {"function": f"params.value == null ? '' : d3.format('{pattern}')(params.value)"}
+    return {
+        "field": field,
+        "headerName": title,
+        "width": width,
+        "valueFormatter": formatter,
+        "filter": "agNumberColumnFilter",
+    }
+
+
+def grid(identifier: str, columns: list[dict[str, Any]], nothing: str, selectable: bool = False) -> html.Div:
+    """Rows are known by their `visitor`."""
+    options: dict[str, Any] = {
+        "localeText": {"noRowsToShow": nothing},
+        "animateRows": False,
+        "enableCellTextSelection": True,
+    }
+    if selectable:
+        options["rowSelection"] = {"mode": "multiRow", "selectAll": "filtered", "enableClickSelection": True}
+    table = dag.AgGrid(
+        id=identifier,
+        columnDefs=columns,
+        defaultColDef={"filter": True, "cellDataType": False},
+        getRowId="params.data.visitor",
+        dashGridOptions=options,
+        style={"height": "100%"},
+    )
+    return html.Div(table, className="table")

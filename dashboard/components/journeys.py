@@ -1,0 +1,35 @@
+"""Panels on where a group's sessions start, go and end."""
+
+import pandas as pd
+from dash import html
+
+from clickscape.dashboard.components.bars import Bar, bars
+from clickscape.dashboard.components.panel import chart, panel
+from clickscape.dashboard.components.portrait import colour_of
+from clickscape.dashboard.components.states import empty
+from clickscape.dashboard.figures.journeys import sankey
+from clickscape.pipeline.explanations.journeys import journeys
+from clickscape.pipeline.explanations.portrait import Portrait
+from clickscape.pipeline.stages import events, lexicon
+from clickscape.pipeline.wording import counted, percent
+
+PAGES_LISTED = 6
+
+
+def journey_panels(portrait: Portrait) -> tuple[html.Section, html.Section, html.Section]:
+    """Typical journeys, entry pages and exit pages."""
+    found, shade = journeys(portrait.run[events], portrait.run[lexicon], portrait.rows), colour_of(portrait.group)
+
+    def ranked(shares: pd.Series) -> html.Div:
+        return bars([Bar(name, share, percent(share), shade) for name, share in shares.head(PAGES_LISTED).items()], 1)
+
+    flow = chart(sankey(found.flows, shade), kind="medium") if found.sessions else empty("These visitors saw no page.")
+    return (
+        panel(
+            "Typical journeys",
+            f"The first steps of their {counted(found.sessions, 'session')}, left to right. Wider is commoner.",
+            flow,
+        ),
+        panel("Entry pages", "Where their sessions begin.", ranked(found.entries)),
+        panel("Exit pages", "Where their sessions end.", ranked(found.exits)),
+    )

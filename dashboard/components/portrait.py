@@ -1,0 +1,120 @@
+"""The parts of a group's portrait, for its card, its page and a comparison."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import dcc, html
+
+from clickscape.dashboard.components.bars import Bar, bars
+from clickscape.dashboard.components.panel import data
+from clickscape.dashboard.components.states import empty
+from clickscape.dashboard.figures.theme import ACCENT, colour
+from clickscape.dashboard.view import View
+from clickscape.pipeline.explanations.cluster_notes import named_clusters
+from clickscape.pipeline.explanations.groups import Group, did
+from clickscape.pipeline.explanations.portrait import Portrait
+from clickscape.pipeline.results import stabilities
+from clickscape.pipeline.stages import audience
+from clickscape.pipeline.wording import counted, duration, percent
+
+STABLE, SHAKY = 0.75, 0.6  # Hennig's bounds on the mean Jaccard overlap
+
+
+def colour_of(group: Group) -> str:
+    return colour(group.cluster) if group.cluster >= 0 else ACCENT
+
+
+def tinted(group: Group) -> dict[str, str]:
+    return {"--colour": colour_of(group)}
+
+
+def size_of(view: View, group: Group) -> str:
+    return f"{counted(len(group.members), 'visitor')} · {percent(len(group.members) / len(view.run[audience].rows))}"
+
+
+def stability_tag(view: View, group: Group) -> html.Span | None:
+    if not group.is_cluster or np.isnan(overlap := stabilities(view.run)[group.cluster]):
+        return None
+    word, kind = (
+        ("Stable", "") if overlap >= STABLE else ("Shaky", "warning") if overlap >= SHAKY else ("Unstable", "danger")
+    )
+    meaning = (
+        f"When half of the visitors are clustered afresh, the best match overlaps this cluster by {percent(overlap)}."
+    )
+    return html.Span(f"{word} {percent(overlap)}", title=meaning, className=f"tag {kind}")
+
+
+def pattern_lines(
+    table: pd.DataFrame, elsewhere: str = "elsewhere", none: str = "Nothing stands out beyond chance."
+) -> list[Any]:
+    """A line for each row of text, here and elsewhere, with a bar for the one and a tick for the other."""
+    return [
+        html.Div(
+            line.text,
+            className="pattern",
+            style={"--here": f"{line.here:.1%}", "--elsewhere": f"{line.elsewhere:.1%}"},
+            **data(figure=f"{percent(line.here)} here, {percent(line.elsewhere)} {elsewhere}"),
+        )
+        for line in table.itertuples()
+    ] or [empty(none)]
+
+
+def attribute_lines(portrait: Portrait, elsewhere: str = "elsewhere") -> list[Any]:
+    table = portrait.attributes()
+    table["text"] = [
+        name if value == "true" else f"{name}: {value}"
+        for name, value in zip(table["attribute"], table["value"], strict=True)
+    ]
+    return pattern_lines(table, elsewhere, "This log has no attributes, such as device or plan.")
+
+
+def figures(view: View, portrait: Portrait, against: str = "") -> html.Div:
+    """Length, pace, trouble and the goal. With `against`, the other group's figure stands under each."""
+    others = _figures(view, portrait.reverse) if against and len(portrait.other.members) else {}
+    return html.Div(
+        [
+            html.Div(value, **data(label=label, other=f"{others[label]} {against}" if others else ""))
+            for label, value in _figures(view, portrait).items()
+        ],
+        className="figures",
+        title="Medians for length and pace; shares of visitors for the rest.",
+    )
+
+
+def card(view: View, portrait: Portrait) -> dcc.Link:
+    group = portrait.group
+    note = named_clusters(view.run)["note"][group.cluster] if group.is_cluster else ""
+    parts = [
+        html.H3(group.name, className="swatched"),
+        html.P([size_of(view, group), stability_tag(view, group)], className="caption spread"),
+        *([html.P(note, className="note")] if note else []),
+        *pattern_lines(portrait.patterns(3)),
+        figures(view, portrait),
+    ]
+    return dcc.Link(parts, href=view.link("/cluster", group=group.key), className="panel card", style=tinted(group))
+
+
+def visitor_links(
+    view: View, rows: Iterable[int], lengths: Iterable[float], shown: Iterable[str], shade: str
+) -> html.Div:
+    ids = view.run.log.visitors
+    return bars(
+        [
+            Bar(ids[row], length, words, shade, view.link("/visitor", id=ids[row]))
+            for row, length, words in zip(rows, lengths, shown, strict=True)
+        ]
+    )
+
+
+def _figures(view: View, portrait: Portrait) -> dict[str, str]:
+    habits = portrait.habits
+    found = {
+        "Events": f"{habits['events']:,.0f}",
+        "Time": duration(habits["seconds"]),
+        "Per event": "–" if np.isnan(habits["pace"]) else duration(habits["pace"]),
+        "Errors": percent(habits["errors"]),
+        "Rage clicks": percent(habits["rage"]),
+    }
+    return found | ({"Goal": percent(did(view.run, view["goal"])[portrait.rows].mean())} if view["goal"] else {})

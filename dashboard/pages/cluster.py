@@ -1,0 +1,131 @@
+"""Cluster: what sets this group, a cluster or a selection, apart from the rest?"""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import Dash, Input, State, html
+
+from clickscape.dashboard.components.controls import event_choice
+from clickscape.dashboard.components.journeys import journey_panels
+from clickscape.dashboard.components.panel import heading, link_button, panel
+from clickscape.dashboard.components.portrait import (
+    attribute_lines,
+    colour_of,
+    figures,
+    pattern_lines,
+    size_of,
+    stability_tag,
+    tinted,
+    visitor_links,
+)
+from clickscape.dashboard.components.split_tree import split_tree
+from clickscape.dashboard.components.states import redraw
+from clickscape.dashboard.page import Page
+from clickscape.dashboard.view import Services, View
+from clickscape.pipeline import results
+from clickscape.pipeline.explanations.cluster_notes import annotate, named_clusters
+from clickscape.pipeline.explanations.groups import Group, everyone_else, find_group
+from clickscape.pipeline.explanations.portrait import Portrait
+from clickscape.pipeline.wording import counted
+
+LINES = 6
+BARS = "The bar is their share, and the tick everyone else’s."
+
+
+def layout(view: View) -> html.Div:
+    group = find_group(view.run, view["group"] or "0")
+    portrait = Portrait(view.run, group, everyone_else(view.run, group))
+    flow, entries, exits = journey_panels(portrait)
+    central = portrait.central(LINES)
+    lengths = view.run.log.lengths[central]
+
+    def patterns(title: str, caption: str, **which: bool) -> html.Section:
+        return panel(title, caption, *pattern_lines(portrait.patterns(LINES, **which)))
+
+    parts = [
+        _heading(view, group),
+        panel(
+            "At a glance",
+            "Medians for length and pace; shares of visitors for the rest.",
+            figures(view, portrait, "elsewhere"),
+            tools=event_choice("goal", "Goal", view),
+            kind="glance",
+        ),
+        html.Div(
+            [
+                patterns("What they do more", BARS, sequences=False),
+                patterns("Paths they take more", "Steps in a row, within one session.", sequences=True),
+            ],
+            className="grid halves",
+        ),
+        flow,
+        html.Div([entries, exits], className="grid halves"),
+        html.Div(
+            [
+                patterns("What they do less", BARS, more=False, sequences=False),
+                patterns("Paths they take less", "Steps in a row, within one session.", more=False, sequences=True),
+                panel(
+                    "Attributes",
+                    "Facts from the log that played no part in the clustering.",
+                    *attribute_lines(portrait),
+                ),
+                panel(
+                    "Most typical visitors",
+                    "Those nearest the centre. Open one to read their visit.",
+                    visitor_links(view, central, lengths, [counted(n, "event") for n in lengths], colour_of(group)),
+                ),
+            ],
+            className="grid halves",
+        ),
+    ]
+    if group.cluster >= 0:
+        caption = "Takes away what these visitors share, and clusters them again on what is left."
+        parts.append(html.Div(panel("Kinds within this cluster", caption, split_tree(view, group)), id="split"))
+    return html.Div(parts, className="stack", style=tinted(group))
+
+
+def register(app: Dash, services: Services) -> None:
+    @app.callback(
+        Input("save-note", "n_clicks"),
+        Input("cluster-name", "n_submit"),
+        State("cluster-name", "value"),
+        State("cluster-note", "value"),
+        State("view", "data"),
+        prevent_initial_call=True,
+    )
+    def save(clicks: int | None, submits: int | None, name: str | None, note: str | None, search: str) -> None:
+        if clicks or submits:
+            view = services.view(search)
+            annotate(view.run, view.notes, find_group(view.run, view["group"] or "0").cluster, name or "", note or "")
+            redraw()
+
+
+def _heading(view: View, group: Group) -> html.Div:
+    facts: list[Any] = [size_of(view, group), " ", stability_tag(view, group)]
+    actions: list[Any] = [link_button("Compare", view.link("/compare", a=group.key))]
+    if group.is_cluster:
+        written = named_clusters(view.run).loc[group.cluster]
+        facts.append(html.Span(written["note"], className="note") if written["note"] else None)
+        fields = [
+            dmc.TextInput(
+                id="cluster-name", label="Name", value=group.name, placeholder=written["found_name"], size="xs"
+            ),
+            dmc.Textarea(id="cluster-note", label="Note", value=written["note"], autosize=True, minRows=3, size="xs"),
+            dmc.Button("Save", id="save-note", size="xs"),
+        ]
+        edit = dmc.PopoverTarget(dmc.Button("Rename or add a note", variant="default", size="xs"))
+        actions.insert(
+            0,
+            dmc.Popover(
+                [edit, dmc.PopoverDropdown(fields, className="fields")], width=320, shadow="md", trapFocus=True
+            ),
+        )
+    elif group.cluster >= 0:
+        parent = find_group(view.run, group.key.rpartition(".")[0])
+        actions.insert(
+            0, link_button(f"Part of {parent.name}", view.link("/cluster", group=parent.key, split=parent.key))
+        )
+    return heading(html.Span(group.name, className="swatched"), facts, *actions)
+
+
+PAGE = Page("/cluster", "Cluster", results.NEEDS, layout, register)

@@ -1,0 +1,188 @@
+"""Outliers: who is odd, and why?"""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+import numpy as np
+import pandas as pd
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, html
+from plotly.graph_objects import Figure
+
+from clickscape.dashboard.components.controls import choice
+from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number
+from clickscape.dashboard.components.map import chosen_colouring, map_chart, map_of, register_map
+from clickscape.dashboard.components.panel import chart, download, heading, link_button, panel
+from clickscape.dashboard.components.states import redraw
+from clickscape.dashboard.figures.scores import score_histogram
+from clickscape.dashboard.figures.theme import ACCENT, DANGER
+from clickscape.dashboard.figures.visitor_map import Series
+from clickscape.dashboard.page import Page
+from clickscape.dashboard.view import Services, View
+from clickscape.pipeline import results, stages
+from clickscape.pipeline.explanations.groups import find_group
+from clickscape.pipeline.explanations.visitors import row_of
+from clickscape.pipeline.outliers.ranking import ranking
+from clickscape.pipeline.outliers.stages import outliers
+from clickscape.pipeline.settings import OUTLIER_SCORES
+from clickscape.pipeline.wording import counted
+from clickscape.pipeline.workspace.notes import Mark
+
+MOST_ROWS = 2000
+FILTERS = ("like", "lasso", "above")
+COLUMNS = [
+    number("rank", "#", width=78),
+    VISITOR_COLUMN,
+    number("outlier_score", "Score", ".2f", 96),
+    {"field": "signal", "headerName": "Signal", "width": 130},
+    {
+        "field": "outlier_reason",
+        "headerName": "Reason",
+        "flex": 1,
+        "minWidth": 300,
+        "wrapText": True,
+        "autoHeight": True,
+    },
+    number("events", "Events"),
+    {"field": "cluster_name", "headerName": "Cluster", "width": 160},
+    {"field": "mark", "headerName": "Mark", "width": 112},
+]
+ACTIONS: dict[str, dict[Mark, str]] = {
+    "Suspicious": {"verdict": "suspicious"},
+    "Fine": {"verdict": "fine"},
+    "Exclude from clustering": {"excluded": "yes"},
+    "Clear marks": {"verdict": "", "excluded": ""},
+}
+
+
+def layout(view: View) -> html.Div:
+    buttons = [dmc.Button(label, id={"mark": label}, variant="default", size="xs", disabled=True) for label in ACTIONS]
+    buttons.insert(0, dmc.Button("More like this", id="more-like", variant="default", size="xs", disabled=True))
+    score = choice("outlier_score", "Score", OUTLIER_SCORES, view["outlier_score"])
+    return html.Div(
+        [
+            html.Div(id="outliers-heading"),
+            html.Div(
+                [
+                    panel("Where they are", html.Span(id="outlier-map-caption"), map_chart("outlier-map", "short")),
+                    panel(
+                        "How odd",
+                        "Red bars are outliers. Click a bar to list from there up.",
+                        chart(id="scores", kind="short"),
+                        tools=score,
+                    ),
+                ],
+                className="grid halves",
+            ),
+            panel(
+                "Ranking",
+                html.Span(id="ranking-caption"),
+                grid("ranking", COLUMNS, "Nobody stands out.", selectable=True),
+                tools=buttons,
+            ),
+        ],
+        className="stack",
+    )
+
+
+def listed_outliers(view: View) -> pd.DataFrame:
+    """The ranking, less those that the view's filters leave out."""
+    run = view.run
+    table = ranking(run, row_of(run, view["like"]) if view["like"] else None)
+    if view["lasso"]:
+        table = table[table.index.isin(run[stages.audience].rows[find_group(run, f"lasso:{view['lasso']}").members])]
+    if view["above"]:
+        table = table[table["outlier_score"] >= pd.to_numeric(view["above"], errors="coerce")]
+    return table
+
+
+def register(app: Dash, services: Services) -> None:
+    register_map(app, "outlier-map")
+    app.clientside_callback(ClientsideFunction("clickscape", "pickScore"), Input("scores", "clickData"))
+    app.clientside_callback(
+        ClientsideFunction("clickscape", "moreLike"), Input("more-like", "n_clicks"), State("ranking", "selectedRows")
+    )
+    app.clientside_callback(
+        ClientsideFunction("clickscape", "needSelection"),
+        Output({"mark": ALL}, "disabled"),
+        Output("more-like", "disabled"),
+        Input("ranking", "selectedRows"),
+    )
+
+    @app.callback(
+        Output("outliers-heading", "children"),
+        Output("ranking-caption", "children"),
+        Output("ranking", "rowData"),
+        Input("view", "data"),
+    )
+    def rank(search: str) -> tuple[html.Div, str, list[dict[str, Any]]]:
+        view = services.view(search)
+        table = listed_outliers(view)
+        shown = table.head(MOST_ROWS)
+        shown = shown.assign(
+            mark=(shown["verdict"] + np.where(shown["excluded"], ", excluded", "")).str.removeprefix(", ")
+        )
+        caption = (
+            f"The first {MOST_ROWS:,} of {len(table):,}; the export has all."
+            if len(table) > MOST_ROWS
+            else f"{counted(len(table), 'visitor')}."
+        )
+        return (
+            _heading(view),
+            f"{caption} Tick rows to mark them.",
+            shown[[column["field"] for column in COLUMNS]].to_dict("records"),
+        )
+
+    @app.callback(
+        Output("outlier-map", "figure"),
+        Output("outlier-map-caption", "children"),
+        Output("scores", "figure"),
+        Input("view", "data"),
+        Input("ranking", "selectedRows"),
+    )
+    def draw(search: str, selected: list[dict[str, Any]] | None) -> tuple[Figure, str, Figure]:
+        view = services.view(search)
+        run, scores = view.run, view.run[outliers]
+        rows = run[stages.audience].rows
+        ticked = run.log.visitors.isin([row["visitor"] for row in selected or []]).to_numpy()
+        colouring = (
+            chosen_colouring(view)
+            .only(np.empty(0, int))
+            .marking(np.flatnonzero(scores["odd"].to_numpy()[rows]), Series("Outlier", DANGER, 1.15))
+            .marking(np.flatnonzero(ticked[rows]), Series("Ticked", ACCENT, 2.4))
+        )
+        drawn, remark = map_of(view, colouring, False, small=True)
+        return (
+            drawn,
+            f"Red dots are outliers. Lasso some to list them.{remark}",
+            score_histogram(scores, scores["score"][ticked]),
+        )
+
+    @app.callback(
+        Input({"mark": ALL}, "n_clicks"),
+        State("ranking", "selectedRows"),
+        State("view", "data"),
+        prevent_initial_call=True,
+    )
+    def mark(clicks: list[int | None], selected: list[dict[str, Any]] | None, search: str) -> None:
+        if any(clicks):
+            for kind, value in ACTIONS[ctx.triggered_id["mark"]].items():
+                services.view(search).notes.mark(kind, [row["visitor"] for row in selected or []], value)
+            redraw()
+
+
+def _heading(view: View) -> html.Div:
+    scores, filters = view.run[outliers], {name: view[name] for name in FILTERS}
+    actions: list[Any] = [download("Export", view.link("/download/outliers.csv", **filters))]
+    about = f"Of {counted(len(scores), 'visitor')}. The list goes on into those who are only somewhat unusual."
+    if any(filters.values()):
+        parts = {
+            "like": f"most like {view['like']}",
+            "lasso": "inside the lasso",
+            "above": f"scoring {view['above']} or more",
+        }
+        about = "Listing those " + " and ".join(words for name, words in parts.items() if view[name]) + "."
+        actions.insert(0, link_button("Show all", view.link("/outliers")))
+    return heading(counted(scores["odd"].sum(), "outlier"), about, *actions)
+
+
+PAGE = Page("/outliers", "Outliers", results.NEEDS, layout, register, icon="outliers", live=True)

@@ -1,0 +1,1 @@
+"""What sets a group of visitors apart, in words and figures."""

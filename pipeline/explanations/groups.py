@@ -1,0 +1,118 @@
+"""Groups of visitors, each known by a key that fits in a URL.
+
+`3` is a cluster and `3.1` a part of it; `lasso:x,y,x,y,…` is a polygon on the map; `did:TEXT` is all who did an event.
+"""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.explanations.cluster_notes import named_clusters
+from clickscape.pipeline.explanations.split import Split, split
+from clickscape.pipeline.explanations.stages import names_of, patterns
+from clickscape.pipeline.lexicon.build import Lexicon
+from clickscape.pipeline.run import Run
+from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.stages import audience, clusters, events, lexicon, places
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    key: str
+    name: str
+    members: np.ndarray  # rows of the audience
+    cluster: int = -1  # the one that it is, or is a part of
+
+    @property
+    def is_cluster(self) -> bool:
+        return self.key.isdecimal()
+
+
+def find_group(run: Run, key: str) -> Group:
+    kind, _, rest = key.partition(":")
+    if kind == "lasso":
+        group = Group(key, "Selection on the map", np.flatnonzero(_inside(run[places], polygon(rest))))
+    elif kind == "did":
+        group = Group(key, rest, np.flatnonzero(did(run, rest)[run[audience].rows]))
+    else:
+        return _cluster_or_part(run, key)
+    if not len(group.members):
+        raise InputError("No clustered visitor is in this selection.")
+    return group
+
+
+def cluster_groups(run: Run) -> list[Group]:
+    names = named_clusters(run)["name"]
+    return [
+        Group(str(cluster), name, np.flatnonzero(run[clusters] == cluster), cluster) for cluster, name in names.items()
+    ]
+
+
+def everyone_else(run: Run, group: Group) -> Group:
+    return Group("", "Everyone else", np.delete(np.arange(len(run[clusters])), group.members))
+
+
+def rest_of(whole: Group, part: Group) -> Group:
+    return Group("", "The other parts", np.setdiff1d(whole.members, part.members))
+
+
+def did(run: Run, text: str) -> np.ndarray:
+    """(visitors of the log,) who did the event that has this text in the lexicon."""
+    return run.remembered(lexicon, f"did {text}", lambda: _did(run[events], run[lexicon], text))
+
+
+def _did(log: EventLog, words: Lexicon, text: str) -> np.ndarray:
+    wanted = (words.actions["text"] == text).to_numpy()
+    if not wanted.any():
+        raise InputError(f"This log has no such event: {text}")
+    return np.bincount(log.owner[wanted[words.action_of][log.code]], minlength=len(log.visitors)) > 0
+
+
+def split_of(run: Run, group: Group) -> Split:
+    def work_out() -> Split:
+        if group.is_cluster:
+            return split(run[patterns], group.members, everyone_else(run, group).members, np.empty(0, int))
+        parent = find_group(run, group.key.rpartition(".")[0])
+        return split(run[patterns], group.members, rest_of(parent, group).members, split_of(run, parent).pruned)
+
+    return run.remembered(clusters, f"split {group.key}", work_out)
+
+
+def parts_of(run: Run, group: Group) -> list[Group]:
+    """What a cluster, or a part of one, splits into. Nothing if it cannot be split."""
+    parts = split_of(run, group).parts
+    if not parts.any():
+        return []
+    names = run.remembered(clusters, f"names {group.key}", lambda: names_of(run, group.members, parts))
+    return [
+        Group(f"{group.key}.{part}", name, group.members[parts == part], group.cluster)
+        for part, name in enumerate(names)
+    ]
+
+
+def _cluster_or_part(run: Run, key: str) -> Group:
+    if re.fullmatch(r"\d+(\.\d){0,8}", key):
+        parent = key.rpartition(".")[0]
+        for group in parts_of(run, find_group(run, parent)) if parent else cluster_groups(run):
+            if group.key == key:
+                return group
+    raise InputError("There is no such cluster under these settings. Pick one on the Clusters page.")
+
+
+def polygon(text: str) -> np.ndarray:
+    try:
+        return np.array(text.split(","), float).reshape(-1, 2)
+    except ValueError:
+        raise InputError("The selection in this link is damaged. Draw it again on the map.") from None
+
+
+def _inside(points: np.ndarray, polygon: np.ndarray) -> np.ndarray:
+    """A point is inside if a ray from it crosses an odd number of edges."""
+    x, y = points.T
+    inside = np.zeros(len(points), bool)
+    for (x0, y0), (x1, y1) in zip(polygon, np.roll(polygon, 1, axis=0), strict=True):
+        if y0 != y1:
+            inside ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
+    return inside

@@ -1,0 +1,44 @@
+"""How long, how fast and how smoothly each visitor's visits go."""
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.arrays import tally
+from clickscape.pipeline.lexicon.build import Lexicon
+from clickscape.pipeline.outliers.rage import rage_clicks
+from clickscape.pipeline.sources.log import SECOND, EventLog
+
+LONGEST_DWELL = 15 * 60  # seconds; a tab left open for longer is not time spent
+
+
+def dwell(log: EventLog) -> np.ndarray:
+    """(events,) the seconds until the next event of the session."""
+    gaps = np.minimum(np.diff(log.time, append=0) / SECOND, LONGEST_DWELL)
+    return np.where(np.append(log.opens_session[1:], True), 0, gaps)
+
+
+def habit_table(log: EventLog, lexicon: Lexicon) -> pd.DataFrame:
+    """For each visitor: events, sessions, pages (distinct), seconds, pace (seconds an event), errors, rage (bool)."""
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.bincount(log.owner, values, len(log.visitors))
+
+    waits = dwell(log)
+    seconds, timed = total(waits), total(waits > 0)
+    pages = tally(log.owner, lexicon.page_of[log.code], (len(log.visitors), len(lexicon.places)))
+    return pd.DataFrame(
+        {
+            "events": log.lengths,
+            "sessions": total(log.opens_session).astype(int),
+            "pages": np.diff(pages.indptr),
+            "seconds": seconds,
+            "pace": seconds / np.where(timed > 0, timed, np.nan),
+            "errors": total(lexicon.is_type("error")[log.code]) > 0,
+            "rage": total(rage_clicks(log, lexicon)) > 0,
+        }
+    )
+
+
+def typical(habits: pd.DataFrame) -> pd.Series:
+    """The medians of a habit table, and for errors and rage the share of visitors."""
+    return pd.concat([habits.select_dtypes("number").median(), habits.select_dtypes(bool).mean()])

@@ -1,0 +1,58 @@
+"""Divisive clustering with feature pruning (Wang et al., CHI 2016).
+
+What marks a group out is what its members share, so it is removed before they are clustered again.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from clickscape.pipeline.arrays import distinct_rows, unit
+from clickscape.pipeline.clusters.choice import silhouettes
+from clickscape.pipeline.clusters.kmeans import closest, lloyd
+from clickscape.pipeline.clusters.sweep import by_size
+from clickscape.pipeline.embeddings.reduction import leading_axes
+from clickscape.pipeline.explanations.contrast import contrast
+from clickscape.pipeline.explanations.patterns import Patterns
+
+FEWEST_TO_SPLIT = 20
+SAMPLE = 800
+SIZE = 12
+MOST_PARTS = 4
+TELLING = 0.5  # patterns with this share of the highest chi-square are pruned
+SMALLEST_PART = 0.04
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    parts: np.ndarray  # each member's part, the largest first; all 0 if they cannot be split
+    pruned: np.ndarray  # the patterns left out, this group's own first and then its ancestors'
+
+
+def split(patterns: Patterns, members: np.ndarray, siblings: np.ndarray, pruned_above: np.ndarray) -> Split:
+    table = contrast(patterns, members, siblings).drop(index=pruned_above)
+    pruned = np.concatenate([_most_telling(table, len(members), len(siblings)), pruned_above])
+    left = table[~table.index.isin(pruned) & (table["here"] > 0.01) & (table["here"] < 1)]
+    if len(members) < FEWEST_TO_SPLIT or left.empty:
+        return Split(np.zeros(len(members), int), pruned)
+    # Sequences are many and follow from the places in them, so each counts for less.
+    weights = np.where(left["kind"] == "sequence", 0.5, 1).astype(np.float32)
+    rows = unit(patterns.holds[members][:, left.index.to_numpy()] @ sparse.diags_array(weights))
+    sample = np.random.default_rng(0).permutation(len(members))[:SAMPLE]
+    vectors = unit(rows @ leading_axes(rows[sample], SIZE))
+    most = min(MOST_PARTS, len(distinct_rows(vectors[sample])[0]))
+    options = [closest(vectors, lloyd(vectors[sample], k)[0]) for k in range(2, most + 1)]
+    options = [parts for parts in options if np.bincount(parts).min() >= SMALLEST_PART * len(parts)]
+    if not options:
+        return Split(np.zeros(len(members), int), pruned)
+    best = silhouettes(vectors[sample], np.array(options)[:, sample]).mean(axis=1).argmax()
+    return Split(by_size(options[best]), pruned)
+
+
+def _most_telling(table: pd.DataFrame, members: int, others: int) -> np.ndarray:
+    over = table[table["here"] > table["elsewhere"]] if others else table.iloc[:0]
+    overall = (over["here"] * members + over["elsewhere"] * others) / (members + others)
+    chi_square = (over["here"] - over["elsewhere"]) ** 2 / (overall * (1 - overall))  # up to a common factor
+    return chi_square[chi_square >= TELLING * chi_square.max()].sort_values(ascending=False).index.to_numpy(int)

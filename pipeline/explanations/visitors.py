@@ -1,0 +1,32 @@
+"""Finding a visitor, and those like them."""
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.arrays import nearest
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.run import Run
+from clickscape.pipeline.stages import audience, vectors
+
+
+def row_of(run: Run, visitor: str) -> int:
+    rows = np.flatnonzero(run.log.visitors == visitor)
+    if not len(rows):
+        raise InputError(f"This dataset has no visitor “{visitor}”.")
+    return int(rows[0])
+
+
+def search(run: Run, text: str, count: int) -> list[str]:
+    """Ids that hold `text` in any letter case, the shortest first."""
+    ids = run.log.visitors
+    found = ids[ids.str.contains(text, case=False, regex=False)]
+    return found[found.str.len().nsmallest(count).index].tolist()
+
+
+def similar(run: Run, row: int, count: int) -> pd.Series:
+    """Cosines by row of the log, nearest first. Empty for a visitor who was set aside."""
+    rows = run[audience].rows
+    if not len(member := np.flatnonzero(rows == row)):
+        return pd.Series(dtype=float)
+    found, cosines = nearest(run[vectors][member], run[vectors], min(count + 1, len(rows)))
+    return pd.Series(cosines[0], rows[found[0]]).drop(row, errors="ignore").head(count)

@@ -1,0 +1,88 @@
+"""What users write: clusters' names and notes, and marks on visitors. The cache never touches it."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+
+from clickscape.pipeline.errors import InputError
+
+Mark = Literal["verdict", "excluded"]
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS cluster_notes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, dataset TEXT NOT NULL, name TEXT NOT NULL, note TEXT NOT NULL,
+    visitors BLOB NOT NULL  -- the cluster's ids when it was first written about, as a compressed JSON list
+);
+CREATE TABLE IF NOT EXISTS marks (
+    dataset TEXT NOT NULL, kind TEXT NOT NULL, visitor TEXT NOT NULL, value TEXT NOT NULL,
+    PRIMARY KEY (dataset, kind, visitor)
+) WITHOUT ROWID;
+"""
+
+
+@dataclass(frozen=True)
+class ClusterNote:
+    id: int
+    name: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Notes:
+    """One dataset's part of the database. Each change is one transaction, on disk when it returns."""
+
+    file: Path
+    dataset: str
+
+    def marks(self, kind: Mark) -> pd.Series:
+        """Each marked visitor's value, by id."""
+        with self._open() as database:
+            rows = database.execute(
+                "SELECT visitor, value FROM marks WHERE dataset = ? AND kind = ?", (self.dataset, kind)
+            )
+            return pd.Series(dict(rows), dtype="str")
+
+    def mark(self, kind: Mark, visitors: Iterable[str], value: str) -> None:
+        """An empty value removes the mark."""
+        with self._open() as database:
+            rows = ((self.dataset, kind, visitor, value) for visitor in visitors)
+            database.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", rows)
+            database.execute("DELETE FROM marks WHERE dataset = ? AND kind = ? AND value = ''", (self.dataset, kind))
+
+    def cluster_notes(self) -> list[ClusterNote]:
+        with self._open() as database:
+            rows = database.execute(
+                "SELECT id, name, note FROM cluster_notes WHERE dataset = ? ORDER BY id", (self.dataset,)
+            )
+            return [ClusterNote(*row) for row in rows]
+
+    def visitors_of(self, note: ClusterNote) -> list[str]:
+        with self._open() as database:
+            (packed,) = database.execute("SELECT visitors FROM cluster_notes WHERE id = ?", (note.id,)).fetchone()
+            return json.loads(zlib.decompress(packed))
+
+    def add_cluster_note(self, visitors: list[str], name: str, note: str) -> None:
+        with self._open() as database:
+            packed = zlib.compress(json.dumps(visitors).encode())
+            database.execute("INSERT INTO cluster_notes VALUES (NULL, ?, ?, ?, ?)", (self.dataset, name, note, packed))
+
+    def change_cluster_note(self, changed: ClusterNote) -> None:
+        with self._open() as database:
+            database.execute(
+                "UPDATE cluster_notes SET name = ?, note = ? WHERE id = ?", (changed.name, changed.note, changed.id)
+            )
+
+    @contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self.file, timeout=30)) as database, database:
+                database.executescript(SCHEMA)
+                yield database
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"The notes in {self.file} cannot be used: {error}.") from error
