@@ -13,6 +13,7 @@ from clickscape.pipeline.lexicon.build import build_lexicon
 from clickscape.pipeline.outliers.score import score_visitors
 from clickscape.pipeline.sources.read import read_events
 from clickscape.sample_data import SITES
+from clickscape.sample_data.oddities import LATER_ODDITIES
 
 
 def measure(bench: Bench) -> dict[str, pd.DataFrame]:
@@ -29,9 +30,10 @@ def _table(bench: Bench, site: str) -> pd.DataFrame:
 
 
 def _precisions(oddity: pd.Series, scores: pd.Series) -> dict[str, float]:
-    """For all kinds together, and for each against the ordinary visitors. Those set aside rank last."""
+    """For all kinds, the later kinds, and each kind, against the ordinary visitors. Those set aside rank last."""
     scores, odd = scores.reindex(oddity.index, fill_value=scores.min() - 1), oddity != ""
-    among = {"All": oddity.notna()} | {kind: oddity.isin([kind, ""]) for kind in sorted(set(oddity[odd]))}
+    among = {"all": oddity.notna(), "later kinds": oddity.isin([*LATER_ODDITIES, ""])}
+    among |= {kind: oddity.isin([kind, ""]) for kind in sorted(set(oddity[odd]))}
     return {name.capitalize(): average_precision_score(odd[rows], scores[rows]) for name, rows in among.items()}
 
 

@@ -52,7 +52,12 @@ def test_the_events_do_not_hold_the_truth(simulation):
 
 
 def test_one_visitor_in_a_hundred_is_odd(simulation):
-    assert simulation.truth["oddity"].value_counts().drop("").to_dict() == dict.fromkeys(ODDITIES, 3)
+    assert (simulation.truth["oddity"] != "").sum() == 15
+
+
+def test_the_kinds_of_oddity_are_planted_evenly(simulation):
+    counts = simulation.truth["oddity"].value_counts().reindex(ODDITIES, fill_value=0)
+    assert set(counts) == {1, 2}
 
 
 def test_every_field_and_button_of_every_form_is_used(simulation, site):
