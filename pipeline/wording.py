@@ -10,7 +10,7 @@ def counted(count: float, noun: str) -> str:
 
 def percent(share: float) -> str:
     """Never rounds some to none, or most to all."""
-    if 0 < share < 0.005:
+    if 0 < share <= 0.005:
         return "<1%"
     return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 

@@ -17,13 +17,15 @@ def contrast(patterns: Patterns, members: np.ndarray, others: np.ndarray) -> pd.
     complement = len(members) + len(others) == patterns.holds.shape[0] and not np.isin(others, members).any()
     other_counts = patterns.table["visitors"].to_numpy() - counts if complement else _counts(patterns, others)
     here, elsewhere = counts / max(len(members), 1), other_counts / max(len(others), 1)
-    effect = 2 * (np.arcsin(np.sqrt(here)) - np.arcsin(np.sqrt(elsewhere)))  # Cohen's h, which favours the exclusive
+    effect = _cohens_h(here, elsewhere)  # it favours the exclusive
+    # Anscombe's correction: without it, a handful of visitors against none passes for sure.
+    evidence = _cohens_h((counts + 3 / 8) / (len(members) + 3 / 4), (other_counts + 3 / 8) / (len(others) + 3 / 4))
     sample = len(members) * len(others) / max(len(members) + len(others), 1)
     return patterns.table.assign(
         here=here,
         elsewhere=elsewhere,
         strength=here - elsewhere + effect / 2,
-        sure=(np.abs(effect) * np.sqrt(sample) >= SURE) & (np.abs(here - elsewhere) >= LEAST_GAP),
+        sure=(np.abs(evidence) * np.sqrt(sample) >= SURE) & (np.abs(here - elsewhere) >= LEAST_GAP),
     )
 
 
@@ -43,6 +45,10 @@ def telling(
         repeats = np.maximum(repeats, overlap[chosen[-1]])
         repeats[chosen] = 1
     return best.iloc[chosen]
+
+
+def _cohens_h(here: np.ndarray, elsewhere: np.ndarray) -> np.ndarray:
+    return 2 * (np.arcsin(np.sqrt(here)) - np.arcsin(np.sqrt(elsewhere)))
 
 
 def _counts(patterns: Patterns, members: np.ndarray) -> np.ndarray:

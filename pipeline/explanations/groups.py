@@ -103,7 +103,7 @@ def _cluster_or_part(run: Run, key: str) -> Group:
 
 def polygon(text: str) -> np.ndarray:
     try:
-        return np.array(text.split(","), float).reshape(-1, 2)
+        return np.asarray_chkfinite(text.split(","), float).reshape(-1, 2)
     except ValueError:
         raise InputError("The selection in this link is damaged. Draw it again on the map.") from None
 

@@ -60,5 +60,5 @@ class Portrait:
     def central(self, count: int) -> np.ndarray:
         """The rows in the log of the visitors nearest the group's centre."""
         own = self.run[vectors][self.group.members]
-        closeness = similarity(own, dense(own.mean(axis=0))[None])[:, 0]
+        closeness = similarity(own, dense(own.sum(axis=0))[None])[:, 0]
         return self.rows[np.argsort(-closeness, kind="stable")[:count]]

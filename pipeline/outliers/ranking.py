@@ -18,7 +18,7 @@ def ranking(run: Run, like: int | None = None) -> pd.DataFrame:
     scores, table = run[outliers], visitor_table(run)
     table.insert(0, "rank", scores["score"].rank(ascending=False, method="first", na_option="bottom").astype(int))
     table[["signal", "odd"]] = scores[["signal", "odd"]]
-    table["verdict"] = table["visitor"].map(run.notes.marks("verdict") if run.notes else {}).fillna("")
+    table["verdict"] = table["visitor"].map(run.notes.marks("verdict") if run.notes else {}).astype("str").fillna("")
     table["excluded"] = table["visitor"].isin(run.settings.without)
     if like is not None:
         likeness = _likeness(run, like).nlargest(ALIKE)
@@ -42,5 +42,5 @@ def _likeness(run: Run, row: int) -> pd.Series:
     for feature in (action, pd.factorize(words.actions["type"])[0][action]):
         counts = unit(tally(owner, feature, (len(rows), len(words.actions))))
         total = total + similarity(counts, counts[own])[:, 0]
-    total[own] = 3  # so that the visitor themself comes first
-    return pd.Series(total / 3, rows)
+    others = pd.Series(np.minimum(total / 3, 1), rows).drop(row)
+    return pd.concat([pd.Series(1.0, [row]), others])  # ahead of any twin

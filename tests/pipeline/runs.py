@@ -1,0 +1,47 @@
+"""Runs and lexicons of tiny logs."""
+
+from functools import partial
+
+import pandas as pd
+
+from clickscape.pipeline.lexicon.build import build_lexicon
+from clickscape.pipeline.run import Run
+from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.read import read_events
+from clickscape.pipeline.workspace.folder import Workspace
+from tests.pipeline.logs import random_paths, visits
+from tests.pipeline.sources.reading import read_columns
+
+
+def run_of(events, **settings):
+    return Run("frame", partial(read_events, events), Settings(**{"projection": "pca", "min_events": 1} | settings))
+
+
+def opener(folder, events):
+    """A function that opens the workspace anew, as a restart does, and gives a run on these events."""
+    events.to_csv(folder / "events.csv", index=False)
+
+    def reopen(**settings):
+        chosen = Settings(projection="pca", **settings)
+        return Workspace(folder / "workspace").run_on_files([folder / "events.csv"], {}, chosen)
+
+    return reopen
+
+
+def worded(events):
+    log = read_events(events).log
+    return log, build_lexicon(log)
+
+
+def one_visitor(**columns):
+    log = read_columns(**columns).log
+    return log, build_lexicon(log)
+
+
+def three_kinds():
+    """60 visitors of the pages a to f, 40 of m to r, and 25 of u to z."""
+    return visits(*random_paths(60), *random_paths(40, "mnopqr"), *random_paths(25, "uvwxyz"), gap=5)
+
+
+def rows_of(table: pd.DataFrame, *columns):
+    return list(table[list(columns)].itertuples(index=False, name=None))
