@@ -26,6 +26,11 @@
     if (id) go("/visitor", shared({ id }));
   }
 
+  document.addEventListener("click", ({ target }) => {
+    const changes = target.closest?.("[data-change]")?.dataset.change;
+    if (changes) change(JSON.parse(changes));
+  });
+
   dash.clickscape = Object.assign(dash.clickscape || {}, {
     shared,
     openVisitor,

@@ -7,13 +7,14 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks import outliers, personas, robustness, speed
+from benchmarks import outliers, page, personas, robustness, speed
 from benchmarks.bench import Bench
 from benchmarks.markdown import markdown
 from clickscape.sample_data.simulator import DEMO_VISITORS
 
 BENCHMARKS: dict[str, Callable[[Bench], dict[str, pd.DataFrame]]] = {
     "speed": speed.measure,
+    "page": page.measure,
     "personas": personas.measure,
     "robustness": robustness.measure,
     "outliers": outliers.measure,

@@ -1,11 +1,13 @@
 """`clickscape serve`."""
 
 import argparse
+import importlib
 import logging
 import signal
 import socket
 import sys
 import threading
+import time
 import webbrowser
 from contextlib import closing
 
@@ -20,7 +22,7 @@ from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
 
 THREADS = 8
-UMAP_DELAY_SECONDS = 30  # its compiling waits until the first map is long drawn
+SPLIT_DELAY_SECONDS, UMAP_DELAY_SECONDS = 10, 20
 
 
 def run(options: argparse.Namespace) -> None:
@@ -31,9 +33,7 @@ def run(options: argparse.Namespace) -> None:
             report(READING, 0)
             dataset = workspace.add(options.files, dict(options.column)) if options.files else demo_dataset(workspace)
         jobs.ask(workspace.run(dataset.id, Settings()), results.NEEDS)
-        later = threading.Timer(UMAP_DELAY_SECONDS, jobs.umap_lane)
-        later.daemon = True
-        later.start()
+        threading.Thread(target=_warm_up, args=(jobs,), daemon=True).start()
 
         import waitress
 
@@ -48,6 +48,14 @@ def run(options: argparse.Namespace) -> None:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's burst of requests is no fault
         waitress.serve(app.server, sockets=[listener], threads=THREADS, _quiet=True)
+
+
+def _warm_up(jobs: Jobs) -> None:
+    """Loads what later clicks need, once the first map has had the cores to itself."""
+    time.sleep(SPLIT_DELAY_SECONDS)
+    importlib.import_module("sklearn.cluster")
+    time.sleep(UMAP_DELAY_SECONDS)
+    jobs.umap_lane()
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -9,7 +9,7 @@ VISITOR_COLUMN = {
     "field": "visitor",
     "headerName": "Visitor",
     "cellRenderer": "VisitorLink",
-    "width": 190,
+    "width": 165,
     "cellDataType": "text",
 }
 

@@ -16,9 +16,12 @@ from clickscape.pipeline.wording import counted, percent
 PAGES_LISTED = 6
 
 
-def journey_panels(portrait: Portrait) -> tuple[html.Section, html.Section, html.Section]:
+def journey_panels(portrait: Portrait, steps: int) -> tuple[html.Section, html.Section, html.Section]:
     """Typical journeys, entry pages and exit pages."""
-    found, shade = journeys(portrait.run[events], portrait.run[lexicon], portrait.rows), colour_of(portrait.group)
+    found, shade = (
+        journeys(portrait.run[events], portrait.run[lexicon], portrait.rows, steps),
+        colour_of(portrait.group),
+    )
 
     def ranked(shares: pd.Series) -> html.Div:
         return bars([Bar(name, share, percent(share), shade) for name, share in shares.head(PAGES_LISTED).items()], 1)

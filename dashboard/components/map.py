@@ -19,7 +19,8 @@ from clickscape.pipeline.outliers.stages import outliers
 
 ATTRIBUTE = "by:"
 REST = -2
-SMALL_MAP_DOTS = 2500
+SMALL_MAP_DOTS = 1200
+MOST_SVG_DOTS = 5000  # WebGL takes a second to start without a graphics card, and pays only beyond this
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +84,9 @@ def map_of(view: View, colouring: Colouring, webgl: bool, small: bool = False) -
     shown = shown.assign(visitor=run.log.visitors.iloc[rows].to_numpy(), events=run.log.lengths[rows])
     labels = hearts(places[audience.draw], run[stages.clusters][audience.draw]).assign(name=named_clusters(run)["name"])
     outline = polygon(view["lasso"]) if view["lasso"] else None
-    drawn = visitor_map(shown, colouring.legend, labels.iloc[: 0 if small else None], webgl and not small, outline)
+    drawn = visitor_map(
+        shown, colouring.legend, labels.iloc[: 0 if small else None], webgl and len(shown) > MOST_SVG_DOTS, outline
+    )
     drawn.update_layout(showlegend=not small, uirevision=run.key(stages.places))  # zoom lasts as long as the places
     caption = " A larger dot is several who did the same." if shown["alike"].max() > 3 else ""
     if (count := shown["alike"].sum()) < len(places):

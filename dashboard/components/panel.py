@@ -1,5 +1,6 @@
 """A titled panel, a chart, and a page's heading."""
 
+import json
 from typing import Any
 
 from dash import dcc, html
@@ -35,6 +36,11 @@ def chart(drawn: Figure | None = None, *, kind: str = "", tools: tuple[str, ...]
 
 def link_button(label: str, href: str, primary: bool = False) -> dcc.Link:
     return dcc.Link(label, href=href, className="button primary" if primary else "button")
+
+
+def change_button(label: str, **params: object) -> html.Button:
+    """Sets parameters of the URL, and leaves the others and the scroll position as they are."""
+    return html.Button(label, className="button", **data(change=json.dumps(params)))
 
 
 def download(label: str, href: str) -> html.A:

@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import dcc, html
 
-from clickscape.dashboard.components.panel import link_button
+from clickscape.dashboard.components.panel import change_button
 from clickscape.dashboard.components.portrait import pattern_lines
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.view import View
@@ -17,13 +17,12 @@ from clickscape.pipeline.wording import counted, percent
 def split_tree(view: View, group: Group) -> Any:
     opened = set(view["split"].split(",")) - {""}
     if group.key not in opened:
-        return _split_button(view, opened, group, "Split this cluster")
+        return _split_button(opened, group, "Split this cluster")
     return _branches(view, opened, group)
 
 
-def _split_button(view: View, opened: set[str], group: Group, label: str) -> dcc.Link:
-    href = view.link("/cluster", group=view["group"], split=",".join(sorted(opened | {group.key})))
-    return link_button(label, f"{href}#split")  # the anchor keeps the page from jumping to its top
+def _split_button(opened: set[str], group: Group, label: str) -> html.Button:
+    return change_button(label, split=",".join(sorted(opened | {group.key})))
 
 
 def _branches(view: View, opened: set[str], group: Group) -> html.Div | html.P:
@@ -43,7 +42,7 @@ def _branches(view: View, opened: set[str], group: Group) -> html.Div | html.P:
             [
                 name,
                 html.Div(lines, className="grid halves"),
-                None if is_open else _split_button(view, opened, part, "Split"),
+                None if is_open else _split_button(opened, part, "Split"),
             ],
             className="leaf",
         )

@@ -21,7 +21,7 @@ def timeline_list(view: View, lines: pd.DataFrame, stretch: tuple[int, int]) -> 
     lines = lines.assign(odd=(lines["first"] < stretch[1]) & (lines["stop"] > stretch[0]))
     start = view.number("line")
     if start is None:
-        start = int(lines["odd"].argmax()) - LEAD_IN if lines["odd"].any() else 0
+        start = int(lines["odd"].argmax()) - LEAD_IN if lines["odd"].argmax() > 2 * LEAD_IN else 0
     start = max(0, min(start, len(lines) - 1))
 
     def jump(label: str, line: int) -> html.Div:

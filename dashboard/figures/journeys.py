@@ -15,7 +15,9 @@ def sankey(flows: pd.DataFrame, colour: str) -> go.Figure:
     """`flows` has step, source, target and sessions."""
     sources = list(zip(flows["step"], flows["source"], strict=True))
     targets = list(zip(flows["step"] + 1, flows["target"], strict=True))
-    nodes = {node: number for number, node in enumerate(dict.fromkeys(sources + targets))}
+    sizes = pd.Series([*flows["sessions"]] * 2, sources + targets).groupby(level=0).sum()
+    ranked = sorted(sizes.index, key=lambda node: (node[1] == LEFT, node[1] == OTHER, -sizes[node]))
+    nodes = {node: number for number, node in enumerate(ranked)}
     wash = "rgba({},{},{},0.26)".format(*hex_to_rgb(colour))
     return figure(
         go.Sankey(
@@ -23,7 +25,8 @@ def sankey(flows: pd.DataFrame, colour: str) -> go.Figure:
             valuesuffix=" sessions",
             node={
                 "align": "left",
-                "label": [text(shortened(name, 30)) for _, name in nodes],
+                "sort": "input",
+                "label": [text(shortened(name, 22)) for _, name in nodes],
                 "color": [MUTED if name in (LEFT, OTHER) else colour for _, name in nodes],
                 "line_width": 0,
                 "pad": 14,

@@ -35,7 +35,7 @@ BARS = "The bar is their share, and the tick everyone else’s."
 def layout(view: View) -> html.Div:
     group = find_group(view.run, view["group"] or "0")
     portrait = Portrait(view.run, group, everyone_else(view.run, group))
-    flow, entries, exits = journey_panels(portrait)
+    flow, entries, exits = journey_panels(portrait, steps=4)
     central = portrait.central(LINES)
     lengths = view.run.log.lengths[central]
 
@@ -80,7 +80,7 @@ def layout(view: View) -> html.Div:
     ]
     if group.cluster >= 0:
         caption = "Takes away what these visitors share, and clusters them again on what is left."
-        parts.append(html.Div(panel("Kinds within this cluster", caption, split_tree(view, group)), id="split"))
+        parts.append(panel("Kinds within this cluster", caption, split_tree(view, group)))
     return html.Div(parts, className="stack", style=tinted(group))
 
 

@@ -8,7 +8,7 @@ from plotly.graph_objects import Figure
 from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.controls import choice, event_choice
 from clickscape.dashboard.components.map import chosen_colouring, colourings, map_chart, map_of, register_map
-from clickscape.dashboard.components.panel import chart, download, heading, link_button, panel
+from clickscape.dashboard.components.panel import change_button, chart, download, heading, link_button, panel
 from clickscape.dashboard.components.portrait import card, colour_of, figures, pattern_lines, size_of, tinted
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.choice_of_k import curve, silhouette_plot
@@ -22,6 +22,7 @@ from clickscape.pipeline.explanations.portrait import Portrait
 from clickscape.pipeline.wording import counted
 
 MAP_CAPTION = "Each dot is a visitor, and alike ones lie close."
+CLEARED = {"lasso": "", "did": "", "pinned": ""}
 HINT = (
     "A cluster is a group of visitors who use the site in much the same way. Open one to see what sets it apart. "
     "On the map, click a dot to read that visit, or drag around many to have them explained."
@@ -77,7 +78,7 @@ def register(app: Dash, services: Services) -> None:
             selection = _selection(view)
             beside = _explained(view, selection) if selection else _sizes(view)
         except InputError as error:
-            selection, beside = None, panel("Selection", "", empty(str(error)), link_button("Clear", view.link("/")))
+            selection, beside = None, panel("Selection", "", empty(str(error)), change_button("Clear", **CLEARED))
         drawn, remark = map_of(view, colouring.only(selection.members) if selection else colouring, webgl)
         return _heading(view), drawn, MAP_CAPTION + remark, beside
 
@@ -129,8 +130,8 @@ def _explained(view: View, group: Group) -> html.Div:
         link_button("Compare", view.link("/compare", a=group.key, b="rest")),
         link_button("Compare with pinned", view.link("/compare", a=pinned, b=group.key))
         if pinned
-        else link_button("Pin, and select another", view.link("/", pinned=group.key)),
-        link_button("Clear", view.link("/")),
+        else change_button("Pin, and select another", **CLEARED | {"pinned": group.key}),
+        change_button("Clear", **CLEARED),
     ]
     content = [*pattern_lines(portrait.patterns(5)), figures(view, portrait), html.Div(actions, className="row wrap")]
     return html.Div(

@@ -61,7 +61,7 @@ def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
             "The bar is their share, and the tick the other group’s.",
             *pattern_lines(portrait.patterns(LINES), "there"),
         ),
-        *journey_panels(portrait),
+        *journey_panels(portrait, steps=3),
         panel(
             "Attributes",
             "Facts from the log that played no part in the clustering.",

@@ -30,21 +30,21 @@ from clickscape.pipeline.workspace.notes import Mark
 MOST_ROWS = 2000
 FILTERS = ("like", "lasso", "above")
 COLUMNS = [
-    number("rank", "#", width=78),
+    number("rank", "#", width=58) | {"filter": False},
     VISITOR_COLUMN,
-    number("outlier_score", "Score", ".2f", 96),
-    {"field": "signal", "headerName": "Signal", "width": 130},
+    number("outlier_score", "Score", ".2f", 86),
+    {"field": "signal", "headerName": "Signal", "width": 124},
     {
         "field": "outlier_reason",
         "headerName": "Reason",
         "flex": 1,
-        "minWidth": 300,
+        "minWidth": 260,
         "wrapText": True,
         "autoHeight": True,
     },
-    number("events", "Events"),
-    {"field": "cluster_name", "headerName": "Cluster", "width": 160},
-    {"field": "mark", "headerName": "Mark", "width": 112},
+    number("events", "Events", width=90),
+    {"field": "cluster_name", "headerName": "Cluster", "width": 140},
+    {"field": "mark", "headerName": "Mark", "width": 100},
 ]
 ACTIONS: dict[str, dict[Mark, str]] = {
     "Suspicious": {"verdict": "suspicious"},

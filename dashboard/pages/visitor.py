@@ -73,7 +73,7 @@ def register(app: Dash, services: Services) -> None:
         member = _member(view, row_of(view.run, view["id"]))
         colouring = chosen_colouring(view)
         colouring = colouring.only(np.flatnonzero(colouring.groups == colouring.groups[member]))
-        return map_of(view, colouring.marking(member, Series("This visitor", DANGER, 4)), False, small=True)[
+        return map_of(view, colouring.marking(member, Series("This visitor", DANGER, 3)), False, small=True)[
             0
         ].update_layout(dragmode="zoom")
 

@@ -8,7 +8,6 @@ import pandas as pd
 from clickscape.pipeline.lexicon.build import Lexicon
 from clickscape.pipeline.sources.log import EventLog
 
-STEPS = 4
 STOPS_A_STEP = 5
 OTHER, LEFT = "Other", "Left"
 
@@ -21,7 +20,7 @@ class Journeys:
     exits: pd.Series
 
 
-def journeys(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> Journeys:
+def journeys(log: EventLog, lexicon: Lexicon, rows: np.ndarray, steps: int) -> Journeys:
     """A stop is a page; on a site of one page, or none, it is an event."""
     own = log.of(rows)
     by_page = (~lexicon.places["folder"]).sum() > 1
@@ -33,14 +32,14 @@ def journeys(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> Journeys:
     starts = np.flatnonzero(np.diff(session, prepend=0))
     ends = np.append(starts[1:], len(stop))[: len(starts)]
     columns = []
-    for step in range(STEPS):
+    for step in range(steps):
         going = starts + step < ends
         column = np.full(len(starts), None)
         column[starts + step == ends] = LEFT
         column[going] = _commonest(stop[starts[going] + step], names, lexicon.places if by_page else None)
         columns.append(column)
     flows = pd.concat(
-        pd.DataFrame({"step": step, "source": columns[step], "target": columns[step + 1]}) for step in range(STEPS - 1)
+        pd.DataFrame({"step": step, "source": columns[step], "target": columns[step + 1]}) for step in range(steps - 1)
     )
     return Journeys(
         len(starts),

@@ -52,6 +52,10 @@ def find_patterns(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> Patterns
     return Patterns(holds[:, kept], table.iloc[kept].reset_index(drop=True))
 
 
+def _capitalised(words: pd.Series) -> pd.Series:
+    return words.str[0].str.upper() + words.str[1:]
+
+
 def _common(counts: sparse.csr_array) -> np.ndarray:
     visitors = np.bincount(counts.indices, minlength=counts.shape[1])
     best = np.argsort(-visitors, kind="stable")[:MOST_OF_A_KIND]
@@ -63,7 +67,7 @@ def _events(log: EventLog, lexicon: Lexicon, places: pd.DataFrame, action: np.nd
     kept = _common(counts)
     actions = lexicon.actions.iloc[kept]
     viewed = places.reindex(actions["page"].where(actions["type"] == "url", -1)).set_axis(actions.index)
-    topic = viewed["topic"].fillna(actions["subject"].str[0].str.upper() + actions["subject"].str[1:])
+    topic = viewed["topic"].fillna(_capitalised(actions["subject"]).where(actions["type"] == "custom", actions["deed"]))
     return counts[:, kept], pd.DataFrame(
         {"kind": "event", "text": actions["text"], "topic": topic, "role": viewed["role"], "section": viewed["section"]}
     )

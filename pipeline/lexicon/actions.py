@@ -8,15 +8,17 @@ import pandas as pd
 from clickscape.pipeline.arrays import on_distinct
 from clickscape.pipeline.lexicon.places import USUAL_SHARE, usual
 from clickscape.pipeline.sequences.schemes import wordings
+from clickscape.pipeline.sources.log import EventLog
 from clickscape.pipeline.wording import quoted, shortened
 
 VERBS = {"url": "Viewed", "click": "Clicked", "text": "Typed in", "error": "Hit the error", "custom": "Did"}
 TAGS = {"a": "link", "img": "image", "input": "field", "textarea": "field", "select": "list", "": "element"}
+TRANSLATION_SAMPLE = 500_000  # clicks
 AT_HOME_SHARE = 0.8  # an event that happens on one page this often is named with that page
 
 
 def action_table(
-    catalog: pd.DataFrame, tokens: pd.Series, page_of: np.ndarray, places: pd.DataFrame, traffic: np.ndarray
+    log: EventLog, tokens: pd.Series, page_of: np.ndarray, places: pd.DataFrame, traffic: np.ndarray
 ) -> tuple[pd.DataFrame, np.ndarray]:
     """The distinct things that visitors do, and which of them each row of the catalog is.
 
@@ -24,10 +26,9 @@ def action_table(
     if it has one, its page; unique), page (its usual page, or -1) and section (its commonest, or -1).
     """
     token_of, token_names = pd.factorize(tokens)
-    caption_of, captions = pd.factorize(wordings(catalog))
-    # An element with an id is one thing in every language. Any other is told apart by its caption.
+    caption_of, captions = pd.factorize(wordings(log.catalog))
     main = usual(token_of, caption_of, traffic, USUAL_SHARE).reindex(token_of).to_numpy()
-    merged = token_names.str.contains("#", regex=False)[token_of] & ~np.isnan(main)
+    merged = _one_thing(log, token_names, token_of, caption_of)[token_of] & ~np.isnan(main)
     caption_of = np.where(merged, main, caption_of).astype(np.int64)
     action_of, pairs = pd.factorize(token_of * len(captions) + caption_of)
     table = pd.DataFrame({"token": token_names[pairs // len(captions)], "caption": captions[pairs % len(captions)]})
@@ -39,6 +40,21 @@ def action_table(
     final, _ = pd.factorize(table["text"])
     columns = ["token", "type", "subject", "deed", "text", "page", "section"]
     return table.drop_duplicates("text")[columns].reset_index(drop=True), final[action_of].astype(np.int32)
+
+
+def _one_thing(log: EventLog, tokens: pd.Index, token_of: np.ndarray, caption_of: np.ndarray) -> np.ndarray:
+    """(tokens,) whether an element's captions are translations of one another, and not different buttons.
+
+    They are if it has an id, or if those who click it again always meet the caption that they met before.
+    """
+    at = np.flatnonzero(tokens.str.startswith("click:")[token_of][log.code])[:TRANSLATION_SAMPLE]
+    clicks = pd.DataFrame(
+        {"token": token_of[log.code[at]], "owner": log.owner[at], "caption": caption_of[log.code[at]]}
+    )
+    seen = clicks.groupby(["token", "owner"])["caption"].agg(["size", "nunique"])
+    constant = (seen["nunique"][seen["size"] > 1] == 1).groupby("token").agg(["mean", "size"])
+    steady = constant.index[(constant["mean"] >= 0.95) & (constant["size"] >= 5)]
+    return tokens.str.contains("#", regex=False) | np.isin(np.arange(len(tokens)), steady)
 
 
 def _word(table: pd.DataFrame, places: pd.DataFrame) -> None:

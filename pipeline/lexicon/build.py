@@ -31,6 +31,6 @@ def build_lexicon(log: EventLog) -> Lexicon:
     weights = traffic + 1e-6  # rows that a filter left unused still need a name
     page_of, pages = pd.factorize(identity["page"].replace("", None), sort=True)
     places = place_table(pages, page_of, log.catalog["title"], weights)
-    actions, action_of = action_table(log.catalog, identity["token"], page_of, places, weights)
+    actions, action_of = action_table(log, identity["token"], page_of, places, weights)
     actions["events"] = np.bincount(action_of, traffic).astype(np.int64)
     return Lexicon(places, actions, page_of.astype(np.int32), action_of)

@@ -45,6 +45,8 @@ def place_table(pages: pd.Index, page_of: np.ndarray, titles: pd.Series, traffic
     main_host = hosts.idxmax() if len(hosts) else ""
     table["path"] = table["template"].map(lambda template: _path(template, main_host, skipped)).astype("str")
     title = _titles(page_of, titles, traffic, visits).reindex(table.index)
+    if (home := table["path"] == "/").any():  # its title is mostly a slogan
+        title = title.mask(title == "Home").mask(home, "Home")
     table["name"] = title.fillna(table["path"]).astype("str")
     front = title.reindex(pages.get_indexer(table["template"])).set_axis(table.index)
     table["topic"] = pd.Series(map(_topic, table["path"], front.fillna(""), table["folder"]), dtype="str")

@@ -1,6 +1,7 @@
 """Put the rows of all files in order, as one EventLog."""
 
 import numpy as np
+import pandas as pd
 
 from clickscape.pipeline.sources.attributes import build_attributes
 from clickscape.pipeline.sources.catalog import build_catalog
@@ -84,11 +85,17 @@ def _stacked(tables: list[Columns], lengths: list[int]) -> Columns:
 
 
 def _opens_session(rows: Rows, owner: np.ndarray) -> np.ndarray:
-    """A new session id opens a session. Beside an event with no id, so does a long pause."""
+    """A visitor's first event under a session id opens a session. Beside an event with no id, so does a long pause.
+
+    Two tabs can take turns under two ids, which is still two sessions.
+    """
     ids = rows.actors["session"].take(rows.actor)
     session, known = ids.code, ~ids.equals("")
     opens = np.ones(len(owner), bool)
     opens[1:] = (np.diff(owner) != 0) | ((np.diff(rows.time) >= IDLE) & ~(known[1:] & known[:-1]))
     changes = (np.diff(session[known]) != 0) & (np.diff(np.cumsum(opens, dtype=np.int32)[known]) == 0)
-    opens[np.flatnonzero(known)[1:][changes]] = True
+    switches = np.flatnonzero(known)[1:][changes]
+    marks = np.union1d(switches, np.flatnonzero(opens))
+    opens[marks[~pd.Index(owner[marks].astype(np.int64) << 32 | session[marks]).duplicated()]] = True
+    opens[switches[rows.time[switches] - rows.time[switches - 1] >= IDLE]] = True
     return opens

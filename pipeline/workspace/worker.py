@@ -4,6 +4,7 @@ import importlib
 import logging
 import os
 import signal
+import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -36,6 +37,9 @@ class CompileUmap:
 
     def __call__(self, workspace: Workspace, report: Report) -> None:
         report("UMAP is compiling itself, which takes a minute or two after an install", 0)
+        from tqdm.auto import tqdm
+
+        tqdm.set_lock(threading.RLock())  # its own lock is a semaphore, which a killed worker would leak
         points = unit(np.random.default_rng(0).random((50, 8), np.float32))
         project(points, np.arange(50), "umap", silent)
 

@@ -2,32 +2,16 @@
 
 import os
 import re
-import shutil
-import subprocess
-import sys
-from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from benchmarks.browser import CHROMIUM, launched, serving
 from clickscape.sample_data import write_simulation
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-FLAGS = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"]
-COMMAND = [sys.executable, "-c", "import sys; from clickscape.dashboard.cli import main; sys.exit(main())"]
-PATIENCE = 40_000
+PATIENCE = 20_000
 
 expect.set_options(timeout=PATIENCE)
-
-
-@contextmanager
-def serving(workspace, *files):
-    arguments = [*map(str, files), "--workspace", str(workspace), "--port", "0", "--no-browser"]
-    with subprocess.Popen(COMMAND + arguments, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield re.search(r"http://\S+(?=/)", server.stdout.readline())[0]
-        finally:
-            server.terminate()
 
 
 @pytest.fixture(scope="session")
@@ -51,11 +35,10 @@ def address(chromium, site_log, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def chromium():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if path is None:
+    if CHROMIUM is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+    with launched() as browser:
+        yield browser
 
 
 @pytest.fixture

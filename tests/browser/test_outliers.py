@@ -1,0 +1,77 @@
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.browser.steps import choose, click_point, legend, title
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def row(page, number):
+    return page.locator(f".ag-center-cols-container .ag-row[row-index='{number}']")
+
+
+def tick(page, number):
+    page.locator(f".ag-row[row-index='{number}'] input[type=checkbox]").check()
+
+
+def test_a_row_opens_the_timeline_at_the_odd_stretch(page, address):
+    page.goto(f"{address}/outliers")
+    reason = row(page, 0).locator("[col-id=outlier_reason]").inner_text()
+    row(page, 0).get_by_role("link").click()
+    expect(page.locator(".banner")).to_contain_text(reason)
+    expect(page.locator(".line.odd").first).to_be_in_viewport()
+    page.get_by_role("link", name="Find more like this").click()
+    expect(page.locator(".heading")).to_contain_text("most like")
+
+
+def test_a_bar_of_the_distribution_filters_the_list(page, address):
+    page.goto(f"{address}/outliers")
+    click_point(page, "scores", 0, 39)
+    expect(page.locator("#ranking-caption")).to_contain_text("1 visitor.")
+
+
+def test_the_papers_score_can_be_chosen(page, address):
+    page.goto(f"{address}/outliers")
+    choose(page, "Score", "Distance")
+    expect(row(page, 0)).to_contain_text("mean cosine")
+
+
+def test_marks_survive_recomputation_and_a_restart(page, serve, site_log, tmp_path):
+    with serve(tmp_path, site_log) as address:
+        page.goto(f"{address}/outliers")
+        tick(page, 0)
+        page.get_by_role("button", name="Suspicious").click()
+        expect(row(page, 0)).to_contain_text("suspicious")
+        page.get_by_role("button", name="Exclude from clustering").click()
+        expect(row(page, 0)).to_contain_text("Set aside")
+        row(page, 1).get_by_role("link").click()
+        page.get_by_text("Fine", exact=True).click()
+        expect(page.get_by_text("Mark saved")).to_be_visible()
+        page.goto("about:blank")
+    with serve(tmp_path, site_log) as address:
+        page.goto(f"{address}/outliers")
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Export").click()
+        marks = pd.read_csv(download.value.path()).head(2)[["verdict", "excluded"]]
+        assert marks.to_numpy().tolist() == [["suspicious", True], ["fine", False]]
+        page.close()
+
+
+def test_markup_and_formulas_stay_text(page, serve, tmp_path):
+    rows = [(f"{MARKUP}{n}", step, name) for n in range(30) for step, name in enumerate([MARKUP, "a", "b"] * 2)]
+    rows += [(f"={n}+1", step, name) for n in range(30) for step, name in enumerate(["=1+1", "c", "d"] * 2)]
+    rows += [(f"{MARKUP}odd", step / 10, MARKUP) for step in range(90)]
+    events = pd.DataFrame(rows, columns=["visitor", "time", "event"])
+    events.assign(time=pd.to_datetime(1.7e9 + events["time"] * 7, unit="s")).to_csv(tmp_path / "log.csv", index=False)
+    with serve(tmp_path / "workspace", tmp_path / "log.csv") as address:
+        page.goto(f"{address}/?k=2")
+        expect(legend(page).first).to_contain_text(MARKUP)
+        click_point(page, "map", 0, 0)
+        expect(title(page)).to_contain_text(MARKUP)
+        page.get_by_role("link", name="Outliers").click()
+        expect(row(page, 0).locator("[col-id=outlier_reason]")).to_contain_text(MARKUP)
+        assert page.locator("img[src=x]").count() == 0
+        exported = page.request.get(f"{address}/download/visitors.csv?k=2").text()
+        assert "'=0+1" in exported
+        assert not any(cell.startswith("=") for line in exported.splitlines() for cell in line.split(","))
+        page.close()
