@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from dash import Dash
 from dash.development.base_component import Component
 
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.run import Stage
+from clickscape.pipeline.run import Run, Stage
 
 
 @dataclass(frozen=True)
@@ -19,4 +20,5 @@ class Page:
     layout: Callable[[View], Component]
     register: Callable[[Dash, Services], None] | None = None  # adds its callbacks
     icon: str | None = None  # a page with an icon is listed in the navigation
+    run: Callable[[View], Run] = attrgetter("run")  # of which `needs` are worked out
     live: bool = False  # laid out once; its callbacks then follow the `view` store

@@ -72,11 +72,12 @@ def _explain(error: Exception) -> str:
 
 def _advance(page: Page, view: View, search: str, laid_out: str | None) -> dict[str, Any]:
     clicked = ctx.triggered_id if ctx.triggered and ctx.triggered[0]["value"] else None
-    job = view.services.jobs.ask(view.run, page.needs, again=isinstance(clicked, dict))
+    run = page.run(view)
+    job = view.services.jobs.ask(run, page.needs, again=isinstance(clicked, dict))
     identity = f"{page.path} {view.dataset.id}" if page.live else page.path + search
     if job is None:
         for needed in page.needs:
-            view.run[needed]
+            run[needed]
         content = no_update if page.live and identity == laid_out else page.layout(view)
         return _finished(content, identity) | {"view": search}
     if clicked == "cancel":

@@ -1,7 +1,10 @@
 """Every choice that shapes an analysis. Light to import, so that the command line starts at once."""
 
+import hashlib
+import json
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from clickscape.pipeline.errors import InputError
 
@@ -55,6 +58,22 @@ class Model:
         return f"NN-{self.size}" if self.family == "NN" else self.family
 
 
+@dataclass(frozen=True, repr=False)
+class Labels:
+    """The known labels: visitor `visitors[i]` has the label `values[i]`."""
+
+    visitors: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps([self.visitors, self.values]).encode()).hexdigest()
+
+    def __repr__(self) -> str:
+        """Short, as it is part of cache keys."""
+        return f"Labels({self.digest})"
+
+
 @dataclass(frozen=True)
 class Settings:
     """None stands for the recommended value, which depends on the data or on the model."""
@@ -74,6 +93,7 @@ class Settings:
     k: int | None = None
     projection: str = "tsne"
     outlier_score: str = RECOMMENDED
+    labels: Labels = Labels()
 
     def __post_init__(self) -> None:
         model = Model.named(self.model)

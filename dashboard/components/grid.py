@@ -9,7 +9,7 @@ VISITOR_COLUMN = {
     "field": "visitor",
     "headerName": "Visitor",
     "cellRenderer": "VisitorLink",
-    "width": 165,
+    "width": 178,
     "cellDataType": "text",
 }
 

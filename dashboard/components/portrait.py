@@ -16,7 +16,7 @@ from clickscape.pipeline.explanations.cluster_notes import named_clusters
 from clickscape.pipeline.explanations.groups import Group, did
 from clickscape.pipeline.explanations.portrait import Portrait
 from clickscape.pipeline.results import stabilities
-from clickscape.pipeline.stages import audience
+from clickscape.pipeline.stages import audience, lexicon
 from clickscape.pipeline.wording import counted, duration, percent
 
 STABLE, SHAKY = 0.75, 0.6  # Hennig's bounds on the mean Jaccard overlap
@@ -114,7 +114,8 @@ def _figures(view: View, portrait: Portrait) -> dict[str, str]:
         "Events": f"{habits['events']:,.0f}",
         "Time": duration(habits["seconds"]),
         "Per event": "–" if np.isnan(habits["pace"]) else duration(habits["pace"]),
-        "Errors": percent(habits["errors"]),
-        "Rage clicks": percent(habits["rage"]),
     }
+    recorded = set(view.run[lexicon].actions["type"])  # 0% would be a false comfort where the log has no such events
+    for label, habit, kind in (("Errors", "errors", "error"), ("Rage clicks", "rage", "click")):
+        found[label] = percent(habits[habit]) if kind in recorded else "–"
     return found | ({"Goal": percent(did(view.run, view["goal"])[portrait.rows].mean())} if view["goal"] else {})

@@ -25,7 +25,7 @@ def visitor_map(
     outline: np.ndarray | None = None,
 ) -> go.Figure:
     """`dots` has x, y, group, alike, visitor and events; `labels` has x, y and name; `outline` is a lasso's corners."""
-    size = float(np.clip(330 / np.sqrt(len(dots)), 3.5, 10))
+    size = float(np.clip(330 / np.sqrt(dots["alike"].sum()), 3.5, 10))
     traces = [_trace(dots[dots["group"] == number], series, size, webgl) for number, series in legend.items()]
     path = "" if outline is None else "M" + "L".join(f"{x},{y}" for x, y in outline) + "Z"
     return figure(

@@ -43,7 +43,7 @@ COLUMNS = [
         "autoHeight": True,
     },
     number("events", "Events", width=90),
-    {"field": "cluster_name", "headerName": "Cluster", "width": 140},
+    {"field": "cluster_name", "headerName": "Cluster", "width": 140, "wrapText": True},
     {"field": "mark", "headerName": "Mark", "width": 100},
 ]
 ACTIONS: dict[str, dict[Mark, str]] = {
@@ -147,8 +147,8 @@ def register(app: Dash, services: Services) -> None:
         colouring = (
             chosen_colouring(view)
             .only(np.empty(0, int))
-            .marking(np.flatnonzero(scores["odd"].to_numpy()[rows]), Series("Outlier", DANGER, 1.15))
-            .marking(np.flatnonzero(ticked[rows]), Series("Ticked", ACCENT, 2.4))
+            .marking(np.flatnonzero(scores["odd"].to_numpy()[rows]), Series("Outlier", DANGER, 1.3))
+            .marking(np.flatnonzero(ticked[rows]), Series("Ticked", ACCENT, 3))
         )
         drawn, remark = map_of(view, colouring, False, small=True)
         return (

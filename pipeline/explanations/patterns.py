@@ -14,6 +14,7 @@ from clickscape.pipeline.lexicon.build import Lexicon
 from clickscape.pipeline.lexicon.places import containing
 from clickscape.pipeline.sources.log import EventLog
 
+AMBIENT_SHARE = 0.4  # of the visitors
 MOST_OF_A_KIND = 1500  # the commonest; a rarer pattern could describe only a sliver of any group
 
 Found: TypeAlias = tuple[sparse.csr_array, pd.DataFrame]
@@ -33,7 +34,7 @@ def find_patterns(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> Patterns
     page, action = lexicon.page_of[log.code], lexicon.action_of[log.code]
     label = places["label"]
     section = np.append(places["section"], -1)[page]
-    not_a_view = np.where(lexicon.is_type("url")[log.code], -1, action)
+    chosen = np.where(_is_deliberate(log, lexicon, action)[action], action, -1)
     deed = lexicon.actions["deed"]
     parts = [
         _events(log, lexicon, places, action),
@@ -42,7 +43,7 @@ def find_patterns(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> Patterns
         _sequences(log, page, 3, label + " → ", label, places["topic"]),
         _sequences(log, section, 2, "Went from " + label + " to ", label, places["topic"]),
         _sequences(
-            log, not_a_view, 2, deed + ", then ", deed.str[0].str.lower() + deed.str[1:], lexicon.actions["subject"]
+            log, chosen, 2, deed + ", then ", deed.str[0].str.lower() + deed.str[1:], lexicon.actions["subject"]
         ),
     ]
     holds = sparse.hstack([held for held, _ in parts], format="csr")[rows].sign()
@@ -50,6 +51,14 @@ def find_patterns(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> Patterns
     table["visitors"] = np.bincount(holds.indices, minlength=len(table))
     kept = np.flatnonzero(~table["text"].duplicated() & (table["visitors"] > 0))
     return Patterns(holds[:, kept], table.iloc[kept].reset_index(drop=True))
+
+
+def _is_deliberate(log: EventLog, lexicon: Lexicon, action: np.ndarray) -> np.ndarray:
+    """(actions,) neither a page view nor a tracker's bookkeeping, such as `scroll`, which comes on any page."""
+    actions = lexicon.actions
+    visitors = np.bincount(tally(log.owner, action, (len(log.visitors), len(actions))).indices, minlength=len(actions))
+    ambient = (actions["type"] == "custom") & (visitors > AMBIENT_SHARE * len(log.visitors)) & (actions["page"] < 0)
+    return ((actions["type"] != "url") & ~(ambient & (actions["section"] >= 0))).to_numpy()
 
 
 def _capitalised(words: pd.Series) -> pd.Series:

@@ -53,6 +53,7 @@ def place_table(pages: pd.Index, page_of: np.ndarray, titles: pd.Series, traffic
     table["topic"] = _recased(table["topic"], title.dropna())
     # A page and its variants by query make a folder too, but nobody would call that a section.
     has_pages = {level for page in pages for level in levels(page.partition("?")[0])[:-1]}
+    has_pages = {level for level in has_pages if not re.search(r"\.(html?|php|aspx?|jsp)$", level)}
     single = front.fillna(table["path"]).astype("str").map(quoted)
     table["label"] = single.mask(
         table["folder"] & table["template"].isin(has_pages), "the " + table["topic"] + " section"

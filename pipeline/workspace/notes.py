@@ -13,7 +13,7 @@ import pandas as pd
 
 from clickscape.pipeline.errors import InputError
 
-Mark = Literal["verdict", "excluded"]
+Mark = Literal["verdict", "excluded", "label"]
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS cluster_notes (
     id INTEGER PRIMARY KEY AUTOINCREMENT, dataset TEXT NOT NULL, name TEXT NOT NULL, note TEXT NOT NULL,

@@ -27,7 +27,7 @@ def sessions(trail: Trail) -> Iterator[Finding]:
 
     def word(stretch: slice) -> str:
         return (
-            f"Started or switched session {stretch.stop - stretch.start:,} times {starts.lasting(stretch)}. "
+            f"Started a session {stretch.stop - stretch.start:,} times {starts.lasting(stretch)}. "
             f"The typical visitor who returns does so after {duration(usual)}."
         )
 

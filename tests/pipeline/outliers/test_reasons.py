@@ -156,5 +156,5 @@ def test_mix_of_events(reasons, events):
 def test_many_sessions(reasons, events):
     starts = events.drop_duplicates("session")
     for reason, part in reasons("Many sessions", 0, starts):
-        assert reason.startswith(f"Started or switched session {len(part)} times")
+        assert reason.startswith(f"Started a session {len(part)} times")
         assert reason.endswith(f"after {typical(starts, 'visitor')}.")
