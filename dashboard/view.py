@@ -20,6 +20,7 @@ SWITCHES = ("pauses", "contraction", "phrases")
 SHARED = (
     "data",
     "goal",
+    "labels",
     "model",
     "ngrams",
     "size",

@@ -13,5 +13,10 @@ def to_csv(table: pd.DataFrame) -> str:
     return table.assign(**texts).round(5).to_csv(index=False, lineterminator="\r\n")
 
 
+def unguarded(texts: pd.Series) -> pd.Series:
+    """Without the apostrophes that `to_csv` adds."""
+    return texts.str.replace("^'" + FORMULA.removeprefix("^"), r"\1", regex=True)
+
+
 def _guarded(texts: pd.Series) -> pd.Series:
     return texts.astype("str").str.replace(FORMULA, r"'\1", regex=True)

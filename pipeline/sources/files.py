@@ -22,6 +22,6 @@ def open_file(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Ta
     if chosen is None:
         file = as_text(file)
         if not head(file).strip():
-            raise InputError(f"{file.name} is empty. Export the events again.")
+            raise InputError(f"{file.name} is empty. Export the {file.holds} again.")
         chosen = next(kind for kind in TEXT_FORMATS if kind.claims(head(file)))
     return chosen.open_table(file, database, is_known)

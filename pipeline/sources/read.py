@@ -48,13 +48,13 @@ def _read(source: pd.DataFrame | Path, chosen: Mapping[str, str]) -> tuple[Table
                 table = open_file(File(name, source, Path(scratch)), database, partial(roles.is_known, chosen))
             rows, skips = drop_bad_rows(table, *scan(table, make_plan(table, chosen, database), database))
         except (duckdb.Error, pa.ArrowException, OSError) as error:
-            raise _unreadable(name, error) from error
+            raise unreadable(name, error) from error
     if not len(rows.time):
         raise _all_bad(table, skips) if skips else no_events(table)
     return table, oldest_first(rows), skips
 
 
-def _unreadable(name: str, error: Exception) -> InputError:
+def unreadable(name: str, error: Exception) -> InputError:
     """DuckDB's own message is left out, as it may quote a row."""
     if isinstance(error, OSError) and error.strerror:
         return InputError(f"{name} cannot be read: {error.strerror}.")

@@ -24,6 +24,7 @@ class File:
     name: str
     path: Path
     scratch: Path
+    holds: str = "events"  # as messages call its rows
 
     @property
     def pattern(self) -> str:

@@ -68,7 +68,7 @@ def as_text(file: File) -> File:
 
 
 def not_a_table(file: File) -> InputError:
-    return InputError(f"{file.name} is not a table of events. Export them as CSV, JSON, JSON Lines or Parquet.")
+    return InputError(f"{file.name} is not a table of {file.holds}. Export them as CSV, JSON, JSON Lines or Parquet.")
 
 
 def _survey(path: Path) -> tuple[bytes, bool]:

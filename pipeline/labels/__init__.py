@@ -1,0 +1,1 @@
+"""From a few known labels to a label for every visitor."""
