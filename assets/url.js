@@ -32,6 +32,7 @@
   });
 
   dash.clickscape = Object.assign(dash.clickscape || {}, {
+    change,
     shared,
     openVisitor,
 

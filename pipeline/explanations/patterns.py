@@ -34,7 +34,7 @@ def find_patterns(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> Patterns
     page, action = lexicon.page_of[log.code], lexicon.action_of[log.code]
     label = places["label"]
     section = np.append(places["section"], -1)[page]
-    chosen = np.where(_is_deliberate(log, lexicon, action)[action], action, -1)
+    chosen = np.where(is_deliberate(log, lexicon, action)[action], action, -1)
     deed = lexicon.actions["deed"]
     parts = [
         _events(log, lexicon, places, action),
@@ -53,7 +53,7 @@ def find_patterns(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> Patterns
     return Patterns(holds[:, kept], table.iloc[kept].reset_index(drop=True))
 
 
-def _is_deliberate(log: EventLog, lexicon: Lexicon, action: np.ndarray) -> np.ndarray:
+def is_deliberate(log: EventLog, lexicon: Lexicon, action: np.ndarray) -> np.ndarray:
     """(actions,) neither a page view nor a tracker's bookkeeping, such as `scroll`, which comes on any page."""
     actions = lexicon.actions
     visitors = np.bincount(tally(log.owner, action, (len(log.visitors), len(actions))).indices, minlength=len(actions))

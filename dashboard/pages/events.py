@@ -1,0 +1,156 @@
+"""Events: which go together? A - B + C = ? What leads to this error?"""
+
+from typing import Any
+
+import pandas as pd
+from dash import ClientsideFunction, Dash, Input, Output, State, html, no_update
+from plotly.graph_objects import Figure
+
+from clickscape.dashboard.components.controls import choice, event_choice
+from clickscape.dashboard.components.equation import (
+    Equation,
+    builder,
+    chosen_equation,
+    example_buttons,
+    examples_of,
+    term_lists,
+)
+from clickscape.dashboard.components.event import TYPES, about_event, cosine_bars
+from clickscape.dashboard.components.map import by_value, map_chart
+from clickscape.dashboard.components.panel import heading, panel
+from clickscape.dashboard.components.states import empty
+from clickscape.dashboard.figures.event_map import event_map
+from clickscape.dashboard.figures.theme import figure
+from clickscape.dashboard.page import Page
+from clickscape.dashboard.view import Services, View
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.events.queries import DEFAULT_MAP, EventVectors
+from clickscape.pipeline.events.stages import event_places, event_space
+from clickscape.pipeline.events.training import MOST_EVENTS, RAREST
+from clickscape.pipeline.explanations.stages import names
+from clickscape.pipeline.run import Run
+from clickscape.pipeline.settings import PROJECTIONS
+from clickscape.pipeline.wording import counted
+
+LAYOUTS = {name: PROJECTIONS[name] for name in (DEFAULT_MAP, "tsne", "umap")}
+COLOURINGS = {"type": "Type", "section": "Site section"}
+COLOURED_SECTIONS = 11  # more colours than this cannot be told apart on small dots
+SHOWN_ANSWERS = 6
+
+
+def run_of(view: View) -> Run:
+    return view.run.having(projection=view["layout"] if view["layout"] in LAYOUTS else DEFAULT_MAP)
+
+
+def layout(view: View) -> html.Div:
+    tools = [
+        event_choice("event", "Find", view),
+        choice("shade", "Colour", COLOURINGS, view["shade"]),
+        choice("layout", "Layout", LAYOUTS, view["layout"]),
+    ]
+    caption = "Each dot is an event; alike ones lie close. Click one to read about it below, or drag to zoom."
+    drawn = panel("Map", caption, map_chart("event-map", lasso=False), tools=tools, kind="event-map")
+    body = [
+        html.Div(id="examples", className="row"),
+        html.Div([drawn, builder()], className="grid events"),
+        html.Div(id="event", className="stack"),
+    ]
+    return html.Div(
+        [html.Div(id="events-heading"), html.Div(body, id="events-body", className="stack")],
+        className="stack",
+    )
+
+
+def register(app: Dash, services: Services) -> None:
+    app.clientside_callback(ClientsideFunction("events", "pick"), Input("event-map", "clickData"))
+    app.clientside_callback(ClientsideFunction("events", "watchLabels"), Input("event-map", "figure"))
+    app.clientside_callback(
+        ClientsideFunction("events", "edit"),
+        Input("add", "value"),
+        Input("subtract", "value"),
+        State("equation", "data"),
+    )
+
+    @app.callback(
+        Output("events-heading", "children"),
+        Output("events-body", "hidden"),
+        Output("examples", "children"),
+        Output("terms", "children"),
+        Output("answers", "children"),
+        Output("equation", "data"),
+        Input("view", "data"),
+        State("equation", "data"),
+    )
+    def answer(search: str, before: dict[str, Any] | None) -> tuple[Any, ...]:
+        view = services.view(search)
+        found = EventVectors(run_of(view))
+        examples = examples_of(found)
+        equation, answers, answered = _solved(view, found, examples)
+        now = {"space": found.run.key(event_space), "terms": list(equation), "answers": answers}
+        lists = no_update if now == before else term_lists(equation, found.events["event"].tolist())
+        buttons = example_buttons(examples, equation, found.events)
+        return _heading(found), found.events.empty, buttons, lists, answered, now
+
+    # It waits for the answers, so that the browser paints those first.
+    @app.callback(
+        Output("event-map", "figure"), Output("event", "children"), Input("equation", "data"), State("view", "data")
+    )
+    def draw(solved: dict[str, Any], search: str) -> tuple[Figure, Any]:
+        view = services.view(search)
+        found, answers = EventVectors(run_of(view)), solved["answers"]
+        return _map(view, found, Equation(*solved["terms"]), answers), _chosen(view, found, answers)
+
+
+def _solved(view: View, found: EventVectors, examples: list[Equation]) -> tuple[Equation, list[str], Any]:
+    """The equation, its answers, and how they are shown."""
+    try:
+        equation = chosen_equation(view, examples)
+        if not equation.add:
+            return equation, [], empty("Add an event to see what is nearest. Then subtract and add others.")
+        table = found.solve(*equation, count=SHOWN_ANSWERS)
+    except InputError as error:
+        return Equation([], []), [], empty(str(error))
+    if table.empty:
+        return equation, [], empty("Every event is in the equation, so none is left to answer it.")
+    return equation, table["event"].tolist(), [html.H3("Answers, by cosine"), cosine_bars(table)]
+
+
+def _chosen(view: View, found: EventVectors, answers: list[str]) -> Any:
+    """Until an event is chosen, the best answer stands in."""
+    event = view["event"] or next(iter(answers), "")
+    try:
+        return about_event(view, found, event) if event else None
+    except InputError as error:
+        return html.P(str(error), className="banner")
+
+
+def _map(view: View, found: EventVectors, equation: Equation, answers: list[str]) -> Figure:
+    events = found.map().set_index("event")
+    if events.empty:
+        return figure(blank=True)
+    if view["shade"] == "section":
+        main = events.groupby("section")["count"].sum().nlargest(COLOURED_SECTIONS).index
+        colouring = by_value(events["section"].where(events["section"].isin(main), ""), "Elsewhere")
+        events["group"], legend = colouring.groups, colouring.legend
+    else:
+        events["group"], legend = pd.Index(list(TYPES)).get_indexer(events["type"]), dict(enumerate(TYPES.values()))
+    marked = [
+        event for event in (view["event"], *answers[:1], *equation.add, *equation.subtract) if event in events.index
+    ]
+    drawn = event_map(events, legend, marked, equation.arrows(answers[0]) if answers else [])
+    return drawn.update_layout(uirevision=found.run.key(event_places))  # zoom lasts as long as the places
+
+
+def _heading(found: EventVectors) -> html.Div:
+    if found.events.empty:
+        need = f"An event needs {RAREST} uses or more, in sessions with other events, before it can be placed."
+        content = [html.H1("Too few events to compare"), html.P(f"{need} Try a longer log, or looser URL filters.")]
+        return html.Div(content, className="state")
+    about = "Placed by what happens before and after each."
+    if found.left_out:
+        why = "rarer than these" if len(found.events) == MOST_EVENTS else f"seen under {RAREST} times, or only alone"
+        about += f" Left out {counted(found.left_out, 'event')} {why}."
+    return heading(f"{len(found.events):,} distinct events", about)
+
+
+PAGE = Page("/events", "Events", (event_places, event_space, names), layout, register, "events", run_of, live=True)

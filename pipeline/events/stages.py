@@ -1,0 +1,21 @@
+"""The stages of event vectors. None depends on the visitor model."""
+
+import numpy as np
+
+from clickscape.pipeline.clusters.maps import project
+from clickscape.pipeline.events.training import Space, train
+from clickscape.pipeline.run import Run, stage
+from clickscape.pipeline.stages import events, lexicon
+
+
+@stage(events, lexicon, step="Turning events into vectors")
+def event_space(run: Run) -> Space:
+    return train(run[events], run[lexicon])
+
+
+@stage(event_space, settings="projection", step="Drawing the map of events")
+def event_places(run: Run) -> np.ndarray:
+    vectors = run[event_space].vectors
+    if not len(vectors):
+        return np.empty((0, 2), np.float32)
+    return project(vectors, np.arange(len(vectors)), run.settings.projection, run.progress)

@@ -1,0 +1,50 @@
+from itertools import combinations
+
+from playwright.sync_api import expect
+
+from tests.browser.steps import choose, click_point, title
+from tests.pipeline.logs import visits
+
+
+def test_an_equation_is_built_from_the_lists_and_survives_a_reload(page, address):
+    page.goto(f"{address}/events?event=never")
+    expect(page.locator(".banner")).to_contain_text("no such event: never")
+    best, terms = page.locator("#answers .bar").first, page.locator("#terms .mantine-Pill-root")
+    expect(best).to_contain_text("Clicked “Log in”")
+    expect(page.locator("#event-map .annotation-arrow-g")).to_have_count(2)
+    terms.first.locator("button").click()
+    expect(best).not_to_contain_text("Clicked “Log in”")
+    page.get_by_label("Add", exact=True).first.fill("Typed in “signup password")
+    page.get_by_role("option").first.click()
+    expect(best).to_contain_text("Create account")
+    page.reload()
+    expect(best).to_contain_text("Create account")
+    expect(terms).to_have_count(3)
+
+
+def test_labels_keep_apart_and_an_error_leads_to_its_cause_and_its_visitors(page, address):
+    page.goto(f"{address}/events?layout=tsne")
+    click_point(page, "event-map", 0, 0)
+    expect(page.locator("#event h2").first).not_to_contain_text("Clicked “Log in”")
+    page.get_by_role("combobox", name="Find", exact=True).fill("Export timed out")
+    page.get_by_role("option").first.click()
+    expect(page.locator(".lead-up .bar").first).to_contain_text("Export CSV")
+    choose(page, "Colour", "Site section")
+    expect(page.locator("#event-map .legendtext").first).to_have_text("Elsewhere")
+    boxes = page.locator("#event-map .textpoint text:visible").evaluate_all(
+        "labels => labels.map(label => label.getBoundingClientRect().toJSON())"
+    )
+    assert len(boxes) > 10
+    for a, b in combinations(boxes, 2):
+        assert a["right"] < b["left"] or b["right"] < a["left"] or a["bottom"] < b["top"] or b["bottom"] < a["top"]
+    page.get_by_role("link", name="Explain its visitors").click()
+    expect(title(page)).to_contain_text("Export timed out")
+
+
+def test_a_tiny_log_says_why_there_is_no_map(page, serve, tmp_path):
+    visits("a b", "b c", gap=5).to_csv(tmp_path / "tiny.csv", index=False)
+    with serve(tmp_path / "workspace", tmp_path / "tiny.csv") as address:
+        page.goto(f"{address}/events")
+        expect(title(page)).to_have_text("Too few events to compare")
+        expect(page.locator("#event-map")).to_be_hidden()
+        page.goto("about:blank")
