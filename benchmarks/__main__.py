@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks import outliers, page, personas, robustness, speed
+from benchmarks import analogies, labels, outliers, page, personas, robustness, speed
 from benchmarks.bench import Bench
 from benchmarks.markdown import markdown
 from clickscape.sample_data.simulator import DEMO_VISITORS
@@ -18,6 +18,8 @@ BENCHMARKS: dict[str, Callable[[Bench], dict[str, pd.DataFrame]]] = {
     "personas": personas.measure,
     "robustness": robustness.measure,
     "outliers": outliers.measure,
+    "analogies": analogies.measure,
+    "labels": labels.measure,
 }
 
 

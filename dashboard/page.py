@@ -21,4 +21,5 @@ class Page:
     register: Callable[[Dash, Services], None] | None = None  # adds its callbacks
     icon: str | None = None  # a page with an icon is listed in the navigation
     run: Callable[[View], Run] = attrgetter("run")  # of which `needs` are worked out
+    on_request: Stage[Any] | None = None  # long work that a `retry` button starts; the page shows it as it goes
     live: bool = False  # laid out once; its callbacks then follow the `view` store

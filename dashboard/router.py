@@ -11,7 +11,7 @@ from clickscape.dashboard.components.states import loading, notify, problem
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.run import NotReady
+from clickscape.pipeline.run import NotReady, Stage
 from clickscape.pipeline.workspace.jobs import Job
 
 OUTPUTS = {
@@ -19,7 +19,7 @@ OUTPUTS = {
     "dimmed": Output("page", "className"),
     "laid_out": Output("laid-out", "data"),
     "view": Output("view", "data"),
-    "not_polling": Output("poll", "disabled"),
+    "polls": Output("poll", "max_intervals"),
     "idle": Output("progress", "hidden"),
     "step": Output("progress-step", "children"),
     "percent": Output("progress-bar", "value"),
@@ -35,8 +35,8 @@ def register(app: Dash, services: Services, pages: Sequence[Page]) -> None:
         inputs={
             "path": Input("url", "pathname"),
             "search": Input("url", "search"),
+            "polled": Input("poll", "n_intervals"),
             "_": [
-                Input("poll", "n_intervals"),
                 Input("written", "data"),
                 Input("cancel", "n_clicks"),
                 Input({"retry": ALL}, "n_clicks"),
@@ -44,17 +44,18 @@ def register(app: Dash, services: Services, pages: Sequence[Page]) -> None:
             "laid_out": State("laid-out", "data"),
         },
     )
-    def route(path: str, search: str, _: object, laid_out: str | None) -> dict[str, Any]:
+    def route(path: str, search: str, polled: int, _: object, laid_out: str | None) -> dict[str, Any]:
         view = services.view(search)
         try:
             if path not in by_path:
                 raise InputError("There is no such page.")
             changes = _advance(by_path[path], view, search or "?", laid_out)
         except NotReady:  # a stored result was damaged, and the next poll works it out again
-            changes = {"not_polling": False}
+            changes = {"polls": 1}
         except Exception as error:
             changes = _finished(problem("This can’t be shown", _explain(error)))
-        return dict.fromkeys(OUTPUTS, no_update) | changes
+        # Each answer asks for one more poll at most. Dash drops an answer that the next poll has overtaken.
+        return dict.fromkeys(OUTPUTS, no_update) | changes | {"polls": polled + changes["polls"]}
 
 
 def show_error(error: Exception) -> None:
@@ -78,6 +79,8 @@ def _advance(page: Page, view: View, search: str, laid_out: str | None) -> dict[
     if job is None:
         for needed in page.needs:
             run[needed]
+        if page.on_request and (changes := _on_request(page, view, page.on_request, clicked, laid_out)):
+            return changes
         content = no_update if page.live and identity == laid_out else page.layout(view)
         return _finished(content, identity) | {"view": search}
     if clicked == "cancel":
@@ -91,9 +94,23 @@ def _advance(page: Page, view: View, search: str, laid_out: str | None) -> dict[
     return _working(job) | {"content": loading(), "laid_out": LOADING}
 
 
+def _on_request(page: Page, view: View, work: Stage[Any], clicked: object, laid_out: str | None) -> dict[str, Any]:
+    """While the work runs, the page is laid out again at each step forward. Nothing if it is not running."""
+    jobs, run = view.services.jobs, page.run(view)
+    job = jobs.ask(run, [work], again=True) if isinstance(clicked, dict) else jobs.find(run, [work])
+    if job and clicked == "cancel":
+        job.state = "cancelled"
+    if job and job.state == "failed" and clicked == "poll":
+        notify(job.error)
+    if job is None or job.state != "working":
+        return {}
+    identity = f"{page.path} {view.params} {job.share}"
+    return _working(job) | ({} if identity == laid_out else {"content": page.layout(view), "laid_out": identity})
+
+
 def _working(job: Job) -> dict[str, Any]:
-    return {"not_polling": False, "idle": False, "step": job.step, "percent": round(100 * job.share)}
+    return {"polls": 1, "idle": False, "step": job.step, "percent": round(100 * job.share)}
 
 
 def _finished(content: Component | Any, identity: str | None = None) -> dict[str, Any]:
-    return {"content": content, "laid_out": identity, "dimmed": "", "not_polling": True, "idle": True, "percent": 0}
+    return {"content": content, "laid_out": identity, "dimmed": "", "polls": 0, "idle": True, "percent": 0}

@@ -13,7 +13,7 @@ from clickscape.dashboard.components.toolbar import toolbar
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import SHARED, Services
 
-POLL_MILLISECONDS = 250
+POLL_MILLISECONDS = 150
 THEME = {
     "primaryColor": "indigo",
     "primaryShade": 7,
@@ -32,7 +32,7 @@ def layout(services: Services, pages: Sequence[Page]) -> Component:
             dcc.Store(id="written"),  # changes when the user has written something, so that the page is drawn again
             dcc.Store(id="webgl"),
             dcc.Store(id="shared", data=SHARED),
-            dcc.Interval(id="poll", interval=POLL_MILLISECONDS, disabled=True),
+            dcc.Interval(id="poll", interval=POLL_MILLISECONDS, n_intervals=0, max_intervals=0),
             dmc.NotificationContainer(id="notices", position="bottom-right"),
             _navigation(pages),
             html.Header([toolbar(services), _progress()], className="top"),

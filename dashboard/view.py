@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.run import Run
-from clickscape.pipeline.settings import RECOMMENDED, Settings
+from clickscape.pipeline.settings import RECOMMENDED, Model, Settings
 from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
@@ -84,3 +84,14 @@ class View:
         if family == "FB":
             return f"FB-{self['ngrams'] or DEFAULT_NGRAMS}" + ("" if size == "full" else f"/{size}")
         return f"NN-{DEFAULT_SIZE if size == 'full' else size}" if family == "NN" else family
+
+
+def model_params(name: str, scheme: str) -> dict[str, str]:
+    """The parameters of a URL that choose a model."""
+    model = Model.named(name)
+    return {
+        "model": "" if model.family == RECOMMENDED else model.family,
+        "ngrams": "-".join(map(str, sorted(set(model.ngrams)))) if model.family == "FB" else "",
+        "size": str(model.size or ("full" if model.family == "FB" else "")),
+        "scheme": "" if scheme == Settings(model=name).scheme else scheme,
+    }

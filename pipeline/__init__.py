@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 from clickscape.pipeline.errors import InputError
 
 if TYPE_CHECKING:
-    from clickscape.pipeline.api import analyze
+    from clickscape.pipeline.api import analyze, evaluate, event_vectors
 
-__all__ = ["InputError", "analyze"]
+__all__ = ["InputError", "analyze", "evaluate", "event_vectors"]
 
 
 def __getattr__(name: str) -> Any:

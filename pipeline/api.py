@@ -1,6 +1,6 @@
 """The Python interface."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -10,8 +10,13 @@ import pandas as pd
 
 from clickscape.pipeline import results
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.evaluation.comparison import Evaluation, comparison
+from clickscape.pipeline.events.queries import DEFAULT_MAP, EventVectors
+from clickscape.pipeline.events.stages import event_space
+from clickscape.pipeline.labels.known import LabelSource, labels_of_attribute, read_labels
+from clickscape.pipeline.labels.prediction import prediction
 from clickscape.pipeline.progress import Report, silent
-from clickscape.pipeline.run import Run
+from clickscape.pipeline.run import READING, Run
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.sources.read import read_events
 from clickscape.pipeline.workspace.folder import Workspace
@@ -22,6 +27,7 @@ Source: TypeAlias = pd.DataFrame | str | PathLike[str] | Sequence[str | PathLike
 def analyze(
     source: Source,
     *,
+    labels: LabelSource | None = None,
     columns: Mapping[str, str] | None = None,
     workspace: Workspace | Path | str | None = None,
     progress: Report = silent,
@@ -31,11 +37,56 @@ def analyze(
 
     `columns` maps a role to a column that is not recognised by name. `settings` are the fields of `Settings`,
     such as `model="FB-1-5/300"` or `k=8`. Nothing is written to disk unless a `workspace` is named.
+    With `labels` (a CSV of `visitor,label`, or labels by id) every visitor gets a label, by `label_method`.
     Raises InputError for a mistake in the data or the settings.
     """
     run = _run(source, columns or {}, workspace, Settings(**settings))
-    run.complete(results.NEEDS, progress)
-    return results.Analysis.of(run)
+    remarks: list[str] = []
+    if labels is not None:
+        progress(READING, 0)
+        run = run.having(labels=read_labels(labels, run.log, remarks.append))
+    run.complete(results.NEEDS if labels is None else (*results.NEEDS, prediction), progress)
+    return results.Analysis.of(run, remarks)
+
+
+def event_vectors(
+    source: Source,
+    *,
+    columns: Mapping[str, str] | None = None,
+    workspace: Workspace | Path | str | None = None,
+    progress: Report = silent,
+    **settings: Any,
+) -> EventVectors:
+    """Train a vector for each event of a log. The arguments are those of `analyze`."""
+    run = _run(source, columns or {}, workspace, Settings(projection=settings.pop("projection", DEFAULT_MAP), **settings))
+    run.complete([event_space], progress)
+    return EventVectors(run)
+
+
+def evaluate(
+    source: Source,
+    *,
+    labels: LabelSource | None = None,
+    attribute: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    workspace: Workspace | Path | str | None = None,
+    progress: Report = silent,
+    tell: Callable[[str], None] = silent,
+    **settings: Any,
+) -> Evaluation:
+    """Compare the models on a log: by stability, and by accuracy on `labels` or on an `attribute` of the log.
+
+    `tell` hears of labels that were left out and of models that could not be tried. The rest is as for `analyze`.
+    """
+    run = _run(source, columns or {}, workspace, Settings(**settings))
+    if labels is not None:
+        run = run.having(labels=read_labels(labels, run.log, tell))
+    elif attribute:
+        run = run.having(labels=labels_of_attribute(run.log, attribute))
+    run.complete([comparison], progress)
+    for refusal in run[comparison]:
+        tell(refusal)
+    return Evaluation.so_far(run)
 
 
 def _run(

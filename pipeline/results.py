@@ -1,6 +1,7 @@
 """An analysis as plain tables, and those tables as files."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from clickscape.pipeline.explanations.cluster_notes import named_clusters
 from clickscape.pipeline.explanations.groups import cluster_groups, everyone_else
 from clickscape.pipeline.explanations.portrait import Portrait
 from clickscape.pipeline.explanations.stages import names
+from clickscape.pipeline.labels.prediction import label_columns, prediction
+from clickscape.pipeline.labels.quality import label_summary
 from clickscape.pipeline.outliers.stages import outliers
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.spreadsheet import to_csv
@@ -25,14 +28,19 @@ SET_ASIDE = -1
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    visitors: pd.DataFrame  # see visitor_table
+    visitors: pd.DataFrame  # see visitor_table and, where labels were given, label_columns
     clusters: pd.DataFrame  # see cluster_table
     curves: pd.DataFrame  # see curve_table
     summary: dict[str, Any]
 
     @classmethod
-    def of(cls, run: Run) -> "Analysis":
-        return cls(visitor_table(run), cluster_table(run), curve_table(run), summary(run))
+    def of(cls, run: Run, label_remarks: Sequence[str] = ()) -> "Analysis":
+        visitors, about = visitor_table(run), summary(run)
+        if run.settings.labels.visitors:
+            visitors = visitors.join(label_columns(run))
+            told = {"method": run.settings.label_method, "remarks": list(label_remarks)}
+            about["labels"] = told | label_summary(run[prediction])
+        return cls(visitors, cluster_table(run), curve_table(run), about)
 
     def write(self, folder: Path | str) -> None:
         """Write visitors.csv, clusters.csv and summary.json."""

@@ -20,7 +20,19 @@ SCHEMES = {
 ALGORITHMS = {"kmeans": "k-means", "agglomerative": "Agglomerative"}
 PROJECTIONS = {"tsne": "t-SNE", "umap": "UMAP", "pca": "PCA", "none": "No map"}
 OUTLIER_SCORES = {RECOMMENDED: "Recommended", "distance": "Distance from the clusters"}
-CHOICES = {"scheme": SCHEMES, "algorithm": ALGORITHMS, "projection": PROJECTIONS, "outlier_score": OUTLIER_SCORES}
+LABEL_METHODS = {
+    RECOMMENDED: "Recommended",
+    "propagation": "Label propagation",
+    "tags": "NN-d with label tags",
+    "combined": "Tags, then propagation",
+}
+CHOICES = {
+    "label_method": LABEL_METHODS,
+    "scheme": SCHEMES,
+    "algorithm": ALGORITHMS,
+    "projection": PROJECTIONS,
+    "outlier_score": OUTLIER_SCORES,
+}
 
 SWEPT_K = 20  # the paper compares k = 2 to 20
 MAX_K = 100
@@ -94,6 +106,7 @@ class Settings:
     projection: str = "tsne"
     outlier_score: str = RECOMMENDED
     labels: Labels = Labels()
+    label_method: str = RECOMMENDED
 
     def __post_init__(self) -> None:
         model = Model.named(self.model)

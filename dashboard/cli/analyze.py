@@ -1,12 +1,13 @@
 """`clickscape analyze`."""
 
 import argparse
+from typing import Any
 
 from clickscape.dashboard.cli.arguments import chosen_settings
 from clickscape.dashboard.cli.progress import progress_bar
 from clickscape.pipeline.api import analyze
 from clickscape.pipeline.results import remarks
-from clickscape.pipeline.wording import counted
+from clickscape.pipeline.wording import counted, percent
 from clickscape.pipeline.workspace.folder import Workspace
 
 
@@ -27,4 +28,16 @@ def run(options: argparse.Namespace) -> None:
     for cluster in analysis.clusters.itertuples():
         print(f"{cluster.visitors:>9,} {cluster.share:>4.0%}  {cluster.cluster_name}")
     print(f"Found {counted(summary['outliers'], 'outlier')}.")
+    if "labels" in summary:
+        _print_labels(summary["labels"])
     print(f"Wrote visitors.csv, clusters.csv and summary.json to {options.out}")
+
+
+def _print_labels(about: dict[str, Any]) -> None:
+    print(f"Learnt from {counted(about['known'], 'label')}.", *about["remarks"], sep="\n")
+    for name, figures in about["classes"].items():
+        measured = (key for key in ("recall", "precision") if figures[key] is not None)
+        tested = "".join(f", {key} {percent(figures[key])}" for key in measured)
+        print(f"{figures['visitors']:>9,}  {name} ({figures['known']:,} known{tested})")
+    if about["not_sure"]:
+        print(f"{about['not_sure']:>9,}  not sure")

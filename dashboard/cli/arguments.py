@@ -6,7 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from clickscape.pipeline.settings import ALGORITHMS, OUTLIER_SCORES, PROJECTIONS, SCHEMES, Settings
+from clickscape.pipeline.settings import ALGORITHMS, LABEL_METHODS, OUTLIER_SCORES, PROJECTIONS, SCHEMES, Settings
 
 
 def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -26,7 +26,17 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     analyze = commands.add_parser("analyze", help="write the clusters and outliers as files")
     _add_input(analyze, files="+")
     analyze.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
+    analyze.add_argument("--labels", type=Path, metavar="FILE", help="a CSV of visitor,label: predict the rest")
+    analyze.add_argument("--label-method", choices=LABEL_METHODS, help="default: recommended")
+    _add_model(analyze)
     _add_settings(analyze)
+
+    evaluate = commands.add_parser("evaluate", help="compare the models on a log")
+    _add_input(evaluate, files="+")
+    known = evaluate.add_mutually_exclusive_group()
+    known.add_argument("--labels", type=Path, metavar="FILE", help="a CSV of visitor,label to score the models on")
+    known.add_argument("--attribute", metavar="NAME", help="or a column of the log to score them on")
+    _add_settings(evaluate)
     return parser, commands.choices
 
 
@@ -64,15 +74,19 @@ def _add_input(parser: argparse.ArgumentParser, files: str) -> None:
     )
 
 
-def _add_settings(parser: argparse.ArgumentParser) -> None:
+def _add_model(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", metavar="NAME", help="recommended (default), binary, FB-1, FB-1-5/300, NN-80, …")
-    add("--k", type=int, metavar="N", help="the number of clusters (default: the recommended one)")
-    add("--min-events", type=int, metavar="N", help="set briefer visitors aside (default: 5, or the median if lower)")
     add("--projection", choices=PROJECTIONS, help="default: tsne")
-    add("--algorithm", choices=ALGORITHMS, help="default: kmeans")
     add("--outlier-score", choices=OUTLIER_SCORES, help="distance is the paper's (default: recommended)")
     add("--scheme", choices=SCHEMES, help="how events become tokens (default: C for the paper's models)")
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--k", type=int, metavar="N", help="the number of clusters (default: the recommended one)")
+    add("--min-events", type=int, metavar="N", help="set briefer visitors aside (default: 5, or the median if lower)")
+    add("--algorithm", choices=ALGORITHMS, help="default: kmeans")
     add("--include", metavar="REGEX", help="keep only events whose URL matches")
     add("--exclude", metavar="REGEX", help="drop events whose URL matches")
     add("--session-minutes", type=int, metavar="N", help="end sessions after N idle minutes, whatever their ids say")

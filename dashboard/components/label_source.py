@@ -16,6 +16,10 @@ def label_source(view: View) -> dmc.Select:
     return choice("labels", "Labels", {OWN: "Your labels", VERDICTS: "Outlier marks", **columns}, view["labels"])
 
 
+def chosen_source(view: View) -> str:
+    return view["labels"] if chosen_attribute(view) or view["labels"] == VERDICTS else OWN
+
+
 def chosen_attribute(view: View) -> str:
     """Empty unless the labels come from a column."""
     return view["labels"].removeprefix(ATTRIBUTE) if view["labels"].startswith(ATTRIBUTE) else ""

@@ -7,6 +7,7 @@ import numpy as np
 from dash import Dash, Input, Output, State, dcc, html
 from plotly.graph_objects import Figure
 
+from clickscape.dashboard.components.label_editor import label_field
 from clickscape.dashboard.components.map import chosen_colouring, map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import heading, link_button, panel
 from clickscape.dashboard.components.portrait import visitor_links
@@ -21,6 +22,7 @@ from clickscape.pipeline.explanations.cluster_notes import named_clusters
 from clickscape.pipeline.explanations.stages import habits
 from clickscape.pipeline.explanations.timeline import timeline
 from clickscape.pipeline.explanations.visitors import row_of, similar
+from clickscape.pipeline.labels.own import label_as
 from clickscape.pipeline.outliers.stages import outliers
 from clickscape.pipeline.wording import counted, duration, percent
 
@@ -84,6 +86,13 @@ def register(app: Dash, services: Services) -> None:
             view.notes.mark("verdict", [view["id"]], "" if verdict == UNMARKED else verdict)
             notify("Mark saved.", "green")
 
+    @app.callback(Input("visitor-label", "value"), State("view", "data"), prevent_initial_call=True)
+    def label(name: str | None, search: str) -> None:
+        view = services.view(search)
+        if (name or "") != _label(view):
+            label_as(view.notes, [view["id"]], name or "")
+            notify("Label saved." if name else "Label removed.", "green")
+
     @app.callback(Input("excluded", "checked"), State("view", "data"), prevent_initial_call=True)
     def exclude(excluded: bool, search: str) -> None:
         view = services.view(search)
@@ -98,6 +107,10 @@ def _member(view: View, row: int) -> np.ndarray:
 
 def _verdict(view: View) -> str:
     return view.notes.marks("verdict").get(view["id"], UNMARKED)
+
+
+def _label(view: View) -> str:
+    return view.notes.marks("label").get(view["id"], "")
 
 
 def _facts(view: View, row: int) -> list[Any]:
@@ -134,6 +147,7 @@ def _marks(view: View) -> html.Section:
     verdicts = [{"value": value, "label": value.capitalize()} for value in (UNMARKED, "suspicious", "fine")]
     fields = [
         dmc.SegmentedControl(id="verdict", data=verdicts, value=_verdict(view), size="xs", fullWidth=True),
+        label_field("visitor-label", view, label="Label", value=_label(view), debounce=True),
         dmc.Switch(
             id="excluded", label="Exclude from clustering", checked=view["id"] in view.run.settings.without, size="xs"
         ),

@@ -21,12 +21,12 @@ class FrequencyEmbedding:
     def __init__(self, sample: Sequences, model: Model) -> None:
         self.ngrams = model.ngrams
         self.vocabulary = _vocabulary(sample, model)
-        self.axes = leading_axes(self._weights(sample), model.size) if model.size else None
+        self.axes = leading_axes(self.weights(sample), model.size) if model.size else None
 
     def apply(self, batch: Sequences) -> Vectors:
-        return self._weights(batch) if self.axes is None else self._weights(batch) @ self.axes
+        return self.weights(batch) if self.axes is None else self.weights(batch) @ self.axes
 
-    def _weights(self, batch: Sequences) -> sparse.csr_array:
+    def weights(self, batch: Sequences) -> sparse.csr_array:
         return unit(self.vocabulary.tf_idf(ngrams(batch, *self.ngrams)))
 
 

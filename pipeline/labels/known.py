@@ -37,7 +37,7 @@ def read_labels(source: LabelSource, log: EventLog, tell: Callable[[str], None] 
     classes = found.unique()
     check_classes(classes)
     if len(classes) == 1:
-        tell(f"Every label is “{classes[0]}”, a single class: learning from positives only, to find more like them.")
+        tell(f"There is a single class, “{classes[0]}”. Alone, it is learnt from positives only, to find more alike.")
     return labels_of(found)
 
 

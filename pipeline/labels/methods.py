@@ -5,10 +5,12 @@ from typing import TypeAlias
 
 import numpy as np
 
+from clickscape.pipeline.explanations.stages import habits
 from clickscape.pipeline.labels.classifier import classify
-from clickscape.pipeline.labels.features import visitor_features
+from clickscape.pipeline.labels.features import Features, visitor_features
 from clickscape.pipeline.labels.propagation import neighbour_graph, spread
 from clickscape.pipeline.labels.tags import nearest_tag, tagged_vectors
+from clickscape.pipeline.outliers.stages import signals
 from clickscape.pipeline.run import Run, stage
 from clickscape.pipeline.settings import RECOMMENDED
 from clickscape.pipeline.stages import audience, events, lexicon, vectors
@@ -18,9 +20,9 @@ from clickscape.pipeline.stages import audience, events, lexicon, vectors
 Method: TypeAlias = Callable[[Run, np.ndarray], np.ndarray]
 
 
-@stage(events, lexicon, step="Describing visitors")
-def features(run: Run) -> np.ndarray:
-    return visitor_features(run[events], run[lexicon])
+@stage(events, lexicon, habits, signals, step="Describing visitors")
+def features(run: Run) -> Features:
+    return visitor_features(run[events], run[lexicon], run[habits], run[signals], run.progress)
 
 
 def recommended(run: Run, known: np.ndarray) -> np.ndarray:

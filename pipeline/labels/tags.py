@@ -33,5 +33,7 @@ def nearest_tag(visitors: np.ndarray, tags: np.ndarray) -> np.ndarray:
     """(visitors, tags) probabilities. A vector of zeros was never trained, and gets none."""
     trained, found = tags.any(axis=1), np.zeros((len(visitors), len(tags)), np.float32)
     if trained.any():
-        found[:, trained] = softmax(SHARPNESS * visitors @ tags[trained].T, axis=1) * visitors.any(axis=1)[:, None]
+        found[:, trained] = softmax(SHARPNESS * visitors @ tags[trained].T, axis=1) * visitors.any(
+            axis=1, keepdims=True
+        )
     return found

@@ -117,17 +117,21 @@ class Jobs:
         """
         if not (missing := run.missing(wanted)):
             return None
-        key = frozenset(run.key(earlier) for each in wanted for earlier in each.lineage() if earlier.step)
         with self._guard:
-            job = self._jobs.get(key)
+            job = self.find(run, wanted)
             if job and job.state == "done" and job.attempt == ATTEMPTS:
                 job.state, job.error = "failed", "The results could not be kept. Restart Clickscape."
             if job is None or job.state == "done" or (again and job.state != "working"):
                 attempt = job.attempt + 1 if job and job.state == "done" else 1
                 names = tuple((each.function.__module__, each.function.__name__) for each in missing)
-                job = self._jobs[key] = Job(Analyse(run.dataset, run.settings, names), attempt=attempt)
+                job = self._jobs[_key(run, wanted)] = Job(Analyse(run.dataset, run.settings, names), attempt=attempt)
                 umap = run.settings.projection == "umap" and any("projection" in each.settings for each in missing)
                 (self.umap_lane() if umap else self._lanes["main"]).add(job)
+        return job
+
+    def find(self, run: Run, wanted: Sequence[Stage[Any]]) -> Job | None:
+        """The job for `wanted`, if one was ever started. Asking shows that someone still waits for it."""
+        if job := self._jobs.get(_key(run, wanted)):
             job.asked = time.monotonic()
         return job
 
@@ -142,3 +146,7 @@ class Jobs:
     def close(self) -> None:
         for lane in self._lanes.values():
             lane.close()
+
+
+def _key(run: Run, wanted: Sequence[Stage[Any]]) -> frozenset[str]:
+    return frozenset(run.key(earlier) for each in wanted for earlier in each.lineage() if earlier.step)

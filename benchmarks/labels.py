@@ -1,0 +1,101 @@
+"""How well, and how fast, a few known labels are spread to everyone else."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import average_precision_score
+
+from benchmarks.agreement import ordinary_personas
+from benchmarks.bench import Bench
+from benchmarks.markdown import spread
+from clickscape.pipeline.labels.known import labels_of, one_in, read_labels
+from clickscape.pipeline.labels.methods import features
+from clickscape.pipeline.labels.prediction import label_columns, prediction
+from clickscape.pipeline.run import Run
+from clickscape.pipeline.settings import Labels, Settings
+from clickscape.pipeline.sources.read import read_events
+from clickscape.pipeline.stages import audience, vectors
+from clickscape.sample_data import SITES
+
+ONE_IN = 20
+POSITIVES = 5
+CROWD_FACTOR = 4  # a log of the usual size holds only five of each oddity
+RECOMMENDED, PAPERS = "Recommended", "NN-300 with propagation"
+
+
+def measure(bench: Bench) -> dict[str, pd.DataFrame]:
+    tables = {f"Labels: {site}, personas from 5% of labels": _personas(bench, site) for site in SITES}
+    tables[f"Labels: the rest of an oddity from {POSITIVES} positives"] = _positives(bench)
+    if bench.data:
+        tables["Labels: real buyers from 5% of labels, average precision"] = _buyers(bench.data / "events")
+    return tables
+
+
+def _run(events: Path) -> Run:
+    return Run("events", partial(read_events, [events]), Settings())
+
+
+def _methods(run: Run) -> dict[str, Run]:
+    return {RECOMMENDED: run, PAPERS: run.having(model="NN-300", scheme="C", label_method="propagation")}
+
+
+def _predict(run: Run, known: Labels) -> tuple[pd.DataFrame, float]:
+    """The predictions by id, and the seconds that new labels take once features and vectors are there."""
+    run.complete([features, vectors])
+    run, start = run.having(labels=known), time.perf_counter()
+    run.complete([prediction])
+    return label_columns(run).set_axis(run.log.visitors), time.perf_counter() - start
+
+
+def _personas(bench: Bench, site: str) -> pd.DataFrame:
+    rows = [row for seed in range(bench.repeats) for row in _errors(*bench.simulated(site, seed))]
+    return (
+        pd.DataFrame(rows, columns=["Method", "Error", "Seconds"])
+        .groupby("Method", sort=False)
+        .agg(spread)
+        .reset_index()
+    )
+
+
+def _errors(events: Path, truth: pd.DataFrame) -> Iterator[tuple[str, float, float]]:
+    """Only visitors whom the paper's model takes in are scored, so that it loses nothing by setting some aside."""
+    run, personas = _run(events), ordinary_personas(truth)
+    known = one_in(labels_of(personas), ONE_IN)
+    rest = personas.drop(list(known.visitors))
+    rest = rest[rest.index.isin(run.log.visitors[run[audience].rows])]
+    for name, method in _methods(run).items():
+        table, seconds = _predict(method, known)
+        yield name, (table["label"][rest.index] != rest).mean(), seconds
+    every, seconds = run.having(labels=labels_of(personas)), _predict(run, labels_of(personas))[1]
+    guesses = pd.Series(np.take(every[prediction].classes, every[prediction].guesses), run.log.visitors)
+    yield "Recommended with every label, cross-validated", (guesses[rest.index] != rest).mean(), seconds
+
+
+def _positives(bench: Bench) -> pd.DataFrame:
+    events, truth = replace(bench, visitors=bench.visitors * CROWD_FACTOR).simulated("saas", 0)
+    run, oddity, rows = _run(events), truth.set_index("visitor")["oddity"], []
+    for kind in sorted(set(oddity) - {""}):
+        known = oddity[oddity == kind].head(POSITIVES)
+        table = _predict(run, labels_of(known))[0].drop(known.index)
+        real, called = oddity[table.index] == kind, table["label"] == kind
+        precision = average_precision_score(real, table[f"p_{kind}"])
+        rows.append((kind, real.sum(), (real & called).sum(), (~real & called).sum(), f"{precision:.2f}"))
+    return pd.DataFrame(rows, columns=["Oddity", "To find", "Found", "False alarms", "Average precision"])
+
+
+def _buyers(folder: Path) -> pd.DataFrame:
+    run = _run(folder / "ga4_buyers.csv.gz")
+    every, rows = read_labels(folder / "ga4_buyers_labels.csv", run.log), []
+    bought = pd.Series(every.values, every.visitors) == "buyer"
+    for residue in range(ONE_IN):
+        known = one_in(every, ONE_IN, residue)
+        scores = _predict(run, known)[0]["p_buyer"].drop(list(known.visitors))
+        rows.append(average_precision_score(bought[scores.index], scores))
+    return pd.DataFrame(
+        {"Method": [RECOMMENDED], "Residue 0": f"{rows[0]:.3f}", "All residues": spread(pd.Series(rows))}
+    )

@@ -1,0 +1,160 @@
+"""The known labels, and the ways to add to them or remove them."""
+
+import base64
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import dash_mantine_components as dmc
+import numpy as np
+from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, set_props
+
+from clickscape.dashboard.components.label_source import OWN, VERDICTS, chosen_source
+from clickscape.dashboard.components.panel import change_button, data, panel
+from clickscape.dashboard.components.states import empty, redraw
+from clickscape.dashboard.figures.theme import MUTED, colour
+from clickscape.dashboard.view import Services, View
+from clickscape.pipeline import stages
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.explanations.groups import find_group
+from clickscape.pipeline.labels.known import read_labels
+from clickscape.pipeline.labels.own import add_labels, label_as, own_classes, remove_class
+from clickscape.pipeline.labels.positives import NEGATIVE
+from clickscape.pipeline.labels.prediction import Prediction
+from clickscape.pipeline.wording import counted
+
+MOST_MEGABYTES = 5  # the file passes through the page, which a larger one would freeze
+
+
+def class_colour(found: Prediction, number: int) -> str:
+    return MUTED if found.positives_only and number == NEGATIVE else colour(number)
+
+
+def label_field(identifier: str, view: View, **props: Any) -> dmc.Autocomplete:
+    return dmc.Autocomplete(id=identifier, data=own_classes(view.notes), placeholder="Such as bot", size="xs", **props)
+
+
+def editor(view: View, *controls: Any) -> html.Section:
+    upload = dcc.Upload(
+        ["Drop or choose a CSV of ", html.Code("visitor,label"), f", up to {MOST_MEGABYTES} MB"],
+        id="label-file",
+        max_size=MOST_MEGABYTES * 1_000_000,
+        className="drop",
+        className_active="drop active",
+        className_reject="drop",
+    )
+    selection = [label_field("lasso-label", view, label="Label as"), html.Div(id="lasso-actions", className="row wrap")]
+    adding = [html.Div(selection, id="lasso-fields", className="fields"), upload, html.Div(id="label-file-remarks")]
+    return panel(
+        "Known labels",
+        "What the method learns from.",
+        html.Div(list(controls), className="fields"),
+        html.Div(id="label-classes"),
+        html.Div(adding, id="label-adding", className="fields", hidden=True),
+        kind="label-editor",
+    )
+
+
+def class_lines(view: View, found: Prediction) -> list[Any]:
+    own = chosen_source(view) == OWN
+    lines: list[Any] = []
+    for number, name in enumerate(found.classes):
+        known, everyone = (np.count_nonzero(values == number) for values in (found.known, found.labels))
+        words = html.Div(name, className="swatched", **data(figure=f"{known:,} known, {everyone - known:,} more"))
+        remove = html.Button("Remove", id={"unlabel": name}, className="button", title=f"Remove every “{name}” label")
+        style = {"--colour": class_colour(found, number)}
+        lines.append(html.Div([words, remove if own and known else None], className="label-class spread", style=style))
+    return [*(lines or [empty("None yet.")]), *([] if own else [change_button("Edit your own labels", labels="")])]
+
+
+def answer_button(view: View, visitor: str, label: str, **props: Any) -> html.Button:
+    """Labels one visitor. A column's labels cannot be added to."""
+    fixed = chosen_source(view) not in (OWN, VERDICTS)
+    return html.Button(label, id={"answer": label, "visitor": visitor}, className="button", disabled=fixed, **props)
+
+
+def register_editor(app: Dash, services: Services) -> None:
+    _register_lasso(app, services)
+
+    @app.callback(
+        Output("label-file-remarks", "children"),
+        Input("label-file", "contents"),
+        State("label-file", "filename"),
+        State("view", "data"),
+        prevent_initial_call=True,
+    )
+    def upload(contents: str, name: str, search: str) -> list[html.P]:
+        set_props("label-file", {"contents": None})  # or the same file, once corrected, would not count as a change
+        try:
+            remarks = _add_file(services.view(search), name, base64.b64decode(contents.partition(",")[2]))
+        except InputError as error:
+            return [html.P(str(error), className="remark refused", role="alert")]
+        redraw()
+        return [html.P(remark, className="remark") for remark in remarks]
+
+    @app.callback(Input({"unlabel": ALL}, "n_clicks"), State("view", "data"), prevent_initial_call=True)
+    def remove(clicks: list[int | None], search: str) -> None:
+        if any(clicks):
+            remove_class(services.view(search).notes, ctx.triggered_id["unlabel"])
+            set_props("label-file-remarks", {"children": []})
+            redraw()
+
+    @app.callback(Input({"answer": ALL, "visitor": ALL}, "n_clicks"), State("view", "data"), prevent_initial_call=True)
+    def answer(clicks: list[int | None], search: str) -> None:
+        if any(clicks):
+            view, clicked = services.view(search), ctx.triggered_id
+            kind: Any = "verdict" if chosen_source(view) == VERDICTS else "label"
+            view.notes.mark(kind, [clicked["visitor"]], clicked["answer"])
+            redraw()
+
+
+def _register_lasso(app: Dash, services: Services) -> None:
+    @app.callback(
+        Output("label-adding", "hidden"),
+        Output("lasso-label", "data"),
+        Output("lasso-actions", "children"),
+        Input("view", "data"),
+    )
+    def offer(search: str) -> tuple[bool, list[str], list[Any]]:
+        view = services.view(search)
+        count = len(lassoed(view))
+        actions = [
+            html.Button(f"Label {counted(count, 'visitor')}", id={"lasso": "label"}, className="button primary"),
+            html.Button("Unlabel", id={"lasso": "unlabel"}, className="button"),
+            change_button("Deselect", lasso=""),
+        ]
+        hint = html.P("Drag around dots on the map to label them.", className="caption")
+        return chosen_source(view) != OWN, own_classes(view.notes), actions if count else [hint]
+
+    @app.callback(
+        Input({"lasso": ALL}, "n_clicks"),
+        State("lasso-label", "value"),
+        State("view", "data"),
+        prevent_initial_call=True,
+    )
+    def label(clicks: list[int | None], name: str | None, search: str) -> None:
+        if not any(clicks):
+            return
+        view, removing = services.view(search), ctx.triggered_id["lasso"] == "unlabel"
+        if not removing and not (name or "").strip():
+            raise InputError("Type a label first.")
+        label_as(view.notes, lassoed(view), "" if removing else name or "")
+        redraw()
+
+
+def lassoed(view: View) -> list[str]:
+    try:
+        members = find_group(view.run, f"lasso:{view['lasso']}").members
+    except InputError:  # no lasso, or nobody in it
+        return []
+    return view.run.log.visitors.iloc[view.run[stages.audience].rows[members]].tolist()
+
+
+def _add_file(view: View, name: str, content: bytes) -> list[str]:
+    remarks: list[str] = []
+    with TemporaryDirectory(prefix="clickscape-") as folder:
+        file = Path(folder, Path(name).name)
+        file.write_bytes(content)
+        labels = read_labels(file, view.run.log, remarks.append)
+    add_labels(view.notes, labels)
+    return [f"Read {counted(len(labels.visitors), 'label')}.", *remarks]

@@ -1,0 +1,82 @@
+"""How far predicted labels can be trusted, and whom to label next."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import dcc, html
+
+from clickscape.dashboard.components.label_editor import answer_button, class_colour
+from clickscape.dashboard.components.label_source import chosen_attribute
+from clickscape.dashboard.components.panel import chart, data, panel
+from clickscape.dashboard.components.states import empty
+from clickscape.dashboard.figures.confusion import confusion_matrix
+from clickscape.dashboard.view import View
+from clickscape.pipeline.labels.known import NOT_SURE
+from clickscape.pipeline.labels.prediction import Prediction, prediction
+from clickscape.pipeline.labels.quality import class_table, confusion, overall
+from clickscape.pipeline.labels.queue import worth_labelling
+from clickscape.pipeline.run import Run
+from clickscape.pipeline.wording import counted, percent
+
+QUEUE = 8
+ANSWERS = 3  # the likeliest labels get a button; the visitor's own page takes any
+ROUGH = 10  # with fewer of a class, one visitor moves its figures by ten points
+FIGURES = {
+    "balanced_accuracy": ("Balanced accuracy", "each label counts alike"),
+    "accuracy": ("Accuracy", "of those held out"),
+    "commonest_share": ("Baseline", "always the commonest"),
+    "recall": ("Found again", "of those held out"),
+    "median_rank": ("Typically in the top", "of the unlabelled"),
+}
+MEASURES = {
+    "recall": ("Recall", "Of those known to have this label, the share predicted so."),
+    "precision": ("Precision", "Of those predicted so, the share known to have it."),
+    "average_precision": ("Avg. precision", "The quality of the ranking. By chance it is the label’s share."),
+}
+
+
+def quality_panel(found: Prediction) -> html.Section:
+    title = "How far to trust it"
+    if not found.tested.any():
+        return panel(title, "", empty("Give one label to two or more visitors, and it can be tested."))
+    counts = confusion(found)
+    caption = f"{counted(found.tested.sum(), 'known label')}, each predicted while it was hidden."
+    if counts.sum(axis=1).min() < ROUGH:
+        caption += " With so few of a label, the figures are rough."
+    figures = [
+        html.Div(percent(value), **data(label=FIGURES[name][0], other=FIGURES[name][1]))
+        for name, value in overall(found).items()
+    ]
+    matrix = chart(confusion_matrix(counts), id="confusion", kind="medium" if len(counts) > 4 else "short")
+    measures = None if found.positives_only else _measures(class_table(found))
+    return panel(title, caption, html.Div(figures, className="figures"), measures, matrix, kind="glance trust")
+
+
+def _measures(table: pd.DataFrame) -> html.Table:
+    head = html.Tr([html.Th("Label"), *(html.Th(name, title=meaning) for name, meaning in MEASURES.values())])
+    rows = [
+        html.Tr([html.Td(label), *(html.Td("–" if np.isnan(value) else percent(value)) for value in values)])
+        for label, *values in table[list(MEASURES)].itertuples()
+    ]
+    return html.Table(html.Tbody([head, *rows]), className="measures")
+
+
+def queue_panel(view: View, run: Run) -> html.Section:
+    found = run[prediction]
+    caption = "The likeliest matches." if found.positives_only else "Close calls, each unlike the others."
+    advice = "A column cannot be added to here." if chosen_attribute(view) else "Open one, or label it with a click."
+    lines: list[Any] = [_queued(view, found, row) for row in worth_labelling(run, QUEUE)]
+    return panel("Worth labelling next", f"{caption} {advice}", *lines or [empty("Nobody is left to label.")])
+
+
+def _queued(view: View, found: Prediction, row: int) -> html.Div:
+    visitor, chances = view.run.log.visitors[row], found.chances[row]
+    guess = f"{percent(chances.max())} {found.classes[chances.argmax()]}" if chances.any() else NOT_SURE
+    about = data(figure=f"{counted(view.run.log.lengths[row], 'event')} · {guess}")
+    buttons: list[Any] = [
+        answer_button(view, visitor, found.classes[number], style={"--colour": class_colour(found, number)})
+        for number in sorted(np.argsort(-chances, kind="stable")[:ANSWERS])
+    ]
+    link = html.Div(dcc.Link(visitor, href=view.link("/visitor", id=visitor)), **about)
+    return html.Div([link, html.Div(buttons, className="row")], className="queued spread")

@@ -1,0 +1,189 @@
+"""Labels: I know these few; who else?"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import Dash, Input, Output, State, html
+from plotly.graph_objects import Figure
+
+from clickscape.dashboard.components.controls import choice
+from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number
+from clickscape.dashboard.components.label_editor import class_colour, class_lines, editor, register_editor
+from clickscape.dashboard.components.label_results import quality_panel, queue_panel
+from clickscape.dashboard.components.label_source import (
+    VERDICTS,
+    chosen_attribute,
+    chosen_labels,
+    chosen_source,
+    label_source,
+)
+from clickscape.dashboard.components.map import ATTRIBUTE, Colouring, map_chart, map_of, register_map
+from clickscape.dashboard.components.panel import change_button, download, heading, link_button, panel
+from clickscape.dashboard.figures.theme import FADED, MUTED
+from clickscape.dashboard.figures.visitor_map import Series
+from clickscape.dashboard.page import Page
+from clickscape.dashboard.view import Services, View
+from clickscape.pipeline import results, stages
+from clickscape.pipeline.labels.known import NOT_SURE, UNKNOWN, one_in
+from clickscape.pipeline.labels.positives import NEGATIVE, POSITIVE
+from clickscape.pipeline.labels.prediction import Prediction, label_table, prediction
+from clickscape.pipeline.run import Run
+from clickscape.pipeline.settings import LABEL_METHODS, RECOMMENDED
+from clickscape.pipeline.wording import counted
+
+MOST_ROWS = 5000
+SHARES = {"1": "All", "2": "50%", "5": "20%", "10": "10%", "20": "5%", "100": "1%"}  # one in so many
+TRIAL_SHARE = "20"
+TRIALS = 3
+KNOWN_SCALE = 1.9
+COLUMNS = [
+    VISITOR_COLUMN,
+    {"field": "label", "headerName": "Label", "flex": 2},
+    number("confidence", "Confidence", ".0%") | {"flex": 1},
+    {"field": "source", "headerName": "Source", "flex": 1},
+    number("events", "Events") | {"flex": 1},
+]
+
+
+def labelled_run(view: View) -> Run:
+    labels = chosen_labels(view)
+    if chosen_attribute(view) and view["known"] in SHARES:
+        labels = one_in(labels, int(view["known"]))
+    return view.run.having(labels=labels, label_method=view["method"] or RECOMMENDED)
+
+
+def layout(view: View) -> html.Div:
+    method = choice("method", "Method", LABEL_METHODS, view["method"])
+    share = html.Div(choice("known", "Keep as known", SHARES, view["known"]), id="label-share", hidden=True)
+    shown = [
+        html.Div(id="label-judgement", className="grid halves"),
+        panel("Predictions", html.Span(id="predictions-caption"), grid("predictions", COLUMNS, "No visitors.")),
+    ]
+    return html.Div(
+        [
+            html.Div(id="labels-heading", className="stack"),
+            html.Div(
+                [
+                    panel("Map", html.Span(id="label-map-caption"), map_chart("label-map"), tools=method),
+                    editor(view, label_source(view), share),
+                ],
+                className="grid wide-narrow",
+            ),
+            html.Div(html.Div(shown, className="stack"), id="label-results", hidden=True),
+        ],
+        className="stack",
+    )
+
+
+def register(app: Dash, services: Services) -> None:
+    register_map(app, "label-map")
+    register_editor(app, services)
+
+    @app.callback(
+        Output("labels-heading", "children"),
+        Output("label-share", "hidden"),
+        Output("label-classes", "children"),
+        Output("label-results", "hidden"),
+        Output("label-judgement", "children"),
+        Input("view", "data"),
+    )
+    def judge(search: str) -> tuple[Any, ...]:
+        view = services.view(search)
+        run = labelled_run(view)
+        found = run[prediction]
+        top = _heading(view, found) if found.classes else _invitation(view)
+        judgement = [quality_panel(found), queue_panel(view, run)] if found.classes else []
+        return top, not chosen_attribute(view), class_lines(view, found), not found.classes, judgement
+
+    @app.callback(
+        Output("label-map", "figure"),
+        Output("label-map-caption", "children"),
+        Input("view", "data"),
+        State("webgl", "data"),
+    )
+    def draw(search: str, webgl: bool) -> tuple[Figure, str]:
+        view = services.view(search)
+        found = labelled_run(view)[prediction]
+        drawn, remark = map_of(view, _colouring(found, view.run[stages.audience].rows), webgl)
+        caption = (
+            "Coloured by label. Known visitors are drawn larger." if found.classes else "Alike visitors lie close."
+        )
+        _one_entry_each(drawn)
+        return drawn, caption + remark
+
+    @app.callback(Output("predictions", "rowData"), Output("predictions-caption", "children"), Input("view", "data"))
+    def tabulate(search: str) -> tuple[list[dict[str, Any]], str]:
+        table, caption = _in_reading_order(labelled_run(services.view(search)))
+        shown = table.head(MOST_ROWS).assign(source=lambda rows: np.where(rows["known"], "Known", "Predicted"))
+        if len(table) > MOST_ROWS:
+            caption += f" The first {MOST_ROWS:,} of {len(table):,}; the export has all."
+        return shown[[column["field"] for column in COLUMNS]].to_dict("records"), caption
+
+
+def _in_reading_order(run: Run) -> tuple[pd.DataFrame, str]:
+    """The table, with the known last, and its order in words."""
+    table, found = label_table(run), run[prediction]
+    if found.positives_only:
+        chance = f"p_{found.classes[POSITIVE]}"
+        return table.sort_values(["known", chance], ascending=[True, False]), "The likeliest matches first."
+    size = table.groupby("label")["label"].transform("size")
+    table = table.assign(unsure=table["label"] == NOT_SURE, size=size, doubt=-table["confidence"])
+    return table.sort_values(["known", "unsure", "size", "label", "doubt"]), "The rarest label first, from its surest."
+
+
+def _colouring(found: Prediction, rows: np.ndarray) -> Colouring:
+    """The commonest label lies beneath, and the known on top."""
+    size, labels = len(found.classes), found.labels[rows]
+    groups = np.where(found.known[rows] >= 0, labels + size, labels)
+    order = np.argsort(-np.bincount(labels[labels >= 0], minlength=size), kind="stable").tolist()
+    legend = {UNKNOWN: Series("Not sure", FADED) if size else Series("No label", MUTED)}
+    legend |= {at: Series(found.classes[at], class_colour(found, at)) for at in order}
+    legend |= {at + size: Series(found.classes[at], class_colour(found, at), KNOWN_SCALE) for at in order}
+    return Colouring(groups, {group: series for group, series in legend.items() if group in groups})
+
+
+def _one_entry_each(drawn: Figure) -> None:
+    """A label's known and predicted dots share an entry in the legend."""
+    listed = set()
+    for trace in drawn.data:
+        trace.update(legendgroup=trace.name, showlegend=trace.name not in listed)
+        listed.add(trace.name)
+
+
+def _heading(view: View, found: Prediction) -> list[Any]:
+    known, guesses = np.count_nonzero(found.known >= 0), found.labels[found.known == UNKNOWN]
+    title = f"{counted(int(np.sum(guesses >= 0)), 'visitor')} labelled from {known:,} known"
+    about = "Predicted from behaviour alone. See below how far to trust it."
+    if found.positives_only:
+        title = f"{np.count_nonzero(guesses == POSITIVE):,} more like “{found.classes[POSITIVE]}”"
+        about = (
+            f"Learning from positives only: a single class is set against the crowd. "
+            f"Correct a wrong guess with “{found.classes[NEGATIVE]}”."
+        )
+    if not len(guesses):
+        title, about = "Every label is known", "Keep only a share as known to see how well the rest are predicted."
+    if unsure := np.count_nonzero(guesses == UNKNOWN):
+        about += f" Not sure of {unsure:,}, for lack of evidence."
+    export = view.link("/download/labels.csv", known=view["known"], method=view["method"])
+    return [heading(title, about, download("Export", export))]
+
+
+def _invitation(view: View) -> list[Any]:
+    columns = view.run.log.attributes.nunique().sort_values(kind="stable").index[:TRIALS]
+    offers: list[Any] = [change_button(f"Try “{name}”", labels=ATTRIBUTE + name, known=TRIAL_SHARE) for name in columns]
+    title = "See it work"
+    words = f"Keep {SHARES[TRIAL_SHARE]} of a column as known, and have the rest predicted from behaviour alone."
+    if chosen_source(view) == VERDICTS:
+        title, words = "No marks yet", "Mark a few outliers as suspicious, and others like them are found."
+        offers = [link_button("Go to Outliers", view.link("/outliers"))]
+    banner = html.Div(
+        [html.Div([html.H2(title), html.P(words)]), html.Div(offers, className="row")], className="banner spread invite"
+    )
+    about = "Label a few visitors by lasso, from a file or on their own pages. One label is enough to find more alike."
+    return [heading("Know a few, find the rest", about), banner if offers else None]
+
+
+PAGE = Page(
+    "/labels", "Labels", (*results.NEEDS, prediction), layout, register, icon="labels", run=labelled_run, live=True
+)

@@ -1,0 +1,1 @@
+"""What people are interested in, as a tree of Open Directory categories."""

@@ -1,0 +1,1 @@
+"""Category trees with example documents, from their published forms into the workspace."""

@@ -1,0 +1,54 @@
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.browser.steps import lasso, pixel, title
+
+MARKUP = "<b>bot</b>"
+
+
+def upload(page, text):
+    file = {"name": "known.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    page.locator("#label-file input").set_input_files(file)
+
+
+def test_one_click_predicts_a_column_from_a_few_of_its_labels(page, address):
+    page.goto(f"{address}/labels")
+    page.get_by_role("button", name="Try “converted”").click()
+    expect(page.locator("#confusion")).to_contain_text("not sure")
+    expect(page.locator("#predictions .ag-row").first).to_contain_text("Predicted")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export").click()
+    table = pd.read_csv(download.value.path())
+    assert len(table) == 900
+    assert 0.02 < table["known"].mean() < 0.08
+
+
+def test_a_lasso_and_the_queue_add_labels_that_can_be_removed(page, address):
+    page.goto(f"{address}/labels")
+    pixel(page, "label-map", 0, 0)
+    lasso(page, "label-map", 0.02, 0.25)
+    page.get_by_role("combobox", name="Label as").fill(MARKUP)
+    page.locator("#lasso-actions .primary").click()
+    expect(title(page)).to_contain_text(f"more like “{MARKUP}”")
+    expect(page.locator("#label-map .legendtext").last).to_have_text(MARKUP)
+    page.locator(".queued").first.get_by_role("button", name=f"not {MARKUP}").click()
+    remove = page.get_by_role("button", name="Remove")
+    for left in (2, 1):
+        expect(remove).to_have_count(left)
+        remove.last.click()
+    expect(title(page)).to_have_text("Know a few, find the rest")
+
+
+def test_a_file_and_a_visitors_page_add_labels(page, address, site_log):
+    first, second = pd.read_parquet(site_log)["vid"].unique()[:2]
+    page.goto(f"{address}/visitor?id={first}")
+    page.get_by_role("combobox", name="Label", exact=True).fill("keen")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Label saved")).to_be_visible()
+    page.get_by_role("link", name="Labels").click()
+    expect(title(page)).to_contain_text("more like “keen”")
+    upload(page, f"{second};idle\n{second};keen\n")
+    expect(page.locator("#label-file-remarks")).to_contain_text("conflicting labels")
+    upload(page, f"{second};idle\nnobody;idle\n")
+    expect(page.locator("#label-file-remarks")).to_contain_text("“nobody”")
+    expect(title(page)).to_contain_text("from 2 known")
