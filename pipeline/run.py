@@ -92,7 +92,8 @@ class Run:
 
     def complete(self, wanted: Iterable[Stage[Any]], report: Report = silent) -> None:
         """Work out the slow stages, two at a time, and report the running step and the share of all work done."""
-        todo = self.missing(wanted)
+        # Those that wait for fewest others go first, so that neither thread stands idle.
+        todo = sorted(self.missing(wanted), key=lambda each: len({e for e in each.lineage() if e.step}))
         shares, guard = dict.fromkeys([READING, *(each.step for each in todo)], 0.0), threading.Lock()
 
         over = threading.Event()
