@@ -78,19 +78,19 @@ def register_editor(app: Dash, services: Services) -> None:
 
     @app.callback(
         Output("label-file-remarks", "children"),
+        Output("label-file", "contents"),  # emptied, or the same file would not count as a change a second time
         Input("label-file", "contents"),
         State("label-file", "filename"),
         State("view", "data"),
         prevent_initial_call=True,
     )
-    def upload(contents: str, name: str, search: str) -> list[html.P]:
-        set_props("label-file", {"contents": None})  # or the same file, once corrected, would not count as a change
+    def upload(contents: str, name: str, search: str) -> tuple[list[html.P], None]:
         try:
             remarks = _add_file(services.view(search), name, base64.b64decode(contents.partition(",")[2]))
         except InputError as error:
-            return [html.P(str(error), className="remark refused", role="alert")]
+            return [html.P(str(error), className="remark refused", role="alert")], None
         redraw()
-        return [html.P(remark, className="remark") for remark in remarks]
+        return [html.P(remark, className="remark") for remark in remarks], None
 
     @app.callback(Input({"unlabel": ALL}, "n_clicks"), State("view", "data"), prevent_initial_call=True)
     def remove(clicks: list[int | None], search: str) -> None:

@@ -23,9 +23,9 @@ QUEUE = 8
 ANSWERS = 3  # the likeliest labels get a button; the visitor's own page takes any
 ROUGH = 10  # with fewer of a class, one visitor moves its figures by ten points
 FIGURES = {
-    "balanced_accuracy": ("Balanced accuracy", "each label counts alike"),
+    "balanced_accuracy": ("Balanced accuracy", "labels count alike"),
     "accuracy": ("Accuracy", "of those held out"),
-    "commonest_share": ("Baseline", "always the commonest"),
+    "commonest_share": ("Baseline", "commonest label"),
     "recall": ("Found again", "of those held out"),
     "median_rank": ("Typically in the top", "of the unlabelled"),
 }

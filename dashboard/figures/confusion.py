@@ -27,10 +27,20 @@ def confusion_matrix(counts: pd.DataFrame) -> go.Figure:
         ygap=3,
     )
     return figure(
-        cells, xaxis=_axis("Predicted", counts.columns), yaxis=_axis("Known", counts.index) | {"autorange": "reversed"}
+        cells,
+        # Plotly would lean long names to the right, and then hide the last for overflowing.
+        xaxis=_axis("Predicted", counts.columns) | {"autotickangles": [0, -45]},
+        yaxis=_axis("Known", counts.index) | {"autorange": "reversed"},
     )
 
 
 def _axis(title: str, names: pd.Index) -> dict[str, object]:
     ticks = [text(shortened(name, LONGEST_NAME)) for name in names]
-    return {"title": title, "tickvals": list(range(len(names))), "ticktext": ticks, "showgrid": False, "ticks": ""}
+    return {
+        "title": title,
+        "tickvals": list(range(len(names))),
+        "ticktext": ticks,
+        "showgrid": False,
+        "ticks": "",
+        "ticklabelstandoff": 4,
+    }
