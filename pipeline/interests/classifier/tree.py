@@ -1,0 +1,51 @@
+"""The tree of categories, and how votes choose one of them."""
+
+import numpy as np
+import pandas as pd
+
+# Less than this share of its parent's votes leaves a child too unsure to name.
+SURE_SHARE = 0.25
+
+
+def with_ancestors(paths: set[str]) -> pd.Index:
+    """The paths and all above them, sorted."""
+    found, level = set(paths), paths
+    while level := {path.rpartition("/")[0] for path in level} - found - {""}:
+        found |= level
+    return pd.Index(sorted(found), dtype="str")
+
+
+def lineages(categories: pd.Index) -> np.ndarray:
+    """(categories, levels) int32: each one's ancestors from the root down, then itself, then -1."""
+    parents = categories.get_indexer([path.rpartition("/")[0] for path in categories])
+    depths = categories.str.count("/").to_numpy()
+    table = np.full((len(categories), depths.max(initial=1) + 1), -1, np.int32)
+    for depth in range(table.shape[1]):
+        rows = np.flatnonzero(depths == depth)
+        table[rows] = table[parents[rows]]
+        table[rows, depth] = rows
+    return table
+
+
+def pooled(groups: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    """(pages, voters): for each voter, the votes of all that are in its group."""
+    return np.einsum("pij,pj->pi", groups[:, :, None] == groups[:, None, :], votes)
+
+
+def descend(lineage: np.ndarray, votes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Follows the most votes down the tree while sure of the child.
+
+    `lineage` is (pages, voters, levels). Returns each page's category, and the votes cast within it.
+    """
+    pages = np.arange(len(votes))
+    chosen, going = np.full(len(votes), -1), np.ones(len(votes), bool)
+    for level in range(lineage.shape[2]):
+        nodes = lineage[:, :, level]
+        support = pooled(nodes, votes) * (votes > 0)
+        best = support.argmax(axis=1)
+        child = nodes[pages, best]
+        sure = support[pages, best] > (SURE_SHARE * votes.sum(axis=1) if level > 1 else 0)
+        going &= sure & (child >= 0)
+        chosen = np.where(going, child, chosen)
+        votes = np.where(going[:, None] & (nodes != child[:, None]), 0, votes)
+    return chosen, votes
