@@ -23,6 +23,7 @@ from clickscape.pipeline.spreadsheet import to_csv
 from clickscape.pipeline.wording import counted, percent
 
 NEEDS = (stages.places, stages.clusters, stages.stability, names, outliers, stages.chance)
+FILES = ("visitors.csv", "clusters.csv", "summary.json")
 SET_ASIDE = -1
 
 
@@ -44,14 +45,10 @@ class Analysis:
 
     def write(self, folder: Path | str) -> None:
         """Write visitors.csv, clusters.csv and summary.json."""
-        files = {
-            "visitors.csv": to_csv(self.visitors),
-            "clusters.csv": to_csv(self.clusters),
-            "summary.json": json.dumps(self.summary, indent=2) + "\n",
-        }
+        texts = to_csv(self.visitors), to_csv(self.clusters), json.dumps(self.summary, indent=2) + "\n"
         try:
             Path(folder).mkdir(parents=True, exist_ok=True)
-            for name, text in files.items():
+            for name, text in zip(FILES, texts, strict=True):
                 Path(folder, name).write_text(text, encoding="utf-8", newline="")
         except OSError as error:
             raise InputError(f"{error.filename or folder} cannot be written: {error.strerror}.") from error

@@ -4,14 +4,16 @@ import argparse
 from typing import Any
 
 from clickscape.dashboard.cli.arguments import chosen_settings
+from clickscape.dashboard.cli.outputs import refuse_to_overwrite
 from clickscape.dashboard.cli.progress import progress_bar
 from clickscape.pipeline.api import analyze
-from clickscape.pipeline.results import remarks
+from clickscape.pipeline.results import FILES, remarks
 from clickscape.pipeline.wording import counted, percent
 from clickscape.pipeline.workspace.folder import Workspace
 
 
 def run(options: argparse.Namespace) -> None:
+    refuse_to_overwrite([*options.files, options.labels], [options.out / name for name in FILES])
     with progress_bar() as report:
         analysis = analyze(
             options.files,

@@ -85,3 +85,10 @@ def test_only_the_settings_given_are_passed_on():
 def test_the_command_line_starts_without_heavy_libraries():
     code = "import sys, clickscape.dashboard.cli; print(*{'pandas', 'dash', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_an_input_is_never_overwritten(tmp_path, capsys):
+    log, text = tmp_path / "visitors.csv", "visitor,time,url\na,2024-01-01 10:00,/\n"
+    log.write_text(text)
+    assert main(["analyze", str(log), "--out", str(tmp_path)]) == 2
+    assert ("would overwrite" in capsys.readouterr().err, log.read_text()) == (True, text)
