@@ -30,12 +30,12 @@ def without_typed_text(events: Columns) -> Columns:
     typing = kind.equals("text")
     shown = kind.equals("error") | (kind.equals("click") & ~_is_field(events["selector"], typing))
     hashed = value.where(typing).compact().map(_hashed)
-    safe_urls = _masked(url.values)
+    safe_urls = masked(url.values)
     has_typed = url.test(lambda urls: urls != safe_urls)
     return events | {
         "url": url.map(lambda _: safe_urls),
         "title": events["title"].where(~has_typed),  # a page of results tends to repeat the query in its title
-        "value": value.where(shown).compact().map(_masked).where(~typing, hashed),
+        "value": value.where(shown).compact().map(masked).where(~typing, hashed),
     }
 
 
@@ -44,7 +44,7 @@ def may_be_typed(name: str, values: pd.Series) -> bool:
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
     suspect = any(re.fullmatch(f"{TYPED_WORDS}|value", word) for word in [*words, "".join(words)])
     is_flag = values.isin(["", "true", "false", "0", "1", "yes", "no"]).all()
-    return not is_flag and bool(suspect or values.str.contains(r"\S@\S").any() or (_masked(values) != values).any())
+    return not is_flag and bool(suspect or values.str.contains(r"\S@\S").any() or (masked(values) != values).any())
 
 
 def _is_field(selector: Texts, typing: np.ndarray) -> np.ndarray:
@@ -54,7 +54,7 @@ def _is_field(selector: Texts, typing: np.ndarray) -> np.ndarray:
     return (typed_in | is_input) & ~selector.test(lambda selectors: selectors.str.contains(BUTTON))
 
 
-def _masked(texts: pd.Series) -> pd.Series:
+def masked(texts: pd.Series) -> pd.Series:
     return texts.str.replace(TYPED_PARAMETER, r"\1", regex=True)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import platformdirs
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.sources.log import Reading
@@ -32,6 +33,7 @@ class Workspace:
         except OSError as error:
             raise InputError(f"The workspace {self.folder} cannot be used: {error.strerror}.") from error
         self.datasets = Datasets(self.folder / "datasets")
+        self.ontology = Ontology(self.folder / "ontology")
         try:
             self.cache = Cache(self.folder / "cache")
         except sqlite3.DatabaseError as error:

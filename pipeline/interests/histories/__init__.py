@@ -1,0 +1,1 @@
+"""One person's browsing, from a browser or an export."""

@@ -1,0 +1,61 @@
+"""Read a browsing history, in whichever format its content shows."""
+
+import csv
+import sqlite3
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+import pandas as pd
+import pyarrow as pa
+
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.histories.addresses import without_secrets
+from clickscape.pipeline.interests.histories.database import MAGIC, Database
+from clickscape.pipeline.interests.histories.formats import chrome, firefox, table, url_list
+from clickscape.pipeline.interests.histories.rows import Rows
+from clickscape.pipeline.sources.formats import parquet
+from clickscape.pipeline.sources.read import unreadable
+from clickscape.pipeline.sources.table import File
+from clickscape.pipeline.sources.times import UNREADABLE
+from clickscape.pipeline.sources.unpack import as_text, decompressed, head
+
+BROWSERS = (chrome, firefox)
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    visits: pd.DataFrame  # time (UTC; NaT where the file has none), url, title; oldest first, and the undated last
+    skipped: int  # subframes, redirect hops, addresses that are not http(s), and broken rows
+
+
+def read_history(path: Path) -> History:
+    """Raises InputError for anything that the user can fix."""
+    if not path.is_file():
+        raise InputError(f"{path} is not a file. Name the history file itself, such as History or places.sqlite.")
+    with TemporaryDirectory(prefix="clickscape-") as scratch:
+        try:
+            found, skipped = _rows(decompressed(File(path.name, path, Path(scratch), holds="visits")))
+        except (duckdb.Error, sqlite3.Error, csv.Error, pa.ArrowException, OSError) as error:
+            raise unreadable(path.name, error) from error
+    visits = without_secrets(_typed(found))
+    if visits.empty:
+        raise InputError(f"{path.name} has no visit to a web page.")
+    return History(visits.sort_values("time", kind="stable", ignore_index=True), skipped + len(found) - len(visits))
+
+
+def _rows(file: File) -> Rows:
+    if not head(file).startswith(MAGIC):
+        return table.read(file if parquet.claims(head(file)) else url_list.with_header(as_text(file)))
+    database = Database(file)
+    for browser in BROWSERS:
+        if database.has(*browser.TABLES):
+            return database.visits(browser.QUERY)
+    raise InputError(f"{file.name} is a database, but neither Chrome's History nor Firefox's places.sqlite.")
+
+
+def _typed(found: pd.DataFrame) -> pd.DataFrame:
+    micros = found["time"].astype("int64")
+    time = micros.astype("datetime64[us]").dt.tz_localize("UTC").where(micros != UNREADABLE)
+    return pd.DataFrame({"time": time, **{name: found[name].astype("str").fillna("") for name in ("url", "title")}})

@@ -1,0 +1,71 @@
+"""A table with the header `url, title, description, category`, and a line for each entry."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.ontology.entries import COLUMNS, Row
+from clickscape.pipeline.interests.ontology.lines import lines_of
+from clickscape.pipeline.progress import Progress
+from clickscape.pipeline.sources.formats.delimited import TITLE_LINES
+from clickscape.pipeline.sources.roles import fold
+from clickscape.pipeline.sources.table import File
+from clickscape.pipeline.sources.unpack import as_text
+
+CREDIT = ""
+QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+
+
+def claims(head: bytes) -> bool:
+    return True
+
+
+def rows(file: File, progress: Progress) -> Iterator[Row]:
+    try:
+        path = as_text(file).path
+    except InputError as error:
+        raise _unknown(file.name) from error
+    with path.open("rb") as stream:
+        yield from parse(lines_of(stream, path.stat().st_size, progress), file.name)
+
+
+def parse(text: Iterable[str], name: str) -> Iterator[Row]:
+    """A CSV reader would not do: a description may open with a quotation mark that nothing closes."""
+    lines = iter(text)
+    names = _header(lines, name)
+    url, title, description, category = (names.index(column) if column in names else -1 for column in COLUMNS)
+    for line in lines:
+        fields = _fields(line)
+        if not any(fields):
+            continue
+        if len(fields) < len(names) or any(fields[len(names) :]):
+            yield "wrong number of fields"
+        elif fields[category].lower() != "category":  # the header again, where files were joined
+            fields.append("")  # stands for a column that the file lacks
+            yield fields[url], fields[title], fields[description], fields[category]
+
+
+def _header(lines: Iterator[str], name: str) -> list[str]:
+    for line in islice(lines, TITLE_LINES):
+        names = [fold(field) for field in _fields(line.rstrip())]
+        if "category" in names and len(set(names) & set(COLUMNS)) > 1:
+            return names
+    raise _unknown(name)
+
+
+def _fields(line: str) -> list[str]:
+    fields = list(map(str.strip, line.split("\t")))
+    return list(map(_unquoted, fields)) if '"' in line else fields
+
+
+def _unquoted(field: str) -> str:
+    """A spreadsheet wraps a field that holds a quotation mark, and doubles the mark."""
+    return quoted[1].replace('""', '"') if (quoted := QUOTED.fullmatch(field)) else field
+
+
+def _unknown(name: str) -> InputError:
+    return InputError(
+        f"{name} is not an ontology. Give a DMOZ content dump, Curlie's .tar.gz, a folder tree of documents, "
+        f"or a tab-separated file with the header {', '.join(COLUMNS)}."
+    )

@@ -1,0 +1,72 @@
+"""A workspace's ontology: the one that was imported, or else the starter."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.ontology import starter
+from clickscape.pipeline.interests.ontology.about import About
+from clickscape.pipeline.interests.ontology.index_format import FORMAT
+from clickscape.pipeline.interests.ontology.shelf import WAY_OUT, Shelf, Shelved
+
+if TYPE_CHECKING:
+    from clickscape.pipeline.interests.classifier.classify import Classifier
+
+
+class Ontology:
+    def __init__(self, folder: Path) -> None:
+        self._imported, self._starter = Shelf(folder / "imported"), Shelf(folder / "starter")
+        self._open: dict[tuple[Shelved, str, str | None], Classifier] = {}
+        self._opening = threading.Lock()
+
+    @property
+    def about(self) -> About:
+        """Read anew each time, as another process may have imported since."""
+        imported = self._imported.current()
+        return imported.about if imported else starter.about()
+
+    def classifier(self, method: str = "recommended", encoder: str | None = None) -> "Classifier":
+        """Stays open until the ontology changes. The starter is indexed on first use."""
+        from clickscape.pipeline.interests.classifier.classify import Classifier
+
+        with self._opening:
+            shelved = self.check() or self._indexed_starter()
+            self._open = {key: opened for key, opened in self._open.items() if key[0] == shelved}
+            if (key := (shelved, method, encoder)) not in self._open:
+                self._open[key] = Classifier(shelved.index, method, encoder)
+            return self._open[key]
+
+    def check(self) -> Shelved | None:
+        """The imported index, if there is one. Raises InputError if this version cannot use it."""
+        imported = self._imported.current()
+        if imported and imported.format != FORMAT:
+            raise InputError(
+                f"The ontology {imported.about.name} has index format {imported.format}, "
+                f"and this Clickscape reads format {FORMAT}. {WAY_OUT}"
+            )
+        if imported and not imported.index.is_dir():
+            raise InputError(f"The index of the ontology {imported.about.name} is missing. {WAY_OUT}")
+        return imported
+
+    def replace(self, build: Callable[[Path, Path], About]) -> About:
+        """Use the index that `build` writes, as in `Shelf.replace`. Until it is whole, the old one stays in use."""
+        with self._imported.locked(wait=False):
+            return self._imported.replace(build, FORMAT)
+
+    def use_starter(self) -> None:
+        """Delete the imported index."""
+        with self._imported.locked(wait=False):
+            self._imported.clear()
+
+    def _indexed_starter(self) -> Shelved:
+        while not (shelved := self._fresh_starter()):
+            with self._starter.locked(wait=True):
+                if not self._fresh_starter():  # or else another process indexed it while this one waited
+                    self._starter.replace(starter.build, FORMAT)
+        return shelved
+
+    def _fresh_starter(self) -> Shelved | None:
+        shelved = self._starter.current()
+        return shelved if shelved and shelved.about == starter.about() and shelved.index.is_dir() else None
