@@ -4,7 +4,7 @@ import json
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -39,6 +39,13 @@ class Shelf:
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"The ontology in {self._folder} is damaged. {WAY_OUT}") from error
 
+    def sound(self) -> Shelved | None:
+        """The current index, unless it is damaged or gone."""
+        with suppress(InputError):
+            if (shelved := self.current()) and shelved.index.is_dir():
+                return shelved
+        return None
+
     @contextmanager
     def locked(self, wait: bool) -> Iterator[None]:
         """Needed for `replace` and `clear`. The system frees the lock of a process that is killed."""
@@ -70,10 +77,7 @@ class Shelf:
         self._sweep()
 
     def _sweep(self) -> None:
-        try:
-            kept = self.current()
-        except InputError:
-            kept = None
+        kept = self.sound()
         for folder in self._folder.iterdir():
             if folder.is_dir() and (kept is None or folder != kept.index):
                 shutil.rmtree(folder, ignore_errors=True)  # Windows keeps files that a server has open

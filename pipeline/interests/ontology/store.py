@@ -68,5 +68,5 @@ class Ontology:
         return shelved
 
     def _fresh_starter(self) -> Shelved | None:
-        shelved = self._starter.current()
-        return shelved if shelved and shelved.about == starter.about() and shelved.index.is_dir() else None
+        shelved = self._starter.sound()
+        return shelved if shelved and shelved.about == starter.about() else None
