@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import hashes
-from clickscape.pipeline.interests.classifier.words import find
+from clickscape.pipeline.interests.classifier.storage import mapped_fields
+from clickscape.pipeline.interests.classifier.words import find, hashed
 
 PARTS = re.compile(r"(?:[a-z][a-z0-9+.-]*://)?(?:[^/?#@]*@)?(?:www\d?\.|m\.)?([^/?#:]*)[^/?#]*([^?#]*)\??([^#]*)")
 FRONT_PAGE = re.compile(r"/(?:(?:index|default|home)\.\w+)?$")
-DEEPEST = 8  # folders; no listing goes further, and a hostile address could have thousands
+DEEPEST = 8  # folders; no listing goes further
 
 # A host is shared, like a blog farm or an encyclopedia, when its listed pages fall under this many top levels.
 SHARED_TOPICS = 3
@@ -33,29 +35,39 @@ def address_keys(urls: Iterable[str]) -> np.ndarray:
     """(urls, 2) uint64: the hashes of each address and of its host."""
     addresses = [address(url) for url in urls]
     hosts = [text.partition("/")[0].partition("?")[0] for text in addresses]
-    return np.column_stack([_hashed(addresses), _hashed(hosts)])
+    return np.column_stack([hashed(addresses), hashed(hosts)])
 
 
-def listings(keys: np.ndarray, categories: np.ndarray, topics: np.ndarray) -> dict[str, np.ndarray]:
-    """The sorted addresses, the category of each, and whether it speaks for the pages below it."""
-    spread = pd.Series(topics).groupby(keys[:, 1]).transform("nunique").to_numpy()
-    covers = (keys[:, 0] != keys[:, 1]) | (spread < SHARED_TOPICS)
-    addresses, first = np.unique(keys[:, 0], return_index=True)
-    return {"addresses": addresses, "address_categories": categories[first], "address_covers": covers[first]}
+@dataclass(frozen=True, eq=False)
+class Listings:
+    addresses: np.ndarray  # (listings,) uint64, sorted
+    categories: np.ndarray  # (listings,)
+    covers: np.ndarray  # (listings,) bool: whether it speaks for the pages below it too
 
+    @staticmethod
+    def of(keys: np.ndarray, categories: np.ndarray, topics: np.ndarray) -> "Listings":
+        """From each entry's `address_keys`, category and top level. Of an address's listings, the first counts."""
+        spread = pd.Series(topics).groupby(keys[:, 1]).transform("nunique").to_numpy()
+        covers = (keys[:, 0] != keys[:, 1]) | (spread < SHARED_TOPICS)
+        first = np.unique(keys[:, 0], return_index=True)[1]
+        first = first[keys[first, 0] != hashed([""])[0]]
+        return Listings(keys[first, 0], categories[first], covers[first])
 
-def look_up(urls: Iterable[str], addresses: np.ndarray, covers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each URL, the listing with its longest prefix or -1, and whether that is the very page."""
-    prefixes = [_prefixes(url) for url in urls]
-    lengths = np.array([len(row) for row in prefixes])
-    starts = np.cumsum(lengths) - lengths
-    places = find(addresses, _hashed([prefix for row in prefixes for prefix in row]))
-    exact = places[starts] >= 0
-    usable = places >= 0
-    usable[usable] = covers[places[usable]]
-    usable[starts] = exact
-    first = np.minimum.reduceat(np.where(usable, np.arange(len(places)), len(places)), starts)
-    return np.append(places, -1)[first], exact
+    @staticmethod
+    def open(folder: Path) -> "Listings":
+        return Listings(**mapped_fields(Listings, folder, "listings"))
+
+    def look_up(self, urls: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        """For each URL, the category of its longest listed prefix or -1, and whether that is the very page."""
+        prefixes = [_prefixes(url) for url in urls]
+        starts = np.cumsum([0, *map(len, prefixes[:-1])])
+        places = find(self.addresses, hashed([prefix for row in prefixes for prefix in row]))
+        exact, usable = places[starts] >= 0, places >= 0
+        usable[usable] = self.covers[places[usable]]
+        usable[starts] = exact
+        categories = np.full(len(places) + 1, -1)
+        categories[:-1][usable] = self.categories[places[usable]]
+        return categories[np.minimum.reduceat(np.where(usable, np.arange(len(places)), len(places)), starts)], exact
 
 
 def _prefixes(url: str) -> list[str]:
@@ -63,7 +75,3 @@ def _prefixes(url: str) -> list[str]:
     whole = address(url)
     parts = whole.partition("?")[0].split("/")[:DEEPEST]
     return [whole, *("/".join(parts[:length]) for length in range(len(parts), 0, -1))]
-
-
-def _hashed(texts: list[str]) -> np.ndarray:
-    return hashes(pd.Index(texts, dtype=object))

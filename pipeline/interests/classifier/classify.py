@@ -1,43 +1,108 @@
 """Give each page a category."""
 
-import json
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clickscape.pipeline.arrays import batches, unit
+from clickscape.pipeline.arrays import batches
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.classifier import METHODS, knn, recommended
 from clickscape.pipeline.interests.classifier.addresses import address
-from clickscape.pipeline.interests.classifier.postings import Postings, leaders, mapped
-from clickscape.pipeline.interests.classifier.tree import descend
-from clickscape.pipeline.interests.classifier.words import count_terms, find
+from clickscape.pipeline.interests.classifier.ballot import Ballot
+from clickscape.pipeline.interests.classifier.encoder import Encoder
+from clickscape.pipeline.interests.classifier.index import Index
+from clickscape.pipeline.interests.classifier.meanings import Meanings
+from clickscape.pipeline.interests.classifier.postings import leaders
+from clickscape.pipeline.interests.classifier.queries import Queries, as_queries
+from clickscape.pipeline.interests.classifier.reading import is_bare, read_pages
 
 UNCLASSIFIED = "unclassified"
+SITE_STRENGTH = 0.15  # a listed site's vote on its other pages: it wins unless their words clearly say otherwise
+LESSON_VOTERS = 5
+LESSON_WEIGHT = 1.5  # times the squared cosine: a near twin outvotes the ontology, a shared site name does not
+BATCH_PAGES, BATCH_COSINES = 4000, 100_000_000  # bounds on the memory that one batch takes
 
 
 class Classifier:
-    def __init__(self, folder: Path, method: str = "recommended") -> None:
-        self.categories = pd.Index(pd.read_parquet(folder / "categories.parquet")["path"])
-        self._terms, self._idf, self._lineage = (mapped(folder, name) for name in ("terms", "idf", "lineage"))
-        self._postings = Postings.open(folder, "entries" if method == "knn" else "categories")
-        self._stop = frozenset(json.loads((folder / "stop_words.json").read_text()))
+    def __init__(self, folder: Path, method: str = "recommended", encoder: str | Path | None = None) -> None:
+        """`encoder` is an ONNX model's folder, or its name on Hugging Face, from where it is fetched once."""
+        if method not in METHODS:
+            raise InputError(f"There is no method “{method}”. Choose from {', '.join(METHODS)}.")
+        if encoder and method == "knn":
+            raise InputError("The method knn uses no encoder. Leave out one of the two.")
+        self._index, self._knn = Index(folder), method == "knn"
+        self._postings = self._index.entries if self._knn else self._index.centroids
+        self._meanings = Meanings(self._index, Encoder(encoder)) if encoder else None
+        self.categories = self._index.categories
 
     def classify(self, pages: pd.DataFrame, taught: pd.DataFrame | None = None) -> pd.DataFrame:
-        pages = pages.reindex(columns=["url", "title", "text", "html"]).astype("str").fillna("")
-        found = pd.concat([self._batch(pages.iloc[rows]) for rows in batches(max(len(pages), 1), 2000)])
-        if taught is not None and len(taught):
-            told = pages["url"].map(address).map(dict(zip(taught["url"].map(address), taught["category"], strict=True)))
-            found["category"] = np.where(told.notna(), told, found["category"])
-        return found
+        """The category, score (0 to 1) and deciding terms of pages with any of url, title, text and html.
 
-    def _batch(self, pages: pd.DataFrame) -> pd.DataFrame:
-        counts = count_terms(
-            pages["url"] + " " + pages["title"] + " " + pages["text"] + " " + pages["html"], self._stop
-        )
-        terms = find(self._terms, counts.terms)
-        queries = unit(counts.matrix @ sparse.diags_array(self._idf[terms] * (terms >= 0)))
-        voters, cosines = leaders(queries @ self._postings.rows(terms), 20)
-        chosen, _ = descend(self._lineage[self._postings.categories[voters]], cosines**4)
-        category = np.where(chosen >= 0, self.categories.take(chosen), UNCLASSIFIED)
-        return pd.DataFrame({"category": category, "score": cosines.max(axis=1), "terms": ""}, pages.index)
+        `taught` (url, title, category) are corrections: each settles its own URL, and draws similar pages to it.
+        """
+        if not len(pages):
+            return pd.DataFrame({"category": UNCLASSIFIED, "score": 0.0, "terms": ""}, pages.index)
+        taught = pd.DataFrame(columns=["category"]) if taught is None else taught
+        lessons = self._read(taught).assign(category=taught["category"].to_numpy())
+        size = int(np.clip(BATCH_COSINES // len(self._postings.categories), 1, BATCH_PAGES))
+        found = [self._batch(self._read(pages.iloc[rows]), lessons) for rows in batches(len(pages), size)]
+        return pd.concat(found).set_axis(pages.index)
+
+    def _read(self, pages: pd.DataFrame) -> pd.DataFrame:
+        longest = knn.LONGEST_BODY if self._knn else recommended.LONGEST_BODY
+        return read_pages(pages, longest, self._index.common_words)
+
+    def _batch(self, read: pd.DataFrame, lessons: pd.DataFrame) -> pd.DataFrame:
+        queries = as_queries(pd.concat([read, lessons]) if len(lessons) else read, self._index, plain=self._knn)
+        by_term = self._postings.rows(queries.terms)
+        site, exact = self._index.listings.look_up(read["url"].tolist())
+        ballot = self._ontology_votes(read, queries, by_term) + _site_votes(site)
+        if len(lessons):
+            ballot += self._lesson_votes(queries, lessons)
+            by_term = sparse.hstack([by_term, queries.vectors[len(read) :].T.tocsr()], format="csr")
+        verdict = knn.decide(ballot) if self._knn else recommended.decide(ballot, self._index.lineage)
+        voters = ballot.leading(verdict.votes)
+        found = pd.DataFrame({"category": self._paths(verdict.categories), "score": verdict.scores.clip(0, 1)})
+        found = found.astype({"score": float}).assign(terms=queries.deciding_words(by_term, voters))
+        drawn = voters >= len(self._postings.categories)
+        listed = exact | ((site >= 0) & is_bare(read).to_numpy() & ~drawn)
+        by_address = listed | ((site >= 0) & (voters < 0))
+        found.loc[by_address, "terms"] = [address(url).partition("/")[0] for url in read["url"][by_address]]
+        found.loc[listed, "category"], found.loc[listed, "score"] = self._paths(site[listed]), 1.0
+        found.loc[read["junk"] | (found["category"] == UNCLASSIFIED)] = UNCLASSIFIED, 0.0, ""
+        return _corrected(found, read["url"], lessons) if len(lessons) else found
+
+    def _ontology_votes(self, read: pd.DataFrame, queries: Queries, by_term: sparse.csr_array) -> Ballot:
+        vectors = queries.vectors[: len(read)]
+        voters, cosines = leaders(vectors @ by_term, knn.NEIGHBOURS)
+        ballot = Ballot(voters, self._postings.categories[voters], cosines)
+        if not self._knn:
+            ballot = recommended.with_branches(ballot, vectors, queries.terms, self._index)
+        if meanings := self._meanings:
+            ballot = recommended.with_meanings(ballot, meanings.cosines(read), meanings.categories, self._index)
+        return ballot
+
+    def _lesson_votes(self, queries: Queries, lessons: pd.DataFrame) -> Ballot:
+        """The lessons are the last of the queries. One whose category the ontology lacks has no vote."""
+        voters, cosines = leaders(queries.vectors[: -len(lessons)] @ queries.vectors[-len(lessons) :].T, LESSON_VOTERS)
+        categories = self.categories.get_indexer(lessons["category"])[voters]
+        weight = LESSON_WEIGHT * (knn.NEIGHBOURS / 2 if self._knn else 1)  # there, a category's cosines add up
+        return Ballot(voters + len(self._postings.categories), categories, weight * cosines**2 * (categories >= 0))
+
+    def _paths(self, categories: np.ndarray) -> pd.Index:
+        return self.categories.take(categories).where(categories >= 0, UNCLASSIFIED)
+
+
+def _site_votes(site: np.ndarray) -> Ballot:
+    return Ballot(np.full((len(site), 1), -1), site[:, None], np.float32(SITE_STRENGTH) * (site[:, None] >= 0))
+
+
+def _corrected(found: pd.DataFrame, urls: pd.Series, lessons: pd.DataFrame) -> pd.DataFrame:
+    """The latest correction of a URL settles it."""
+    told = {address(url): category for url, category in zip(lessons["url"], lessons["category"], strict=True) if url}
+    category = urls.map(lambda url: told.get(address(url))).dropna()
+    settled = pd.DataFrame({"category": category, "score": (category != UNCLASSIFIED) * 1.0, "terms": ""})
+    found.update(settled)
+    return found

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,56 +9,91 @@ import pandas as pd
 from scipy import sparse
 
 from clickscape.pipeline.arrays import tally, unit
-from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.interests.classifier.addresses import address_keys, listings
-from clickscape.pipeline.interests.classifier.postings import Postings, mapped, strongest
-from clickscape.pipeline.interests.classifier.tree import lineages, with_ancestors
-from clickscape.pipeline.interests.classifier.words import count_terms, stop_words
+from clickscape.pipeline.interests.classifier.addresses import Listings
+from clickscape.pipeline.interests.classifier.corpus import Corpus, read_corpus
+from clickscape.pipeline.interests.classifier.postings import Postings, strongest
+from clickscape.pipeline.interests.classifier.storage import mapped, save_fields
+from clickscape.pipeline.interests.classifier.tree import lineages
+from clickscape.pipeline.interests.classifier.words import stop_words
 from clickscape.pipeline.progress import Report, silent
 
 INDEXING = "Indexing"
+DAMPING = 0.75  # the power of a category's summed weights, so that its commonest words do not drown the rest
+NAME_WEIGHT, ANCESTOR_WEIGHT = 0.35, 0.5  # of a category's path beside its entries; of ancestors within that path
+LONGEST_POSTINGS = 1000  # categories for each term, which bounds the time that a page takes
+BRANCH_LEVELS = slice(1, 3)  # the top two levels also get a vector of everything below them
+
+
+class Index:
+    """A built index. Its arrays stay on the disk until they are read."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.categories = pd.Index(pd.read_parquet(folder / "categories.parquet")["path"]).rename(None)
+        self.lineage = mapped(folder, "lineage")  # as from `lineages`
+        self.terms = mapped(folder, "terms")
+        self.idf = mapped(folder, "idf")  # (terms + 1,): the last is for any term that the index lacks
+        self.entries = Postings.open(folder, "entries")
+        self.centroids = Postings.open(folder, "centroids")
+        self.branches = Postings.open(folder, "branches")
+        self.listings = Listings.open(folder)
+        words = json.loads((folder / "words.json").read_text())
+        self.stop_words, self.common_words = frozenset(words["stop"]), frozenset(words["common"])
+
+    def examples(self) -> pd.DataFrame:
+        return pd.read_parquet(self.folder / "examples.parquet")
 
 
 def build_index(entries: Iterable[pd.DataFrame], folder: Path, report: Report = silent) -> None:
     """Batches have the text columns url, title, description and category. `folder` is empty."""
     stop = stop_words()
-    parts, keys, paths, listed = [], [], [], []
-    for batch in entries:
-        parts.append(count_terms(batch["title"] + " " + batch["description"], stop))
-        keys.append(address_keys(batch["url"][batch["url"] != ""]))
-        paths.append(batch["category"])
-        listed.append((batch["url"] != "").to_numpy())
-    if not sum(map(len, paths)):
-        raise InputError("The ontology has no entries.")
+    corpus = read_corpus(entries, stop)
     report(INDEXING, 0)
-    path = pd.concat(paths)
-    categories = with_ancestors(set(path))
-    owner, lineage = categories.get_indexer(path), lineages(categories)
-    parts.append(count_terms(categories.str.removeprefix("Top"), stop))
-    terms = np.unique(np.concatenate([p.terms for p in parts]))
-    all_ = sparse.vstack(
-        [
-            sparse.csr_array(
-                (p.matrix.data, np.searchsorted(terms, p.terms)[p.matrix.indices].astype(np.int32), p.matrix.indptr),
-                (p.matrix.shape[0], len(terms)),
-            )
-            for p in parts
-        ],
-        format="csr",
-    )
-    idf = np.log((all_.shape[0] + 1) / np.bincount(all_.indices)).astype(np.float32)
-    all_ = unit(all_ @ sparse.diags_array(idf))
-    docs, names = all_[: len(owner)], all_[len(owner) :]
-    Postings.of(docs.T.tocsr(), owner).save(folder, "entries")
-    own = unit(unit(tally(owner, np.arange(len(owner)), (len(categories), len(owner))) @ docs) + 0.3 * names)
-    Postings.of(strongest(own.T.tocsr(), 1000), np.arange(len(categories))).save(folder, "categories")
-    at = owner[np.concatenate(listed)]
-    for name, array in {
-        "terms": terms,
-        "idf": idf,
-        "lineage": lineage,
-        **listings(np.concatenate(keys), at, lineage[at, 1]),
-    }.items():
+    lineage, idf = lineages(corpus.categories), _idf(corpus.counts)
+    for name, array in {"terms": corpus.terms, "idf": idf, "lineage": lineage}.items():
         np.save(folder / f"{name}.npy", array)
-    categories.to_frame(name="path").to_parquet(folder / "categories.parquet", index=False)
-    (folder / "stop_words.json").write_text(json.dumps(sorted(stop)))
+    corpus.categories.to_frame(name="path").to_parquet(folder / "categories.parquet", index=False)
+    corpus.examples[["text", "category"]].to_parquet(folder / "examples.parquet", index=False)
+    (folder / "words.json").write_text(json.dumps({"stop": sorted(stop), "common": corpus.common_words}))
+    save_fields(Listings.of(corpus.addresses, corpus.owners, lineage[corpus.owners, 1]), folder, "listings")
+    report(INDEXING, 0.2)
+    save_fields(Postings.of(_weighted(corpus.counts, idf).T.tocsr(), corpus.owners), folder, "entries")
+    report(INDEXING, 0.5)
+    _save_centroids(corpus, idf, lineage, folder)
+    report(INDEXING, 1)
+
+
+def _idf(counts: sparse.csr_array) -> np.ndarray:
+    """The paper's log(N / df), with N one larger so that a word in every entry of a tiny ontology still counts."""
+    entries, terms = counts.shape
+    return np.log((entries + 1) / np.bincount(counts.indices, minlength=terms + 1).clip(1)).astype(np.float32)
+
+
+def _weighted(counts: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
+    return unit(sparse.csr_array((counts.data * idf[counts.indices], counts.indices, counts.indptr), counts.shape))
+
+
+def _save_centroids(corpus: Corpus, idf: np.ndarray, lineage: np.ndarray, folder: Path) -> None:
+    filled, owners = np.unique(corpus.owners, return_inverse=True)
+    own = _centroids(owners[:, None], len(filled), _weighted(corpus.counts, idf))
+    paths = ANCESTOR_WEIGHT * _members(lineage[filled], len(lineage)).T.tocsr() @ corpus.names
+    own = own + NAME_WEIGHT * _weighted(paths + (1 - ANCESTOR_WEIGHT) * corpus.names[filled], idf)
+    branches = np.setdiff1d(lineage[:, BRANCH_LEVELS], [-1])
+    above = pd.Index(branches).get_indexer(lineage[filled, BRANCH_LEVELS].ravel()).reshape(len(filled), -1)
+    for name, vectors, voters in (
+        ("branches", _centroids(above, len(branches), own), branches),
+        ("centroids", own, filled),
+    ):
+        save_fields(Postings.of(strongest(vectors.T.tocsr(), LONGEST_POSTINGS), voters), folder, name)
+
+
+def _members(groups: np.ndarray, count: int) -> sparse.csr_array:
+    """(count, rows): 1 where a row of `groups` names that group."""
+    rows = np.repeat(np.arange(len(groups), dtype=np.int32), groups.shape[1])
+    return tally(rows, groups.ravel(), (len(groups), count)).T.tocsr()
+
+
+def _centroids(groups: np.ndarray, count: int, vectors: sparse.csr_array) -> sparse.csr_array:
+    sums = _members(groups, count) @ vectors
+    sums.data **= DAMPING
+    return unit(sums)

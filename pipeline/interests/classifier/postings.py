@@ -7,8 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from clickscape.pipeline.arrays import spans
-
-PARTS = ("offsets", "voters", "weights", "categories")
+from clickscape.pipeline.interests.classifier.storage import mapped_fields
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +23,7 @@ class Postings:
 
     @staticmethod
     def open(folder: Path, name: str) -> "Postings":
-        return Postings(*(mapped(folder, f"{name}_{part}") for part in PARTS))
-
-    def save(self, folder: Path, name: str) -> None:
-        for part in PARTS:
-            np.save(folder / f"{name}_{part}.npy", getattr(self, part))
+        return Postings(**mapped_fields(Postings, folder, name))
 
     def rows(self, terms: np.ndarray) -> sparse.csr_array:
         """(terms, voters), reading only these terms from the disk. The row of term -1 is empty."""
@@ -38,23 +33,21 @@ class Postings:
         return sparse.csr_array((self.weights[places], self.voters[places], starts), (len(terms), len(self.categories)))
 
 
-def mapped(folder: Path, name: str) -> np.ndarray:
-    return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
-
-
 def strongest(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     """Keeps the `count` largest values of each row. Changes `matrix` in place."""
+    matrix.eliminate_zeros()
     for row in np.flatnonzero(np.diff(matrix.indptr) > count):
         values = matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]]
-        values[np.argpartition(values, -count)[:-count]] = 0
+        values[values.argpartition(-count)[:-count]] = 0
     matrix.eliminate_zeros()
     return matrix
 
 
 def leaders(matrix: sparse.csr_array, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Two (rows, count) arrays: the columns of each row's largest values, and those values, padded with 0."""
+    """Two (rows, count) arrays: the columns of each row's largest values, and those values, largest first, then 0."""
     matrix = strongest(matrix, count)
     filled = np.arange(count) < np.diff(matrix.indptr)[:, None]
     columns, values = np.zeros(filled.shape, np.int32), np.zeros(filled.shape, np.float32)
     columns[filled], values[filled] = matrix.indices, matrix.data
-    return columns, values
+    order = np.argsort(-values, axis=1, kind="stable")
+    return np.take_along_axis(columns, order, 1), np.take_along_axis(values, order, 1)

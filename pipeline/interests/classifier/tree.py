@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-# Less than this share of its parent's votes leaves a child too unsure to name.
-SURE_SHARE = 0.25
+# A child is named only if its strongest sibling has less than this share of its votes; else the parent is.
+# Deep categories are finer and more alike, so they must lead by more. The top level has no parent to fall back on.
+RIVAL_SHARES = (np.inf, np.inf, 0.85, 0.6)
 
 
 def with_ancestors(paths: set[str]) -> pd.Index:
@@ -44,8 +45,9 @@ def descend(lineage: np.ndarray, votes: np.ndarray) -> tuple[np.ndarray, np.ndar
         support = pooled(nodes, votes) * (votes > 0)
         best = support.argmax(axis=1)
         child = nodes[pages, best]
-        sure = support[pages, best] > (SURE_SHARE * votes.sum(axis=1) if level > 1 else 0)
-        going &= sure & (child >= 0)
+        rival = (support * (nodes != child[:, None])).max(axis=1)
+        sure = rival / support[pages, best].clip(1e-9) < RIVAL_SHARES[min(level, len(RIVAL_SHARES) - 1)]
+        going &= sure & (child >= 0) & votes.any(axis=1)
         chosen = np.where(going, child, chosen)
         votes = np.where(going[:, None] & (nodes != child[:, None]), 0, votes)
     return chosen, votes
