@@ -46,7 +46,7 @@ def parse(text: Iterable[str], name: str) -> Iterator[Row]:
             yield _page(element, identifier, topic)
     if not has_pages:
         raise InputError(
-            f"{name} lists no site, so it is probably DMOZ's structure dump. Import the content dump, content.rdf.u8.gz."
+            f"{name} lists no site: is it DMOZ's structure dump? Import the content dump, content.rdf.u8.gz."
         )
 
 

@@ -4,14 +4,18 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from clickscape.pipeline.interests.classifier.markup import read_html
+import pandas as pd
+
+from clickscape.pipeline.arrays import batches
+from clickscape.pipeline.interests.classifier.reading import read_pages
 from clickscape.pipeline.interests.ontology.entries import Row
 from clickscape.pipeline.progress import Progress
 from clickscape.pipeline.sources.table import File
 
 CREDIT = ""
 SMALLEST_FILE, FEWEST_FILES = 1000, 5  # the paper's rules: bytes, and such files in a folder
-LONGEST_READ = 1 << 20  # bytes of a document; its topic is plain long before
+LONGEST_READ, LONGEST_TEXT = 1 << 20, 10_000  # bytes of a document, and characters of its text: enough for its topic
+FILES_AT_ONCE = 200  # bounds the memory that a huge folder takes
 
 
 def rows(file: File, progress: Progress) -> Iterator[Row]:
@@ -37,13 +41,23 @@ def _visible(names: list[str]) -> list[str]:
 
 
 def _documents(files: list[Path], category: str) -> list[Row]:
-    found = [_document(path, category) for path in files]
+    found = [row for some in batches(len(files), FILES_AT_ONCE) for row in _read(files[some], category)]
     if sum(not isinstance(row, str) for row in found) >= FEWEST_FILES:
         return found
     return [row if isinstance(row, str) else f"folder of fewer than {FEWEST_FILES} documents" for row in found]
 
 
-def _document(path: Path, category: str) -> Row:
+def _read(files: list[Path], category: str) -> Iterator[Row]:
+    contents = [_content(path) for path in files]
+    yield from (reason for reason in contents if isinstance(reason, str))
+    if markup := [content for content in contents if isinstance(content, bytes)]:
+        pages = read_pages(pd.DataFrame({"html": markup}), LONGEST_TEXT, known=())
+        for title, summary, body in zip(pages["title"], pages["summary"], pages["body"], strict=True):
+            yield "", title, f"{summary} {body}".strip(), category
+
+
+def _content(path: Path) -> bytes | str:
+    """A document's bytes, or the reason why the file is none."""
     try:
         with path.open("rb") as stream:
             content = stream.read(LONGEST_READ)
@@ -53,5 +67,4 @@ def _document(path: Path, category: str) -> Row:
         return "file under 1 kB"
     if b"\0" in content[:SMALLEST_FILE] or content.startswith(b"%PDF"):
         return "not text or HTML"
-    title, summary, text = read_html(content)
-    return "", title, f"{summary} {text}".strip(), category
+    return content
