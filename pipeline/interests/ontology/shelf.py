@@ -8,8 +8,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.ontology.about import About
 
@@ -49,6 +47,8 @@ class Shelf:
     @contextmanager
     def locked(self, wait: bool) -> Iterator[None]:
         """Needed for `replace` and `clear`. The system frees the lock of a process that is killed."""
+        from filelock import FileLock, Timeout  # slow to load, and most commands never write here
+
         try:
             self._folder.parent.mkdir(mode=0o700, exist_ok=True)
             self._folder.mkdir(exist_ok=True)
