@@ -55,11 +55,12 @@ def elbow(errors: np.ndarray) -> int | None:
     return best + 2 if steps[best] >= np.log(CLEAR_STEP) else None
 
 
-def recommended_k(mean_silhouettes: np.ndarray, elbow_k: int | None) -> int:
+def recommended_k(mean_silhouettes: np.ndarray, elbow_k: int | None, visitors: int) -> int:
     """The silhouettes are for k = 1, 2, …"""
     peak, best = int(mean_silhouettes.argmax()) + 1, mean_silhouettes.max()
     if len(mean_silhouettes) == SWEPT_K and mean_silhouettes[peak - 1 :].min() > PLATEAU * best:
-        return elbow_k or int(np.argmax(mean_silhouettes >= PLATEAU * best)) + 1
+        rule_of_thumb = max(2, round(np.sqrt(visitors / 2)))  # or a small log ends in clusters of two or three
+        return min(elbow_k or int(np.argmax(mean_silhouettes >= PLATEAU * best)) + 1, rule_of_thumb)
     k = peak
     while k < (elbow_k or peak) and mean_silhouettes[k] >= NEAR_PEAK * best:
         k += 1

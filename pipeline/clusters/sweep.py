@@ -33,7 +33,7 @@ class Sweep:
 
     @property
     def recommended(self) -> int:
-        return recommended_k(self.mean_silhouettes[:SWEPT_K], self.elbow)
+        return recommended_k(self.mean_silhouettes[:SWEPT_K], self.elbow, self.clusters.shape[1])
 
 
 def cluster_for_every_k(vectors: Vectors, draw: np.ndarray, settings: Settings) -> Sweep:

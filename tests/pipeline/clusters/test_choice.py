@@ -54,4 +54,4 @@ def test_elbow(errors, expected):
     ids=["the peak", "on to the elbow", "not across a dip", "no peak", "neither"],
 )
 def test_recommended_k(means, elbow_k, expected):
-    assert recommended_k(np.array(means), elbow_k) == expected
+    assert recommended_k(np.array(means), elbow_k, 5000) == expected
