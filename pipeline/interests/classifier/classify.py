@@ -9,7 +9,7 @@ from scipy import sparse
 from clickscape.pipeline.arrays import batches
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.classifier import METHODS, knn, recommended
-from clickscape.pipeline.interests.classifier.addresses import address
+from clickscape.pipeline.interests.classifier.addresses import address, split_address
 from clickscape.pipeline.interests.classifier.ballot import Ballot
 from clickscape.pipeline.interests.classifier.encoder import Encoder
 from clickscape.pipeline.interests.classifier.index import Index
@@ -20,8 +20,9 @@ from clickscape.pipeline.interests.classifier.reading import is_bare, read_pages
 
 UNCLASSIFIED = "unclassified"
 SITE_STRENGTH = 0.15  # a listed site's vote on its other pages: it wins unless their words clearly say otherwise
-LESSON_VOTERS = 5
-LESSON_WEIGHT = 1.5  # times the squared cosine: a near twin outvotes the ontology, a shared site name does not
+LESSON_VOTERS = 5  # corrections are few, and only the nearest are telling
+LESSON_WEIGHT = 1.5  # times the squared cosine: a correction counts for much when near, and little when far
+TWIN = 0.5  # from this cosine on, it outvotes the whole ontology; a shared site name gives less
 BATCH_PAGES, BATCH_COSINES = 4000, 100_000_000  # bounds on the memory that one batch takes
 
 
@@ -55,24 +56,28 @@ class Classifier:
         return read_pages(pages, longest, self._index.common_words)
 
     def _batch(self, read: pd.DataFrame, lessons: pd.DataFrame) -> pd.DataFrame:
-        queries = as_queries(pd.concat([read, lessons]) if len(lessons) else read, self._index, plain=self._knn)
-        by_term = self._postings.rows(queries.terms)
         site, exact = self._index.listings.look_up(read["url"].tolist())
-        ballot = self._ontology_votes(read, queries, by_term) + _site_votes(site)
-        if len(lessons):
-            ballot += self._lesson_votes(queries, lessons)
-            by_term = sparse.hstack([by_term, queries.vectors[len(read) :].T.tocsr()], format="csr")
-        verdict = knn.decide(ballot) if self._knn else recommended.decide(ballot, self._index.lineage)
-        voters = ballot.leading(verdict.votes)
-        found = pd.DataFrame({"category": self._paths(verdict.categories), "score": verdict.scores.clip(0, 1)})
-        found = found.astype({"score": float}).assign(terms=queries.deciding_words(by_term, voters))
+        found, voters = self._voted(read, lessons, site)
         drawn = voters >= len(self._postings.categories)
         listed = exact | ((site >= 0) & is_bare(read).to_numpy() & ~drawn)
         by_address = listed | ((site >= 0) & (voters < 0))
-        found.loc[by_address, "terms"] = [address(url).partition("/")[0] for url in read["url"][by_address]]
+        found.loc[by_address, "terms"] = read["url"][by_address].map(lambda url: split_address(url)[0])
         found.loc[listed, "category"], found.loc[listed, "score"] = self._paths(site[listed]), 1.0
         found.loc[read["junk"] | (found["category"] == UNCLASSIFIED)] = UNCLASSIFIED, 0.0, ""
         return _corrected(found, read["url"], lessons) if len(lessons) else found
+
+    def _voted(self, read: pd.DataFrame, lessons: pd.DataFrame, site: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
+        """The outcome of the vote, and each page's leading voter. The lessons are numbered after the ontology's."""
+        queries = as_queries(pd.concat([read, lessons]) if len(lessons) else read, self._index, plain=self._knn)
+        by_term = self._postings.rows(queries.terms)
+        ballot = self._ontology_votes(read, queries, by_term) + _site_votes(site)
+        if len(lessons):
+            ballot += self._lesson_votes(queries, lessons, ballot)
+            by_term = sparse.hstack([by_term, queries.vectors[len(read) :].T.tocsr()], format="csr")
+        verdict = knn.decide(ballot) if self._knn else recommended.decide(ballot, self._index)
+        voters, scores = ballot.leading(verdict.votes), verdict.scores.clip(0, 1).astype(float)
+        terms = queries.deciding_words(by_term, voters)
+        return pd.DataFrame({"category": self._paths(verdict.categories), "score": scores, "terms": terms}), voters
 
     def _ontology_votes(self, read: pd.DataFrame, queries: Queries, by_term: sparse.csr_array) -> Ballot:
         vectors = queries.vectors[: len(read)]
@@ -84,12 +89,12 @@ class Classifier:
             ballot = recommended.with_meanings(ballot, meanings.cosines(read), meanings.categories, self._index)
         return ballot
 
-    def _lesson_votes(self, queries: Queries, lessons: pd.DataFrame) -> Ballot:
+    def _lesson_votes(self, queries: Queries, lessons: pd.DataFrame, rivals: Ballot) -> Ballot:
         """The lessons are the last of the queries. One whose category the ontology lacks has no vote."""
         voters, cosines = leaders(queries.vectors[: -len(lessons)] @ queries.vectors[-len(lessons) :].T, LESSON_VOTERS)
         categories = self.categories.get_indexer(lessons["category"])[voters]
-        weight = LESSON_WEIGHT * (knn.NEIGHBOURS / 2 if self._knn else 1)  # there, a category's cosines add up
-        return Ballot(voters + len(self._postings.categories), categories, weight * cosines**2 * (categories >= 0))
+        strengths = LESSON_WEIGHT * cosines**2 + (cosines >= TWIN) * rivals.strengths.sum(axis=1, keepdims=True)
+        return Ballot(voters + len(self._postings.categories), categories, strengths * (categories >= 0))
 
     def _paths(self, categories: np.ndarray) -> pd.Index:
         return self.categories.take(categories).where(categories >= 0, UNCLASSIFIED)

@@ -47,7 +47,7 @@ class Encoder:
         """One text alone: an 8-bit model scales by its batch, so that a vector would depend on its neighbours."""
         ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return self._session.run(None, {name: feed[name] for name in self._inputs})[0][0].mean(axis=0)
+        return self._session.run(None, {name: feed[name] for name in self._inputs})[0][0].sum(axis=0)
 
 
 def _files(name_or_folder: str | Path) -> tuple[Path, Path]:

@@ -6,6 +6,7 @@ from clickscape.pipeline.arrays import hashes
 
 MOST_EXAMPLES = 6000  # about a minute of encoding, once
 FEWEST_EACH = 4  # with more categories than can have this many, the deepest level is merged into its parents
+DEEPEST = 4  # levels; finer ones differ by names, which words tell apart better than meanings
 LONGEST_EXAMPLE = 800  # characters; an encoder reads no further
 
 
@@ -19,6 +20,10 @@ def add_examples(examples: pd.DataFrame, texts: pd.Series, categories: pd.Series
 
 def branches(categories: pd.Series) -> pd.Series:
     """The paths, cut at the deepest level that leaves few enough of them."""
-    while categories.nunique() > MOST_EXAMPLES // FEWEST_EACH and (depth := int(categories.str.count("/").max())) > 1:
-        categories = categories.str.replace(rf"^((?:[^/]*/){{{depth - 1}}}[^/]*)/.*", r"\1", regex=True)
-    return categories
+    codes, paths = pd.factorize(categories)
+    for depth in range(DEEPEST, 0, -1):
+        merged, paths = pd.factorize(paths.str.replace(rf"^((?:[^/]*/){{{depth}}}[^/]*)/.*", r"\1", regex=True))
+        codes = merged[codes]
+        if len(paths) <= MOST_EXAMPLES // FEWEST_EACH:
+            break
+    return pd.Series(paths.take(codes), categories.index)

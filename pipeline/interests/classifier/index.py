@@ -18,7 +18,7 @@ from clickscape.pipeline.interests.classifier.words import stop_words
 from clickscape.pipeline.progress import Report, silent
 
 INDEXING = "Indexing"
-DAMPING = 0.75  # the power of a category's summed weights, so that its commonest words do not drown the rest
+DAMPING = 0.9  # the power of a category's summed weights, so that its commonest words do not drown the rest
 NAME_WEIGHT, ANCESTOR_WEIGHT = 0.35, 0.5  # of a category's path beside its entries; of ancestors within that path
 LONGEST_POSTINGS = 1000  # categories for each term, which bounds the time that a page takes
 BRANCH_LEVELS = slice(1, 3)  # the top two levels also get a vector of everything below them

@@ -4,13 +4,15 @@ import pandas as pd
 
 ERROR = (
     r"(?:(?:http )?(?:error |status )?[45][0-2]\d(?: error)?\W*)?(?:"
-    r"(?:oops\W*|sorry\W*)?(?:(?:the|this|that) )?(?:requested )?(?:(?:web ?)?page|file|site|object|resource|server|url)?"
+    r"(?:oops\W*|sorry\W*)?(?:(?:the|this|that) )?(?:requested )?"
+    r"(?:(?:web ?)?page|file|site|object|resource|server|url)?"
     r"(?: or \w+)? ?(?:you (?:requested|(?:are|were) looking for) )?"
     r"(?:(?:was |is )?not|(?:cannot|can.t|could not|couldn.t) be) (?:found|reached|displayed|available)"
     r"|forbidden|unauthorized|access denied|bad (?:gateway|request)|gateway time-?out|too many requests"
     r"|(?:internal )?server error|service (?:temporarily )?unavailable|(?:an )?error (?:has )?occurred"
     r"|error establishing a database connection|something went wrong|problem loading page"
-    r"|(?:this )?(?:account|site|website) (?:has been )?suspended|(?:(?:this )?(?:web)?site (?:is )?)?under construction"
+    r"|(?:this )?(?:account|site|website) (?:has been )?suspended"
+    r"|(?:(?:this )?(?:web)?site (?:is )?)?under construction"
     r"|just a moment|attention required|checking your browser|are you a robot"
     r"|(?:please|you need to) enable javascript|it works|welcome to nginx|apache2? (?:\w+ )?default page)"
 )
@@ -22,12 +24,15 @@ SIGN_IN = (
 PARKED = (
     r"(?:this|the) domain(?: name)?(?: \S+)? (?:is|may be|might be) (?:available )?for (?:sale|purchase)"
     r"|\w\.[a-z]{2,6} (?:is|may be) for sale|buy this domain|this domain(?: name)? (?:has )?expired"
-    r"|(?:domain|page|site)(?: name)? (?:is|has been) parked|parked (?:free|domain)|this domain (?:was|has been) \w* ?registered"
+    r"|(?:domain|page|site)(?: name)? (?:is|has been) parked|parked (?:free|domain)"
+    r"|this domain (?:was|has been) \w* ?registered"
 )
 PLACEHOLDER = r"(?:error|(?:error )?[45][0-2]\d(?: error)?|coming soon|loading|redirecting|new tab|domain for sale)"
 
 # A whole part of the title must match, so that an article on "How to fix 404 Not Found" is still read.
-TITLE = rf"(?:^|[|·•»] | [-–—] )(?:{ERROR}|{SIGN_IN})[.!?…]*(?:$|: | [-–—|·•»] )|^{PLACEHOLDER}[.!…]*$"
+TITLE = (
+    rf"(?:^|[|·•»] | [-–—] )(?:{ERROR}|{SIGN_IN})[.!?…]*(?:$|: | [-–—|·•»] )|: page not found$|^{PLACEHOLDER}[.!…]*$"
+)
 NOTICE = rf"^(?:error\W*)?(?:{ERROR})\b|^(?:{SIGN_IN})\b.*\bpassword"
 ADDRESS = (
     r"^(?:about|chrome|chrome-extension|moz-extension|edge|brave|data|blob|javascript):"

@@ -13,7 +13,7 @@ from clickscape.pipeline.interests.classifier.reading import is_bare
 from clickscape.pipeline.interests.classifier.words import Words, find, split_words
 
 # How many times a word counts: a page names its subject in its title, summary and address.
-FIELD_WEIGHTS = {"title": 3, "summary": 2, "address": 2, "body": 1}
+FIELD_WEIGHTS = {"title": 4, "summary": 3, "address": 2, "body": 1}
 TERMS_SHOWN = 5
 
 
@@ -44,7 +44,7 @@ class Queries:
 
 
 def as_queries(read: pd.DataFrame, index: Index, plain: bool) -> Queries:
-    """`plain` is the paper's way: raw counts, only what the page shows, and the address only if there is nothing else."""
+    """`plain` is the paper's way: raw counts of what the page shows, or of its address if it shows nothing."""
     fields = read.assign(summary="", address=read["address"].where(is_bare(read), "")) if plain else read
     words = split_words([text for name in FIELD_WEIGHTS for text in fields[name].tolist()], index.stop_words)
     weights = np.array([[1 if plain else weight for weight in FIELD_WEIGHTS.values()]], np.float32)

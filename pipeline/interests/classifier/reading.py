@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from clickscape.pipeline.interests.classifier.address_words import address_words
 from clickscape.pipeline.interests.classifier.junk import is_junk
 
+FIELDS = ["url", "title", "text", "html"]
 UNSEEN = ["script", "style", "noscript", "template", "svg", "select", "iframe", "noembed", "noframes", "textarea"]
 MENUS = "nav, [role=navigation], body > footer"
 SUMMARIES = "meta[name=description i], meta[name=keywords i], meta[property='og:description']"
@@ -20,7 +21,7 @@ def read_pages(pages: pd.DataFrame, longest: int, known: Container[str]) -> pd.D
     url, title, summary, body (its first `longest` characters), address (the URL's words, split into `known` ones)
     and junk (whether the page is about nothing).
     """
-    given = pages.reindex(columns=["url", "title", "text", "html"])
+    given = pages.reindex(columns=FIELDS)
     columns = (given[name].to_numpy(object, na_value="") for name in given)
     rows = [
         _read(str(url), str(title), str(text), html, longest) for url, title, text, html in zip(*columns, strict=True)

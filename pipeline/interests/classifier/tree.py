@@ -33,6 +33,11 @@ def pooled(groups: np.ndarray, votes: np.ndarray) -> np.ndarray:
     return np.einsum("pij,pj->pi", groups[:, :, None] == groups[:, None, :], votes)
 
 
+def winning(groups: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    """(pages, voters): whether each voter is in the group with the most votes."""
+    return groups == np.take_along_axis(groups, pooled(groups, votes).argmax(axis=1, keepdims=True), 1)
+
+
 def descend(lineage: np.ndarray, votes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Follows the most votes down the tree while sure of the child.
 
@@ -46,7 +51,7 @@ def descend(lineage: np.ndarray, votes: np.ndarray) -> tuple[np.ndarray, np.ndar
         best = support.argmax(axis=1)
         child = nodes[pages, best]
         rival = (support * (nodes != child[:, None])).max(axis=1)
-        sure = rival / support[pages, best].clip(1e-9) < RIVAL_SHARES[min(level, len(RIVAL_SHARES) - 1)]
+        sure = rival / support[pages, best].clip(1e-30) < RIVAL_SHARES[min(level, len(RIVAL_SHARES) - 1)]
         going &= sure & (child >= 0) & votes.any(axis=1)
         chosen = np.where(going, child, chosen)
         votes = np.where(going[:, None] & (nodes != child[:, None]), 0, votes)

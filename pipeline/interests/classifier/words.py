@@ -17,7 +17,7 @@ WORD = re.compile(r"[^\W\d_]{2,}")
 # What any page or address says, whatever it is about.
 FURNITURE = """
     www http https com org net edu html htm php asp aspx cgi index default example localhost untitled homepage
-    page pages site sites website welcome click contact copyright reserved login menu skip new official
+    home web page pages site sites website welcome click contact copyright reserved login menu skip new official
 """
 
 

@@ -1,0 +1,115 @@
+"""The page classifier on the Open Directory's data: accuracy, speed, and an ontology of Curlie's size.
+
+Its settings were chosen on the even rows of each test set, so the odd rows are the fair figure.
+"""
+
+import csv
+import gzip
+import runpy
+import sys
+import time
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.bench import Bench
+from benchmarks.process import run_process
+from clickscape.pipeline.interests.classifier import ENCODER
+from clickscape.pipeline.interests.classifier.classify import Classifier
+from clickscape.pipeline.interests.classifier.index import build_index
+from clickscape.pipeline.workspace.folder import Workspace
+
+VARIANTS: dict[str, tuple[str, str | None]] = {"Recommended": ("recommended", None), "kNN": ("knn", None)}
+if find_spec("onnxruntime"):
+    VARIANTS["Recommended, with the encoder"] = "recommended", ENCODER
+HISTORY_ROWS, TIMED_PAGES = 50_000, 200
+
+
+def measure(bench: Bench) -> dict[str, pd.DataFrame]:
+    if bench.data is None:
+        return {}
+    odp = bench.data / "odp"
+    return {
+        "Classifier: ODP entries to crawled pages, second level": _on_pages(bench, odp),
+        "Classifier: the starter ontology to sites' titles and descriptions, top level": _on_sites(bench, odp),
+        "Classifier: a history by the starter ontology": _on_history(bench, odp),
+    }
+
+
+def measure_large(bench: Bench) -> dict[str, pd.DataFrame]:
+    if bench.data is None:
+        return {}
+    folder, odp = bench.scratch / "large-index", bench.data / "odp"
+    cost = run_process(sys.executable, "-m", "benchmarks.large_index", odp, folder)
+    began = time.perf_counter()
+    classifier = Classifier(folder)
+    opening = time.perf_counter() - began
+    pages = _pages(odp / "pages.jsonl.gz").sample(TIMED_PAGES, random_state=0)
+    each = pd.Series([_seconds(classifier.classify, pages.iloc[[row]]) for row in range(len(pages))]) * 1000
+    row = {"Categories": len(classifier.categories), "Build (s)": cost.seconds, "Peak (MB)": cost.megabytes}
+    row |= {"Open (s)": opening, "A page, median (ms)": each.median(), "95th percentile (ms)": each.quantile(0.95)}
+    return {"Classifier: an index of Curlie's size": pd.DataFrame([row])}
+
+
+def read_tsv(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE, keep_default_na=False, dtype="str")
+
+
+def _pages(path: Path) -> pd.DataFrame:
+    return pd.read_json(path, lines=True, dtype=False)
+
+
+def _on_pages(bench: Bench, odp: Path) -> pd.DataFrame:
+    pages, folder = _pages(odp / "pages.jsonl.gz"), bench.scratch / "entries-index"
+    folder.mkdir()
+    build_index([read_tsv(odp / "entries.tsv.gz")], folder)
+    rows = [_scored(name, Classifier(folder, *how), pages, level=2) for name, how in VARIANTS.items()]
+    return pd.DataFrame([*rows, _stock(bench, odp, pages)])
+
+
+def _on_sites(bench: Bench, odp: Path) -> pd.DataFrame:
+    sites, ontology = _pages(odp / "sites.jsonl.gz"), Workspace(bench.scratch / "starter").ontology
+    return pd.DataFrame([_scored(name, ontology.classifier(*how), sites, level=1) for name, how in VARIANTS.items()])
+
+
+def _on_history(bench: Bench, odp: Path) -> pd.DataFrame:
+    """Real URLs, all different, with the first words of a description as each one's title."""
+    urls = read_tsv(odp / "links.tsv.gz")["url"].sample(HISTORY_ROWS, random_state=0)
+    titles = read_tsv(odp / "entries.tsv.gz")["description"].str[:60].sample(HISTORY_ROWS, replace=True, random_state=0)
+    classifier = Workspace(bench.scratch / "starter").ontology.classifier()
+    history = pd.DataFrame({"url": urls.array, "title": titles.array})
+    return pd.DataFrame([{"Rows": HISTORY_ROWS, "Seconds": _seconds(classifier.classify, history)}])
+
+
+def _scored(name: str, classifier: Classifier, pages: pd.DataFrame, level: int) -> dict[str, object]:
+    began = time.process_time()
+    found = classifier.classify(pages)["category"]
+    return _row(name, found, pages["category"], level, time.process_time() - began)
+
+
+def _stock(bench: Bench, odp: Path, pages: pd.DataFrame) -> dict[str, object]:
+    """Its time once loaded: a run on all the pages, less a run on one and the reading of the pages' file."""
+    main = runpy.run_path(str(bench.reference.with_name("stock_classifier.py")))["main"]
+    one, out = bench.scratch / "one-page.jsonl", bench.scratch / "stock-pages.csv"
+    with gzip.open(odp / "pages.jsonl.gz") as lines:
+        one.write_bytes(lines.readline())
+    loading = _seconds(main, odp / "entries.tsv.gz", one, out) + _seconds(_pages, odp / "pages.jsonl.gz")
+    seconds = _seconds(main, odp / "entries.tsv.gz", odp / "pages.jsonl.gz", out) - loading
+    return _row("Stock classifier", pd.read_csv(out)["category"], pages["category"], 2, seconds)
+
+
+def _row(name: str, found: pd.Series, truth: pd.Series, level: int, seconds: float) -> dict[str, object]:
+    """An abstention, or a category above the level, is wrong."""
+    right = found.str.split("/").str[: level + 1].str.join("/") == truth
+    shares = {"All": right, "Even rows": right[::2], "Odd rows": right[1::2], "Abstained": found.str.count("/") < level}
+    percents = {column: f"{rows.mean():.1%}" for column, rows in shares.items()}
+    return {"Method": name, **percents, "CPU ms a page": 1000 * seconds / len(found)}
+
+
+def _seconds(function: Callable[..., object], *arguments: object) -> float:
+    """Of processor time."""
+    began = time.process_time()
+    function(*arguments)
+    return time.process_time() - began

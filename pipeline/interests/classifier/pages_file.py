@@ -1,0 +1,41 @@
+"""Read pages from JSON Lines."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.classifier.reading import FIELDS
+from clickscape.pipeline.progress import Progress, silent
+from clickscape.pipeline.sources.table import File
+from clickscape.pipeline.sources.unpack import decompressed
+
+BATCH_LINES = 2000  # of raw HTML, about 60 MB
+
+
+def read_lines(path: Path, progress: Progress = silent) -> Iterator[pd.DataFrame]:
+    """Batches with a row for every line that is not blank: url, title, text, html, and whether it is `bad`."""
+    try:
+        with TemporaryDirectory(prefix="clickscape-") as scratch:
+            plain = decompressed(File(path.name, path, Path(scratch), "pages")).path
+            with plain.open(encoding="utf-8-sig", errors="replace", newline="\n") as stream:
+                lines = filter(str.strip, stream)
+                while rows := [_page(line) for line in islice(lines, BATCH_LINES)]:
+                    yield pd.DataFrame(rows, columns=[*FIELDS, "bad"], dtype=object).astype({"bad": bool})
+                    progress(stream.buffer.tell() / plain.stat().st_size)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from error
+
+
+def _page(line: str) -> list[str | bool]:
+    try:
+        record = json.loads(line, strict=False)
+    except (ValueError, RecursionError):
+        record = None
+    values = [record.get(name) if isinstance(record, dict) else None for name in FIELDS]
+    url, *rest = (value if isinstance(value, str) else "" for value in values)
+    return [url.encode(errors="replace").decode(), *rest, not any(isinstance(value, str) for value in values)]

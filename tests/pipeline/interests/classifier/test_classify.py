@@ -1,0 +1,144 @@
+import math
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.classifier import METHODS
+from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED, Classifier
+from clickscape.pipeline.interests.classifier.index import build_index
+
+MATH, SKY, SOCCER, COOKING = "Top/Science/Math", "Top/Science/Astronomy", "Top/Sports/Soccer", "Top/Home/Cooking"
+
+
+def built(folder, rows, method="recommended"):
+    build_index([pd.DataFrame(rows, columns=["description", "category"]).assign(url="", title="")], folder)
+    return Classifier(folder, method)
+
+
+def test_the_index_holds_no_pickle_and_names_every_ancestor(folder):
+    assert {path.suffix for path in folder.iterdir()} == {".npy", ".parquet", ".json"}
+    assert {"Top", "Top/Science", MATH} <= set(Classifier(folder).categories)
+
+
+def test_an_ontology_without_entries_is_refused(tmp_path):
+    with pytest.raises(InputError, match="no entries"):
+        build_index([], tmp_path)
+
+
+def test_an_ontology_of_addresses_alone_classifies(tmp_path):
+    build_index([pd.DataFrame([{"url": "a.test", "title": "", "description": "", "category": MATH}])], tmp_path)
+    pages = pd.DataFrame({"url": ["http://a.test/b", "http://b.test/math", "http://b.test/"]})
+    assert Classifier(tmp_path).classify(pages)["category"].tolist() == [MATH, MATH, UNCLASSIFIED]
+
+
+def test_knn_sums_its_neighbours_cosines(tmp_path):
+    rows = [("apple", "Top/A"), ("apple pear", "Top/B"), ("apple plum", "Top/B"), ("fig", "Top/C")]
+    found = built(tmp_path, rows, "knn").classify(pd.DataFrame({"text": ["pear plum"]})).iloc[0]
+    cosine = math.log(5) / math.hypot(math.log(5), math.log(5 / 3)) / math.sqrt(2)
+    assert (found["category"], found["score"]) == ("Top/B", pytest.approx(2 * cosine / 20))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_rows_keep_their_order_and_do_not_affect_each_other(folder, method):
+    classifier = Classifier(folder, method)
+    pages = pd.DataFrame({"title": ["Planets", None, "A theorem", "One planet"]}, index=[7, 7, 3, 1])
+    found = classifier.classify(pages)
+    assert found["category"].tolist() == [SKY, UNCLASSIFIED, MATH, SKY]
+    assert found["terms"].tolist() == ["planets", "", "theorem", "planet"]
+    pd.testing.assert_frame_equal(found, pd.concat(classifier.classify(pages.iloc[[row]]) for row in range(4)))
+    assert list(classifier.classify(pages[:0])) == ["category", "score", "terms"]
+
+
+@pytest.mark.parametrize(
+    ("page", "category"),
+    [
+        ({"html": "<script>penalty offside goalkeeper</script><p><b>Proofs<td></i <"}, MATH),
+        ({"html": "<nav><a>Penalty</a> offside goalkeeper</nav>galaxies"}, SKY),
+        ({"html": "<meta name=Description content=galaxies>"}, SKY),
+        ({"html": "<meta charset=koi8-r><p>борщ".encode("koi8-r")}, COOKING),
+        ({"html": "<p>brûlée".encode("utf-16")}, COOKING),
+        ({"url": "https://unknown.test/2024/best%20telescopes.html"}, SKY),
+        ({"url": "https://unknown.test/find?q=offside&ref=algebra"}, SOCCER),
+        ({"url": "goalkeeperpenalty.test"}, SOCCER),
+        ({"title": "How to fix 404 Not Found in equations"}, MATH),
+    ],
+)
+def test_any_form_of_page_is_read(classify, page, category):
+    assert classify(**page)["category"] == category
+
+
+@pytest.mark.parametrize(
+    ("url", "category"),
+    [
+        ("HTTPS://MathWorld.test:443/index.php#top", MATH),
+        ("https://www.mathworld.test/a/b?c=d", MATH),
+        ("https://mathworld.test/sky/a", SKY),
+        ("https://mathworld.test/skyline", MATH),
+        ("https://farm.test/~ann/a", SOCCER),
+        ("https://farm.test/~bob/", UNCLASSIFIED),
+        ("https://wiki.test/", "Top/Reference/Encyclopedias"),
+        ("https://wiki.test/Theorem", MATH),
+        ("https://mathworld.test.other.test/", UNCLASSIFIED),
+    ],
+)
+def test_a_listing_covers_its_own_pages_only(classify, url, category):
+    assert classify(url=url)["category"] == category
+
+
+def test_a_listed_site_yields_only_to_clear_words(classify):
+    assert classify(url="http://mathworld.test/a", title="Chapter 3")[["category", "terms"]].tolist() == [
+        MATH,
+        "mathworld.test",
+    ]
+    assert classify(url="http://mathworld.test/a", title="Goalkeeper penalty")["category"] == SOCCER
+
+
+def test_a_tie_between_siblings_backs_off_to_their_parent(tmp_path):
+    classifier = built(tmp_path, [("goal", SOCCER), ("racket", "Top/Sports/Tennis"), ("proof", MATH)])
+    found = classifier.classify(pd.DataFrame({"text": ["goal racket", "goal goal goal racket"]}))
+    assert found["category"].tolist() == ["Top/Sports", SOCCER]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        {"text": " \n"},
+        {"text": "zzyzx qwfp"},
+        {"url": "http://a.test/algebra", "html": "<html><script>var a</script></html>"},
+        {"url": "http://mathworld.test/", "title": "404 Not Found"},
+        {"title": "Page not found | Algebra"},
+        {"title": "Algebra: page not found"},
+        {"html": "<h1>503 Service Unavailable</h1>Algebra is down"},
+        {"title": "Algebra", "text": "Equations. This domain may be for sale!"},
+        {"title": "Sign in to Algebra"},
+        {"title": "Inbox (3) - algebra@mail.test"},
+        {"url": "https://mathworld.test/login?next=/"},
+        {"url": "chrome://settings/algebra"},
+    ],
+)
+def test_a_page_about_nothing_is_unclassified(classify, page):
+    assert classify(**page).tolist() == [UNCLASSIFIED, 0, ""]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_correction_settles_its_url_and_draws_similar_pages(folder, method):
+    taught = pd.DataFrame({"url": ["http://z.test/1"], "title": ["Zorblax penalty digest"], "category": [COOKING]})
+    urls, titles = ["https://www.z.test/1/", "", ""], ["Sign in", "Zorblax penalty news", "Offside penalty"]
+    pages, classifier = pd.DataFrame({"url": urls, "title": titles}), Classifier(folder, method)
+    assert classifier.classify(pages)["category"].tolist() == [UNCLASSIFIED, SOCCER, SOCCER]
+    found = classifier.classify(pages, taught)
+    assert found["category"].tolist() == [COOKING, COOKING, SOCCER]
+    assert "zorblax" in found["terms"][1]
+
+
+def test_a_correction_to_a_category_that_is_gone_draws_nothing(classify):
+    taught = pd.DataFrame({"url": ["http://z.test/"], "title": ["Planets"], "category": ["Top/Gone"]})
+    assert classify(taught, title="Planets")["category"] == SKY
+
+
+@given(url=st.text(), title=st.text(), html=st.binary() | st.text(st.characters()) | st.text("<>/ab =\"'!-"))
+def test_nothing_breaks_it(classify, url, title, html):
+    assert 0 <= classify(url=url, title=title, html=html)["score"] <= 1
