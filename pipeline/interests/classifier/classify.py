@@ -16,7 +16,7 @@ from clickscape.pipeline.interests.classifier.index import Index
 from clickscape.pipeline.interests.classifier.meanings import Meanings
 from clickscape.pipeline.interests.classifier.postings import leaders
 from clickscape.pipeline.interests.classifier.queries import Queries, as_queries
-from clickscape.pipeline.interests.classifier.reading import is_bare, read_pages
+from clickscape.pipeline.interests.classifier.reading import read_pages
 
 UNCLASSIFIED = "unclassified"
 SITE_STRENGTH = 0.15  # a listed site's vote on its other pages: it wins unless their words clearly say otherwise
@@ -45,8 +45,7 @@ class Classifier:
         """
         if not len(pages):
             return pd.DataFrame({"category": UNCLASSIFIED, "score": 0.0, "terms": ""}, pages.index)
-        taught = pd.DataFrame(columns=["category"]) if taught is None else taught
-        lessons = self._read(taught).assign(category=taught["category"].to_numpy())
+        lessons = pd.DataFrame() if taught is None else self._read(taught).assign(category=taught["category"].array)
         size = int(np.clip(BATCH_COSINES // len(self._postings.categories), 1, BATCH_PAGES))
         found = [self._batch(self._read(pages.iloc[rows]), lessons) for rows in batches(len(pages), size)]
         return pd.concat(found).set_axis(pages.index)
@@ -59,7 +58,7 @@ class Classifier:
         site, exact = self._index.listings.look_up(read["url"].tolist())
         found, voters = self._voted(read, lessons, site)
         drawn = voters >= len(self._postings.categories)
-        listed = exact | ((site >= 0) & is_bare(read).to_numpy() & ~drawn)
+        listed = exact | ((site >= 0) & read["bare"].to_numpy() & ~drawn)
         by_address = listed | ((site >= 0) & (voters < 0))
         found.loc[by_address, "terms"] = read["url"][by_address].map(lambda url: split_address(url)[0])
         found.loc[listed, "category"], found.loc[listed, "score"] = self._paths(site[listed]), 1.0

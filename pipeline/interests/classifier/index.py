@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from pyarrow import parquet
 from scipy import sparse
 
 from clickscape.pipeline.arrays import tally, unit
@@ -29,7 +30,8 @@ class Index:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.categories = pd.Index(pd.read_parquet(folder / "categories.parquet")["path"]).rename(None)
+        paths = parquet.read_table(folder / "categories.parquet")["path"]
+        self.categories = pd.Index(paths.combine_chunks().to_pandas())  # in chunks, each look-up would copy them all
         self.lineage = mapped(folder, "lineage")  # as from `lineages`
         self.terms = mapped(folder, "terms")
         self.idf = mapped(folder, "idf")  # (terms + 1,): the last is for any term that the index lacks

@@ -1,6 +1,6 @@
 """Pages that are about nothing: errors, parked domains, sign-in forms and inboxes."""
 
-import pandas as pd
+import re
 
 ERROR = (
     r"(?:(?:http )?(?:error |status )?[45][0-2]\d(?: error)?\W*)?(?:"
@@ -21,7 +21,7 @@ SIGN_IN = (
     r"|forgot (?:your )?password|two-factor authentication|2-step verification"
     r"|(?:\(\d+\) )?(?:inbox|sent mail|sent items)(?: \([\d,]+\))?"
 )
-PARKED = (
+PARKED = re.compile(
     r"(?:this|the) domain(?: name)?(?: \S+)? (?:is|may be|might be) (?:available )?for (?:sale|purchase)"
     r"|\w\.[a-z]{2,6} (?:is|may be) for sale|buy this domain|this domain(?: name)? (?:has )?expired"
     r"|(?:domain|page|site)(?: name)? (?:is|has been) parked|parked (?:free|domain)"
@@ -30,11 +30,11 @@ PARKED = (
 PLACEHOLDER = r"(?:error|(?:error )?[45][0-2]\d(?: error)?|coming soon|loading|redirecting|new tab|domain for sale)"
 
 # A whole part of the title must match, so that an article on "How to fix 404 Not Found" is still read.
-TITLE = (
+TITLE = re.compile(
     rf"(?:^|[|·•»] | [-–—] )(?:{ERROR}|{SIGN_IN})[.!?…]*(?:$|: | [-–—|·•»] )|: page not found$|^{PLACEHOLDER}[.!…]*$"
 )
-NOTICE = rf"^(?:error\W*)?(?:{ERROR})\b|^(?:{SIGN_IN})\b.*\bpassword"
-ADDRESS = (
+NOTICE = re.compile(rf"^(?:error\W*)?(?:{ERROR})\b|^(?:{SIGN_IN})\b.*\bpassword")
+ADDRESS = re.compile(
     r"^(?:about|chrome|chrome-extension|moz-extension|edge|brave|data|blob|javascript):"
     r"|^(?:\w+://)?(?:mail|webmail|accounts?|login|signin|auth|sso|outlook)\.[^/.]+\.[^/.]"
     r"|^(?:\w+://)?[^/]+(?:/\w+)?/(?:log-?in|sign[-_]?in|log-?out|wp-login|oauth2?|inbox)(?:\.\w+)?/?(?:$|[?#])"
@@ -42,16 +42,16 @@ ADDRESS = (
 SHORT_NOTICE, SHORT_PARKED = 600, 2500  # characters; a longer page merely mentions these things
 
 
-def is_junk(read: pd.DataFrame) -> pd.Series:
-    """`read` has the columns url, title and body."""
-    length = read["body"].str.len()
-    return (
-        _says(read["title"], f"{TITLE}|{PARKED}")
-        | _says(read["url"], ADDRESS)
-        | _says(read["body"].where(length < SHORT_NOTICE, ""), NOTICE)
-        | _says(read["body"].where(length < SHORT_PARKED, ""), PARKED)
+def is_junk(url: str, title: str, body: str) -> bool:
+    title, body = title.lower(), body.lower() if len(body) < SHORT_PARKED else ""
+    return bool(
+        ADDRESS.match(url.lower())
+        or TITLE.search(title)
+        or (len(body) < SHORT_NOTICE and NOTICE.match(body))
+        or _is_parked(f"{title} {body}")
     )
 
 
-def _says(texts: pd.Series, pattern: str) -> pd.Series:
-    return texts.str.contains(pattern, case=False)
+def _is_parked(text: str) -> bool:
+    """The pattern is slow, so it runs only where one of its words is."""
+    return ("domain" in text or "for sale" in text or "parked" in text) and bool(PARKED.search(text))

@@ -22,11 +22,11 @@ def read_lines(path: Path, progress: Progress = silent) -> Iterator[pd.DataFrame
     try:
         with TemporaryDirectory(prefix="clickscape-") as scratch:
             plain = decompressed(File(path.name, path, Path(scratch), "pages")).path
-            with plain.open(encoding="utf-8-sig", errors="replace", newline="\n") as stream:
-                lines = filter(str.strip, stream)
+            with plain.open("rb") as stream:
+                lines = filter(str.strip, (line.decode("utf-8-sig", "replace") for line in stream))
                 while rows := [_page(line) for line in islice(lines, BATCH_LINES)]:
                     yield pd.DataFrame(rows, columns=[*FIELDS, "bad"], dtype=object).astype({"bad": bool})
-                    progress(stream.buffer.tell() / plain.stat().st_size)
+                    progress(stream.tell() / plain.stat().st_size)
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from error
 

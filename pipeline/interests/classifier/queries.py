@@ -9,7 +9,6 @@ from scipy import sparse
 from clickscape.pipeline.arrays import unit
 from clickscape.pipeline.interests.classifier.index import Index
 from clickscape.pipeline.interests.classifier.postings import leaders
-from clickscape.pipeline.interests.classifier.reading import is_bare
 from clickscape.pipeline.interests.classifier.words import Words, find, split_words
 
 # How many times a word counts: a page names its subject in its title, summary and address.
@@ -45,7 +44,7 @@ class Queries:
 
 def as_queries(read: pd.DataFrame, index: Index, plain: bool) -> Queries:
     """`plain` is the paper's way: raw counts of what the page shows, or of its address if it shows nothing."""
-    fields = read.assign(summary="", address=read["address"].where(is_bare(read), "")) if plain else read
+    fields = read.assign(summary="", address=read["address"].where(read["bare"], "")) if plain else read
     words = split_words([text for name in FIELD_WEIGHTS for text in fields[name].tolist()], index.stop_words)
     weights = np.array([[1 if plain else weight for weight in FIELD_WEIGHTS.values()]], np.float32)
     counts = sparse.kron(weights, sparse.eye_array(len(read), dtype=np.float32), format="csr") @ words.counts()

@@ -18,29 +18,23 @@ LONGEST_LINE = 1000  # characters of a URL, title or summary; beyond that they a
 def read_pages(pages: pd.DataFrame, longest: int, known: Container[str]) -> pd.DataFrame:
     """From any of url, title, text and html to these columns.
 
-    url, title, summary, body (its first `longest` characters), address (the URL's words, split into `known` ones)
-    and junk (whether the page is about nothing).
+    url, title, summary, body (its first `longest` characters), bare (whether there is only the URL to go by),
+    junk (whether the page is about nothing) and address (the URL's words, split into `known` ones).
     """
-    given = pages.reindex(columns=FIELDS)
-    columns = (given[name].to_numpy(object, na_value="") for name in given)
+    columns = [pages[name].to_numpy(object, na_value="") if name in pages else [""] * len(pages) for name in FIELDS]
     rows = [
         _read(str(url), str(title), str(text), html, longest) for url, title, text, html in zip(*columns, strict=True)
     ]
-    read = pd.DataFrame(rows, columns=["url", "title", "summary", "body"], dtype="str")
-    has_markup = (given["html"].notna() & (given["html"] != "")).to_numpy()
-    read["address"] = pd.array(address_words(read["url"].tolist(), known), "str")
-    return read.assign(junk=is_junk(read) | (has_markup & is_bare(read)))
+    read = pd.DataFrame(rows, columns=["url", "title", "summary", "body", "bare", "junk"])
+    return read.assign(address=address_words(read["url"].tolist(), known))
 
 
-def is_bare(read: pd.DataFrame) -> pd.Series:
-    """Whether there is only the URL to go by."""
-    return (read[["title", "summary", "body"]] == "").all(axis=1)
-
-
-def _read(url: str, title: str, text: str, html: str | bytes, longest: int) -> tuple[str, ...]:
+def _read(url: str, title: str, text: str, html: str | bytes, longest: int) -> tuple[str, str, str, str, bool, bool]:
     own_title, summary, body = _read_html(html) if html else ("", "", "")
-    lines = (_tidy(line, LONGEST_LINE) for line in (url, title or own_title, summary))
-    return *lines, _tidy(f"{text} {body}", longest)
+    url, title, summary = (_tidy(line, LONGEST_LINE) for line in (url, title or own_title, summary))
+    body = _tidy(f"{text} {body}", longest)
+    bare = not (title or summary or body)
+    return url, title, summary, body, bare, (bare and bool(html)) or is_junk(url, title, body)
 
 
 def _read_html(html: str | bytes) -> tuple[str, str, str]:

@@ -14,7 +14,6 @@ from clickscape.pipeline.interests.classifier.words import find
 
 LONGEST_BODY = 3000  # characters; reading on costs time and adds no accuracy
 BRANCH_SHARE = 0.5  # a small category gains from a page that is like its whole second level
-TOPIC_POWER = 0.5  # and loses by a top level that fits worse than the best; a factor, so that siblings stay apart
 MEANING_VOTERS = 30  # a category's lead is counted from the first one after these
 UNRELATED = 0.15  # the encoder gives any two texts a cosine of about this
 CONVINCING = 0.33  # the cosine needed by a page that shares no word with the ontology; nonsense gets less
@@ -30,7 +29,7 @@ class Trust:
 
 
 # With few entries any one match may be luck, so more categories have a say, and so has the encoder.
-THIN, RICH = Trust(3, 1.0), Trust(SHARPNESS, 0.4)
+THIN, RICH = Trust(3, 1.0), Trust(24, 0.4)
 
 
 def trust_in(index: Index) -> Trust:
@@ -38,14 +37,11 @@ def trust_in(index: Index) -> Trust:
 
 
 def with_branches(ballot: Ballot, vectors: sparse.csr_array, terms: np.ndarray, index: Index) -> Ballot:
-    """Each voter's cosine, blended with those of the branches that it is in."""
+    """Each voter's cosine, blended with that of the deepest branch that it is in."""
     cosines = similarity(vectors, index.branches.rows(terms).T)
-    above = index.lineage[ballot.categories, BRANCH_LEVELS]
-    places = find(index.branches.categories, np.where(above >= 0, above, above[:, :, :1]))
-    topic, branch = _at(cosines, places[:, :, 0]), _at(cosines, places[:, :, -1])
-    blended = ballot.strengths + BRANCH_SHARE * (branch - ballot.strengths) * (ballot.strengths > 0)
-    fit = topic.clip(FAINTEST / 10) / topic.max(axis=1, keepdims=True).clip(FAINTEST / 10)
-    return replace(ballot, strengths=blended * fit**TOPIC_POWER)
+    places = find(index.branches.categories, index.lineage[ballot.categories, BRANCH_LEVELS]).max(axis=2)
+    gains = BRANCH_SHARE * (_at(cosines, places) - ballot.strengths) * (ballot.strengths > 0)
+    return replace(ballot, strengths=ballot.strengths + gains)
 
 
 def with_meanings(ballot: Ballot, cosines: np.ndarray, encoded: np.ndarray, index: Index) -> Ballot:
@@ -74,5 +70,4 @@ def decide(ballot: Ballot, index: Index) -> Verdict:
 
 def _at(values: np.ndarray, places: np.ndarray) -> np.ndarray:
     """Each page's values at its places, and 0 at place -1."""
-    padded = np.pad(values, ((0, 0), (0, 1)))
-    return np.take_along_axis(padded, places.reshape(len(places), -1), 1).reshape(places.shape)
+    return np.take_along_axis(np.pad(values, ((0, 0), (0, 1))), places, 1)

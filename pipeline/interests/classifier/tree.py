@@ -5,7 +5,7 @@ import pandas as pd
 
 # A child is named only if its strongest sibling has less than this share of its votes; else the parent is.
 # Deep categories are finer and more alike, so they must lead by more. The top level has no parent to fall back on.
-RIVAL_SHARES = (np.inf, np.inf, 0.85, 0.6)
+RIVAL_SHARES = (np.inf, np.inf, 0.9, 0.6)
 
 
 def with_ancestors(paths: set[str]) -> pd.Index:
