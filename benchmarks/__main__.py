@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks import analogies, labels, outliers, page, personas, robustness, speed
+from benchmarks import analogies, classifier, labels, outliers, page, personas, profiles, robustness, speed
 from benchmarks.bench import Bench
 from benchmarks.markdown import markdown
 from clickscape.sample_data.simulator import DEMO_VISITORS
@@ -20,6 +20,9 @@ BENCHMARKS: dict[str, Callable[[Bench], dict[str, pd.DataFrame]]] = {
     "outliers": outliers.measure,
     "analogies": analogies.measure,
     "labels": labels.measure,
+    "classifier": classifier.measure,
+    "large-index": classifier.measure_large,
+    "profiles": profiles.measure,
 }
 
 

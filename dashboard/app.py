@@ -8,10 +8,20 @@ from dash import Dash
 from clickscape import assets
 from clickscape.dashboard import downloads, router, shell
 from clickscape.dashboard.guard import guard
-from clickscape.dashboard.pages import cluster, clusters, compare, events, labels, models, outliers, visitor
+from clickscape.dashboard.pages import cluster, clusters, compare, events, interests, labels, models, outliers, visitor
 from clickscape.dashboard.view import Services
 
-PAGES = (clusters.PAGE, cluster.PAGE, compare.PAGE, outliers.PAGE, events.PAGE, labels.PAGE, models.PAGE, visitor.PAGE)
+PAGES = (
+    clusters.PAGE,
+    cluster.PAGE,
+    compare.PAGE,
+    outliers.PAGE,
+    events.PAGE,
+    labels.PAGE,
+    models.PAGE,
+    interests.PAGE,
+    visitor.PAGE,
+)
 REACT = "19.2.4"  # dash-mantine-components needs 19, and Dash defaults to 18
 INDEX = """<!DOCTYPE html>
 <html lang="en">

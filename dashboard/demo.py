@@ -1,6 +1,7 @@
 """The simulated dataset that opens when no file is named."""
 
 import tempfile
+import threading
 from pathlib import Path
 
 from clickscape.pipeline.workspace.datasets import Dataset
@@ -8,6 +9,7 @@ from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
 
 NAME = "Demo site (simulated)"
+ADDING_PEOPLE = threading.Lock()  # two tabs may open the page at once
 
 
 def demo_dataset(workspace: Workspace) -> Dataset:
@@ -19,3 +21,13 @@ def demo_dataset(workspace: Workspace) -> Dataset:
         events = Path(scratch, "demo.parquet")
         write_simulation(events)
         return workspace.add([events], {}, simulated_as=NAME)
+
+
+def add_demo_people(workspace: Workspace) -> None:
+    """Simulated browser histories, unless the workspace has them."""
+    from clickscape.sample_data.people import simulate_people
+
+    with ADDING_PEOPLE:
+        if not any(kept.simulated for kept in workspace.profiles.histories()):
+            for name, visits in simulate_people().items():
+                workspace.profiles.add_history(name, visits, simulated=True)

@@ -27,12 +27,14 @@ def register(server: Flask, services: Services) -> None:
     def download(name: str) -> Response:
         if name not in TABLES:
             abort(404)
-        try:
-            table = TABLES[name](View(services, request.args.to_dict()))
-        except InputError as error:
-            return Response(str(error), 400, mimetype="text/plain")
-        except NotReady:
-            return Response("This analysis is not finished yet.", 409, mimetype="text/plain")
-        return Response(
-            to_csv(table), mimetype="text/csv", headers={"Content-Disposition": f"attachment; filename={name}.csv"}
-        )
+        return attachment(services, f"{name}.csv", "text/csv", lambda view: to_csv(TABLES[name](view)))
+
+
+def attachment(services: Services, name: str, mimetype: str, write: Callable[[View], str]) -> Response:
+    try:
+        content = write(View(services, request.args.to_dict()))
+    except InputError as error:
+        return Response(str(error), 400, mimetype="text/plain")
+    except NotReady:
+        return Response("This analysis is not finished yet.", 409, mimetype="text/plain")
+    return Response(content, mimetype=mimetype, headers={"Content-Disposition": f"attachment; filename={name}"})

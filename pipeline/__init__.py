@@ -1,19 +1,20 @@
 """All computation and storage. `analyze` is the way in."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from clickscape.pipeline.errors import InputError
 
 if TYPE_CHECKING:
     from clickscape.pipeline.api import analyze, evaluate, event_vectors
+    from clickscape.pipeline.interests.profiles.api import classify, profile
 
-__all__ = ["InputError", "analyze", "evaluate", "event_vectors"]
+__all__ = ["InputError", "analyze", "classify", "evaluate", "event_vectors", "profile"]
 
 
 def __getattr__(name: str) -> Any:
     """Loads pandas and the rest only on use, so that `clickscape --help` need not wait for them."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from clickscape.pipeline import api
-
-    return getattr(api, name)
+    module = "interests.profiles.api" if name in ("classify", "profile") else "api"
+    return getattr(import_module(f"{__name__}.{module}"), name)

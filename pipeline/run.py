@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from threadpoolctl import threadpool_limits
 
@@ -16,6 +16,9 @@ from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.sources.log import EventLog, Reading
 from clickscape.pipeline.workspace.cache import Cache
 from clickscape.pipeline.workspace.notes import Notes
+
+if TYPE_CHECKING:
+    from clickscape.pipeline.workspace.folder import Workspace
 
 T = TypeVar("T")
 READING = "Reading events"
@@ -55,6 +58,7 @@ class Run:
     settings: Settings
     cache: Cache = field(default_factory=Cache)
     notes: Notes | None = None
+    workspace: "Workspace | None" = None
     stored_only: bool = False
     report: Report = silent
     progress: Progress = silent  # of the stage that this run is handed to

@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from clickscape.pipeline.errors import InputError
 
@@ -86,6 +87,14 @@ class Labels:
         return f"Labels({self.digest})"
 
 
+class Correction(NamedTuple):
+    """A user's word on a page's category."""
+
+    url: str
+    title: str
+    category: str
+
+
 @dataclass(frozen=True)
 class Settings:
     """None stands for the recommended value, which depends on the data or on the model."""
@@ -107,6 +116,9 @@ class Settings:
     outlier_score: str = RECOMMENDED
     labels: Labels = Labels()
     label_method: str = RECOMMENDED
+    ontology_id: str = ""  # this and the next two are filled in from the workspace, by `for_profiles`
+    corrections: tuple[Correction, ...] = ()
+    history_ids: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         model = Model.named(self.model)

@@ -6,7 +6,11 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from clickscape.pipeline.interests.classifier import ENCODER, METHODS
+from clickscape.pipeline.interests.profiles.lens import PERIODS, SHORT_TERM_DAYS, WEIGHTINGS
 from clickscape.pipeline.settings import ALGORITHMS, LABEL_METHODS, OUTLIER_SCORES, PROJECTIONS, SCHEMES, Settings
+
+CURLIE_URL = "https://curlie.org/directory-dl"
 
 
 def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -37,6 +41,10 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     known.add_argument("--labels", type=Path, metavar="FILE", help="a CSV of visitor,label to score the models on")
     known.add_argument("--attribute", metavar="NAME", help="or a column of the log to score them on")
     _add_settings(evaluate)
+
+    _add_ontology(commands.add_parser("ontology", help="import, download or describe the categories of interests"))
+    _add_classify(commands.add_parser("classify", help="write the category of each page as CSV"))
+    _add_profile(commands.add_parser("profile", help="write the interests in a browser history as JSON"))
     return parser, commands.choices
 
 
@@ -66,12 +74,47 @@ def _add_input(parser: argparse.ArgumentParser, files: str) -> None:
         metavar="ROLE=NAME",
         help="name a column that is not recognised, as in visitor=account_no",
     )
+    _add_workspace(parser)
+
+
+def _add_workspace(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--workspace",
         type=Path,
         metavar="DIR",
         help="where state lives (default: CLICKSCAPE_WORKSPACE, or your data folder)",
     )
+
+
+def _add_ontology(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("action", choices=("import", "download", "info", "starter"), help="starter deletes the imported ontology")
+    add("path", nargs="?", type=Path, metavar="PATH", help="a DMOZ dump, Curlie's archive, a folder tree or a TSV")
+    add("--url", help=f"what to download (default: {CURLIE_URL})")
+    add("--include", action="append", type=str.lower, choices=("world", "regional", "adult"), help="keep this branch")
+    add("--depth", type=int, metavar="N", help="keep N levels below Top, and move deeper entries up")
+    _add_workspace(parser)
+
+
+def _add_classify(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("pages", type=Path, metavar="PAGES.jsonl", help="one JSON object a line, with url and title, text or html")
+    add("--out", type=Path, required=True, metavar="OUT.csv", help="the file to write")
+    add("--method", choices=METHODS, default="recommended", help="knn is the paper's (default: %(default)s)")
+    add("--encoder", nargs="?", const=ENCODER, metavar="NAME_OR_FOLDER", help="add an ONNX model (alone: %(const)s)")
+    _add_workspace(parser)
+
+
+def _add_profile(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("history", type=Path, metavar="HISTORY", help="Chrome's History, places.sqlite, Takeout's JSON or a CSV")
+    add("--out", type=Path, required=True, metavar="OUT.json", help="the file to write")
+    add("--weighting", choices=WEIGHTINGS, default="vote", help="what a visit adds: its page's vote (default), or one")
+    add("--period", choices=PERIODS, default="long", help=f"all of it (default), or its last {SHORT_TERM_DAYS} days")
+    add("--since", metavar="DATE", help="the first day, as in 2025-03-01")
+    add("--until", metavar="DATE", help="the last day")
+    add("--sensitive", action="store_true", help="include health, religion, sexuality and politics")
+    _add_workspace(parser)
 
 
 def _add_model(parser: argparse.ArgumentParser) -> None:

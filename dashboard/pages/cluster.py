@@ -103,6 +103,7 @@ def register(app: Dash, services: Services) -> None:
 def _heading(view: View, group: Group) -> html.Div:
     facts: list[Any] = [size_of(view, group), " ", stability_tag(view, group)]
     actions: list[Any] = [link_button("Compare", view.link("/compare", a=group.key))]
+    actions.append(link_button("Interests", view.link("/interests", whose=group.key)))
     if group.is_cluster:
         written = named_clusters(view.run).loc[group.cluster]
         facts.append(html.Span(written["note"], className="note") if written["note"] else None)

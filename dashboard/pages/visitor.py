@@ -22,6 +22,7 @@ from clickscape.pipeline.explanations.cluster_notes import named_clusters
 from clickscape.pipeline.explanations.stages import habits
 from clickscape.pipeline.explanations.timeline import timeline
 from clickscape.pipeline.explanations.visitors import row_of, similar
+from clickscape.pipeline.interests.profiles.subjects import VISITOR
 from clickscape.pipeline.labels.own import label_as
 from clickscape.pipeline.outliers.stages import outliers
 from clickscape.pipeline.wording import counted, duration, percent
@@ -52,7 +53,11 @@ def layout(view: View) -> html.Div:
         ]
     return html.Div(
         [
-            heading(view["id"], _facts(view, row)),
+            heading(
+                view["id"],
+                _facts(view, row),
+                link_button("Interests", view.link("/interests", whose=VISITOR + view["id"])),
+            ),
             _reason(view, row) if score["reason"] else None,
             html.Div(
                 [

@@ -55,6 +55,12 @@ class Cache:
             self._remember(key, value)
         return value
 
+    def forget(self, key: str) -> None:
+        with self._guard:
+            self._memory.pop(key, None)
+        if self._disk is not None:
+            self._disk.delete(key)
+
     def _load(self, key: str) -> Any:
         if self._disk is None:
             return None

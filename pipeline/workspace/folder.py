@@ -11,6 +11,7 @@ import platformdirs
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.ontology.store import Ontology
+from clickscape.pipeline.interests.profiles.store import ProfileStore
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.sources.log import Reading
@@ -52,6 +53,10 @@ class Workspace:
     def run(self, dataset: str, settings: Settings) -> Run:
         return self._run(dataset, partial(self.datasets.read, dataset), settings)
 
+    @property
+    def profiles(self) -> ProfileStore:
+        return ProfileStore(self.folder / "notes" / "profiles.sqlite", self.cache)
+
     def notes(self, dataset: str) -> Notes:
         return Notes(self.folder / "notes" / "notes.sqlite", dataset)
 
@@ -65,7 +70,7 @@ class Workspace:
     def _run(self, dataset: str, read: Callable[[], Reading], settings: Settings) -> Run:
         notes = self.notes(dataset)
         without = (*settings.without, *notes.marks("excluded").index)
-        return Run(dataset, read, replace(settings, without=without), self.cache, notes)
+        return Run(dataset, read, replace(settings, without=without), self.cache, notes, self)
 
     def _check_format(self) -> None:
         marker = self.folder / "format"

@@ -3,15 +3,15 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import pandas as pd
 
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.workspace.database import transaction
 
 Mark = Literal["verdict", "excluded", "label"]
 SCHEMA = """
@@ -78,11 +78,5 @@ class Notes:
                 "UPDATE cluster_notes SET name = ?, note = ? WHERE id = ?", (changed.name, changed.note, changed.id)
             )
 
-    @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(sqlite3.connect(self.file, timeout=30)) as database, database:
-                database.executescript(SCHEMA)
-                yield database
-        except sqlite3.DatabaseError as error:
-            raise InputError(f"The notes in {self.file} cannot be used: {error}.") from error
+    def _open(self) -> AbstractContextManager[sqlite3.Connection]:
+        return transaction(self.file, SCHEMA)

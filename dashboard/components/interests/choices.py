@@ -1,0 +1,69 @@
+"""Whose profile a view shows and through which lens, and the controls that choose them."""
+
+from dataclasses import replace
+
+import dash_mantine_components as dmc
+from dash import html
+
+from clickscape.dashboard.components.controls import choice, param
+from clickscape.dashboard.demo import add_demo_people
+from clickscape.dashboard.view import View
+from clickscape.pipeline.explanations.groups import cluster_groups
+from clickscape.pipeline.interests.profiles.lens import PERIODS, WEIGHTINGS, Lens, day
+from clickscape.pipeline.interests.profiles.stages import for_profiles
+from clickscape.pipeline.interests.profiles.subjects import EVERYONE, HISTORY, Subject, find_subject, history_ids
+from clickscape.pipeline.run import Run
+
+NOBODY, DATES, SHOWN = "nobody", "dates", "shown"
+
+
+def profile_run(view: View) -> Run:
+    """The demo's people are simulated on first need, so that they never hold up the first map."""
+    if view.dataset.simulated:
+        add_demo_people(view.services.workspace)
+    store = view.services.workspace.profiles
+    return for_profiles(view.run, [store.history(source).id for source in history_ids(*_keys(view))])
+
+
+def chosen_subjects(view: View) -> list[Subject]:
+    """One, or two whose lifts are over each other."""
+    run, lens = profile_run(view), _lens(view)
+    subjects = [find_subject(run, key, lens) for key in _keys(view)]
+    if len(subjects) == 1:
+        return subjects
+    pairs = zip(subjects, reversed(subjects), strict=True)
+    return [replace(own, profile=own.profile.against(other.profile)) for own, other in pairs]
+
+
+def controls(view: View, subjects: list[Subject]) -> html.Div:
+    options = {EVERYONE: "Everyone"} | {group.key: group.name for group in cluster_groups(view.run)}
+    for kept in view.services.workspace.profiles.histories():
+        options[HISTORY + kept.id] = f"{kept.name} (history)"
+    options = options | {subject.key: subject.name for subject in subjects} | options
+    dates = [
+        dmc.TextInput(
+            id=param(name), label=label, value=view[name], inputProps={"type": "date"}, debounce=600, size="xs"
+        )
+        for name, label in (("since", "From"), ("until", "To"))
+        if view["period"] == DATES
+    ]
+    fields = [
+        choice("whose", "Whose profile", options, view["whose"]),
+        choice("beside", "Side by side with", {NOBODY: "Nobody"} | options, view["beside"]),
+        choice("weighting", "Weight by", WEIGHTINGS, view["weighting"]),
+        choice("period", "Period", PERIODS | {DATES: "Date range"}, view["period"]),
+        *dates,
+        choice("sensitive", "Sensitive topics", {"hidden": "Hidden", SHOWN: "Shown"}, view["sensitive"]),
+    ]
+    return html.Div(fields, className="panel lens")
+
+
+def _keys(view: View) -> list[str]:
+    return [view["whose"] or EVERYONE, *([view["beside"]] if view["beside"] not in ("", NOBODY) else [])]
+
+
+def _lens(view: View) -> Lens:
+    lens = Lens(view["weighting"] or "vote", sensitive=view["sensitive"] == SHOWN)
+    if view["period"] == DATES:
+        return replace(lens, since=day(view["since"]), until=day(view["until"]))
+    return replace(lens, period=view["period"] or "long")

@@ -1,0 +1,103 @@
+"""Pruning a category, correcting a page and deleting a history."""
+
+import json
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import Dash, Input, Output, State, html, set_props
+
+from clickscape.dashboard.components.panel import data
+from clickscape.dashboard.components.states import notify, redraw
+from clickscape.dashboard.view import Services
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.profiles.picker import search_categories
+from clickscape.pipeline.interests.profiles.tree import trail_of
+from clickscape.pipeline.settings import Correction
+
+FOUND = 30
+
+
+def edit_button(label: str, action: str, *arguments: str, kind: str = "button", **props: Any) -> html.Button:
+    """interests.js hands the action to the `edit` element, so that a list of these needs no callback of its own."""
+    return html.Button(label, className=kind, **data(edit=json.dumps([action, *arguments])), **props)
+
+
+def editor() -> list[Any]:
+    picker = dmc.Select(
+        id="correct-category",
+        label="Its category",
+        data=[],
+        placeholder="Type a word, such as astronomy",
+        nothingFoundMessage="No such category",
+        searchable=True,
+        filter={"function": "foundByServer"},
+        **data(autofocus="true"),
+    )
+    fields = [
+        html.P(id="correct-page"),
+        picker,
+        html.P("The page keeps this category, and pages like it lean towards it.", className="caption"),
+        dmc.Button("Save", id="correct-save"),
+    ]
+    dialog = dmc.Modal(
+        html.Div(fields, className="fields"),
+        id="correct",
+        title="Correct a page",
+        size=580,
+        closeButtonProps={"aria-label": "Close"},
+    )
+    # Not a dcc.Store, which would repeat its last edit each time that the page is laid out again.
+    return [html.Div(id="edit"), dialog]
+
+
+def register(app: Dash, services: Services) -> None:
+    store, ontology = services.workspace.profiles, services.workspace.ontology
+
+    @app.callback(Input("edit", "data-asked"), prevent_initial_call=True)
+    def edit(asked: dict[str, Any] | None) -> None:
+        match asked and asked["edit"]:
+            case ["correct", _, url, title]:
+                set_props("correct", {"opened": True})
+                set_props("correct-page", {"children": title or url})
+                set_props("correct-category", {"value": None, "searchValue": ""})
+            case ["undo", url]:
+                store.undo_correction(url)
+                redraw()
+            case ["prune", source, category]:
+                store.prune(source, category)
+                redraw()
+            case ["restore", source, category]:
+                store.restore(source, category)
+                redraw()
+            case ["delete", source]:
+                store.delete_history(source)
+                notify("The history is deleted, with its corrections.", "green")
+                redraw()
+
+    @app.callback(
+        Output("correct-category", "data"),
+        Input("correct-category", "searchValue"),
+        State("correct-category", "value"),
+        prevent_initial_call=True,
+    )
+    def suggest(typed: str | None, chosen: str | None) -> list[dict[str, str]]:
+        found = search_categories(ontology.classifier().categories, typed or "", FOUND)
+        paths = dict.fromkeys([*found, chosen] if chosen else found)
+        return [{"value": path, "label": trail_of(path)} for path in paths]
+
+    @app.callback(
+        Input("correct-save", "n_clicks"),
+        State("correct-category", "value"),
+        State("edit", "data-asked"),
+        prevent_initial_call=True,
+    )
+    def correct(clicks: int | None, category: str | None, asked: dict[str, Any]) -> None:
+        if not clicks:
+            return
+        if not category or category not in ontology.classifier().categories:
+            raise InputError("Choose a category from the list.")
+        _, source, url, title = asked["edit"]
+        store.correct(source, Correction(url, title, category))
+        set_props("correct", {"opened": False})
+        notify("Correction saved.", "green")
+        redraw()

@@ -1,0 +1,48 @@
+"""Lists of pages, each with its category and a way to correct it."""
+
+from typing import Any
+
+import pandas as pd
+from dash import html
+
+from clickscape.dashboard.components.interests.edits import edit_button
+from clickscape.dashboard.components.panel import change_button, data
+from clickscape.pipeline.interests.profiles.tree import trail_of
+from clickscape.pipeline.wording import counted, shortened
+
+LISTED, MORE, MOST = 6, 25, 200  # Dash spends a millisecond or more on each component
+LONGEST = 160  # characters of a title or an address
+
+
+def page_list(pages: pd.DataFrame, source: str, param: str, wanted: int | None) -> list[Any]:
+    """The URL's `param` holds the number of rows that are `wanted`."""
+    count = min(max(wanted or 0, LISTED), MOST)
+    rows = html.Ul([_row(page, source) for page in pages.head(count).itertuples()], className="pages")
+    if len(pages) <= count:
+        return [rows]
+    more = change_button("Show more", **{param: count + MORE}) if count < MOST else None
+    return [rows, html.Div([f"The first {count} of {len(pages):,} pages.", more], className="spread caption")]
+
+
+def grounds(score: float, terms: str) -> str:
+    return f"Vote {score:.2f}" + (f" · {terms}" if terms else "") if score else "No telling words"
+
+
+def _row(page: Any, source: str) -> html.Li:
+    # Addresses are not links: following one would tell its site who is reading the history.
+    address = shortened(page.url.partition("://")[2] or page.url, LONGEST)
+    why = "Corrected by you" if page.corrected else grounds(page.score, page.terms)
+    category = trail_of(page.category) or "Unclassified"
+    button = (
+        edit_button("Undo", "undo", page.url)
+        if page.corrected
+        else edit_button("Correct", "correct", source, page.url, page.title)
+    )
+    title = shortened(page.title, LONGEST) or address
+    return html.Li(
+        [
+            html.Div(title, title=title, **data(below=f"{counted(page.visits, 'visit')} · {address}")),
+            html.Div(category, title=f"{category}\n{why}", **data(below=why)),
+            button,
+        ]
+    )

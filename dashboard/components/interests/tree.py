@@ -1,0 +1,55 @@
+"""A profile as a tree that opens and closes."""
+
+from typing import Any
+
+import pandas as pd
+from dash import html
+
+from clickscape.dashboard.components.interests.edits import edit_button
+from clickscape.dashboard.components.panel import change_button, data
+from clickscape.dashboard.figures.interests import lift_text, topic_colour
+from clickscape.pipeline.interests.profiles.subjects import Subject
+from clickscape.pipeline.interests.profiles.tree import ROOT, lineage, name_of, trail_of
+from clickscape.pipeline.wording import percent
+
+NOTABLE_LIFT = 1.5  # below this, chance alone often makes the difference
+
+
+def category_tree(tree: pd.DataFrame, chosen: str) -> html.Div:
+    """Open down to the chosen category, or else at the heaviest."""
+    lifted = tree["lift"].notna().any()
+    opened = lineage(tree["category"].iloc[1] if chosen == ROOT else chosen)
+
+    def branches(parent: str) -> list[Any]:
+        return [branch(node) for node in tree[tree["parent"] == parent].itertuples()]
+
+    def branch(node: Any) -> Any:
+        name = change_button(name_of(node.category), category=node.category)
+        if children := branches(node.category):
+            return html.Details([html.Summary(name, **_row(node, chosen)), *children], open=node.category in opened)
+        return html.Div(name, **_row(node, chosen))
+
+    titles = html.Div("Category", className="node titles", **_figures("Weight", "Share", "Lift" if lifted else ""))
+    return html.Div([titles, *branches(ROOT)], className="categories lifted" if lifted else "categories")
+
+
+def pruned_list(subject: Subject) -> html.Div | None:
+    buttons = [
+        edit_button(f"Restore {trail_of(category)}", "restore", subject.source, category)
+        for category in subject.profile.pruned
+    ]
+    return html.Div(["Pruned:", *buttons], className="row wrap caption pruned") if buttons else None
+
+
+def _row(node: Any, chosen: str) -> dict[str, Any]:
+    weight = f"{node.weight:,.0f}" if node.weight >= 10 else f"{node.weight:.1f}".removesuffix(".0")
+    return {
+        "className": "node" + " chosen" * (node.category == chosen) + " notable" * (node.lift >= NOTABLE_LIFT),
+        "style": {"--share": f"{node.share:.1%}", "--colour": topic_colour(node.category)},
+        **_figures(weight, percent(node.share), lift_text(node.lift)),
+    }
+
+
+def _figures(*columns: str) -> dict[str, Any]:
+    """The style sheet prints them, and sets each line in a column."""
+    return data(figures="\n".join(filter(None, columns)))

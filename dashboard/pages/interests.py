@@ -1,0 +1,172 @@
+"""Interests: what does this person, or this cluster, care about?"""
+
+from typing import Any
+from urllib.parse import urlencode
+
+import dash_mantine_components as dmc
+from dash import ClientsideFunction, Dash, Input, html
+
+from clickscape.dashboard.components.controls import param
+from clickscape.dashboard.components.interests import edits, files, trial
+from clickscape.dashboard.components.interests.choices import chosen_subjects, controls, profile_run
+from clickscape.dashboard.components.interests.pages import page_list
+from clickscape.dashboard.components.interests.tree import category_tree, pruned_list
+from clickscape.dashboard.components.panel import change_button, chart, download, heading, panel
+from clickscape.dashboard.components.states import empty
+from clickscape.dashboard.figures.interests import SHAPES, time_chart, tree_chart
+from clickscape.dashboard.page import Page
+from clickscape.dashboard.view import Services, View
+from clickscape.pipeline import results
+from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
+from clickscape.pipeline.interests.profiles.stages import histories, site_pages
+from clickscape.pipeline.interests.profiles.subjects import HISTORY, Subject
+from clickscape.pipeline.interests.profiles.tree import ROOT, name_of, parent_of, trail_of, within
+
+CHARTS = ("interests", "interests-beside")
+FIRST_SHAPE = next(iter(SHAPES))
+QUEUES = {"unsure": "Least sure", UNCLASSIFIED: "Unclassified"}
+WEIGHTS = {"vote": "A visit adds its page’s vote.", "count": "A visit adds one."}
+
+
+def layout(view: View) -> html.Div:
+    subjects = chosen_subjects(view)
+    first, chosen = subjects[0], _chosen(view, subjects)
+    if len(subjects) == 2:
+        sides = [_panels(view, subjects, side, chosen) for side in (0, 1)]
+        body: list[Any] = [_halves(*(part for pair in zip(*sides, strict=True) for part in pair))]
+    elif first.profile.tree.empty:
+        body = [html.Div(_nothing(view, first), className="panel")]
+    else:
+        shape, tree, *wide = _panels(view, subjects, 0, chosen)
+        body = [_halves(shape, tree), *wide]
+    if first.profile.visits:
+        body.append(_queue(view, first))
+    about = _halves(trial.trial_panel(), trial.ontology_panel(view.services.workspace.ontology.about))
+    page = html.Div([_heading(view, subjects), controls(view, subjects), *body, about], className="stack")
+    return html.Div([*edits.editor(), page])
+
+
+def register(app: Dash, services: Services) -> None:
+    edits.register(app, services)
+    trial.register(app, services)
+    files.register(app.server, services)
+    for name in CHARTS:
+        app.clientside_callback(ClientsideFunction("clickscape", "pickCategory"), Input(name, "clickData"))
+
+
+def _chosen(view: View, subjects: list[Subject]) -> str:
+    """A category that is hidden, pruned or absent gives way to the nearest one above it, and is never named."""
+    category = view["category"]
+    while category and not any(within(each.profile.pages["category"], [category]).any() for each in subjects):
+        category = parent_of(category)
+    return category if category.startswith(ROOT) else ROOT
+
+
+def _halves(*panels: Any) -> html.Div:
+    return html.Div(list(panels), className="grid halves")
+
+
+def _heading(view: View, subjects: list[Subject]) -> html.Div:
+    first, store = subjects[0], view.services.workspace.profiles
+    kept = [store.history(each.source) if each.key.startswith(HISTORY) else None for each in subjects]
+    simulated = any((history or view.dataset).simulated for history in kept)
+    facts = [
+        html.Span("Simulated data", className="tag warning") if simulated else None,
+        f"{first.profile.summary} " if len(subjects) == 1 else "",
+        "" if kept[0] or not first.profile.unclassified else "Pages such as login and cart have no topic. ",
+        "" if first.profile.lens.sensitive else "Health, religion, sexuality and politics are left out.",
+    ]
+    return heading(
+        "Interests: " + " and ".join(each.name for each in subjects),
+        facts,
+        files.delete_button(first.source) if kept[0] and not kept[0].simulated else None,
+        files.add_button(),
+        download("Profile", f"/download/profile.json?{urlencode(view.params)}"),
+    )
+
+
+def _panels(view: View, subjects: list[Subject], side: int, chosen: str) -> list[Any]:
+    """The chart, the tree, the pages and the time chart."""
+    subject, paired = subjects[side], len(subjects) == 2
+    profile = subject.profile
+    if profile.tree.empty:
+        return [panel(subject.name, profile.summary, _nothing(view, subject)), html.Div(), html.Div(), html.Div()]
+    shape = view["shape"] if view["shape"] in SHAPES else FIRST_SHAPE
+    lift = f" Lift is over {'the other profile' if paired else 'everyone else'}." if profile.other else ""
+    return [
+        panel(
+            subject.name if paired else "Topics",
+            profile.summary if paired else "Size is weight. Click a topic to open it.",
+            chart(tree_chart(profile.tree, shape, chosen), kind="topics", id=CHARTS[side]),
+            tools=None if side else _tabs("shape", {name: name.capitalize() for name in SHAPES}, shape, FIRST_SHAPE),
+        ),
+        panel(
+            "Categories",
+            WEIGHTS[profile.lens.weighting] + lift,
+            category_tree(profile.tree, chosen),
+            pruned_list(subject),
+        ),
+        _behind(view, subject, chosen),
+        _over_time(subject, chosen),
+    ]
+
+
+def _behind(view: View, subject: Subject, chosen: str) -> html.Section:
+    pages = subject.profile.behind(chosen)
+    tools = [
+        change_button("All topics", category=""),
+        edits.edit_button("Prune", "prune", subject.source, chosen, title="Leave this category out of the profile"),
+    ]
+    listed = page_list(pages, subject.source, "pages", view.number("pages"))
+    return panel(
+        "Heaviest pages" if chosen == ROOT else f"Pages in {trail_of(chosen)}",
+        "Each with its category, its vote and the terms that decided.",
+        *(listed if len(pages) else [empty(f"{subject.name} has no page in this category.")]),
+        tools=None if chosen == ROOT else tools,
+        kind="behind",
+    )
+
+
+def _over_time(subject: Subject, chosen: str) -> html.Section:
+    weights = subject.profile.over_time(chosen)
+    title = f"{'Interests' if chosen == ROOT else name_of(chosen)} over time"
+    if weights.empty:
+        return panel(title, "", empty("There is no visit with a time here."))
+    days = " to ".join(dict.fromkeys(f"{time.day} {time:%b %Y}" for time in subject.profile.span or ()))
+    caption = f"The weight added in each {weights.index.name}, {days} (UTC)."
+    return panel(title, caption, chart(time_chart(weights, chosen), kind="over-time"))
+
+
+def _queue(view: View, subject: Subject) -> html.Section:
+    profile = subject.profile
+    default = UNCLASSIFIED if profile.tree.empty else "unsure"
+    kind = view["queue"] if view["queue"] in QUEUES else default
+    pages = profile.behind(UNCLASSIFIED) if kind == UNCLASSIFIED else profile.least_sure()
+    listed = page_list(pages, subject.source, "queued", view.number("queued"))
+    return panel(
+        f"Pages to check: {subject.name}",
+        f"The {'most visited' if kind == UNCLASSIFIED else 'weakest votes'} first. Corrections teach the classifier.",
+        *(listed if len(pages) else [empty("There is no such page in this profile.")]),
+        tools=_tabs("queue", QUEUES, kind, default),
+    )
+
+
+def _tabs(name: str, options: dict[str, str], value: str, default: str) -> dmc.SegmentedControl:
+    tabs = [{"value": key, "label": label} for key, label in options.items()]
+    return dmc.SegmentedControl(id=param(name, default), data=tabs, value=value, size="xs")
+
+
+def _nothing(view: View, subject: Subject) -> html.Div:
+    profile = subject.profile
+    if profile.browsing.pages.empty:
+        title, advice = "This log has no URLs", "Interests come from the pages viewed. Add a browser history instead."
+    elif profile.visits:
+        title, advice = "Nothing could be classified", "No title or address has a telling word. Correct a few pages."
+    else:
+        title, advice = "No visits to show", "Try another profile, or a longer period."
+    reset = change_button("Show all time", period="") if view["period"] else None
+    return html.Div([html.H2(title), html.P(advice), reset, pruned_list(subject)], className="state nothing")
+
+
+NEEDS = (*results.NEEDS, site_pages, histories)
+PAGE = Page("/interests", "Interests", NEEDS, layout, register, icon="interests", run=profile_run)

@@ -1,0 +1,78 @@
+"""Visits to classified pages: what every profile is made from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.arrays import batches, on_distinct
+from clickscape.pipeline.interests.ontology.store import Ontology
+from clickscape.pipeline.interests.profiles.sensitive import sensitive_pages
+from clickscape.pipeline.progress import Progress
+from clickscape.pipeline.sequences.urls import TRACKING
+from clickscape.pipeline.settings import Correction
+
+BATCH = 10_000  # pages between two reports of progress
+VOTE_STEPS = 1024  # votes in steps of a power of two add up exactly, so a parent is never lighter than its children
+
+
+@dataclass(frozen=True, eq=False)
+class Browsing:
+    pages: pd.DataFrame  # each once: url, title, category, score, terms, corrected (bool), sensitive (bool)
+    page: np.ndarray  # (visits,) a row of `pages`
+    time: np.ndarray  # (visits,) datetime64 in UTC, NaT where unknown
+
+    def where(self, keep: np.ndarray) -> "Browsing":
+        return replace(self, page=self.page[keep], time=self.time[keep])
+
+
+class Pages(NamedTuple):
+    table: pd.DataFrame  # url, title
+    row: np.ndarray  # for each of the URLs given
+
+
+def distinct_pages(urls: pd.Series, titles: pd.Series) -> Pages:
+    """A page is a URL without its anchor and tracking parameters. It goes by the first title that it was given."""
+    row, distinct = pd.factorize(on_distinct(urls, _plain))
+    title = titles.mask(titles == "").groupby(row).first().fillna("").astype("str")
+    return Pages(pd.DataFrame({"url": pd.Series(distinct, dtype="str"), "title": title}), row.astype(np.int32))
+
+
+def classified(
+    pages: pd.DataFrame, read: pd.DataFrame, ontology: Ontology, corrections: Sequence[Correction], progress: Progress
+) -> pd.DataFrame:
+    """`pages` (url, title) with the other columns of `Browsing.pages`. `read` is what the classifier sees of them."""
+    classifier, taught, parts = ontology.classifier(), taught_by(corrections), []
+    for rows in batches(max(len(pages), 1), BATCH):
+        parts.append(classifier.classify(read.iloc[rows], taught=taught))
+        progress(rows.stop / (len(pages) + 1))
+    found = pd.concat(parts, ignore_index=True)
+    chosen = pages["url"].map({each.url: each.category for each in corrections}).astype("str")
+    corrected = chosen.notna()
+    table = pages.assign(
+        category=chosen.fillna(found["category"]).astype("str"),
+        score=(found["score"].astype(float).mask(corrected, 1.0) * VOTE_STEPS).round() / VOTE_STEPS,
+        terms=found["terms"].astype("str").mask(corrected, ""),
+        corrected=corrected,
+    )
+    return table.assign(sensitive=sensitive_pages(table))
+
+
+def taught_by(corrections: Sequence[Correction]) -> pd.DataFrame | None:
+    return pd.DataFrame(list(corrections), dtype="str") if corrections else None
+
+
+def browsing_of_history(
+    visits: pd.DataFrame, ontology: Ontology, corrections: Sequence[Correction], progress: Progress
+) -> Browsing:
+    pages = distinct_pages(visits["url"], visits["title"])
+    time = pd.to_datetime(visits["time"], utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
+    return Browsing(classified(pages.table, pages.table, ontology, corrections, progress), pages.row, time)
+
+
+def _plain(urls: pd.Series) -> pd.Series:
+    urls = urls.str.replace(r"(?s)#([^!/].*)?$", "", regex=True)  # a single-page app's route is no anchor
+    urls = urls.str.replace(rf"(?i)([?&]){TRACKING}=[^&#]*", r"\1", regex=True)
+    return urls.str.replace(r"([?&])&+", r"\1", regex=True).str.rstrip("?&")

@@ -1,0 +1,138 @@
+"""A profile: some browsing, seen through a lens."""
+
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
+from clickscape.pipeline.interests.profiles.browsing import Browsing
+from clickscape.pipeline.interests.profiles.lens import SHORT_TERM_DAYS, Lens
+from clickscape.pipeline.interests.profiles.sensitive import is_sensitive
+from clickscape.pipeline.interests.profiles.tree import ROOT, build_tree, lineage, within
+from clickscape.pipeline.wording import counted, percent
+
+MOST_STEPS = 70  # more bars than this are too thin to read
+STEPS = {"D": "day", "W": "week", "M": "month", "Y": "year"}
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """What is hidden or pruned is gone before anything is counted, so that no total or date gives it away."""
+
+    browsing: Browsing  # only the visits that count
+    lens: Lens
+    other: "Profile | None" = None  # whom the lift is over
+
+    @classmethod
+    def of(cls, browsing: Browsing, lens: Lens, rest: Browsing | None = None) -> "Profile":
+        """`rest` is everyone else's browsing, which is taken over the same days."""
+        own = _dated(_shown(browsing, lens), lens)
+        days = _last_days(own, lens) if lens.period == "short" else lens
+        return cls(_dated(own, days), lens, cls(_dated(_shown(rest, lens), days), lens) if rest else None)
+
+    def against(self, other: "Profile") -> "Profile":
+        return replace(self, other=other)
+
+    @cached_property
+    def pages(self) -> pd.DataFrame:
+        """The pages visited, heaviest first: the columns of `Browsing.pages`, visits and weight."""
+        visits = np.bincount(self.browsing.page, minlength=len(self.browsing.pages))
+        pages = self.browsing.pages.assign(visits=visits, weight=visits * self._worth)
+        return pages[visits > 0].sort_values(["weight", "visits"], ascending=False, kind="stable")
+
+    @cached_property
+    def tree(self) -> pd.DataFrame:
+        """See `build_tree`."""
+        return build_tree(self._weights, self.other._weights if self.other else pd.Series(dtype=float))
+
+    @property
+    def visits(self) -> int:
+        return len(self.browsing.page)
+
+    @property
+    def unclassified(self) -> float:
+        """The share of visits whose page has no category."""
+        return float(self.behind(UNCLASSIFIED)["visits"].sum() / max(self.visits, 1))
+
+    @property
+    def summary(self) -> str:
+        """`1,200 visits to 80 pages, 4% unclassified.`"""
+        counts = f"{counted(self.visits, 'visit')} to {counted(len(self.pages), 'page')}"
+        return f"{counts}, {percent(self.unclassified)} unclassified." if self.visits else "No visits."
+
+    @property
+    def pruned(self) -> list[str]:
+        """The pruned categories that the viewer may know of."""
+        pruned = pd.Series(self.lens.pruned, dtype="str")
+        return (pruned if self.lens.sensitive else pruned[~is_sensitive(pruned)]).tolist()
+
+    @cached_property
+    def span(self) -> tuple[pd.Timestamp, pd.Timestamp] | None:
+        """The first and the last visit, if any has a time."""
+        times = pd.Series(self.browsing.time).dropna()
+        return (times.min(), times.max()) if len(times) else None
+
+    def behind(self, category: str) -> pd.DataFrame:
+        """The pages in a category or below it. `UNCLASSIFIED` gives those that have none."""
+        return self.pages[within(self.pages["category"], [category])]
+
+    def least_sure(self) -> pd.DataFrame:
+        """The editors' queue: classified pages not yet corrected, by rising vote and then by falling visits."""
+        pages = self.behind(ROOT)
+        return pages[~pages["corrected"]].sort_values(["score", "visits"], ascending=[True, False])
+
+    def over_time(self, category: str = ROOT) -> pd.DataFrame:
+        """Weights: a row for the start of each period, a column for each child of `category` and one for itself.
+
+        The index is named for the length of a period: day, week, month or year.
+        """
+        pages, tree = self.behind(category), self.tree
+        if self.span is None or pages.empty:
+            return pd.DataFrame()
+        children, depth = tree["category"][tree["parent"] == category].tolist(), len(lineage(category))
+        branch = pages["category"].map(lambda path: lineage(path)[: depth + 1][-1])
+        names = pd.Index([*children, category])
+        column = np.full(len(self.browsing.pages), -1)
+        column[pages.index] = names.get_indexer(branch.where(branch.isin(children), category))
+        visits = self.browsing.where((column[self.browsing.page] >= 0) & ~np.isnat(self.browsing.time))
+        step = next((step for step in STEPS if len(pd.period_range(*self.span, freq=step)) <= MOST_STEPS), "Y")
+        keys = [pd.DatetimeIndex(visits.time).to_period(step), names[column[visits.page]]]
+        table = pd.Series(self._worth[visits.page]).groupby(keys).sum().unstack(fill_value=0)
+        table = table.reindex(pd.period_range(*self.span, freq=step), fill_value=0)
+        return table[names[names.isin(table.columns)]].to_timestamp().rename_axis(STEPS[step])
+
+    @cached_property
+    def _worth(self) -> np.ndarray:
+        """What one visit to each page adds."""
+        pages = self.browsing.pages
+        worth = pages["score"].to_numpy() if self.lens.weighting == "vote" else 1.0
+        return worth * (pages["category"] != UNCLASSIFIED).to_numpy()
+
+    @property
+    def _weights(self) -> pd.Series:
+        return self.behind(ROOT).groupby("category")["weight"].sum()
+
+
+def _shown(browsing: Browsing, lens: Lens) -> Browsing:
+    pages = browsing.pages
+    gone = within(pages["category"], lens.pruned) | (pages["sensitive"] & (not lens.sensitive))
+    return browsing.where(~gone.to_numpy()[browsing.page])
+
+
+def _last_days(browsing: Browsing, lens: Lens) -> Lens:
+    """Without a dated visit any day will do, as nothing lies in it."""
+    newest = pd.Series(browsing.time).max()
+    last = date.max if pd.isna(newest) else newest.date()
+    return replace(lens, since=max(last - timedelta(SHORT_TERM_DAYS - 1), lens.since or date.min), until=last)
+
+
+def _dated(browsing: Browsing, lens: Lens) -> Browsing:
+    """A visit of unknown time lies in no period."""
+    if lens.since:
+        browsing = browsing.where(browsing.time >= np.datetime64(lens.since))
+    if lens.until:
+        browsing = browsing.where(browsing.time < np.datetime64(lens.until) + np.timedelta64(1, "D"))
+    return browsing

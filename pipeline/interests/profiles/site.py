@@ -1,0 +1,53 @@
+"""The pages of a site, without what says nothing of a visitor: its name, and the machinery that every site has."""
+
+import re
+from collections import Counter
+
+import pandas as pd
+
+from clickscape.pipeline.arrays import on_distinct
+from clickscape.pipeline.interests.profiles.browsing import Pages, distinct_pages
+from clickscape.pipeline.lexicon.places import TITLE_BREAK
+from clickscape.pipeline.sequences.urls import templates
+
+SHARED = 0.1  # a host or a part of a title on more of the pages than this is the site's own
+WRAPPER = 0.5  # a folder has to hold more, as a site's main topic may well name one
+FEWEST = 3  # any two pages can have something in common
+HOST = r"^((?:[a-z]+://)?[^/]*)"
+FOLDER = r"^(/[^/]+)/"
+# These are a site's busiest pages, and would make its visitors keen on Home Improvement and Accounting.
+MACHINERY_PATHS = (
+    r"(?i)/?(?:\?.*)?|/(?:about|accounts?|admin|basket|billing|cart|checkout|contact|dashboards?|enterprise|features"
+    r"|help|log-?in|onboarding|pricing|privacy|profile|register|reports|search|settings|sign-?(?:in|up)|support|team"
+    r"|terms|welcome)(?:[/.?][^-]*(?:-[^-]*){0,2})?"  # a longer name below one of these is an article's
+)
+MACHINERY_TITLES = r"(?i)^home$|shopping cart|checkout|my account|payment method|search results|page unavailable"
+
+
+def pages_of_site(urls: pd.Series, titles: pd.Series) -> Pages:
+    """URLs that differ only in an id or a language are one page, unless their titles differ too."""
+    template = templates(urls)
+    alike = titles.mask(titles == "").groupby(template).transform("nunique") <= 1
+    pages = distinct_pages(template.where(alike, urls), titles)
+    return Pages(pages.table.assign(title=on_distinct(pages.table["title"], _own_parts)), pages.row)
+
+
+def topical(pages: pd.DataFrame) -> pd.DataFrame:
+    """What the classifier is to read of each url and title. A log of many sites keeps their hosts."""
+    paths = _without_shared(pages["url"], HOST, SHARED)
+    machinery = paths.str.fullmatch(MACHINERY_PATHS) | pages["title"].str.contains(MACHINERY_TITLES)
+    return pages.assign(url=_without_shared(paths, FOLDER, WRAPPER)).mask(machinery, "", axis=0)
+
+
+def _without_shared(urls: pd.Series, beginning: str, share: float) -> pd.Series:
+    found = urls.str.extract(beginning, expand=False).fillna("")
+    shared = found.groupby(found.str.lower()).transform("size") >= max(FEWEST, share * len(urls))
+    return pd.Series(map(str.removeprefix, urls, found.where(shared, "")), urls.index, dtype="str")
+
+
+def _own_parts(titles: pd.Series) -> pd.Series:
+    """The commonest part is taken for the site's name. Others that many share are sections, and so topics."""
+    parts = [re.split(TITLE_BREAK, title) for title in titles]
+    commonest = Counter(part for title in parts for part in dict.fromkeys(title)).most_common(1)
+    name = [part for part, count in commonest if count >= max(FEWEST, SHARED * len(titles))]
+    return pd.Series([" | ".join(part for part in title if part not in name) for title in parts], dtype="str")

@@ -1,0 +1,18 @@
+"""The SQLite files that hold what users write."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from clickscape.pipeline.errors import InputError
+
+
+@contextmanager
+def transaction(file: Path, schema: str) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(file, timeout=30)) as database, database:
+            database.executescript(schema)
+            yield database
+    except sqlite3.DatabaseError as error:
+        raise InputError(f"The notes in {file} cannot be used: {error}.") from error
