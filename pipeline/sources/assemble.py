@@ -1,14 +1,17 @@
 """Put the rows of all files in order, as one EventLog."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.sources.attributes import build_attributes
 from clickscape.pipeline.sources.catalog import build_catalog
 from clickscape.pipeline.sources.log import SECOND, EventLog
 from clickscape.pipeline.sources.roles import fold
 from clickscape.pipeline.sources.scan import Rows
-from clickscape.pipeline.sources.texts import Columns, Texts
+from clickscape.pipeline.sources.texts import Columns, Texts, row_keys
 
 IDLE = 15 * 60 * SECOND  # the paper's end of a session
 
@@ -26,15 +29,25 @@ def oldest_first(rows: Rows) -> Rows:
     return rows.take(order)
 
 
-def assemble(parts: list[Rows]) -> EventLog:
+def without_times(rows: Rows) -> Rows:
+    """Rows whose `time` is only an order, put in that order and all at time 0. An order may restart in each session."""
+    session = pd.factorize(row_keys(rows.actors)[rows.actor])[0]
+    start = pd.Series(rows.time).groupby(session).transform("min")
+    return replace(rows.take(np.lexsort((rows.time, session, start))), time=np.zeros_like(rows.time))
+
+
+def assemble(parts: list[Rows], picked_attributes: bool = False) -> EventLog:
+    if len({bool(part.time.any()) for part in parts}) > 1:
+        raise InputError("Some of these files have times and some only an order. Read the two kinds apart.")
     rows = _joined(parts)
     visitor = rows.actors["visitor"].take(rows.actor).compact()
     order = _by_visitor_and_time(visitor.code, rows.time)
     rows, visitors, owner = rows.take(order), visitor.values, visitor.code[order]
     catalog, code = build_catalog(rows.events, rows.event)
+    typing = (catalog["type"] == "text").to_numpy()[code]
     return EventLog(
         visitors=visitors,
-        attributes=build_attributes(rows.attributes, rows.actor, owner, (catalog["type"] == "text").to_numpy()[code]),
+        attributes=build_attributes(rows.attributes, rows.actor, owner, typing, picked_attributes),
         catalog=catalog,
         offsets=np.searchsorted(owner, np.arange(len(visitors) + 1, dtype=np.int32)),
         code=code,

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.sources.privacy import may_be_typed
-from clickscape.pipeline.sources.texts import Columns
+from clickscape.pipeline.sources.privacy import may_be_typed, safe
+from clickscape.pipeline.sources.texts import Columns, Texts
 
 MOST_VALUES = 30  # more colours than this cannot be told apart on the map
 STEADY_SHARE = 0.5  # of visitors who keep one value; low, because logging in or converting changes it for many
@@ -15,22 +15,32 @@ def could_be_attribute(values: pd.Series) -> bool:
     return len({*_spelled_alike(values.drop_duplicates().str.strip())} - {""}) <= MOST_VALUES
 
 
-def build_attributes(columns: Columns, row: np.ndarray, owner: np.ndarray, typing: np.ndarray) -> pd.DataFrame:
-    """Each visitor's last known values. Event i, in the log's order, is row `row[i]` of `columns`."""
-    starts = np.flatnonzero(np.diff(row, prepend=-1))
+def build_attributes(
+    columns: Columns, row: np.ndarray, owner: np.ndarray, typing: np.ndarray, picked: bool = False
+) -> pd.DataFrame:
+    """Each visitor's last known values. Event i, in the log's order, is row `row[i]` of `columns`.
+
+    Columns that the user has `picked` are all kept, less what was typed.
+    """
+    starts = np.flatnonzero(np.diff(row, prepend=-1) | np.diff(owner, prepend=-1))
     lengths, only_typing = np.diff(starts, append=len(row)), np.logical_and.reduceat(typing, starts)
     row, owner = row[starts], owner[starts]
     attributes = pd.DataFrame(index=pd.RangeIndex(owner[-1] + 1))
     for name in sorted(columns):
         column = columns[name].map(_spelled_alike).take(row)
         known = ~column.equals("")
+        typed = only_typing[known].all() or may_be_typed(name, column.take(known).compact().values)
+        if picked and typed:
+            column, known = column.map(safe), known & ~only_typing
         column = column.take(known).compact()
-        if not 2 <= len(column.values) <= MOST_VALUES or only_typing[known].all() or may_be_typed(name, column.values):
-            continue
-        if _is_steady(column.code, owner[known], lengths[known]):
+        if picked or (not typed and _describes_visitors(column, owner[known], lengths[known])):
             last = np.diff(owner[known], append=-1) != 0
             attributes[name] = column.take(last).expand().set_axis(owner[known][last])
     return attributes.fillna("")
+
+
+def _describes_visitors(column: Texts, owner: np.ndarray, lengths: np.ndarray) -> bool:
+    return 2 <= len(column.values) <= MOST_VALUES and _is_steady(column.code, owner, lengths)
 
 
 def _spelled_alike(values: pd.Series) -> pd.Series:

@@ -37,6 +37,11 @@ class EventLog:
         """Each visitor's number of events."""
         return np.diff(self.offsets)
 
+    @property
+    def timed(self) -> bool:
+        """False if the source had an order but no times. Every time is then 0."""
+        return bool(self.time.any())
+
     @cached_property
     def owner(self) -> np.ndarray:
         """Each event's visitor."""

@@ -1,6 +1,6 @@
 """Decide from a table's names and first rows what to take from each column."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -23,9 +23,14 @@ class Plan:
     attributes: dict[str, str]  # the text of each column that may prove an attribute, by its name
     time: str  # see `times.quick`
     blank: str  # whether the row has no values
+    texts: list[str]  # the text of every column
+    places: dict[int, str]  # the role of each column that has one, by its number
 
 
-def make_plan(table: Table, chosen: Mapping[str, str], database: DuckDBPyConnection) -> Plan:
+def make_plan(
+    table: Table, chosen: Mapping[str, str], database: DuckDBPyConnection, attributes: Sequence[str] | None = None
+) -> Plan:
+    """The plan may lack a needed role: see `roles.check_needed`."""
     if not table.columns:
         raise no_events(table)
     kinds = [kind for _, kind, *_ in database.execute(f"DESCRIBE {table.select('*')}", table.parameters).fetchall()]
@@ -33,21 +38,23 @@ def make_plan(table: Table, chosen: Mapping[str, str], database: DuckDBPyConnect
     query = table.select(", ".join(f"{text} AS t{i}" for i, text in enumerate(texts)))
     rows = database.sql(f"{query} LIMIT {SAMPLE_ROWS}", params=table.parameters).to_arrow_table().to_pandas()
     sample = [rows[name].dropna().astype("str") for name in rows]
-    nested = vendor_fields(table)
-    found = roles.assign(table, chosen, [i for i, values in enumerate(sample) if (values != "").any()], nested)
+    nested = {role: sql for role, sql in vendor_fields(table).items() if chosen.get(role) != ""}
+    found = roles.assign(table, chosen, sample)
     fields = {role: texts[i] for role, i in found.items()}
     fields |= {role: sql for role, sql in nested.items() if role not in found or role not in chosen}
     if "time" in found and (day := _day_column(table, sample[found["time"]])) is not None:
         fields["time"] = f"({texts[day]} || ' ' || {fields['time']})"
-    at = found.get("time")
-    column, kind = (f"c{at}", kinds[at]) if at is not None and fields["time"] == texts[at] else ("", "VARCHAR")
     scalar = [i for i, values in enumerate(sample) if i in found.values() or not values.str.match(r"[\[{]").any()]
     spare = [i for i in scalar if i not in found.values() and not roles.is_known({}, table.columns[i])]
+    guessed = [table.columns[i] for i in spare if table.columns[i] and could_be_attribute(sample[i])]
+    kept = {name: roles.find(table, name) for name in (guessed if attributes is None else attributes)}
     return Plan(
         roles=fields,
-        attributes={table.columns[i]: texts[i] for i in spare if table.columns[i] and could_be_attribute(sample[i])},
-        time=times.quick(column, kind, fields["time"]),
+        attributes={name: texts[i] for name, i in kept.items() if i is not None},
+        time=_time(fields, texts, kinds),
         blank=" AND ".join(f"coalesce(trim({texts[i]}), '') = ''" for i in scalar) or "false",
+        texts=texts,
+        places={i: role for role, i in found.items() if role in chosen or role not in nested},
     )
 
 
@@ -62,6 +69,14 @@ def _text(column: str, kind: str) -> str:
         whole = f"CASE WHEN {column} = trunc({column}) THEN try_cast({column} AS HUGEINT)::VARCHAR END"
         return f"coalesce({whole}, nullif({column}::VARCHAR, 'nan'))"
     return f"({column}::VARCHAR)"
+
+
+def _time(fields: Mapping[str, str], texts: list[str], kinds: list[str]) -> str:
+    """SQL for a row's time or, in a table that has none, for its order."""
+    if "time" not in fields:
+        return f"try_cast({fields.get('order', 'NULL')} AS BIGINT)"
+    typed = {text: (f"c{i}", kinds[i]) for i, text in enumerate(texts)}
+    return times.quick(*typed.get(fields["time"], ("", "VARCHAR")), fields["time"])
 
 
 def _day_column(table: Table, time: pd.Series) -> int | None:

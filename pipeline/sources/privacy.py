@@ -7,6 +7,7 @@ import secrets
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.sources.masks import PARAMETER_PREFIX, without_secrets
 from clickscape.pipeline.sources.texts import Columns, Texts
 
 # URL parameters and words in a column's name that announce typed text.
@@ -15,7 +16,6 @@ TYPED_WORDS = (
     "|username|login|(?:first|last|full|sur)[_-]?name|phone|tel|address|comments?|message|feedback|notes?|answer"
 )
 # In a URL, also a few short keys, and a word with a prefix: search_query, user[email].
-PARAMETER_PREFIX = r"(?:[\w.%\[-]*(?:[_.\[-]|%5B))?"
 TYPED_KEYS = rf"s|k|kw|name|user|search\w*|{PARAMETER_PREFIX}(?:{TYPED_WORDS})"
 TYPED_PARAMETER = rf"(?i)([?&#;](?:{TYPED_KEYS})(?:\]|%5D)?=)[^&#]+"
 ELEMENT_REST = r"""(?:\[[^\]]*\]|\([^)]*\)|[^\s>+~\[(])*\s*$"""
@@ -30,21 +30,25 @@ def without_typed_text(events: Columns) -> Columns:
     typing = kind.equals("text")
     shown = kind.equals("error") | (kind.equals("click") & ~_is_field(events["selector"], typing))
     hashed = value.where(typing).compact().map(_hashed)
-    safe_urls = masked(url.values)
-    has_typed = url.test(lambda urls: urls != safe_urls)
+    untyped = masked(url.values)
+    has_typed = url.test(lambda urls: urls != untyped)
     return events | {
-        "url": url.map(lambda _: safe_urls),
-        "title": events["title"].where(~has_typed),  # a page of results tends to repeat the query in its title
-        "value": value.where(shown).compact().map(masked).where(~typing, hashed),
+        "url": url.map(lambda _: without_secrets(untyped)),
+        "title": events["title"].map(safe).where(~has_typed),  # a page of results tends to repeat the query
+        "value": value.where(shown).compact().map(safe).where(~typing, hashed),
     }
 
 
 def may_be_typed(name: str, values: pd.Series) -> bool:
     """Whether a column's name or values suggest text that a visitor typed."""
+    return announces_typing(name, values) or bool((values.str.contains(r"\S@\S") | (safe(values) != values)).any())
+
+
+def announces_typing(name: str, values: pd.Series) -> bool:
+    """Whether a column has a name such as `searchTerm`, and more in it than yes and no."""
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
     suspect = any(re.fullmatch(f"{TYPED_WORDS}|value", word) for word in [*words, "".join(words)])
-    is_flag = values.isin(["", "true", "false", "0", "1", "yes", "no"]).all()
-    return not is_flag and bool(suspect or values.str.contains(r"\S@\S").any() or (masked(values) != values).any())
+    return suspect and not values.str.lower().isin(["", "true", "false", "0", "1", "yes", "no"]).all()
 
 
 def _is_field(selector: Texts, typing: np.ndarray) -> np.ndarray:
@@ -54,7 +58,13 @@ def _is_field(selector: Texts, typing: np.ndarray) -> np.ndarray:
     return (typed_in | is_input) & ~selector.test(lambda selectors: selectors.str.contains(BUTTON))
 
 
+def safe(texts: pd.Series) -> pd.Series:
+    """Without the values of typed parameters, and without secrets."""
+    return without_secrets(masked(texts))
+
+
 def masked(texts: pd.Series) -> pd.Series:
+    """Without the values of typed parameters."""
     return texts.str.replace(TYPED_PARAMETER, r"\1", regex=True)
 
 

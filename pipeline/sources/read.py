@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.sources import roles
-from clickscape.pipeline.sources.assemble import assemble, oldest_first
+from clickscape.pipeline.sources.assemble import assemble, oldest_first, without_times
 from clickscape.pipeline.sources.database import connect
 from clickscape.pipeline.sources.files import open_file
 from clickscape.pipeline.sources.formats import frame
@@ -22,9 +22,16 @@ from clickscape.pipeline.sources.skips import drop_bad_rows, summarise
 from clickscape.pipeline.sources.table import File, Skip, Table
 
 
-def read_events(source: pd.DataFrame | Sequence[Path], columns: Mapping[str, str] | None = None) -> Reading:
-    """Read a DataFrame or some files as one log. `columns` names the column of a role that is not recognised.
+def read_events(
+    source: pd.DataFrame | Sequence[Path],
+    columns: Mapping[str, str] | None = None,
+    attributes: Sequence[str] | None = None,
+    day_first: bool | None = None,
+) -> Reading:
+    """Read a DataFrame or some files as one log.
 
+    `columns` names the column of a role that is not recognised, or "" to leave the role unused. `attributes` names
+    the columns to keep as attributes, in place of a guess. `day_first` settles dates such as 01/02/2024.
     Raises InputError for anything that the user can fix.
     """
     chosen = columns or {}
@@ -32,12 +39,16 @@ def read_events(source: pd.DataFrame | Sequence[Path], columns: Mapping[str, str
     sources: list[pd.DataFrame | Path] = [source] if isinstance(source, pd.DataFrame) else list(map(Path, source))
     if not sources:
         raise InputError("No file was given. Name at least one event log.")
-    tables, parts, skips = zip(*(_read(one, chosen) for one in sources), strict=True)
+    tables, parts, skips = zip(*(_read(one, chosen, attributes, day_first) for one in sources), strict=True)
     roles.check_chosen(list(tables), chosen)
-    return Reading(assemble(list(parts)), summarise([skip for some in skips for skip in some]))
+    for name in attributes or ():
+        roles.check_column(list(tables), name, "Pick the attributes among them.")
+    return Reading(assemble(list(parts), attributes is not None), summarise([skip for some in skips for skip in some]))
 
 
-def _read(source: pd.DataFrame | Path, chosen: Mapping[str, str]) -> tuple[Table, Rows, list[Skip]]:
+def _read(
+    source: pd.DataFrame | Path, chosen: Mapping[str, str], attributes: Sequence[str] | None, day_first: bool | None
+) -> tuple[Table, Rows, list[Skip]]:
     """Each source has its own connection and scratch folder, so that copies and buffers do not pile up."""
     name = frame.NAME if isinstance(source, pd.DataFrame) else source.name if source.is_file() else str(source)
     with TemporaryDirectory(prefix="clickscape-") as scratch, connect(Path(scratch)) as database:
@@ -46,12 +57,14 @@ def _read(source: pd.DataFrame | Path, chosen: Mapping[str, str]) -> tuple[Table
                 table = frame.open_frame(source, database)
             else:
                 table = open_file(File(name, source, Path(scratch)), database, partial(roles.is_known, chosen))
-            rows, skips = drop_bad_rows(table, *scan(table, make_plan(table, chosen, database), database))
+            plan = make_plan(table, chosen, database, attributes)
+            roles.check_needed(table, chosen, plan.roles)
+            rows, skips = drop_bad_rows(table, *scan(table, plan, database, day_first))
         except (duckdb.Error, pa.ArrowException, OSError) as error:
             raise unreadable(name, error) from error
     if not len(rows.time):
         raise _all_bad(table, skips) if skips else no_events(table)
-    return table, oldest_first(rows), skips
+    return table, oldest_first(rows) if "time" in plan.roles else without_times(rows), skips
 
 
 def unreadable(name: str, error: Exception) -> InputError:

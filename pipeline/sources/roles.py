@@ -1,7 +1,9 @@
 """Which column plays which role."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+
+import pandas as pd
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.sources.table import Table
@@ -21,7 +23,10 @@ NAMES = {
     "selector": "selector css_selector element_selector element",
     "value": "value element_text el_text error_message text message",
     "title": "page_title title document_title",
+    "order": "order event_order click_order event_index event_number hit_number sequence_number sequence seq step",
 }
+NEEDED = (("visitor", "session"), ("time", "order"), ("event", "url"))  # one role of each pair
+CLOCK = r"\d:\d\d|^\d{4}-\d\d-\d\d|^\d\d?[./-]\d\d?[./-]\d{4}|^1\d{9}(?:\d{3}){0,3}$"  # a time, a date or an epoch
 LISTED_COLUMNS = 40  # more than this in a message buries the fix
 
 
@@ -40,7 +45,7 @@ def check_roles(chosen: Mapping[str, str]) -> None:
 
 
 def is_known(chosen: Mapping[str, str], name: str) -> bool:
-    return any(fold(name) in names for names in (*FOLDED.values(), map(fold, chosen.values())))
+    return any(fold(name) in names for names in (*FOLDED.values(), map(fold, filter(None, chosen.values()))))
 
 
 def find(table: Table, name: str) -> int | None:
@@ -50,29 +55,50 @@ def find(table: Table, name: str) -> int | None:
     return next((i for i, column in enumerate(table.columns) if fold(column) == fold(name)), None)
 
 
-def assign(table: Table, chosen: Mapping[str, str], filled: Collection[int], nested: Collection[str]) -> dict[str, int]:
-    """Each role's column: the chosen one, or else the best named, preferring the `filled` to the empty."""
-    roles = {role: i for role, name in chosen.items() if (i := find(table, name)) is not None}
+def assign(table: Table, chosen: Mapping[str, str], sample: Sequence[pd.Series]) -> dict[str, int]:
+    """Each role's column: the chosen one, or else the best named, preferring one with values. "" chooses none."""
+    roles = {role: i for role, name in chosen.items() if name and (i := find(table, name)) is not None}
     folded = [fold(column) for column in table.columns]
     for role, names in FOLDED.items():
-        free = [i for name in names for i, column in enumerate(folded) if column == name and i not in roles.values()]
-        if free and role not in roles:
-            roles[role] = next((i for i in free if i in filled), free[0])
-    for needed in (["visitor"], ["time"], ["event", "url"]):
-        if not any(role in roles or role in nested for role in needed):
-            check_chosen([table], {role: chosen[role] for role in needed if role in chosen})
-            fix = " or ".join(f"--column {role}=NAME" for role in needed)
-            raise InputError(f"{table.name} has no {' or '.join(needed)} column. {_listed(table)} Name it with {fix}.")
+        if role in roles or chosen.get(role) == "" or (role == "time" and "order" in roles):
+            continue
+        if role == "order" and ("time" in roles or ("time" not in chosen and _has_times(sample, roles))):
+            continue
+        named = [i for name in names for i, column in enumerate(folded) if column == name]
+        if free := [i for i in named if i not in roles.values() and _suits(role, sample[i])]:
+            roles[role] = next((i for i in free if (sample[i] != "").any()), free[0])
     return roles
+
+
+def _has_times(sample: Sequence[pd.Series], roles: Mapping[str, int]) -> bool:
+    """Times under an unknown name should be asked for, rather than dropped for a column of order numbers."""
+    return any(values.str.contains(CLOCK).mean() > 0.5 for i, values in enumerate(sample) if i not in roles.values())
+
+
+def _suits(role: str, values: pd.Series) -> bool:
+    """A `page` of numbers counts the pages of a list, and a `step` of words is no order."""
+    numbers = values[values != ""].str.strip().str.isdigit()
+    return {"url": numbers.empty or not numbers.all(), "order": numbers.any()}.get(role, True)
+
+
+def check_needed(table: Table, chosen: Mapping[str, str], found: Collection[str]) -> None:
+    for pair in NEEDED:
+        if not any(role in found for role in pair):
+            check_chosen([table], {role: chosen[role] for role in pair if role in chosen})
+            fix = " or ".join(f"--column {role}=NAME" for role in pair)
+            raise InputError(f"{table.name} has no {' or '.join(pair)} column. {_listed(table)} Name it with {fix}.")
 
 
 def check_chosen(tables: list[Table], chosen: Mapping[str, str]) -> None:
     """A chosen column need only be in one of the files, as the others may spell theirs differently."""
     for role, name in chosen.items():
-        if all(find(table, name) is None for table in tables):
-            raise InputError(
-                f"{tables[0].name} has no column {name!r}. {_listed(tables[0])} Use one in --column {role}=NAME."
-            )
+        if name:
+            check_column(tables, name, f"Use one in --column {role}=NAME.")
+
+
+def check_column(tables: list[Table], name: str, fix: str) -> None:
+    if all(find(table, name) is None for table in tables):
+        raise InputError(f"{tables[0].name} has no column {name!r}. {_listed(tables[0])} {fix}")
 
 
 def _listed(table: Table) -> str:

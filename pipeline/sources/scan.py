@@ -71,13 +71,15 @@ def _merged(parts: list[pa.DictionaryArray]) -> Texts:
     return Texts(column.indices.fill_null(len(values) - 1).to_numpy(), values).map(lambda texts: texts.str.strip())
 
 
-def scan(table: Table, plan: Plan, database: DuckDBPyConnection) -> tuple[Rows, np.ndarray]:
+def scan(
+    table: Table, plan: Plan, database: DuckDBPyConnection, day_first: bool | None = None
+) -> tuple[Rows, np.ndarray]:
     """Every row in the table's order, and whether each is blank."""
     actors = Distinct("actor", [*(plan.roles.get(role, "''") for role in ACTOR_ROLES), *plan.attributes.values()])
     events = Distinct("event", [plan.roles.get(role, "''") for role in EVENT_ROLES])
     inner = table.select(f"*, {plan.time} AS time")
     query = f"""SELECT {actors.sql}, {events.sql}, coalesce(time, {times.UNREADABLE}) AS time,
-        CASE WHEN time IS NULL THEN {plan.roles["time"]} END AS spelled,
+        CASE WHEN time IS NULL THEN {plan.roles.get("time", "NULL::VARCHAR")} END AS spelled,
         CASE WHEN time IS NULL THEN {plan.blank} ELSE false END AS blank FROM ({inner})"""
     kept = []
     reader = database.sql(query, params=table.parameters).to_arrow_reader(BATCH_ROWS)
@@ -87,11 +89,12 @@ def scan(table: Table, plan: Plan, database: DuckDBPyConnection) -> tuple[Rows, 
         kept.append(pa.concat_batches([batch.select(REST)]))  # a copy, as a view would keep the whole batch alive
     rest = pa.Table.from_batches(kept, pa.schema(map(reader.schema.field, REST)))
     time, spelled = np.require(rest["time"].to_numpy(), requirements="W"), rest["spelled"]
-    times.complete(time, spelled.is_valid().to_numpy(), spelled.drop_null().combine_chunks(), table.name, database)
+    waiting = spelled.is_valid().to_numpy()
+    times.complete(time, waiting, spelled.drop_null().combine_chunks(), table.name, database, day_first)
     actor, (visitor, session, *attributes) = actors.finish()
     event, described = events.finish()
     rows = Rows(
-        actors={"visitor": visitor, "session": session},
+        actors={"visitor": visitor if "visitor" in plan.roles else session, "session": session},
         attributes=dict(zip(plan.attributes, attributes, strict=True)),
         events=dict(zip(EVENT_ROLES, described, strict=True)),
         actor=actor,

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.errors import AmbiguousDates
 from clickscape.pipeline.sources.log import SECOND
 
 UNREADABLE = -1
@@ -19,7 +19,8 @@ SPREADSHEET_1970 = 25_569
 ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 ZONES |= {"BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "AEST": 10, "AEDT": 11}
 
-NUMERIC_DATE = r"^(\d\d?)[-/](\d\d?)[-/](\d{4}|\d\d)\b"
+DAY_FIRST, MONTH_FIRST = ["%d/%m/%Y", "%d-%m-%Y"], ["%m/%d/%Y", "%m-%d-%Y"]
+NUMERIC_DATE = r"^(\d\d?)([-/])(\d\d?)([-/](?:\d{4}|\d\d))\b"
 # Rewrites that take an upper-case spelling to one that PARTS can split, in order.
 REWRITES = [
     (r"[\s\x{a0}\x{202f}]+", " "),
@@ -60,19 +61,26 @@ def _epoch(value: str) -> str:
         WHEN {number} >= {SMALLEST_EPOCH} THEN ({number} * 1e6)::BIGINT END"""
 
 
-def complete(time: np.ndarray, waiting: np.ndarray, texts: pa.Array, name: str, database: DuckDBPyConnection) -> None:
+def complete(
+    time: np.ndarray,
+    waiting: np.ndarray,
+    texts: pa.Array,
+    name: str,
+    database: DuckDBPyConnection,
+    day_first: bool | None = None,
+) -> None:
     """Fill in the `waiting` rows of `time` from their `texts`, and mark what is no plausible time."""
     if len(texts):
         distinct = texts.dictionary_encode()
         database.register("spelled", pa.table({"text": distinct.dictionary}))
-        found = _dates(name, database)
+        found = _dates(name, database, day_first)
         if (found == UNREADABLE).all() and (time == UNREADABLE).all():
             found = _small_numbers(database)
         time[waiting] = found[distinct.indices.to_numpy()]
     time[(time < 0) | (time > LATEST)] = UNREADABLE
 
 
-def _dates(name: str, database: DuckDBPyConnection) -> np.ndarray:
+def _dates(name: str, database: DuckDBPyConnection, day_first: bool | None) -> np.ndarray:
     tidy = "upper(text)"
     for pattern, replacement in REWRITES:
         tidy = f"regexp_replace({tidy}, '{pattern}', '{replacement}', 'g')"
@@ -81,7 +89,7 @@ def _dates(name: str, database: DuckDBPyConnection) -> np.ndarray:
         f"""CREATE OR REPLACE TEMP TABLE parts AS
         SELECT unnest(regexp_extract({tidy}, '{PARTS}', ['day', 'h', 'm', 's', 'half', 'zone'])) FROM spelled"""
     )
-    formats = DATES + _numeric_formats(name, database)
+    formats = DATES + _numeric_formats(name, database, day_first)
     formats = [*(spelling.replace("%Y", "%y") for spelling in formats if spelling[1] != "Y"), *formats, "%Y%m%d"]
     query = f"""
         WITH days AS (SELECT day, try_strptime(day, {formats}) AS midnight FROM (SELECT DISTINCT day FROM parts)
@@ -106,22 +114,24 @@ def _offset(zone: str) -> str:
     return f"CASE {named} WHEN {zone}[1] IN ('+', '-') THEN {padded} END"
 
 
-def _numeric_formats(name: str, database: DuckDBPyConnection) -> list[str]:
-    """Day first or month first, if the column has a date that can only be one of them."""
+def _numeric_formats(name: str, database: DuckDBPyConnection, day_first: bool | None) -> list[str]:
+    """Day first or month first: as the column's own dates show, or else as the user says."""
     pairs = database.execute(
-        f"""SELECT DISTINCT part.a::INT, part.b::INT FROM (SELECT regexp_extract(day, '{NUMERIC_DATE}', ['a', 'b']) part
+        f"""SELECT part.a::INT, part.b::INT, part.a || part.mark || part.b || part.rest
+        FROM (SELECT regexp_extract(day, '{NUMERIC_DATE}', ['a', 'mark', 'b', 'rest']) part
         FROM (SELECT DISTINCT day FROM parts)) WHERE part.a <> '' ORDER BY ALL"""
     ).fetchall()
-    day_first = any(31 >= a > 12 >= b for a, b in pairs)
-    month_first = any(31 >= b > 12 >= a for a, b in pairs)
-    doubtful = [(a, b) for a, b in pairs if a != b and 0 < a <= 12 and 0 < b <= 12]
-    if doubtful and day_first == month_first:
-        why = "it has dates in both orders" if day_first else "none of its dates has a day above 12"
-        raise InputError(
-            f"In {name}, day and month cannot be told apart in dates such as {doubtful[0][0]:02}/{doubtful[0][1]:02}: "
-            f"{why}. Save the times with the year first, as in 2024-01-31 09:30:00."
+    days, months = any(31 >= a > 12 >= b for a, b, _ in pairs), any(31 >= b > 12 >= a for a, b, _ in pairs)
+    doubtful = [date for a, b, date in pairs if a != b and 0 < a <= 12 and 0 < b <= 12]
+    if days != months:
+        day_first = days
+    elif doubtful and day_first is None:
+        why = "it has dates in both orders" if days else "none of its dates has a day above 12"
+        raise AmbiguousDates(
+            f"In {name}, day and month cannot be told apart in dates such as {doubtful[0]}: {why}. "
+            "Say which comes first with --dates day-first or --dates month-first."
         )
-    return ["%m/%d/%Y", "%m-%d-%Y"] * month_first + ["%d/%m/%Y", "%d-%m-%Y"] * (day_first or not month_first)
+    return DAY_FIRST + MONTH_FIRST if day_first else MONTH_FIRST + DAY_FIRST
 
 
 def _small_numbers(database: DuckDBPyConnection) -> np.ndarray:

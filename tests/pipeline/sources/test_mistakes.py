@@ -16,7 +16,7 @@ MISTAKES = [
     (b"\xef\xbb\xbf\r\n", r"a.log is empty"),
     ("[]", r"a.log has no events"),
     ("vid,time,url", r"a.log has a header but no rows"),
-    ("who,time,url\na,1,/\n", r"a.log has no visitor column.*who, time, url.*--column visitor=NAME"),
+    ("who,time,url\na,1,/\n", r"a.log has no visitor or session column.*who, time, url.*--column visitor=NAME"),
     ("vid,time\na,1\n", r"no event or url column.*--column event=NAME or --column url=NAME"),
     (gzip.compress(GOOD.encode())[:-9], r"a.log cannot be unpacked as gzip"),
     (PARQUET[:-20], r"a.log is damaged"),

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.errors import AmbiguousDates
 from tests.pipeline.sources.reading import T0, read_columns, rows
 
 SPELLINGS = [
@@ -68,7 +68,7 @@ def test_one_clear_date_settles_the_order_of_day_and_month():
 
 @pytest.mark.parametrize("dates", [["01/02/2024", "03/02/2024"], ["01/02/2024", "13/02/2024", "02/13/2024"]])
 def test_day_and_month_are_never_guessed(dates):
-    with pytest.raises(InputError, match=r"day and month cannot be told apart.*01/02.*year first"):
+    with pytest.raises(AmbiguousDates, match=r"told apart.*01/02/2024.*--dates day-first or --dates month-first"):
         read_columns(time=dates)
 
 
