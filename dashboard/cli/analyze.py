@@ -4,6 +4,7 @@ import argparse
 from typing import Any
 
 from clickscape.dashboard.cli.arguments import chosen_settings
+from clickscape.dashboard.cli.inputs import event_files
 from clickscape.dashboard.cli.outputs import refuse_to_overwrite
 from clickscape.dashboard.cli.progress import progress_bar
 from clickscape.pipeline.api import analyze
@@ -14,9 +15,9 @@ from clickscape.pipeline.workspace.folder import Workspace
 
 def run(options: argparse.Namespace) -> None:
     refuse_to_overwrite([*options.files, options.labels], [options.out / name for name in FILES])
-    with progress_bar() as report:
+    with progress_bar() as report, event_files(options, report) as files:
         analysis = analyze(
-            options.files,
+            files,
             columns=dict(options.column),
             workspace=Workspace(options.workspace),
             progress=report,

@@ -22,13 +22,13 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     serve = commands.add_parser("serve", help="open the dashboard")
-    _add_input(serve, files="*")
+    _add_input(serve)
     serve.add_argument("--port", type=int, default=8050, help="default: %(default)s")
     serve.add_argument("--host", default="127.0.0.1", help="a loopback address (default: %(default)s)")
     serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
     analyze = commands.add_parser("analyze", help="write the clusters and outliers as files")
-    _add_input(analyze, files="+")
+    _add_input(analyze)
     analyze.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
     analyze.add_argument("--labels", type=Path, metavar="FILE", help="a CSV of visitor,label: predict the rest")
     analyze.add_argument("--label-method", choices=LABEL_METHODS, help="default: recommended")
@@ -36,7 +36,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     _add_settings(analyze)
 
     evaluate = commands.add_parser("evaluate", help="compare the models on a log")
-    _add_input(evaluate, files="+")
+    _add_input(evaluate)
     known = evaluate.add_mutually_exclusive_group()
     known.add_argument("--labels", type=Path, metavar="FILE", help="a CSV of visitor,label to score the models on")
     known.add_argument("--attribute", metavar="NAME", help="or a column of the log to score them on")
@@ -64,8 +64,10 @@ def chosen_settings(options: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
-def _add_input(parser: argparse.ArgumentParser, files: str) -> None:
-    parser.add_argument("files", nargs=files, type=Path, metavar="FILE", help="CSV, JSON, JSON Lines or Parquet")
+def _add_input(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="CSV, JSON, JSON Lines or Parquet")
+    parser.add_argument("--index", metavar="URL", help="Elasticsearch or OpenSearch, as http(s)://HOST:PORT/INDEX")
+    parser.add_argument("--url-filter", default="", metavar="PATTERN", help="keep the index's URLs like '*/shop/*'")
     parser.add_argument(
         "--column",
         action="append",

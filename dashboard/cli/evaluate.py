@@ -7,15 +7,16 @@ from functools import partial
 import pandas as pd
 
 from clickscape.dashboard.cli.arguments import chosen_settings
+from clickscape.dashboard.cli.inputs import event_files
 from clickscape.dashboard.cli.progress import progress_bar
 from clickscape.pipeline.api import evaluate
 from clickscape.pipeline.workspace.folder import Workspace
 
 
 def run(options: argparse.Namespace) -> None:
-    with progress_bar() as report:
+    with progress_bar() as report, event_files(options, report) as files:
         found = evaluate(
-            options.files,
+            files,
             attribute=options.attribute,
             columns=dict(options.column),
             workspace=Workspace(options.workspace),

@@ -11,6 +11,7 @@ import time
 import webbrowser
 from contextlib import closing
 
+from clickscape.dashboard.cli.inputs import event_files
 from clickscape.dashboard.cli.progress import progress_bar
 from clickscape.dashboard.demo import demo_dataset
 from clickscape.dashboard.guard import is_loopback
@@ -29,9 +30,9 @@ def run(options: argparse.Namespace) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     workspace = Workspace(options.workspace)
     with _listen(options.host, options.port) as listener, closing(Jobs(workspace.folder)) as jobs:
-        with progress_bar() as report:
+        with progress_bar() as report, event_files(options, report) as files:
             report(READING, 0)
-            dataset = workspace.add(options.files, dict(options.column)) if options.files else demo_dataset(workspace)
+            dataset = workspace.add(files, dict(options.column)) if files else demo_dataset(workspace)
         jobs.ask(workspace.run(dataset.id, Settings()), results.NEEDS)
         threading.Thread(target=_warm_up, args=(jobs,), daemon=True).start()
 
