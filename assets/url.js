@@ -91,6 +91,10 @@
       change({ lasso: corners.map((value) => Number(value.toPrecision(4))).join(","), did: "" });
     },
 
+    leave(address) {
+      if (address) window.location.replace(address);
+    },
+
     hasWebgl: () => Boolean(document.createElement("canvas").getContext("webgl")),
   });
 })();

@@ -8,7 +8,19 @@ from dash import Dash
 from clickscape import assets
 from clickscape.dashboard import downloads, router, shell
 from clickscape.dashboard.guard import guard
-from clickscape.dashboard.pages import cluster, clusters, compare, events, interests, labels, models, outliers, visitor
+from clickscape.dashboard.pages import (
+    cluster,
+    clusters,
+    compare,
+    data,
+    events,
+    importing,
+    interests,
+    labels,
+    models,
+    outliers,
+    visitor,
+)
 from clickscape.dashboard.view import Services
 
 PAGES = (
@@ -20,6 +32,8 @@ PAGES = (
     labels.PAGE,
     models.PAGE,
     interests.PAGE,
+    data.PAGE,
+    importing.PAGE,
     visitor.PAGE,
 )
 REACT = "19.2.4"  # dash-mantine-components needs 19, and Dash defaults to 18
@@ -47,6 +61,7 @@ def create_app(services: Services) -> Dash:
     shell.register(app, services)
     router.register(app, services, PAGES)
     downloads.register(app.server, services)
+    services.uploads.register(app.server)
     for page in PAGES:
         if page.register:
             page.register(app, services)

@@ -4,6 +4,7 @@ import tempfile
 import threading
 from pathlib import Path
 
+from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
@@ -20,7 +21,7 @@ def demo_dataset(workspace: Workspace) -> Dataset:
     with tempfile.TemporaryDirectory() as scratch:
         events = Path(scratch, "demo.parquet")
         write_simulation(events)
-        return workspace.add([events], {}, simulated_as=NAME)
+        return workspace.add([events], Choices(), simulated_as=NAME)
 
 
 def add_demo_people(workspace: Workspace) -> None:

@@ -18,6 +18,7 @@ TABLES: dict[str, Callable[[View], pd.DataFrame]] = {
     "visitors": lambda view: visitor_table(view.run),
     "clusters": lambda view: cluster_table(view.run),
     "labels": lambda view: label_table(labelled_run(view)),
+    "skipped": lambda view: view.run.reading.skipped_rows,
     "outliers": lambda view: listed_outliers(view).drop(columns=["x", "y"]),
 }
 

@@ -10,6 +10,7 @@ from dash.development.base_component import Component
 
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.run import Run, Stage
+from clickscape.pipeline.workspace.jobs import Job
 
 
 @dataclass(frozen=True)
@@ -21,5 +22,6 @@ class Page:
     register: Callable[[Dash, Services], None] | None = None  # adds its callbacks
     icon: str | None = None  # a page with an icon is listed in the navigation
     run: Callable[[View], Run] = attrgetter("run")  # of which `needs` are worked out
-    on_request: Stage[Any] | None = None  # long work that a `retry` button starts; the page shows it as it goes
+    # Finds long work that the page shows as it goes, and starts it when a `retry` button has been pressed.
+    job: Callable[[View, bool], Job | None] | None = None
     live: bool = False  # laid out once; its callbacks then follow the `view` store

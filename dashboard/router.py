@@ -11,7 +11,7 @@ from clickscape.dashboard.components.states import loading, notify, problem
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.run import NotReady, Stage
+from clickscape.pipeline.run import NotReady
 from clickscape.pipeline.workspace.jobs import Job
 
 OUTPUTS = {
@@ -75,11 +75,11 @@ def _advance(page: Page, view: View, search: str, laid_out: str | None) -> dict[
     clicked = ctx.triggered_id if ctx.triggered and ctx.triggered[0]["value"] else None
     run = page.run(view)
     job = view.services.jobs.ask(run, page.needs, again=isinstance(clicked, dict))
-    identity = f"{page.path} {view.dataset.id}" if page.live else page.path + search
+    identity = f"{page.path} {view.dataset.version}" if page.live else page.path + search
     if job is None:
         for needed in page.needs:
             run[needed]
-        if page.on_request and (changes := _on_request(page, view, page.on_request, clicked, laid_out)):
+        if page.job and (changes := _follow(page, view, page.job(view, isinstance(clicked, dict)), clicked, laid_out)):
             return changes
         content = no_update if page.live and identity == laid_out else page.layout(view)
         return _finished(content, identity) | {"view": search}
@@ -94,14 +94,10 @@ def _advance(page: Page, view: View, search: str, laid_out: str | None) -> dict[
     return _working(job) | {"content": loading(), "laid_out": LOADING}
 
 
-def _on_request(page: Page, view: View, work: Stage[Any], clicked: object, laid_out: str | None) -> dict[str, Any]:
+def _follow(page: Page, view: View, job: Job | None, clicked: object, laid_out: str | None) -> dict[str, Any]:
     """While the work runs, the page is laid out again at each step forward. Nothing if it is not running."""
-    jobs, run = view.services.jobs, page.run(view)
-    job = jobs.ask(run, [work], again=True) if isinstance(clicked, dict) else jobs.find(run, [work])
     if job and clicked == "cancel":
         job.state = "cancelled"
-    if job and job.state == "failed" and clicked == "poll":
-        notify(job.error)
     if job is None or job.state != "working":
         return {}
     identity = f"{page.path} {view.params} {job.share}"

@@ -30,6 +30,9 @@ def layout(services: Services, pages: Sequence[Page]) -> Component:
             dcc.Store(id="view"),  # the query string, set once all that the page needs is ready
             dcc.Store(id="laid-out"),
             dcc.Store(id="written"),  # changes when the user has written something, so that the page is drawn again
+            dcc.Store(id="leave"),
+            dcc.Store(id="uploaded-log"),
+            dcc.Store(id="uploaded-history"),
             dcc.Store(id="webgl"),
             dcc.Store(id="shared", data=SHARED),
             dcc.Interval(id="poll", interval=POLL_MILLISECONDS, n_intervals=0, max_intervals=0),
@@ -47,9 +50,9 @@ def register(app: Dash, services: Services) -> None:
     search.register(app, services)
     app.clientside_callback(
         ClientsideFunction("clickscape", "syncUrl"),
-        Output({"param": ALL, "default": ALL}, "value"),
+        Output({"param": ALL, "default": ALL, "at": ALL}, "value"),
         Input("url", "search"),
-        Input({"param": ALL, "default": ALL}, "value"),
+        Input({"param": ALL, "default": ALL, "at": ALL}, "value"),
     )
     app.clientside_callback(
         ClientsideFunction("clickscape", "navigation"),
@@ -60,6 +63,7 @@ def register(app: Dash, services: Services) -> None:
         Input("url", "search"),
         State("shared", "data"),
     )
+    app.clientside_callback(ClientsideFunction("clickscape", "leave"), Input("leave", "data"))
     app.clientside_callback(ClientsideFunction("clickscape", "hasWebgl"), Output("webgl", "data"), Input("webgl", "id"))
 
 

@@ -1,10 +1,12 @@
 """What a tab is looking at. All of it is in the tab's URL."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
+from clickscape.dashboard.demo import demo_dataset
+from clickscape.dashboard.uploads import Uploads
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import RECOMMENDED, Model, Settings
@@ -14,7 +16,7 @@ from clickscape.pipeline.workspace.jobs import Jobs
 from clickscape.pipeline.workspace.notes import Notes
 
 DEFAULT_NGRAMS, DEFAULT_SIZE = "1-5", "300"
-TEXTS = ("scheme", "algorithm", "projection", "outlier_score", "include", "exclude")
+TEXTS = ("scheme", "algorithm", "projection", "outlier_score", "include", "exclude", "since", "until")
 NUMBERS = ("k", "min_events", "session_minutes", "url_clusters")
 SWITCHES = ("pauses", "contraction", "phrases")
 SHARED = (
@@ -37,6 +39,14 @@ class Services:
     workspace: Workspace
     jobs: Jobs
     opening: Dataset  # shown where a URL names no dataset
+    uploads: Uploads = field(default_factory=Uploads)
+
+    def default_dataset(self) -> Dataset:
+        """Another one if the opening one has been deleted, and the demo if all have."""
+        datasets = self.workspace.datasets
+        if self.opening.id in datasets:
+            return datasets[self.opening.id]
+        return next(iter(datasets.all()), None) or demo_dataset(self.workspace)
 
     def view(self, search: str | None) -> "View":
         return View(self, dict(parse_qsl((search or "").removeprefix("?"))))
@@ -58,7 +68,7 @@ class View:
 
     @cached_property
     def dataset(self) -> Dataset:
-        return self.services.workspace.datasets[self["data"] or self.services.opening.id]
+        return self.services.workspace.datasets[self["data"]] if self["data"] else self.services.default_dataset()
 
     @cached_property
     def run(self) -> Run:

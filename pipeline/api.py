@@ -18,7 +18,7 @@ from clickscape.pipeline.labels.prediction import prediction
 from clickscape.pipeline.progress import Report, silent
 from clickscape.pipeline.run import READING, Run
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.read import read_events
+from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 
 Source: TypeAlias = pd.DataFrame | str | PathLike[str] | Sequence[str | PathLike[str]]
@@ -29,18 +29,20 @@ def analyze(
     *,
     labels: LabelSource | None = None,
     columns: Mapping[str, str] | None = None,
+    dates: str | None = None,
     workspace: Workspace | Path | str | None = None,
     progress: Report = silent,
     **settings: Any,
 ) -> results.Analysis:
     """Cluster the visitors of an event log: a DataFrame, a file or several files.
 
-    `columns` maps a role to a column that is not recognised by name. `settings` are the fields of `Settings`,
-    such as `model="FB-1-5/300"` or `k=8`. Nothing is written to disk unless a `workspace` is named.
+    `columns` maps a role to a column that is not recognised by name, and `dates` is `day-first` or `month-first`.
+    `settings` are the fields of `Settings`, such as `model="FB-1-5/300"` or `k=8`.
+    Nothing is written to disk unless a `workspace` is named.
     With `labels` (a CSV of `visitor,label`, or labels by id) every visitor gets a label, by `label_method`.
     Raises InputError for a mistake in the data or the settings.
     """
-    run = _run(source, columns or {}, workspace, Settings(**settings))
+    run = _run(source, Choices(columns or {}, dates=dates), workspace, Settings(**settings))
     remarks: list[str] = []
     if labels is not None:
         progress(READING, 0)
@@ -53,12 +55,18 @@ def event_vectors(
     source: Source,
     *,
     columns: Mapping[str, str] | None = None,
+    dates: str | None = None,
     workspace: Workspace | Path | str | None = None,
     progress: Report = silent,
     **settings: Any,
 ) -> EventVectors:
     """Train a vector for each event of a log. The arguments are those of `analyze`."""
-    run = _run(source, columns or {}, workspace, Settings(projection=settings.pop("projection", DEFAULT_MAP), **settings))
+    run = _run(
+        source,
+        Choices(columns or {}, dates=dates),
+        workspace,
+        Settings(projection=settings.pop("projection", DEFAULT_MAP), **settings),
+    )
     run.complete([event_space], progress)
     return EventVectors(run)
 
@@ -69,6 +77,7 @@ def evaluate(
     labels: LabelSource | None = None,
     attribute: str | None = None,
     columns: Mapping[str, str] | None = None,
+    dates: str | None = None,
     workspace: Workspace | Path | str | None = None,
     progress: Report = silent,
     tell: Callable[[str], None] = silent,
@@ -78,7 +87,7 @@ def evaluate(
 
     `tell` hears of labels that were left out and of models that could not be tried. The rest is as for `analyze`.
     """
-    run = _run(source, columns or {}, workspace, Settings(**settings))
+    run = _run(source, Choices(columns or {}, dates=dates), workspace, Settings(**settings))
     if labels is not None:
         run = run.having(labels=read_labels(labels, run.log, tell))
     elif attribute:
@@ -89,15 +98,13 @@ def evaluate(
     return Evaluation.so_far(run)
 
 
-def _run(
-    source: Source, columns: Mapping[str, str], workspace: Workspace | Path | str | None, settings: Settings
-) -> Run:
+def _run(source: Source, choices: Choices, workspace: Workspace | Path | str | None, settings: Settings) -> Run:
     if isinstance(source, pd.DataFrame):
         if workspace is not None:
             raise InputError("A workspace keeps the results of files. Save the DataFrame, or leave the workspace out.")
-        return Run("frame", partial(read_events, source, columns), settings)
+        return Run("frame", partial(choices.read, source), settings)
     files = [Path(source)] if isinstance(source, str | PathLike) else [Path(file) for file in source]
     if workspace is None:
-        return Run("files", partial(read_events, files, columns), settings)
+        return Run("files", partial(choices.read, files), settings)
     opened = workspace if isinstance(workspace, Workspace) else Workspace(workspace)
-    return opened.run_on_files(files, columns, settings)
+    return opened.run_on_files(files, choices, settings)

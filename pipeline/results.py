@@ -119,6 +119,8 @@ def remarks(about: dict[str, Any]) -> list[str]:
         f"Skipped {counted(skip['rows'], 'row')}: {skip['reason']} (as in {skip['example']})."
         for skip in about["skipped"]
     ]
+    if about["events_filtered"]:
+        found.append(f"Filters leave out {counted(about['events_filtered'], 'event')}.")
     if brief := about["visitors_set_aside"] - about["visitors_excluded"]:
         found.append(f"Set aside {counted(brief, 'visitor')} with fewer than {counted(about['min_events'], 'event')}.")
     if about["visitors_excluded"]:
@@ -145,6 +147,7 @@ def summary(run: Run) -> dict[str, Any]:
         "events_read": len(log.code),
         "events_skipped": int(skipped["rows"].sum()),
         "skipped": skipped.to_dict("records"),
+        "events_filtered": len(log.code) - len(run[stages.events].code),
         "visitors": len(log.visitors),
         "visitors_set_aside": len(log.visitors) - len(audience.rows),
         "visitors_excluded": int(log.visitors.isin(run.settings.without).sum()),

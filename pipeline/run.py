@@ -53,19 +53,20 @@ class NotReady(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    dataset: str  # the fingerprint of what `read` reads
+    dataset: str  # the id of what `read` reads
     read: Callable[[], Reading]
     settings: Settings
     cache: Cache = field(default_factory=Cache)
     notes: Notes | None = None
     workspace: "Workspace | None" = None
+    version: str = ""  # of the dataset, which changes when events are added
     stored_only: bool = False
     report: Report = silent
     progress: Progress = silent  # of the stage that this run is handed to
 
     @property
     def reading(self) -> Reading:
-        return self.cache.fetch(self.dataset, self.read, store=False)
+        return self.cache.fetch(f"{self.dataset} {self.version}", self.read, store=False)
 
     @property
     def log(self) -> EventLog:
@@ -80,7 +81,13 @@ class Run:
 
     def key(self, wanted: Stage[Any]) -> str:
         names = sorted({name for earlier in wanted.lineage() for name in earlier.settings})
-        parts = (CODE_VERSION, self.dataset, wanted.function.__name__, [getattr(self.settings, n) for n in names])
+        parts = (
+            CODE_VERSION,
+            self.dataset,
+            self.version,
+            wanted.function.__name__,
+            [getattr(self.settings, n) for n in names],
+        )
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     def having(self, **changes: Any) -> "Run":

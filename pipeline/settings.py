@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
@@ -101,6 +102,10 @@ class Settings:
 
     include: str = ""  # keep only events whose URL matches this regular expression
     exclude: str = ""  # drop events whose URL matches this one
+    since: str = ""  # keep only events from this day on, as 2024-03-14, in UTC
+    until: str = ""  # and up to the end of this one
+    ignored: tuple[str, ...] = ()  # events to drop, by their text
+    renamed: tuple[tuple[str, str], ...] = ()  # events' texts, each with its new one
     min_events: int | None = None  # briefer visitors are set aside
     without: tuple[str, ...] = ()  # the ids of visitors to set aside as well
     session_minutes: int | None = None  # cut sessions after this idle time, whatever the log's session ids say
@@ -133,6 +138,11 @@ class Settings:
                 raise InputError(f"{name} must be at least 1, not {getattr(self, name)}.")
         if self.k and self.k > MAX_K:
             raise InputError(f"k can be at most {MAX_K}, not {self.k}.")
+        for day in filter(None, (self.since, self.until)):
+            try:
+                date.fromisoformat(day)
+            except ValueError:
+                raise InputError(f"“{day}” is not a date. Write it as 2024-03-14.") from None
         for pattern in (self.include, self.exclude):
             try:
                 re.compile(pattern)

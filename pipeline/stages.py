@@ -9,20 +9,31 @@ from clickscape.pipeline.clusters.sweep import Sweep, cluster_for_every_k
 from clickscape.pipeline.embeddings.embed import embed
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.lexicon.build import Lexicon, build_lexicon
+from clickscape.pipeline.lexicon.edits import with_new_names, without_ignored
 from clickscape.pipeline.run import Run, stage
 from clickscape.pipeline.sequences.build import Sequences, build_sequences
 from clickscape.pipeline.sequences.interest import Audience, choose_audience, events_of_interest
 from clickscape.pipeline.sources.log import EventLog
 
 
-@stage(settings="include exclude session_minutes")
+@stage()
+def whole_lexicon(run: Run) -> Lexicon:
+    """Of the log as it was read. A user's edits to events are in its words."""
+    return build_lexicon(run.log)
+
+
+@stage(settings="include exclude since until ignored session_minutes")
 def events(run: Run) -> EventLog:
-    return events_of_interest(run.log, run.settings)
+    ignored = run.settings.ignored
+    return events_of_interest(
+        without_ignored(run.log, run[whole_lexicon], ignored) if ignored else run.log, run.settings
+    )
 
 
-@stage(events, step="Naming pages and events")
+@stage(events, settings="renamed", step="Naming pages and events")
 def lexicon(run: Run) -> Lexicon:
-    return build_lexicon(run[events])
+    words, renamed = run[whole_lexicon] if run[events] is run.log else build_lexicon(run[events]), run.settings.renamed
+    return with_new_names(words, run[whole_lexicon], renamed) if renamed else words
 
 
 @stage(events, settings="min_events without")

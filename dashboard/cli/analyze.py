@@ -19,6 +19,7 @@ def run(options: argparse.Namespace) -> None:
         analysis = analyze(
             files,
             columns=dict(options.column),
+            dates=options.dates,
             workspace=Workspace(options.workspace),
             progress=report,
             **chosen_settings(options),

@@ -76,6 +76,7 @@ def _add_input(parser: argparse.ArgumentParser) -> None:
         metavar="ROLE=NAME",
         help="name a column that is not recognised, as in visitor=account_no",
     )
+    parser.add_argument("--dates", choices=("day-first", "month-first"), help="how to read a date such as 01/02/2024")
     _add_workspace(parser)
 
 
@@ -134,6 +135,8 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     add("--algorithm", choices=ALGORITHMS, help="default: kmeans")
     add("--include", metavar="REGEX", help="keep only events whose URL matches")
     add("--exclude", metavar="REGEX", help="drop events whose URL matches")
+    add("--since", metavar="DATE", help="keep only events from this day on, as 2024-03-14 (UTC)")
+    add("--until", metavar="DATE", help="keep only events up to the end of this day")
     add("--session-minutes", type=int, metavar="N", help="end sessions after N idle minutes, whatever their ids say")
     add("--url-clusters", type=int, metavar="N", help="for schemes B, D and E (default: 8)")
     for name, effect in (("pauses", "pause tokens"), ("contraction", "dropping of repeats"), ("phrases", "NN phrases")):

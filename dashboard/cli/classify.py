@@ -5,18 +5,19 @@ from functools import partial
 
 import pandas as pd
 
+from clickscape.dashboard.cli.outputs import refuse_to_overwrite
 from clickscape.dashboard.cli.progress import progress_bar
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.classifier.pages_file import read_lines
+from clickscape.pipeline.interests.profiles.browsing import taught_by
 from clickscape.pipeline.spreadsheet import to_csv
 from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.folder import Workspace
 
 
 def run(options: argparse.Namespace) -> None:
-    if options.out.resolve() == options.pages.resolve():
-        raise InputError(f"--out would overwrite {options.pages.name}. Name another file.")
+    refuse_to_overwrite([options.pages], [options.out])
     workspace = Workspace(options.workspace)
     found = _classified(workspace, options)
     try:
@@ -38,8 +39,9 @@ def _classified(workspace: Workspace, options: argparse.Namespace) -> pd.DataFra
     with progress_bar() as report:
         report("Opening the ontology", 0)
         classifier = workspace.ontology.classifier(options.method, options.encoder)
+        taught = taught_by(workspace.profiles.corrections())
         batches = read_lines(options.pages, partial(report, "Classifying"))
-        found = [pages[["url", "bad"]].join(classifier.classify(pages)) for pages in batches]
+        found = [pages[["url", "bad"]].join(classifier.classify(pages, taught)) for pages in batches]
     if all(batch["bad"].all() for batch in found):
         raise InputError(
             f"{options.pages.name} has no pages. Give one JSON object a line, with url, title, text or html."

@@ -19,6 +19,7 @@ def run(options: argparse.Namespace) -> None:
             files,
             attribute=options.attribute,
             columns=dict(options.column),
+            dates=options.dates,
             workspace=Workspace(options.workspace),
             progress=report,
             tell=partial(print, file=sys.stderr),

@@ -15,10 +15,12 @@ from clickscape.dashboard.cli.inputs import event_files
 from clickscape.dashboard.cli.progress import progress_bar
 from clickscape.dashboard.demo import demo_dataset
 from clickscape.dashboard.guard import is_loopback
+from clickscape.dashboard.uploads import MOST_BYTES
 from clickscape.pipeline import results
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.run import READING
 from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
 
@@ -32,7 +34,11 @@ def run(options: argparse.Namespace) -> None:
     with _listen(options.host, options.port) as listener, closing(Jobs(workspace.folder)) as jobs:
         with progress_bar() as report, event_files(options, report) as files:
             report(READING, 0)
-            dataset = workspace.add(files, dict(options.column)) if files else demo_dataset(workspace)
+            dataset = (
+                workspace.add(files, Choices(dict(options.column), dates=options.dates))
+                if files
+                else demo_dataset(workspace)
+            )
         jobs.ask(workspace.run(dataset.id, Settings()), results.NEEDS)
         threading.Thread(target=_warm_up, args=(jobs,), daemon=True).start()
 
@@ -48,7 +54,7 @@ def run(options: argparse.Namespace) -> None:
         if not options.no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's burst of requests is no fault
-        waitress.serve(app.server, sockets=[listener], threads=THREADS, _quiet=True)
+        waitress.serve(app.server, sockets=[listener], threads=THREADS, max_request_body_size=MOST_BYTES, _quiet=True)
 
 
 def _warm_up(jobs: Jobs) -> None:

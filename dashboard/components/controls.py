@@ -11,9 +11,9 @@ from clickscape.pipeline.stages import lexicon
 LISTED_EVENTS = 2000
 
 
-def param(name: str, default: str = "") -> dict[str, str]:
-    """The id that ties a control to the URL. At its default, a parameter is left out."""
-    return {"param": name, "default": default}
+def param(name: str, default: str = "", at: str = "") -> dict[str, str]:
+    """The id that ties a control to the URL. At its default, a parameter is left out. `at` parts twins."""
+    return {"param": name, "default": default, "at": at}
 
 
 def choice(name: str, label: str, options: Mapping[str, str], value: str = "", **props: Any) -> dmc.Select:

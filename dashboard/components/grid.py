@@ -3,6 +3,7 @@
 from typing import Any
 
 import dash_ag_grid as dag
+import pandas as pd
 from dash import html
 
 VISITOR_COLUMN = {
@@ -25,10 +26,18 @@ def number(field: str, title: str, pattern: str = ",d", width: int = 105) -> dic
     }
 
 
-def grid(identifier: str, columns: list[dict[str, Any]], nothing: str, selectable: bool = False) -> html.Div:
-    """Rows are known by their `visitor`."""
+def grid(
+    identifier: str,
+    columns: list[dict[str, Any]],
+    nothing: str,
+    selectable: bool = False,
+    key: str = "visitor",
+    rows: pd.DataFrame | None = None,
+) -> html.Div:
+    """Rows are known by their `key`. Without `rows`, a callback fills them in."""
     options: dict[str, Any] = {
         "localeText": {"noRowsToShow": nothing},
+        "stopEditingWhenCellsLoseFocus": True,
         "animateRows": False,
         "enableCellTextSelection": True,
     }
@@ -38,7 +47,8 @@ def grid(identifier: str, columns: list[dict[str, Any]], nothing: str, selectabl
         id=identifier,
         columnDefs=columns,
         defaultColDef={"filter": True, "cellDataType": False},
-        getRowId="params.data.visitor",
+        getRowId=f"params.data.{key}",
+        rowData=None if rows is None else rows.to_dict("records"),
         dashGridOptions=options,
         style={"height": "100%"},
     )

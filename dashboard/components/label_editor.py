@@ -7,11 +7,12 @@ from typing import Any
 
 import dash_mantine_components as dmc
 import numpy as np
-from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, set_props
+from dash import ALL, Dash, Input, Output, State, ctx, html, set_props
 
 from clickscape.dashboard.components.label_source import OWN, VERDICTS, chosen_source
 from clickscape.dashboard.components.panel import change_button, data, panel
 from clickscape.dashboard.components.states import empty, redraw
+from clickscape.dashboard.components.upload import small_upload
 from clickscape.dashboard.figures.theme import MUTED, colour
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline import stages
@@ -23,7 +24,7 @@ from clickscape.pipeline.labels.positives import NEGATIVE
 from clickscape.pipeline.labels.prediction import Prediction
 from clickscape.pipeline.wording import counted
 
-MOST_MEGABYTES = 5  # the file passes through the page, which a larger one would freeze
+MOST_MEGABYTES = 5
 
 
 def class_colour(found: Prediction, number: int) -> str:
@@ -35,14 +36,7 @@ def label_field(identifier: str, view: View, **props: Any) -> dmc.Autocomplete:
 
 
 def editor(view: View, *controls: Any) -> html.Section:
-    upload = dcc.Upload(
-        ["Drop or choose a CSV of ", html.Code("visitor,label"), f", up to {MOST_MEGABYTES} MB"],
-        id="label-file",
-        max_size=MOST_MEGABYTES * 1_000_000,
-        className="drop",
-        className_active="drop active",
-        className_reject="drop",
-    )
+    upload = small_upload("label-file", ["Drop or choose a CSV of ", html.Code("visitor,label")], MOST_MEGABYTES)
     selection = [label_field("lasso-label", view, label="Label as"), html.Div(id="lasso-actions", className="row wrap")]
     adding = [html.Div(selection, id="lasso-fields", className="fields"), upload, html.Div(id="label-file-remarks")]
     return panel(

@@ -6,6 +6,7 @@ import dash_mantine_components as dmc
 from dash import html, set_props
 
 from clickscape.dashboard.components.icon import icon
+from clickscape.pipeline.workspace.jobs import Job
 
 
 def loading() -> html.Div:
@@ -25,6 +26,21 @@ def problem(title: str, message: str, retry: bool = False) -> html.Div:
 
 def empty(message: str) -> html.P:
     return html.P(message, className="empty")
+
+
+def failure(job: Job | None) -> html.Div | None:
+    return html.Div(job.error, className="banner refusal", role="alert") if job and job.state == "failed" else None
+
+
+def go_to(address: str) -> None:
+    """From inside a callback: follow a link."""
+    path, _, query = address.partition("?")
+    set_props("url", {"pathname": path, "search": f"?{query}"})
+
+
+def leave_for(address: str) -> None:
+    """From inside a callback: load a page afresh, with the list of datasets as it now is."""
+    set_props("leave", {"data": address})
 
 
 def redraw() -> None:

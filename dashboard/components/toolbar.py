@@ -1,5 +1,8 @@
 """The dataset and the model, above every page."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import dash_mantine_components as dmc
 from dash import html
 
@@ -14,11 +17,12 @@ SIZES = ("10", "32", "80", "150", "300", "400", "600")
 
 
 def toolbar(services: Services) -> html.Div:
+    default = services.default_dataset().id
     datasets = {dataset.id: dataset.name for dataset in services.workspace.datasets.all()}
     schemes = {name: text if name == RECOMMENDED else f"{name}: {text}" for name, text in SCHEMES.items()}
     return html.Div(
         [
-            choice("data", "Dataset", datasets, default=services.opening.id),
+            choice("data", "Dataset", datasets, default=default),
             choice("model", "Model", MODELS),
             choice("ngrams", "N-grams", {name: name for name in NGRAMS}, default=DEFAULT_NGRAMS),
             choice("size", "Size", {**{size: size for size in SIZES}, "full": "Full"}, default=DEFAULT_SIZE),
@@ -32,21 +36,27 @@ def toolbar(services: Services) -> html.Div:
     )
 
 
-def _more() -> dmc.Popover:
+def url_filters(values: Mapping[str, str], at: str) -> list[Any]:
     texts = {
         "include": ("Only URLs that match", "such as /docs|/blog"),
         "exclude": ("Leave out URLs that match", "such as /admin/"),
     }
+    return [
+        dmc.TextInput(
+            id=param(name, at=at), label=label, placeholder=hint, value=values.get(name, ""), debounce=True, size="xs"
+        )
+        for name, (label, hint) in texts.items()
+    ]
+
+
+def _more() -> dmc.Popover:
     numbers = {
         "min_events": ("Fewest events for a visitor", "5, or the median if lower"),
         "session_minutes": ("Idle minutes that end a session", "as in the log"),
         "url_clusters": ("URL clusters (schemes B, D, E)", "8"),
     }
     switches = {"pauses": "Pause tokens", "contraction": "Drop repeated events", "phrases": "Phrases (NN)"}
-    fields = [
-        dmc.TextInput(id=param(name), label=label, placeholder=hint, value="", debounce=True, size="xs")
-        for name, (label, hint) in texts.items()
-    ]
+    fields = url_filters({}, "toolbar")
     fields += [
         dmc.NumberInput(
             id=param(name),

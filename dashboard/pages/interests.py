@@ -49,7 +49,7 @@ def layout(view: View) -> html.Div:
 def register(app: Dash, services: Services) -> None:
     edits.register(app, services)
     trial.register(app, services)
-    files.register(app.server, services)
+    files.register(app, services)
     for name in CHARTS:
         app.clientside_callback(ClientsideFunction("clickscape", "pickCategory"), Input(name, "clickData"))
 

@@ -9,7 +9,7 @@ from dash import dcc, html
 
 from clickscape.dashboard.components.label_source import chosen_labels, label_source
 from clickscape.dashboard.components.panel import chart, heading, panel
-from clickscape.dashboard.components.states import empty
+from clickscape.dashboard.components.states import empty, failure
 from clickscape.dashboard.figures.evaluation import accuracy_curves, agreement_matrix
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import View, model_params
@@ -21,6 +21,7 @@ from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import RECOMMENDED, Labels
 from clickscape.pipeline.stages import audience
 from clickscape.pipeline.wording import counted
+from clickscape.pipeline.workspace.jobs import Job
 
 SCORES = {
     "accuracy": ("Accuracy", "{accuracy:.3f} ± {deviation:.3f}"),
@@ -38,6 +39,11 @@ def run_of(view: View) -> Run:
     return view.run.having(labels=Labels() if _refusal(view) else chosen_labels(view))
 
 
+def comparing(view: View, start: bool) -> Job | None:
+    jobs, run = view.services.jobs, run_of(view)
+    return jobs.ask(run, [comparison], again=True) if start else jobs.find(run, [comparison])
+
+
 def layout(view: View) -> html.Div:
     run = run_of(view)
     found, finished = Evaluation.so_far(run), not run.missing([comparison])
@@ -45,7 +51,7 @@ def layout(view: View) -> html.Div:
     about = f"Compared on {counted(found.visitors, 'visitor')}" + (
         f", a sample of {total:,}." if found.visitors < total else "."
     )
-    job = view.services.jobs.find(run, [comparison])
+    job = comparing(view, start=False)
     busy = job is not None and job.state == "working"
     start = dmc.Button(
         "Compared" if finished else "Compare models",
@@ -63,6 +69,7 @@ def layout(view: View) -> html.Div:
             html.Div(label_source(view), className="inline"),
             start,
         ),
+        failure(job),
         html.Div(
             [
                 panel(
@@ -158,4 +165,4 @@ def _adopt(view: View, candidate: Candidate) -> str | dcc.Link:
     return dcc.Link("Adopt", href=view.link("/", **model_params(candidate.model, candidate.scheme)))
 
 
-PAGE = Page("/models", "Models", (), layout, icon="models", run=run_of, on_request=comparison)
+PAGE = Page("/models", "Models", (), layout, icon="models", run=run_of, job=comparing)

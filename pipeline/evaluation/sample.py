@@ -28,7 +28,9 @@ def sample_run(run: Run) -> Run:
     """A run on the sample alone. Its events are filtered already, and all its visitors are its audience."""
     log = run[events].of(run[sample_rows])
     reading = Reading(log, run.reading.skipped)
-    settings = replace(run.settings, include="", exclude="", session_minutes=None, min_events=1, without=())
+    settings = replace(
+        run.settings, include="", exclude="", ignored=(), renamed=(), session_minutes=None, min_events=1, without=()
+    )
     return replace(
         run,
         dataset=run.key(events) + hashlib.sha256(run[sample_rows].tobytes()).hexdigest(),

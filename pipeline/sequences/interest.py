@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from clickscape.pipeline.arrays import hashes, on_distinct
 from clickscape.pipeline.errors import InputError
@@ -27,8 +28,12 @@ def events_of_interest(log: EventLog, settings: Settings) -> EventLog:
     for pattern, wanted in ((settings.include, True), (settings.exclude, False)):
         if pattern:
             log = log.where((_matches(log, pattern) == wanted)[log.code])
+    if settings.since:
+        log = log.where(log.time >= pd.Timestamp(settings.since).timestamp() * SECOND)
+    if settings.until:
+        log = log.where(log.time < (pd.Timestamp(settings.until) + pd.Timedelta(days=1)).timestamp() * SECOND)
     if not len(log.code):
-        raise InputError("No event is left after the URL filters. Loosen the include or the exclude pattern.")
+        raise InputError("No event is left after the filters. Loosen the URL patterns or the dates, or ignore less.")
     if settings.session_minutes:
         idle = np.diff(log.time, prepend=0) > settings.session_minutes * 60 * SECOND
         log = replace(log, opens_session=idle | (np.diff(log.owner, prepend=-1) > 0))

@@ -61,6 +61,12 @@ class Cache:
         if self._disk is not None:
             self._disk.delete(key)
 
+    def clear(self) -> None:
+        with self._guard:
+            self._memory.clear()
+        if self._disk is not None:
+            self._disk.clear()
+
     def _load(self, key: str) -> Any:
         if self._disk is None:
             return None

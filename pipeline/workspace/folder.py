@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,8 +14,9 @@ from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.interests.profiles.store import ProfileStore
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.sources.log import Reading
-from clickscape.pipeline.sources.read import read_events
+from clickscape.pipeline.sources.merge import merged
 from clickscape.pipeline.workspace.cache import Cache
 from clickscape.pipeline.workspace.datasets import Dataset, Datasets, fingerprint
 from clickscape.pipeline.workspace.notes import Notes
@@ -42,16 +43,31 @@ class Workspace:
                 f"The cache is unusable ({error}). It is safe to delete {self.folder / 'cache'}."
             ) from error
 
-    def add(self, files: Sequence[Path], columns: Mapping[str, str], simulated_as: str | None = None) -> Dataset:
+    def add(self, files: Sequence[Path], choices: Choices, simulated_as: str | None = None) -> Dataset:
         """Keep some files as a dataset, unless they already are one."""
-        identifier = fingerprint(files, columns)
-        if identifier not in self.datasets:
-            name = simulated_as or files[0].name + (f" and {len(files) - 1} more" if len(files) > 1 else "")
-            self.datasets.add(Dataset(identifier, name, simulated_as is not None), read_events(files, columns))
+        identifier = fingerprint(files, choices)
+        with self.datasets.writing:
+            if identifier not in self.datasets:
+                dataset = Dataset(simulated_as or _name_of(files), simulated_as is not None, (identifier,))
+                self.datasets.save(dataset, choices.read(files))
         return self.datasets[identifier]
 
+    def extend(self, identifier: str, files: Sequence[Path], choices: Choices) -> Dataset:
+        """Add the events that a dataset lacks. It keeps its id, and so its notes."""
+        added = fingerprint(files, choices)
+        with self.datasets.writing:
+            if added not in (dataset := self.datasets[identifier]).imports:
+                reading = merged(self.datasets.read(identifier), choices.read(files), _name_of(files))
+                self.datasets.save(replace(dataset, imports=(*dataset.imports, added)), reading)
+        return self.datasets[identifier]
+
+    def delete(self, identifier: str) -> None:
+        self.datasets.delete(identifier)
+        self.notes(identifier).erase()
+        self.cache.clear()  # results hold visitors' ids and events too, under keys that do not tell whose
+
     def run(self, dataset: str, settings: Settings) -> Run:
-        return self._run(dataset, partial(self.datasets.read, dataset), settings)
+        return self._run(dataset, self.datasets[dataset].version, partial(self.datasets.read, dataset), settings)
 
     @property
     def profiles(self) -> ProfileStore:
@@ -60,17 +76,19 @@ class Workspace:
     def notes(self, dataset: str) -> Notes:
         return Notes(self.folder / "notes" / "notes.sqlite", dataset)
 
-    def run_on_files(self, files: Sequence[Path], columns: Mapping[str, str], settings: Settings) -> Run:
-        """Shares its results with the dataset of the same files, but keeps no copy of their events."""
-        identifier = fingerprint(files, columns)
-        if identifier in self.datasets:
+    def run_on_files(self, files: Sequence[Path], choices: Choices, settings: Settings) -> Run:
+        """Shares its results and notes with the dataset of the same files, but keeps no copy of their events."""
+        identifier = fingerprint(files, choices)
+        if identifier in self.datasets and self.datasets[identifier].version == identifier:
             return self.run(identifier, settings)
-        return self._run(identifier, partial(read_events, files, columns), settings)
+        return self._run(identifier, identifier, partial(choices.read, files), settings)
 
-    def _run(self, dataset: str, read: Callable[[], Reading], settings: Settings) -> Run:
+    def _run(self, dataset: str, version: str, read: Callable[[], Reading], settings: Settings) -> Run:
         notes = self.notes(dataset)
+        renamed, ignored = notes.event_edits()
         without = (*settings.without, *notes.marks("excluded").index)
-        return Run(dataset, read, replace(settings, without=without), self.cache, notes, self)
+        settings = replace(settings, without=without, renamed=renamed, ignored=ignored)
+        return Run(dataset, read, settings, self.cache, notes, self, version)
 
     def _check_format(self) -> None:
         marker = self.folder / "format"
@@ -81,3 +99,7 @@ class Workspace:
                 f"The workspace {self.folder} has format {found}, and this Clickscape reads format {FORMAT}. "
                 "Upgrade Clickscape, or name another workspace with --workspace."
             )
+
+
+def _name_of(files: Sequence[Path]) -> str:
+    return files[0].resolve().name + (f" and {len(files) - 1} more" if len(files) > 1 else "")

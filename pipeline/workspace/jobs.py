@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from clickscape.pipeline.run import Run, Stage
-from clickscape.pipeline.workspace.worker import Analyse, CompileUmap, Outcome, work
+from clickscape.pipeline.workspace.worker import Analyse, CompileUmap, Outcome, Task, work
 
 ABANDONED_SECONDS = 4  # a job that no page has asked about for this long gives way to one that is wanted
 WATCH_SECONDS = 0.05
@@ -18,11 +18,12 @@ ATTEMPTS = 3  # a result can be evicted or damaged once, but one that never show
 
 @dataclass(eq=False)
 class Job:
-    task: Analyse | CompileUmap
+    task: Task
     state: Literal["working", "done", "failed", "cancelled"] = "working"
     step: str = "Starting"
     share: float = 0.0
     error: str = ""
+    result: str | None = None
     attempt: int = 1
     asked: float = field(default_factory=time.monotonic)
 
@@ -93,7 +94,8 @@ class Lane:
             if self._pipe.poll(WATCH_SECONDS):
                 message = self._pipe.recv()
                 if isinstance(message, Outcome):
-                    job.error, job.state = message.error, "failed" if message.error else "done"
+                    job.error, job.result = message.error, message.result
+                    job.state = "failed" if message.error else "done"
                     return
                 job.step, job.share = message
             for other in self._waiting:
@@ -133,6 +135,15 @@ class Jobs:
         """The job for `wanted`, if one was ever started. Asking shows that someone still waits for it."""
         if job := self._jobs.get(_key(run, wanted)):
             job.asked = time.monotonic()
+        return job
+
+    def errand(self, name: str, task: Task | None = None) -> Job | None:
+        """The job known by this name. A `task` starts it, unless it is running."""
+        with self._guard:
+            job = self._jobs.get(key := frozenset([name]))
+            if task and not (job and job.state == "working"):
+                job = self._jobs[key] = Job(task)
+                self._lanes["main"].add(job)
         return job
 
     def umap_lane(self) -> Lane:

@@ -1,4 +1,4 @@
-"""What users write: clusters' names and notes, and marks on visitors. The cache never touches it."""
+"""What users write: clusters' names and notes, marks on visitors, edits to events. The cache never touches it."""
 
 import json
 import sqlite3
@@ -22,6 +22,10 @@ CREATE TABLE IF NOT EXISTS cluster_notes (
 CREATE TABLE IF NOT EXISTS marks (
     dataset TEXT NOT NULL, kind TEXT NOT NULL, visitor TEXT NOT NULL, value TEXT NOT NULL,
     PRIMARY KEY (dataset, kind, visitor)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS event_edits (
+    dataset TEXT NOT NULL, event TEXT NOT NULL, name TEXT NOT NULL, ignored INTEGER NOT NULL,
+    PRIMARY KEY (dataset, event)
 ) WITHOUT ROWID;
 """
 
@@ -77,6 +81,25 @@ class Notes:
             database.execute(
                 "UPDATE cluster_notes SET name = ?, note = ? WHERE id = ?", (changed.name, changed.note, changed.id)
             )
+
+    def event_edits(self) -> tuple[tuple[tuple[str, str], ...], tuple[str, ...]]:
+        """The events that have a new name, each with it, and those that are ignored."""
+        with self._open() as database:
+            query = "SELECT event, name, ignored FROM event_edits WHERE dataset = ? ORDER BY event"
+            rows = database.execute(query, (self.dataset,)).fetchall()
+        return tuple((event, name) for event, name, _ in rows if name), tuple(event for event, _, out in rows if out)
+
+    def edit_event(self, event: str, name: str, ignored: bool) -> None:
+        with self._open() as database:
+            database.execute(
+                "INSERT OR REPLACE INTO event_edits VALUES (?, ?, ?, ?)", (self.dataset, event, name, ignored)
+            )
+
+    def erase(self) -> None:
+        with self._open() as database:
+            database.execute("PRAGMA secure_delete = ON")
+            for table in ("cluster_notes", "marks", "event_edits"):
+                database.execute(f"DELETE FROM {table} WHERE dataset = ?", (self.dataset,))
 
     def _open(self) -> AbstractContextManager[sqlite3.Connection]:
         return transaction(self.file, SCHEMA)

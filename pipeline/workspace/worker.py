@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
@@ -16,7 +17,9 @@ from clickscape.pipeline.arrays import unit
 from clickscape.pipeline.clusters.maps import project
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.progress import Report, silent
+from clickscape.pipeline.run import READING
 from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 
 
@@ -32,6 +35,19 @@ class Analyse:
 
 
 @dataclass(frozen=True)
+class Import:
+    files: tuple[Path, ...]
+    choices: Choices
+    into: str  # the dataset to add to, if any
+
+    def __call__(self, workspace: Workspace, report: Report) -> str:
+        report(READING, 0.1)
+        if self.into:
+            return workspace.extend(self.into, self.files, self.choices).id
+        return workspace.add(self.files, self.choices).id
+
+
+@dataclass(frozen=True)
 class CompileUmap:
     """umap-learn compiles itself on first use, for a minute or two after a fresh install."""
 
@@ -44,9 +60,13 @@ class CompileUmap:
         project(points, np.arange(50), "umap", silent)
 
 
+Task: TypeAlias = Analyse | Import | CompileUmap
+
+
 @dataclass(frozen=True)
 class Outcome:
     error: str = ""
+    result: str | None = None
 
 
 def work(folder: Path, pipe: Connection, background: bool) -> None:
@@ -62,14 +82,13 @@ def work(folder: Path, pipe: Connection, background: bool) -> None:
             pipe.send(_attempt(pipe.recv(), workspace, lambda step, share: pipe.send((step, share))))
 
 
-def _attempt(task: Analyse | CompileUmap, workspace: Workspace, report: Report) -> Outcome:
+def _attempt(task: Task, workspace: Workspace, report: Report) -> Outcome:
     try:
-        task(workspace, report)
+        return Outcome(result=task(workspace, report))
     except InputError as error:
         return Outcome(str(error))
     except MemoryError:
         return Outcome("This needs more memory than is free. Try a smaller model.")
     except Exception as error:
         logging.exception("A job failed")
-        return Outcome(f"The analysis failed: {error}")
-    return Outcome()
+        return Outcome(f"This failed: {error}")

@@ -5,6 +5,7 @@ import pytest
 from clickscape.dashboard.app import create_app
 from clickscape.dashboard.cli import main
 from clickscape.dashboard.view import Services
+from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
 
@@ -15,7 +16,7 @@ def client(tmp_path_factory):
     (folder / "log.csv").write_text("visitor,time,url\na,2024-01-01 10:00,/\n")
     workspace = Workspace(folder / "workspace")
     with closing(Jobs(workspace.folder)) as jobs:
-        yield create_app(Services(workspace, jobs, workspace.add([folder / "log.csv"], {}))).server.test_client()
+        yield create_app(Services(workspace, jobs, workspace.add([folder / "log.csv"], Choices()))).server.test_client()
 
 
 @pytest.mark.parametrize(

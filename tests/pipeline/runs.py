@@ -7,6 +7,7 @@ import pandas as pd
 from clickscape.pipeline.lexicon.build import build_lexicon
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.sources.read import read_events
 from clickscape.pipeline.workspace.folder import Workspace
 from tests.pipeline.logs import random_paths, visits
@@ -23,7 +24,7 @@ def opener(folder, events):
 
     def reopen(**settings):
         chosen = Settings(projection="pca", **settings)
-        return Workspace(folder / "workspace").run_on_files([folder / "events.csv"], {}, chosen)
+        return Workspace(folder / "workspace").run_on_files([folder / "events.csv"], Choices(), chosen)
 
     return reopen
 

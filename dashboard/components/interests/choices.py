@@ -44,7 +44,7 @@ def controls(view: View, subjects: list[Subject]) -> html.Div:
         dmc.TextInput(
             id=param(name), label=label, value=view[name], inputProps={"type": "date"}, debounce=600, size="xs"
         )
-        for name, label in (("since", "From"), ("until", "To"))
+        for name, label in (("from", "From"), ("to", "To"))
         if view["period"] == DATES
     ]
     fields = [
@@ -65,5 +65,5 @@ def _keys(view: View) -> list[str]:
 def _lens(view: View) -> Lens:
     lens = Lens(view["weighting"] or "vote", sensitive=view["sensitive"] == SHOWN)
     if view["period"] == DATES:
-        return replace(lens, since=day(view["since"]), until=day(view["until"]))
+        return replace(lens, since=day(view["from"]), until=day(view["to"]))
     return replace(lens, period=view["period"] or "long")

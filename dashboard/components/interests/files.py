@@ -1,20 +1,16 @@
 """A history on its way in, and a profile on its way out."""
 
-import shutil
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import dash_mantine_components as dmc
-from dash import html
-from flask import Flask, Response, jsonify, request
-from werkzeug.exceptions import RequestEntityTooLarge
-from werkzeug.utils import secure_filename
+from dash import Dash, Input, State, html
+from flask import Response
 
 from clickscape.dashboard.components.interests.choices import chosen_subjects
 from clickscape.dashboard.components.interests.edits import edit_button
+from clickscape.dashboard.components.states import go_to, notify
+from clickscape.dashboard.components.upload import streamed_upload
 from clickscape.dashboard.downloads import attachment
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.histories.read import read_history
 from clickscape.pipeline.interests.profiles.export import to_json
 from clickscape.pipeline.interests.profiles.subjects import HISTORY
@@ -29,7 +25,11 @@ FORMATS = (
 
 
 def add_button() -> dmc.Popover:
-    return _asking("Add a history", FORMATS, html.Button("Choose a file", id="upload", className="button primary"))
+    return _asking(
+        "Add a history",
+        FORMATS,
+        streamed_upload("uploaded-history", "Choose a file", MOST_MEGABYTES, className="button primary"),
+    )
 
 
 def delete_button(source: str) -> dmc.Popover:
@@ -37,25 +37,20 @@ def delete_button(source: str) -> dmc.Popover:
     return _asking("Delete", warning, edit_button("Delete this history", "delete", source, kind="button primary"))
 
 
-def register(server: Flask, services: Services) -> None:
-    @server.post("/interests/histories")
-    def upload() -> tuple[Response, int]:
-        request.max_content_length = MOST_MEGABYTES * 2**20
-        name = shortened(request.args.get("name") or "History", LONGEST_NAME)
+def register(app: Dash, services: Services) -> None:
+    @app.callback(Input("uploaded-history", "data"), State("url", "search"), prevent_initial_call=True)
+    def add(token: str, search: str) -> None:
         try:
-            with TemporaryDirectory() as scratch:
-                with (file := Path(scratch, secure_filename(name) or "History")).open("wb") as copy:
-                    shutil.copyfileobj(request.stream, copy)
-                history = read_history(file)
-            kept = services.workspace.profiles.add_history(name, history.visits)
-        except RequestEntityTooLarge:
-            return jsonify(message=f"{name} is over {MOST_MEGABYTES} MB. Use clickscape profile for it."), 413
-        except InputError as error:
-            return jsonify(message=str(error)), 400
+            file = services.uploads.files(token)[0]
+            history = read_history(file)
+        finally:
+            services.uploads.discard(token)
+        kept = services.workspace.profiles.add_history(shortened(file.name, LONGEST_NAME), history.visits)
         skipped = f" Skipped {counted(history.skipped, 'row')}, such as redirects." if history.skipped else ""
-        return jsonify(whose=HISTORY + kept.id, message=f"Added {kept.name}.{skipped}"), 201
+        notify(f"Added {kept.name}.{skipped}", "green")
+        go_to(services.view(search).link("/interests", whose=HISTORY + kept.id))
 
-    @server.get("/download/profile.json")
+    @app.server.get("/download/profile.json")
     def download_profile() -> Response:
         def written(view: View) -> str:
             return to_json(chosen_subjects(view)[0].profile, services.workspace.ontology.about)

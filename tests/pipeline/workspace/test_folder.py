@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from clickscape.pipeline import InputError
+from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.sources.read import read_events
 from clickscape.pipeline.workspace.folder import Workspace
 from tests.pipeline.logs import visits
@@ -22,7 +23,7 @@ def saved(events, path):
 def test_a_dataset_is_read_back_as_it_was(workspace, tmp_path, attributes):
     events = pd.concat([visits("a b", "c", gap=3600), visits("d").assign(time="never")]).assign(**attributes)
     files = saved(events, tmp_path / "a.csv")
-    identifier = workspace.add(files, {}).id
+    identifier = workspace.add(files, Choices()).id
     kept, read = Workspace(workspace.folder).datasets.read(identifier), read_events(files)
     assert rows(kept) == rows(read)
     assert skipped(kept) == skipped(read) != []
@@ -30,13 +31,13 @@ def test_a_dataset_is_read_back_as_it_was(workspace, tmp_path, attributes):
 
 def test_the_same_contents_are_one_dataset(workspace, tmp_path):
     for name, pages in (("a.csv", "a"), ("copy.csv", "a"), ("b.csv", "b")):
-        workspace.add(saved(visits(pages), tmp_path / name), {})
+        workspace.add(saved(visits(pages), tmp_path / name), Choices())
     assert [dataset.name for dataset in workspace.datasets.all()] == ["a.csv", "b.csv"]
 
 
 def test_other_columns_make_another_dataset(workspace, tmp_path):
     files = saved(visits("a").assign(account="x"), tmp_path / "a.csv")
-    assert workspace.add(files, {}).id != workspace.add(files, {"visitor": "account"}).id
+    assert workspace.add(files, Choices()).id != workspace.add(files, Choices({"visitor": "account"})).id
 
 
 @pytest.mark.parametrize("identifier", ["0123456789abcdef", "..", ""])

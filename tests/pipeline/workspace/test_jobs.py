@@ -8,6 +8,7 @@ import pytest
 from clickscape.pipeline import stages
 from clickscape.pipeline.run import stage
 from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
 from tests.pipeline.logs import two_kinds
@@ -38,7 +39,7 @@ def workspace(tmp_path_factory):
 @pytest.fixture(scope="module")
 def run(workspace):
     two_kinds().to_csv(file := workspace.folder / "events.csv", index=False)
-    return workspace.run(workspace.add([file], {}).id, Settings())
+    return workspace.run(workspace.add([file], Choices()).id, Settings())
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,232 @@
+"""Data: what was read, what was skipped, and why?"""
+
+from dataclasses import replace
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import Dash, Input, Output, State, html
+
+from clickscape.dashboard.components.bars import Bar, bars
+from clickscape.dashboard.components.controls import param
+from clickscape.dashboard.components.grid import grid, number
+from clickscape.dashboard.components.panel import chart, data, download, heading, panel
+from clickscape.dashboard.components.states import empty, go_to, leave_for, notify, redraw
+from clickscape.dashboard.components.toolbar import url_filters
+from clickscape.dashboard.components.upload import streamed_upload
+from clickscape.dashboard.figures.lengths import length_histogram
+from clickscape.dashboard.figures.theme import MUTED
+from clickscape.dashboard.page import Page
+from clickscape.dashboard.uploads import MOST_BYTES
+from clickscape.dashboard.view import Services, View
+from clickscape.pipeline import inventory, stages
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.wording import counted
+
+MOST_ROWS = 3000
+TYPES = {"url": "Page views", "click": "Clicks", "text": "Typing", "error": "Errors", "custom": "Other events"}
+EVENT_COLUMNS = [
+    {"field": "text", "headerName": "Event", "flex": 3},
+    number("events", "Times", width=95),
+    {"field": "name", "headerName": "Your name", "flex": 2, "editable": True},
+    {
+        "field": "ignored",
+        "headerName": "Ignore",
+        "width": 80,
+        "editable": True,
+        "cellDataType": "boolean",
+        "filter": False,
+    },
+]
+URL_COLUMNS = [
+    {"field": "path", "headerName": "Template", "flex": 1},
+    number("urls", "URLs", width=85),
+    number("events", "Events", width=95),
+    number("cluster", "Cluster", width=95),
+]
+
+
+def layout(view: View) -> html.Div:
+    run = view.run
+    events, templates = inventory.event_table(run), run[inventory.template_table]
+    by_type = events.groupby("type")["events"].sum().sort_values(ascending=False)
+    types = bars([Bar(TYPES[kind], count, f"{count:,}") for kind, count in by_type.items()])
+    return html.Div(
+        [
+            _heading(view),
+            _drop(),
+            html.Div([html.Div(id="data-audience", className="cell"), _filters(view)], className="grid wide-narrow"),
+            html.Div(
+                [panel("Events by type", "In the whole dataset.", types), _skipped(view)], className="grid halves"
+            ),
+            html.Div(
+                [
+                    panel(
+                        "Events",
+                        f"{_listed(len(events), 'event')} Double-click to rename; ignoring leaves one out everywhere.",
+                        grid("event-edits", EVENT_COLUMNS, "No events.", key="text", rows=events.head(MOST_ROWS)),
+                    ),
+                    panel(
+                        "URLs",
+                        f"{_listed(len(templates), 'template')} The clusters are those of schemes B, D and E.",
+                        grid(
+                            "templates",
+                            URL_COLUMNS,
+                            "This log has no URLs.",
+                            key="path",
+                            rows=templates.head(MOST_ROWS),
+                        ),
+                    ),
+                ],
+                className="grid tables",
+            ),
+        ],
+        className="stack",
+    )
+
+
+def register(app: Dash, services: Services) -> None:
+    @app.callback(Input("uploaded-log", "data"), State("url", "search"), prevent_initial_call=True)
+    def preview(token: str, search: str) -> None:
+        go_to(services.view(search).link("/import", upload=token))
+
+    @app.callback(Output("data-audience", "children"), Input("view", "data"))
+    def describe(search: str) -> html.Section:
+        try:
+            return _audience(services.view(search))
+        except InputError as error:
+            return panel("Visitors", "", empty(str(error)))
+
+    @app.callback(Input("event-edits", "cellValueChanged"), State("view", "data"), prevent_initial_call=True)
+    def edit(changes: list[dict[str, Any]] | None, search: str) -> None:
+        for row in (change["data"] for change in changes or []):
+            services.view(search).notes.edit_event(row["text"], (row["name"] or "").strip(), bool(row["ignored"]))
+            notify("Saved.", "green")
+            redraw()
+
+    @app.callback(
+        Input("rename-dataset", "n_clicks"),
+        State("dataset-name", "value"),
+        State("view", "data"),
+        prevent_initial_call=True,
+    )
+    def rename(clicks: int | None, name: str | None, search: str) -> None:
+        if clicks and name and name.strip():
+            view, datasets = services.view(search), services.workspace.datasets
+            with datasets.writing:
+                datasets.save(replace(view.dataset, name=name.strip()))
+            leave_for(view.link("/data"))
+
+    @app.callback(Input("delete-dataset", "n_clicks"), State("view", "data"), prevent_initial_call=True)
+    def delete(clicks: int | None, search: str) -> None:
+        if clicks:
+            services.workspace.delete(services.view(search).dataset.id)
+            leave_for("/data")
+
+
+def _drop() -> html.Button:
+    words = [
+        html.Strong("Drop event logs here, or choose them"),
+        html.Span(
+            "Exports from GA4, PostHog, Mixpanel, Amplitude, Segment, Snowplow or Smartlook, server logs, or any "
+            f"table of events. Up to {MOST_BYTES // 10**9} GB a file. They stay on this machine."
+        ),
+    ]
+    return streamed_upload("uploaded-log", words, MOST_BYTES // 10**6, id="drop-log", className="drop")
+
+
+def _heading(view: View) -> html.Div:
+    run = view.run
+    log, (first, last) = run.log, inventory.period(run)
+    facts: list[Any] = [html.Span("Simulated data", className="tag warning") if view.dataset.simulated else None]
+    facts.append(f"{counted(len(log.code), 'event')} of {counted(len(log.visitors), 'visitor')}")
+    facts.append(f", from {first:%d %b %Y} to {last:%d %b %Y} (UTC)." if log.timed else ", in order but without times.")
+
+    def popover(label: str, *fields: Any) -> dmc.Popover:
+        target = dmc.PopoverTarget(dmc.Button(label, variant="default", size="xs"))
+        return dmc.Popover(
+            [target, dmc.PopoverDropdown(list(fields), className="fields")],
+            width=300,
+            shadow="md",
+            trapFocus=True,
+            position="bottom-end",
+        )
+
+    warning = "This removes its events, names, notes, marks and labels from the workspace. Your files are not touched."
+    return heading(
+        view.dataset.name,
+        facts,
+        popover(
+            "Rename",
+            dmc.TextInput(id="dataset-name", label="Name", value=view.dataset.name, size="xs"),
+            dmc.Button("Save", id="rename-dataset", size="xs"),
+        ),
+        popover(
+            "Delete",
+            html.P(warning, className="caption"),
+            dmc.Button("Delete for good", id="delete-dataset", color="red.9", size="xs"),
+        ),
+    )
+
+
+def _audience(view: View) -> html.Section:
+    log, audience = view.run[stages.events], view.run[stages.audience]
+    counts = {
+        "Events kept": len(log.code),
+        "Events filtered out": len(view.run.log.code) - len(log.code),
+        "Visitors clustered": len(audience.rows),
+        "Visitors set aside": len(log.visitors) - len(audience.rows),
+    }
+    figures = html.Div(
+        [html.Div(f"{count:,}", **data(label=label)) for label, count in counts.items()], className="figures"
+    )
+    caption = f"Those left of the line have fewer than {counted(audience.min_events, 'event')}, and are set aside."
+    return panel(
+        "Events per visitor", caption, figures, chart(length_histogram(log.lengths, audience.min_events)), kind="glance"
+    )
+
+
+def _filters(view: View) -> html.Section:
+    first, last = inventory.period(view.run)
+    dates = [
+        dmc.DateInput(
+            id=param(name),
+            label=label,
+            value=view[name] or None,
+            placeholder=f"{day:%Y-%m-%d}",
+            minDate=f"{first:%Y-%m-%d}",
+            maxDate=f"{last:%Y-%m-%d}",
+            valueFormat="YYYY-MM-DD",
+            clearable=True,
+            debounce=True,
+            disabled=not view.run.log.timed,
+            size="xs",
+        )
+        for name, label, day in (("since", "From", first), ("until", "To, inclusive", last))
+    ]
+    return panel(
+        "Filters",
+        "They apply on every page.",
+        html.Div([*dates, *url_filters(view.params, "data")], className="fields"),
+    )
+
+
+def _skipped(view: View) -> html.Section:
+    reading = view.run.reading
+    lines = [
+        Bar(f"{skip.reason.capitalize()} (as in {skip.example})", skip.rows, f"{skip.rows:,}", MUTED)
+        for skip in reading.skipped.itertuples()
+    ]
+    export = download("Rows", view.link("/download/skipped.csv")) if len(reading.skipped_rows) else None
+    return panel(
+        "Skipped rows",
+        "Rows that are no events, and why.",
+        bars(lines) if lines else empty("None: every row was read."),
+        tools=export,
+    )
+
+
+def _listed(count: int, noun: str) -> str:
+    return f"The {MOST_ROWS:,} commonest of {count:,}." if count > MOST_ROWS else f"{counted(count, noun)}."
+
+
+PAGE = Page("/data", "Data", (inventory.template_table,), layout, register, icon="data", live=True)

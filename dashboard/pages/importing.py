@@ -1,0 +1,131 @@
+"""Import: what does each column of these files mean?"""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import dash_mantine_components as dmc
+import pandas as pd
+from dash import Dash, Input, State, html
+
+from clickscape.dashboard.components.controls import choice
+from clickscape.dashboard.components.panel import heading, panel
+from clickscape.dashboard.components.states import failure, leave_for, loading
+from clickscape.dashboard.page import Page
+from clickscape.dashboard.view import Services, View
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.sources.choices import Choices
+from clickscape.pipeline.sources.preview import preview
+from clickscape.pipeline.wording import counted
+from clickscape.pipeline.workspace.jobs import Job
+from clickscape.pipeline.workspace.worker import Import
+
+UNUSED, ATTRIBUTE, NEW, GUESS = "unused", "attribute", "new", "guess"
+MEANINGS = {
+    UNUSED: "Not used",
+    ATTRIBUTE: "Attribute",
+    "visitor": "Visitor",
+    "time": "Time",
+    "order": "Order",
+    "session": "Session",
+    "event": "Event",
+    "name": "Event’s name",
+    "url": "URL",
+    "title": "Page title",
+    "selector": "CSS selector",
+    "value": "Caption or message",
+}
+DATES = {GUESS: "As the file shows", "day-first": "Day first (31/12)", "month-first": "Month first (12/31)"}
+
+previewed = lru_cache(8)(preview)  # an uploaded file never changes
+
+
+def importing(view: View, start: bool) -> Job | None:
+    files = view.services.uploads.files(view["upload"])
+    task = Import(tuple(files), _choices(view, files[0]), view["into"]) if files and start else None
+    return view.services.jobs.errand(view["upload"], task)
+
+
+def layout(view: View) -> html.Div:
+    job, files = importing(view, start=False), view.services.uploads.files(view["upload"])
+    if job and job.state == "done":
+        view.services.uploads.discard(view["upload"])
+        leave_for(f"/data?data={job.result}")
+        return loading()
+    if not files:
+        raise InputError("These files are no longer here. Drop them again on the Data page.")
+    datasets = {
+        dataset.id: f"Add to {dataset.name}"
+        for dataset in view.services.workspace.datasets.all()
+        if not dataset.simulated
+    }
+    options = [
+        choice("into", "Dataset", {NEW: "A new one", **datasets}, view["into"]),
+        choice("dates", "Dates", DATES, view["dates"]),
+    ]
+    about = files[0].name + (f" and {counted(len(files) - 1, 'more file')}" if len(files) > 1 else "")
+    return html.Div(
+        [
+            heading(
+                "Check the columns",
+                f"{about}. It takes a visitor or a session, a time or an order, and an event or a URL.",
+                dmc.Button("Discard", id="discard-upload", variant="default", size="xs"),
+                dmc.Button("Import", id={"retry": "import"}, size="xs", loading=bool(job and job.state == "working")),
+            ),
+            failure(job),
+            panel(
+                "Columns",
+                "Each meaning is a guess, which you can change. An attribute, such as device, colours the map.",
+                _columns(view, files[0]),
+                tools=options,
+                kind="columns",
+            ),
+        ],
+        className="stack",
+    )
+
+
+def register(app: Dash, services: Services) -> None:
+    @app.callback(Input("discard-upload", "n_clicks"), State("url", "search"), prevent_initial_call=True)
+    def discard(clicks: int | None, search: str) -> None:
+        if clicks:
+            view = services.view(search)
+            services.uploads.discard(view["upload"])
+            leave_for(view.link("/data"))
+
+
+def _meanings(view: View, file: Path) -> pd.DataFrame:
+    """The preview, with each column's `guess` and the meaning `chosen` in the URL."""
+    table = previewed(file)
+    guess = table["role"].where(table["role"] != "", table["attribute"].map({True: ATTRIBUTE, False: UNUSED}))
+    return table.assign(guess=guess, chosen=[view[f"c{number}"] or each for number, each in guess.items()])
+
+
+def _choices(view: View, file: Path) -> Choices:
+    """Only what the user changed, so that each of several files keeps its own guesses for the rest."""
+    table = _meanings(view, file)
+    changed = table[table["chosen"] != table["guess"]]
+    dropped, given = (changed[~changed[side].isin([UNUSED, ATTRIBUTE])] for side in ("guess", "chosen"))
+    columns = dict.fromkeys(dropped["guess"], "") | dict(zip(given["chosen"], given["column"], strict=True))
+    picked = (changed[["guess", "chosen"]] == ATTRIBUTE).any(axis=None)
+    attributes = tuple(table.loc[table["chosen"] == ATTRIBUTE, "column"]) if picked else None
+    return Choices(columns, attributes, view["dates"] or None)
+
+
+def _columns(view: View, file: Path) -> html.Table:
+    table = _meanings(view, file).sort_values(
+        "guess", key=lambda guess: (guess == UNUSED) * 2 + (guess == ATTRIBUTE), kind="stable"
+    )
+    rows = []
+    for column in table.itertuples():
+        meaning: Any = MEANINGS[column.guess]
+        if column.column:
+            named = {"aria-label": f"Meaning of {column.column}"}
+            meaning = choice(f"c{column.Index}", "", MEANINGS, column.chosen, default=column.guess, **named)
+        cells = column.column or html.Em("Inside a nested field"), column.examples, meaning
+        rows.append(html.Tr([html.Td(cell) for cell in cells], className="unused" if column.chosen == UNUSED else ""))
+    head = html.Tr([html.Th(title) for title in ("Column", "Examples", "Meaning")])
+    return html.Table([html.Thead(head), html.Tbody(rows)], className="plain")
+
+
+PAGE = Page("/import", "Import", (), layout, register, job=importing)

@@ -1,0 +1,57 @@
+"""Add a later export to a log, without counting their overlap twice."""
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.sources.assemble import IDLE
+from clickscape.pipeline.sources.log import EventLog, Reading
+from clickscape.pipeline.sources.skips import Skip, summarise
+
+OVERLAP = "already in the dataset"
+
+
+def merged(old: Reading, new: Reading, name: str) -> Reading:
+    """An event is in the overlap if both have it, for the same visitor at the same time. `name` is the new file's."""
+    log = _joined(old.log, new.log)
+    skips = [Skip(*row) for reading in (old, new) for row in reading.skipped.itertuples(index=False)]
+    if repeated := len(old.log.code) + len(new.log.code) - len(log.code):
+        skips.append(Skip(OVERLAP, repeated, name))
+    return Reading(log, summarise(skips), pd.concat([old.skipped_rows, new.skipped_rows], ignore_index=True))
+
+
+def _joined(old: EventLog, new: EventLog) -> EventLog:
+    visitors = pd.Index(old.visitors).union(pd.Index(new.visitors))
+    catalog = pd.concat([old.catalog, new.catalog], ignore_index=True)
+    # Typed text is hashed under a new key in each read, and a title can change, so neither tells events apart.
+    same = _numbered(catalog.drop(columns="title").assign(value=catalog["value"].mask(catalog["type"] == "text", "")))
+    events = pd.concat([_events(old, visitors, same, 0), _events(new, visitors, same, len(old.catalog))])
+    events = events.drop_duplicates(["owner", "time", "same", "nth"]).sort_values(["owner", "time"], kind="stable")
+    owner, time = events["owner"].to_numpy(), events["time"].to_numpy()
+    # A visitor's first event in a file opens a session there, but may only go on with one from the other file.
+    fresh = (np.diff(owner, prepend=-1) != 0) | (np.diff(time, prepend=0) >= IDLE)
+    row = _numbered(catalog)
+    code, used = pd.factorize(row[events["code"].to_numpy()])
+    known = [log.attributes.set_axis(log.visitors).replace("", None) for log in (new, old)]
+    return EventLog(
+        visitors=pd.Series(visitors, dtype="str"),
+        attributes=known[0].combine_first(known[1]).reindex(visitors).fillna("").astype("str").reset_index(drop=True),
+        catalog=catalog.iloc[np.unique(row, return_index=True)[1][used]].reset_index(drop=True),
+        offsets=np.searchsorted(owner, np.arange(len(visitors) + 1)),
+        code=code.astype(np.int32),
+        time=time,
+        opens_session=np.where(events["first"], fresh, events["opens"]),
+    )
+
+
+def _numbered(table: pd.DataFrame) -> np.ndarray:
+    return table.groupby(list(table), sort=False).ngroup().to_numpy()
+
+
+def _events(log: EventLog, visitors: pd.Index, same: np.ndarray, first_code: int) -> pd.DataFrame:
+    """`nth` keeps apart the true repeats within one file."""
+    code = log.code + first_code
+    events = pd.DataFrame(
+        {"owner": visitors.get_indexer(log.visitors)[log.owner], "time": log.time, "same": same[code]}
+    )
+    nth = events.groupby(list(events), sort=False).cumcount()
+    return events.assign(nth=nth, code=code, opens=log.opens_session, first=np.diff(log.owner, prepend=-1) != 0)

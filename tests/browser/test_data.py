@@ -1,0 +1,66 @@
+from playwright.sync_api import expect
+
+from tests.browser.steps import choose, legend, title
+
+
+def export(file, days):
+    """Its visitor column has no usual name, its dates could be read either way, and one row has no date."""
+    rows = [
+        f"{n:03};0{day}/02/2024 09:0{n % 4};{event};tier {n % 2}" for day in days for n in range(20) for event in "ab"
+    ]
+    file.write_text("\n".join(["Shopper;Time;Event;Plan", *rows, "007;soon;a;tier 1"]))
+    return file
+
+
+def upload(page, file):
+    with page.expect_file_chooser() as chooser:
+        page.locator("#drop-log").click()
+    chooser.value.set_files(file)
+    choose(page, "Meaning of Shopper", "Visitor")
+    page.wait_for_url("**=visitor*")
+
+
+def test_a_messy_file_reaches_the_map_and_takes_another_day(page, address, tmp_path):
+    page.goto(f"{address}/data")
+    upload(page, export(tmp_path / "shop.csv", days=(1, 2)))
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_role("alert")).to_contain_text("day")
+    choose(page, "Dates", "Day first")
+    page.get_by_role("button", name="Import").click()
+    expect(page.locator(".heading")).to_contain_text("80 events of 20 visitors, from 01 Feb 2024 to 02 Feb 2024")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Rows").click()
+    assert "unreadable time" in download.value.path().read_text()
+
+    upload(page, export(tmp_path / "later.csv", days=(2, 3)))
+    choose(page, "Dates", "Day first")
+    page.locator(".columns").get_by_role("combobox", name="Dataset").click()
+    page.get_by_role("option", name="Add to shop.csv").click()
+    page.get_by_role("button", name="Import").click()
+    expect(page.locator(".heading")).to_contain_text("120 events of 20 visitors")
+    page.get_by_role("link", name="Clusters").click()
+    choose(page, "Colour", "Plan")
+    expect(legend(page)).to_have_count(2)
+
+
+def test_a_dataset_is_filtered_edited_renamed_and_deleted(page, serve, tmp_path):
+    log = tmp_path / "log.csv"
+    log.write_text(
+        "visitor,time,event\n" + "".join(f"{n},2024-03-1{day} 09:00,e{day}\n" for n in "abc" for day in range(4))
+    )
+    with serve(tmp_path / "workspace", log) as address:
+        page.goto(f"{address}/data")
+        kept = page.locator("[data-label='Events kept']")
+        page.get_by_label("From", exact=True).fill("2024-03-11")
+        page.get_by_label("From", exact=True).blur()
+        expect(kept).to_have_text("9")
+        page.locator("#event-edits .ag-row", has_text="e3").get_by_role("checkbox").click()
+        expect(kept).to_have_text("6")
+        page.get_by_role("button", name="Rename").click()
+        page.get_by_label("Name", exact=True).fill("March")
+        page.get_by_role("button", name="Save").click()
+        expect(page.get_by_role("combobox", name="Dataset")).to_have_value("March")
+        page.get_by_role("button", name="Delete").click()
+        page.get_by_role("button", name="Delete for good").click()
+        expect(title(page)).to_have_text("Demo site (simulated)")
+        page.close()

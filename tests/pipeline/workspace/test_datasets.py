@@ -1,0 +1,92 @@
+import pytest
+
+from clickscape.pipeline import InputError, analyze
+from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.choices import Choices
+from clickscape.pipeline.stages import events, lexicon
+from clickscape.pipeline.workspace import datasets
+from clickscape.pipeline.workspace.folder import Workspace
+
+
+@pytest.fixture
+def days(tmp_path):
+    rows = [
+        f"{visitor},2024-03-{day} 09:00,{event}\n"
+        for day, event in ((14, "a"), (15, "b"), (16, "c"))
+        for visitor in "xy"
+    ]
+    files = tmp_path / "first.csv", tmp_path / "second.csv"
+    for file, own in zip(files, (rows[:4], rows[2:]), strict=True):
+        file.write_text("visitor,time,event\n" + "".join(own))
+    return files
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path / "workspace")
+
+
+@pytest.fixture
+def kept(workspace, days):
+    return workspace.add(days[:1], Choices()).id
+
+
+def stored(workspace):
+    return {file: file.read_bytes() for file in (workspace.folder / "datasets").rglob("*.*")}
+
+
+def test_a_new_day_is_added_once_and_the_marks_stay(workspace, kept, days):
+    workspace.notes(kept).mark("verdict", ["x"], "fine")
+    assert len(workspace.run(kept, Settings()).log.code) == 4
+    for _ in range(2):
+        workspace.extend(kept, days[1:], Choices())
+    run = workspace.run(kept, Settings())
+    assert (len(run.log.code), run.reading.skipped["rows"].tolist()) == (6, [2])
+    assert run.notes.marks("verdict").to_dict() == {"x": "fine"}
+
+
+def test_analyze_reads_only_the_files_that_it_is_given(workspace, kept, days):
+    workspace.extend(kept, days[1:], Choices())
+    assert analyze(days[0], workspace=workspace).summary["events_read"] == 4
+
+
+def test_a_failed_import_changes_nothing(workspace, kept, days, monkeypatch):
+    def fill_the_disk(reading, folder):
+        folder.mkdir()
+        (folder / "half.parquet").touch()
+        raise OSError("No space left on device")
+
+    before = stored(workspace)
+    monkeypatch.setattr(datasets, "_write", fill_the_disk)
+    with pytest.raises(OSError, match="No space"):
+        workspace.extend(kept, days[1:], Choices())
+    assert stored(workspace) == before
+
+
+def test_what_a_killed_import_left_is_ignored_and_then_removed(workspace, kept, days):
+    leftovers = [workspace.folder / "datasets" / name for name in ("draft-1", f"{'0' * 16}/x", f"{kept}/{'1' * 16}")]
+    for folder in leftovers:
+        folder.mkdir(parents=True)
+    assert [dataset.id for dataset in workspace.datasets.all()] == [kept]
+    workspace.extend(kept, days[1:], Choices())
+    assert not any(folder.exists() for folder in leftovers)
+
+
+def test_deleting_removes_events_and_notes(workspace, kept):
+    workspace.notes(kept).mark("label", ["x"], "bot")
+    workspace.delete(kept)
+    assert (stored(workspace), workspace.notes(kept).marks("label").tolist()) == ({}, [])
+
+
+def test_events_can_be_ignored_and_renamed_into_one(workspace, kept, days):
+    workspace.extend(kept, days[1:], Choices())
+    for event, name, ignored in (("Did “a”", "", True), ("Did “b”", "Bought", False), ("Did “c”", "Bought", False)):
+        workspace.notes(kept).edit_event(event, name, ignored)
+    actions = workspace.run(kept, Settings())[lexicon].actions
+    assert dict(zip(actions["text"], actions["events"], strict=True)) == {"Did “a”": 0, "Bought": 4}
+
+
+def test_dates_are_inclusive(workspace, kept):
+    assert len(workspace.run(kept, Settings(since="2024-03-15", until="2024-03-15"))[events].code) == 2
+    with pytest.raises(InputError, match="not a date"):
+        Settings(since="15/03")
