@@ -10,7 +10,6 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.sources import roles, times
 from clickscape.pipeline.sources.attributes import could_be_attribute
 from clickscape.pipeline.sources.table import Table
-from clickscape.pipeline.sources.vendors import vendor_fields
 
 SAMPLE_ROWS = 2048  # one DuckDB vector: enough to rule out ids and counters as attributes
 
@@ -38,10 +37,9 @@ def make_plan(
     query = table.select(", ".join(f"{text} AS t{i}" for i, text in enumerate(texts)))
     rows = database.sql(f"{query} LIMIT {SAMPLE_ROWS}", params=table.parameters).to_arrow_table().to_pandas()
     sample = [rows[name].dropna().astype("str") for name in rows]
-    nested = {role: sql for role, sql in vendor_fields(table).items() if chosen.get(role) != ""}
-    found = roles.assign(table, chosen, sample)
+    present = {role: name for role, name in chosen.items() if not name or roles.find(table, name) is not None}
+    found = roles.assign(table, {**chosen, **table.roles, **present}, sample)
     fields = {role: texts[i] for role, i in found.items()}
-    fields |= {role: sql for role, sql in nested.items() if role not in found or role not in chosen}
     if "time" in found and (day := _day_column(table, sample[found["time"]])) is not None:
         fields["time"] = f"({texts[day]} || ' ' || {fields['time']})"
     scalar = [i for i, values in enumerate(sample) if i in found.values() or not values.str.match(r"[\[{]").any()]
@@ -54,7 +52,7 @@ def make_plan(
         time=_time(fields, texts, kinds),
         blank=" AND ".join(f"coalesce(trim({texts[i]}), '') = ''" for i in scalar) or "false",
         texts=texts,
-        places={i: role for role, i in found.items() if role in chosen or role not in nested},
+        places={i: role for role, i in found.items()},
     )
 
 

@@ -1,6 +1,7 @@
 """Read event files, or a DataFrame, into an EventLog."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,15 +11,15 @@ import pandas as pd
 import pyarrow as pa
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.sources import roles
+from clickscape.pipeline.sources import files, roles
 from clickscape.pipeline.sources.assemble import assemble, oldest_first, without_times
 from clickscape.pipeline.sources.database import connect
-from clickscape.pipeline.sources.files import open_file
+from clickscape.pipeline.sources.exports import flattened
 from clickscape.pipeline.sources.formats import frame
 from clickscape.pipeline.sources.log import Reading
 from clickscape.pipeline.sources.plan import make_plan, no_events
 from clickscape.pipeline.sources.scan import Rows, scan
-from clickscape.pipeline.sources.skips import drop_bad_rows, summarise
+from clickscape.pipeline.sources.skips import drop_bad_rows, list_rows, summarise
 from clickscape.pipeline.sources.table import File, Skip, Table
 
 
@@ -36,27 +37,44 @@ def read_events(
     """
     chosen = columns or {}
     roles.check_roles(chosen)
-    sources: list[pd.DataFrame | Path] = [source] if isinstance(source, pd.DataFrame) else list(map(Path, source))
+    sources: Sequence[pd.DataFrame | Path] = (
+        [source] if isinstance(source, pd.DataFrame) else files.listed(list(map(Path, source)))
+    )
     if not sources:
         raise InputError("No file was given. Name at least one event log.")
-    tables, parts, skips = zip(*(_read(one, chosen, attributes, day_first) for one in sources), strict=True)
+    opened = (part for one in sources for part in _parts(one, chosen))
+    tables, parts, skips = zip(*(_read(one, chosen, attributes, day_first) for one in opened), strict=True)
     roles.check_chosen(list(tables), chosen)
     for name in attributes or ():
         roles.check_column(list(tables), name, "Pick the attributes among them.")
-    return Reading(assemble(list(parts), attributes is not None), summarise([skip for some in skips for skip in some]))
+    skipped = [skip for some in skips for skip in some]
+    return Reading(assemble(list(parts), attributes is not None), summarise(skipped), list_rows(skipped))
+
+
+def _parts(source: pd.DataFrame | Path, chosen: Mapping[str, str]) -> Iterator[pd.DataFrame | File]:
+    if isinstance(source, pd.DataFrame):
+        yield source
+        return
+    name = source.name if source.is_file() else str(source)
+    with TemporaryDirectory(prefix="clickscape-") as scratch:
+        try:
+            yield from files.parts(File(name, source, Path(scratch)), partial(roles.is_known, chosen))
+        except OSError as error:
+            raise unreadable(name, error) from error
 
 
 def _read(
-    source: pd.DataFrame | Path, chosen: Mapping[str, str], attributes: Sequence[str] | None, day_first: bool | None
+    source: pd.DataFrame | File, chosen: Mapping[str, str], attributes: Sequence[str] | None, day_first: bool | None
 ) -> tuple[Table, Rows, list[Skip]]:
     """Each source has its own connection and scratch folder, so that copies and buffers do not pile up."""
-    name = frame.NAME if isinstance(source, pd.DataFrame) else source.name if source.is_file() else str(source)
+    name = frame.NAME if isinstance(source, pd.DataFrame) else source.name
     with TemporaryDirectory(prefix="clickscape-") as scratch, connect(Path(scratch)) as database:
         try:
             if isinstance(source, pd.DataFrame):
-                table = frame.open_frame(source, database)
+                table = flattened(frame.open_frame(source, database), database)
             else:
-                table = open_file(File(name, source, Path(scratch)), database, partial(roles.is_known, chosen))
+                file = replace(source, scratch=Path(scratch))
+                table = files.open_part(file, database, partial(roles.is_known, chosen))
             plan = make_plan(table, chosen, database, attributes)
             roles.check_needed(table, chosen, plan.roles)
             rows, skips = drop_bad_rows(table, *scan(table, plan, database, day_first))

@@ -15,6 +15,8 @@ class Skip(NamedTuple):
     reason: str
     rows: int
     example: str
+    places: Sequence[str] = ()  # of each row from the first on, as far as they are known
+    file: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Table:
     place: Callable[[int], str] = by_number  # where the scan's nth row is in the file
     rejects: Callable[[], list[Skip]] = list  # the rows that the last scan left out
     blank_reason: str = ""  # why a row with no values is counted; without a reason it is only spacing
+    roles: Mapping[str, str] = field(default_factory=dict)  # the column of each role that the format knows itself
 
     def select(self, expressions: str) -> str:
         aliases = ", ".join(f"c{i}" for i in range(len(self.columns)))

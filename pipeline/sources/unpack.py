@@ -5,15 +5,18 @@ import gzip
 import lzma
 import shutil
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import charset_normalizer
 import pyarrow as pa
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.sources.limits import Allowance
 from clickscape.pipeline.sources.table import File
 
 CHUNK = 1 << 18  # bytes at a time: small enough to stay in the processor's cache
@@ -32,21 +35,26 @@ def head(file: File) -> bytes:
         return stream.read(CHUNK)
 
 
-def decompressed(file: File) -> File:
+def decompressed(file: File, allowance: Allowance | None = None) -> File:
     """The file itself, or an unpacked copy. Its first bytes decide, whatever its name."""
     start = head(file)
     for magic, (kind, opener) in COMPRESSIONS.items():
         if start.startswith(magic):
             copy = file.scratch / "unpacked"
-            try:
-                with opener(file.path) as packed, copy.open("wb") as plain:
-                    shutil.copyfileobj(packed, plain, CHUNK)
-            except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-                raise InputError(
-                    f"{file.name} cannot be unpacked as {kind} ({error}). Export or download it again."
-                ) from error
+            allowance = allowance or Allowance.of(file)
+            with unpacking(file, kind), opener(file.path) as packed, copy.open("wb") as plain:
+                while chunk := packed.read(CHUNK):
+                    allowance.spend(plain.write(chunk))
             return replace(file, path=copy)
     return file
+
+
+@contextmanager
+def unpacking(file: File, kind: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, NotImplementedError, UnicodeError, BadZipFile, zlib.error, lzma.LZMAError) as error:
+        raise InputError(f"{file.name} cannot be unpacked as {kind} ({error}). Export or download it again.") from error
 
 
 def as_text(file: File) -> File:
@@ -68,7 +76,7 @@ def as_text(file: File) -> File:
 
 
 def not_a_table(file: File) -> InputError:
-    return InputError(f"{file.name} is not a table of {file.holds}. Export them as CSV, JSON, JSON Lines or Parquet.")
+    return InputError(f"{file.name} is not a table of {file.holds}. Export them as CSV, JSON, Excel or Parquet.")
 
 
 def _survey(path: Path) -> tuple[bytes, bool]:

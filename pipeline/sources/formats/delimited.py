@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from clickscape.pipeline.sources.limits import LONGEST_ROW
 from clickscape.pipeline.sources.table import File, IsKnown, Skip, Table, by_number
 from clickscape.pipeline.sources.unpack import CHUNK, head, not_a_table
 
 DELIMITERS = ",;\t|"
 TITLE_LINES = 50  # the header is sought this far down; reports put a dozen lines above it at most
 LOCATED_ROWS = 100_000  # finding a row's line takes a second parse, which is instant only this far
-LONGEST_ROW = 2_000_000  # bytes; DuckDB's default, far above any real event
 BUFFER = 4_000_000  # bytes a thread reads at a time; the default of 32 MB is no faster
 SOURCE = f"""read_csv($path, columns = $columns, delim = $delimiter, skip = $skip, header = false, auto_detect = false,
     quote = '"', escape = '"', compression = 'none', hive_partitioning = false, buffer_size = {BUFFER},
@@ -44,7 +44,7 @@ def claims(head: bytes) -> bool:
 
 
 def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
-    header = max(_candidates(file), key=lambda row: (sum(map(is_known, row.names)), len(row.names)), default=None)
+    header = find_header(file, is_known)
     if header is None or (len(header.names) < 2 and not is_known(header.names[0])):
         raise not_a_table(file)
     parameters = {
@@ -55,6 +55,10 @@ def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> T
     }
     place, rejects = partial(_place, file.path, header), partial(_rejects, file.path, header, parameters, database)
     return Table(file.name, header.names, SOURCE, parameters, place, rejects)
+
+
+def find_header(file: File, is_known: IsKnown) -> Header | None:
+    return max(_candidates(file), key=lambda row: (sum(map(is_known, row.names)), len(row.names)), default=None)
 
 
 def _candidates(file: File) -> Iterator[Header]:

@@ -7,12 +7,16 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, InvalidInputException
 
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.sources.event_lists import LIST_NAME
+from clickscape.pipeline.sources.limits import LONGEST_RECORD, check_nesting
 from clickscape.pipeline.sources.table import File, IsKnown, Table, by_number
 from clickscape.pipeline.sources.unpack import head
 
-OPTIONS = "format = $layout, ignore_errors = $lenient, compression = 'uncompressed', hive_partitioning = false"
+OPTIONS = f"""format = $layout, ignore_errors = $lenient, compression = 'uncompressed', hive_partitioning = false,
+    maximum_object_size = {LONGEST_RECORD}"""
 SOURCE = f"read_json($path, columns = $columns, records = true, case_insensitive_keys = true, {OPTIONS})"
 # Every record is asked for its keys, as a sample would miss one that only rare events have.
 KEYS = f"SELECT json_keys(json) AS keys FROM read_json_objects($path, {OPTIONS}) GROUP BY 1 ORDER BY count(*) DESC, 1"
@@ -28,8 +32,8 @@ def claims(head: bytes) -> bool:
 def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
     file, layout = _laid_out(file, is_known)
     parameters = {"path": file.pattern, "layout": layout, "lenient": layout == LINES}
-    found = database.execute(KEYS, parameters).fetchall()
-    names = list({key.lower(): key for (keys,) in found for key in keys or () if key}.values())
+    check_nesting(file, by_line=layout == LINES)
+    names = _keys(file, parameters, database)
     return Table(
         file.name,
         names,
@@ -38,6 +42,18 @@ def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> T
         place=partial(_place, file.path) if layout == LINES else by_number,
         blank_reason="broken JSON line" if layout == LINES else "empty record",
     )
+
+
+def _keys(file: File, parameters: dict, database: DuckDBPyConnection) -> list[str]:
+    try:
+        found = database.execute(KEYS, parameters).fetchall()
+    except InvalidInputException as error:
+        if "maximum_object_size" not in str(error):
+            raise
+        raise InputError(
+            f"{file.name} has a JSON record of more than {LONGEST_RECORD >> 20} MB. Export one event to a line."
+        ) from error
+    return list({key.lower(): key for (keys,) in found for key in keys or () if key}.values())
 
 
 def _laid_out(file: File, is_known: IsKnown) -> tuple[File, str]:
@@ -58,6 +74,8 @@ def _laid_out(file: File, is_known: IsKnown) -> tuple[File, str]:
 
 def _events_in(document: dict, is_known: IsKnown) -> list:
     """The object's list of events, or the object as the one event: whichever has more known keys."""
+    if LIST_NAME in document and any(map(is_known, document)):
+        return [document]  # a session, whose keys its events need
     lists = [value for value in document.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
     return max([[document], *lists], key=lambda records: sum(map(is_known, records[0])))
 
