@@ -7,13 +7,14 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks import analogies, classifier, labels, outliers, page, personas, profiles, robustness, speed
+from benchmarks import analogies, classifier, labels, outliers, page, personas, profiles, reading, robustness, speed
 from benchmarks.bench import Bench
 from benchmarks.markdown import markdown
 from clickscape.sample_data.simulator import DEMO_VISITORS
 
 BENCHMARKS: dict[str, Callable[[Bench], dict[str, pd.DataFrame]]] = {
     "speed": speed.measure,
+    "reading": reading.measure,
     "page": page.measure,
     "personas": personas.measure,
     "robustness": robustness.measure,

@@ -1,6 +1,6 @@
 """The event table that every source becomes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 from clickscape.pipeline.arrays import spans
 
 SECOND = 1_000_000  # times are microseconds
+SKIPPED_ROW_COLUMNS = ["file", "place", "reason"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,3 +76,5 @@ class Reading:
 
     log: EventLog
     skipped: pd.DataFrame  # a row for each reason: reason, rows (a count), example (a place: "a.csv, line 7")
+    # A row for each skipped row, up to `skips.LISTED_ROWS`: file, place ("line 7"), reason
+    skipped_rows: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=SKIPPED_ROW_COLUMNS, dtype="str"))

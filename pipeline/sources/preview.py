@@ -32,16 +32,16 @@ Sample = dict[str, pd.Series]  # the first rows of each SQL expression: trimmed 
 def preview(file: Path) -> pd.DataFrame:
     """A row for each column: column, role (or ""), attribute (bool) and examples (masked text).
 
-    A role that is found inside a nested field has a row too, whose column is "".
+    A role that is read from a vendor's own fields has a row too, whose column is "".
     """
     table, plan, sample = _open(file)
     events = _events(plan, sample)
     typing = (events["type"] == "text").to_numpy()
     attributes = _attributes(plan, sample, typing)
-    fields = [(column, plan.places.get(i, ""), plan.texts[i]) for i, column in enumerate(table.columns)]
-    fields += [("", role, sql) for role, sql in plan.roles.items() if role not in plan.places.values()]
+    names = ["" if column in table.roles.values() else column for column in table.columns]
+    fields = [(column, plan.places.get(i, ""), plan.texts[i]) for i, column in enumerate(names)]
     rows = [
-        (column, role, column in attributes, _examples(_shown(column, role, sample[sql], events, typing)))
+        (column, role, sql in attributes, _examples(_shown(column, role, sample[sql], events, typing)))
         for column, role, sql in fields
     ]
     return pd.DataFrame(rows, columns=["column", "role", "attribute", "examples"])
@@ -72,13 +72,14 @@ def _events(plan: Plan, sample: Sample) -> pd.DataFrame:
 
 
 def _attributes(plan: Plan, sample: Sample, typing: np.ndarray) -> list[str]:
+    """The SQL of each column that the first rows suggest as an attribute."""
     if not len(typing):
         return []
     visitor = plan.roles.get("visitor", plan.roles.get("session"))
     owner = _texts(sample[visitor]).code if visitor else np.arange(len(typing))
     row = np.argsort(owner, kind="stable")
     columns = {name: _texts(sample[sql]) for name, sql in plan.attributes.items()}
-    return list(build_attributes(columns, row, owner[row], typing[row]).columns)
+    return [plan.attributes[name] for name in build_attributes(columns, row, owner[row], typing[row]).columns]
 
 
 def _texts(values: pd.Series) -> Texts:

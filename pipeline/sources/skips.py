@@ -1,11 +1,17 @@
 """Leave out the rows that are no events, and account for each."""
 
+from collections.abc import Iterator
+from itertools import chain, islice, repeat
+
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.sources.log import SKIPPED_ROW_COLUMNS
 from clickscape.pipeline.sources.scan import Rows
-from clickscape.pipeline.sources.table import Skip, Table
+from clickscape.pipeline.sources.table import Skip, Table, by_number
 from clickscape.pipeline.sources.times import UNREADABLE
+
+LISTED_ROWS = 100_000  # more than anyone corrects by hand; the counts are not capped
 
 
 def drop_bad_rows(table: Table, rows: Rows, blank: np.ndarray) -> tuple[Rows, list[Skip]]:
@@ -22,11 +28,35 @@ def drop_bad_rows(table: Table, rows: Rows, blank: np.ndarray) -> tuple[Rows, li
     for reason, fault in faults.items():
         bad = fault & good
         if reason and bad.any():
-            skips.append(Skip(reason, int(bad.sum()), table.place(int(bad.argmax()))))
+            places = _places(table, np.flatnonzero(bad)[:LISTED_ROWS].tolist())
+            skips.append(Skip(reason, int(bad.sum()), places[0], places))
         good &= ~bad
     if not good.all():
         rows = rows.take(good)
-    return rows, [skip._replace(example=f"{table.name}, {skip.example}") for skip in skips]
+    return rows, [skip._replace(example=f"{table.name}, {skip.example}", file=table.name) for skip in skips]
+
+
+def _places(table: Table, rows: list[int]) -> list[str]:
+    """Finding a line takes a pass over the file, so those between two rows are counted, if each row took one."""
+    first = table.place(rows[0])
+    unit, _, number = first.rpartition(" ")
+    if len(rows) > 1 and number.isdigit():
+        counted = [f"{unit} {int(number) + row - rows[0]}" for row in rows]
+        if counted[-1] == table.place(rows[-1]):
+            return counted
+    return [first, *map(by_number, rows[1:])]
+
+
+def list_rows(skips: list[Skip]) -> pd.DataFrame:
+    """A row for each skipped row. The rarest reasons come first, so that the cap does not hide them."""
+    rows = chain.from_iterable(map(_each_row, sorted(skips, key=lambda skip: skip.rows)))
+    return pd.DataFrame(list(islice(rows, LISTED_ROWS)), columns=SKIPPED_ROW_COLUMNS, dtype="str")
+
+
+def _each_row(skip: Skip) -> Iterator[tuple[str, str, str]]:
+    known = skip.places or [skip.example.removeprefix(f"{skip.file}, ")]
+    for place in islice(chain(known, repeat(f"after {known[-1]}")), skip.rows):
+        yield skip.file, place, skip.reason
 
 
 def summarise(skips: list[Skip]) -> pd.DataFrame:

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from clickscape.pipeline.errors import AmbiguousDates
+from clickscape.pipeline.sources.read import read_events
 from tests.pipeline.sources.reading import T0, read_columns, rows
 
 SPELLINGS = [
@@ -70,6 +71,19 @@ def test_one_clear_date_settles_the_order_of_day_and_month():
 def test_day_and_month_are_never_guessed(dates):
     with pytest.raises(AmbiguousDates, match=r"told apart.*01/02/2024.*--dates day-first or --dates month-first"):
         read_columns(time=dates)
+
+
+@pytest.mark.parametrize(
+    ("dates", "day_first", "days"),
+    [
+        (["01/02/2024"], True, ["02-01"]),
+        (["01/02/2024"], False, ["01-02"]),
+        (["01/02/2024", "13/02/2024"], False, ["02-01", "02-13"]),
+    ],
+)
+def test_the_user_settles_only_what_the_dates_leave_open(dates, day_first, days):
+    log = read_events(pd.DataFrame({"vid": "a", "time": dates, "url": "/"}), day_first=day_first).log
+    assert pd.to_datetime(log.time, unit="us").strftime("%m-%d").tolist() == days
 
 
 def test_placeholders_and_impossible_dates_are_unreadable():
