@@ -112,7 +112,7 @@ def _figures(view: View, portrait: Portrait) -> dict[str, str]:
     habits = portrait.habits
     found = {
         "Events": f"{habits['events']:,.0f}",
-        "Time": duration(habits["seconds"]),
+        "Time": duration(habits["seconds"]) if view.run.log.timed else "–",
         "Per event": "–" if np.isnan(habits["pace"]) else duration(habits["pace"]),
     }
     recorded = set(view.run[lexicon].actions["type"])  # 0% would be a false comfort where the log has no such events

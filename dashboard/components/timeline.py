@@ -40,11 +40,12 @@ def timeline_list(view: View, lines: pd.DataFrame, stretch: tuple[int, int]) -> 
 
 def _entries(view: View, lines: pd.DataFrame, sessions: int) -> Iterator[Any]:
     words, urls, session = view.run[lexicon], view.run.log.catalog["url"], 0
+    timed = view.run.log.timed
     for line in lines.itertuples():
         action = words.actions.iloc[line.action]
         if opens := line.session != session:
             session = line.session
-            yield html.H3(f"Session {session:,} of {sessions:,} · {line.time:%a %d %b %Y}")
+            yield html.H3(f"Session {session:,} of {sessions:,}" + f" · {line.time:%a %d %b %Y}" * timed)
         if line.pause >= SHORTEST_PAUSE:
             yield html.Div(f"{duration(line.pause)} later", className="pause")
         url = shortened(urls.iloc[line.code], 110)
@@ -62,4 +63,4 @@ def _entries(view: View, lines: pd.DataFrame, sessions: int) -> Iterator[Any]:
         if action["type"] == "url":
             tags.append(html.Small(url))
         classes = f"line {action['type']}" + " odd" * line.odd
-        yield html.Div([action["deed"], *tags], className=classes, **data(time=f"{line.time:%H:%M:%S}"))
+        yield html.Div([action["deed"], *tags], className=classes, **data(time=f"{line.time:%H:%M:%S}" * timed))

@@ -9,7 +9,7 @@ from dash import Dash, Input, Output, State, html
 from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.controls import param
 from clickscape.dashboard.components.grid import grid, number
-from clickscape.dashboard.components.panel import chart, data, download, heading, panel
+from clickscape.dashboard.components.panel import chart, data, download, heading, link_button, panel
 from clickscape.dashboard.components.states import empty, go_to, leave_for, notify, redraw
 from clickscape.dashboard.components.toolbar import url_filters
 from clickscape.dashboard.components.upload import streamed_upload
@@ -155,6 +155,7 @@ def _heading(view: View) -> html.Div:
     return heading(
         view.dataset.name,
         facts,
+        link_button("See the clusters", view.link("/"), primary=True),
         popover(
             "Rename",
             dmc.TextInput(id="dataset-name", label="Name", value=view.dataset.name, size="xs"),

@@ -129,7 +129,7 @@ def _facts(view: View, row: int) -> list[Any]:
     return [
         belongs,
         f" · {counted(own['events'], 'event')} in {counted(own['sessions'], 'session')}",
-        f" · {duration(own['seconds'])} ",
+        f" · {duration(own['seconds'])} " if run.log.timed else " ",
         *tags,
     ]
 

@@ -1,6 +1,5 @@
 """A history on its way in, and a profile on its way out."""
 
-
 import dash_mantine_components as dmc
 from dash import Dash, Input, State, html
 from flask import Response
