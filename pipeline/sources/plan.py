@@ -45,7 +45,8 @@ def make_plan(
     scalar = [i for i, values in enumerate(sample) if i in found.values() or not values.str.match(r"[\[{]").any()]
     spare = [i for i in scalar if i not in found.values() and not roles.is_known({}, table.columns[i])]
     guessed = [table.columns[i] for i in spare if table.columns[i] and could_be_attribute(sample[i])]
-    kept = {name: roles.find(table, name) for name in (guessed if attributes is None else attributes)}
+    plain = {table.columns[i]: i for i in scalar}  # a vendor's attribute may share the name of a nested column
+    kept = {name: plain.get(name, roles.find(table, name)) for name in (guessed if attributes is None else attributes)}
     return Plan(
         roles=fields,
         attributes={name: texts[i] for name, i in kept.items() if i is not None},
