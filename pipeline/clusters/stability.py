@@ -15,7 +15,7 @@ from clickscape.pipeline.sources.log import EventLog
 
 RESAMPLES = 5
 POOL = 2400  # visitors; each resample is half of them
-SHUFFLE_SAMPLE = 1000
+SHUFFLE_SAMPLE = 700
 CLEAR_MARGIN = 0.06  # of mean silhouette; shuffling twice moves it by about 0.01, and one persona alone by about 0.05
 
 

@@ -90,7 +90,7 @@ class Trail:
         """`in 30 s`."""
         seconds = (self.log.time[stretch.stop - 1] - self.log.time[stretch.start]) / SECOND
         if seconds == 0:
-            return "with one timestamp"
+            return "with one timestamp" if self.log.timed else "in a row"
         return "in under 0.1 s" if seconds < 0.1 else f"in {duration(seconds)}"
 
 

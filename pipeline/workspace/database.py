@@ -12,7 +12,7 @@ from clickscape.pipeline.errors import InputError
 def transaction(file: Path, schema: str) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(file, timeout=30)) as database, database:
-            database.executescript(schema)
+            database.executescript(f"BEGIN; {schema}; COMMIT")
             yield database
     except sqlite3.DatabaseError as error:
         raise InputError(f"The notes in {file} cannot be used: {error}.") from error

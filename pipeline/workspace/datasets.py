@@ -6,12 +6,13 @@ import re
 import shutil
 import tempfile
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from filelock import FileLock
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.sources.choices import Choices
@@ -52,7 +53,13 @@ def fingerprint(files: Sequence[Path], choices: Choices) -> str:
 class Datasets:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.writing = FileLock(folder / "lock")  # to hold from reading a dataset to saving its change
+
+    @cached_property
+    def writing(self) -> AbstractContextManager[object]:
+        """The lock to hold from reading a dataset to saving its change."""
+        from filelock import FileLock
+
+        return FileLock(self._folder / "lock")
 
     def __contains__(self, identifier: str) -> bool:
         return bool(re.fullmatch("[0-9a-f]{16}", identifier)) and (self._folder / identifier / ABOUT).is_file()

@@ -11,12 +11,17 @@ from clickscape.pipeline.workspace.jobs import Jobs
 
 
 @pytest.fixture(scope="module")
-def client(tmp_path_factory):
+def services(tmp_path_factory):
     folder = tmp_path_factory.mktemp("guard")
     (folder / "log.csv").write_text("visitor,time,url\na,2024-01-01 10:00,/\n")
     workspace = Workspace(folder / "workspace")
     with closing(Jobs(workspace.folder)) as jobs:
-        yield create_app(Services(workspace, jobs, workspace.add([folder / "log.csv"], Choices()))).server.test_client()
+        yield Services(workspace, jobs, workspace.add([folder / "log.csv"], Choices()))
+
+
+@pytest.fixture(scope="module")
+def client(services):
+    return create_app(services).server.test_client()
 
 
 @pytest.mark.parametrize(
@@ -58,3 +63,10 @@ def test_a_dataset_id_is_never_a_path(client):
 def test_a_public_address_is_refused(tmp_path, capsys):
     assert main(["--host", "0.0.0.0", "--workspace", str(tmp_path)]) == 2
     assert "loopback" in capsys.readouterr().err
+
+
+def test_an_upload_stays_in_its_own_folder(client, services):
+    token = "0" * 36
+    assert client.put(f"/uploads/{token}/0?name=../../x.csv", data=b"a").status_code == 204
+    assert [(file.name, file.read_bytes()) for file in services.uploads.files(token)] == [("__.._x.csv", b"a")]
+    assert client.put("/uploads/elsewhere/0?name=x.csv", data=b"a").status_code == 400

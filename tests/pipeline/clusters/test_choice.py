@@ -49,9 +49,13 @@ def test_elbow(errors, expected):
         ([0, 0.5, 0.48, 0.45, 0.44], 4, 4),
         ([0, 0.5, 0.2, 0.48], 4, 2),
         (1 - 1 / K, 4, 4),
-        (1 - 1 / K, None, 7),
+        (1 - 1 / K, None, 11),
     ],
     ids=["the peak", "on to the elbow", "not across a dip", "no peak", "neither"],
 )
 def test_recommended_k(means, elbow_k, expected):
     assert recommended_k(np.array(means), elbow_k, 5000) == expected
+
+
+def test_a_small_log_without_a_peak_gets_few_clusters():
+    assert recommended_k(1 - 1 / K, None, visitors=50) == 5

@@ -68,11 +68,11 @@ def test_a_finished_job_has_stored_its_result(jobs, run):
 
 def test_a_mistake_fails_with_its_own_message(jobs, run):
     state, error = ended(jobs.ask(run.having(include="nowhere"), [stages.sweep]))
-    assert (state, error.partition(".")[0]) == ("failed", "No event is left after the URL filters")
+    assert (state, error.partition(".")[0]) == ("failed", "No event is left after the filters")
 
 
 def test_a_bug_fails_with_a_message(jobs, run):
-    assert ended(jobs.ask(run, [broken])) == ("failed", "The analysis failed: a bug")
+    assert ended(jobs.ask(run, [broken])) == ("failed", "This failed: a bug")
 
 
 def test_a_failed_job_stays_failed_until_it_is_asked_for_again(jobs, run):

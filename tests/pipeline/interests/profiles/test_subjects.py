@@ -3,13 +3,11 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
-from flask import Flask
 
 from clickscape.dashboard.cli import main
-from clickscape.dashboard.components.interests import files
-from clickscape.dashboard.view import Services
 from clickscape.pipeline import classify, profile
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.histories.read import read_history
 from clickscape.pipeline.interests.profiles.lens import Lens
 from clickscape.pipeline.interests.profiles.stages import for_profiles, histories, site_pages
 from clickscape.pipeline.interests.profiles.subjects import find_subject
@@ -95,14 +93,10 @@ def test_a_log_without_urls_has_an_empty_profile(tmp_path):
     assert topics(run, "everyone") == {}
 
 
-def test_an_upload_is_kept_unless_it_is_unreadable_or_too_large(tmp_path, history, monkeypatch):
-    server, workspace = Flask(__name__), Workspace(tmp_path / "workspace")
-    files.register(server, Services(workspace, None, None))
-    monkeypatch.setattr(files, "MOST_MEGABYTES", 1)
-    sent = (history.read_bytes(), history.read_bytes(), b"", b"x" * (2**20 + 1))
-    answers = [server.test_client().post("/interests/histories?name=mine.csv", data=data) for data in sent]
-    assert [answer.status_code for answer in answers] == [201, 201, 400, 413]
-    assert [kept.name for kept in workspace.profiles.histories()] == ["mine.csv", "mine.csv (2)"]
+def test_histories_of_one_name_are_both_kept(tmp_path, history):
+    store = Workspace(tmp_path / "workspace").profiles
+    names = [store.add_history("mine.csv", read_history(history).visits).name for _ in range(2)]
+    assert names == ["mine.csv", "mine.csv (2)"]
 
 
 def test_the_command_writes_the_tree_with_its_credit_and_hides_health_unless_asked(history, tmp_path):
