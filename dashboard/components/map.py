@@ -20,7 +20,7 @@ from clickscape.pipeline.outliers.stages import outliers
 ATTRIBUTE = "by:"
 REST = -2
 SMALL_MAP_DOTS = 1200
-MOST_SVG_DOTS = 5000  # WebGL takes a second to start without a graphics card, and pays only beyond this
+MOST_SVG_DOTS = 2000  # WebGL is slow to start without a graphics card, but beyond this it redraws much faster
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import CHROMIUM, launched, serving
 from clickscape.sample_data import write_simulation
 
-PATIENCE = 20_000
+PATIENCE = 45_000
 
 expect.set_options(timeout=PATIENCE)
 
