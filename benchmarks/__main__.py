@@ -7,7 +7,19 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks import analogies, classifier, labels, outliers, page, personas, profiles, reading, robustness, speed
+from benchmarks import (
+    analogies,
+    classifier,
+    labels,
+    large_index,
+    outliers,
+    page,
+    personas,
+    profiles,
+    reading,
+    robustness,
+    speed,
+)
 from benchmarks.bench import Bench
 from benchmarks.markdown import markdown
 from clickscape.sample_data.simulator import DEMO_VISITORS
@@ -22,7 +34,7 @@ BENCHMARKS: dict[str, Callable[[Bench], dict[str, pd.DataFrame]]] = {
     "analogies": analogies.measure,
     "labels": labels.measure,
     "classifier": classifier.measure,
-    "large-index": classifier.measure_large,
+    "large-index": large_index.measure,
     "profiles": profiles.measure,
 }
 

@@ -6,7 +6,6 @@ Its settings were chosen on the even rows of each test set, so the odd rows are 
 import csv
 import gzip
 import runpy
-import sys
 import time
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -15,7 +14,6 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.bench import Bench
-from benchmarks.process import run_process
 from clickscape.pipeline.interests.classifier import ENCODER
 from clickscape.pipeline.interests.classifier.classify import Classifier
 from clickscape.pipeline.interests.classifier.index import build_index
@@ -24,7 +22,7 @@ from clickscape.pipeline.workspace.folder import Workspace
 VARIANTS: dict[str, tuple[str, str | None]] = {"Recommended": ("recommended", None), "kNN": ("knn", None)}
 if find_spec("onnxruntime"):
     VARIANTS["Recommended, with the encoder"] = "recommended", ENCODER
-HISTORY_ROWS, TIMED_PAGES = 50_000, 200
+HISTORY_ROWS = 50_000
 
 
 def measure(bench: Bench) -> dict[str, pd.DataFrame]:
@@ -38,31 +36,16 @@ def measure(bench: Bench) -> dict[str, pd.DataFrame]:
     }
 
 
-def measure_large(bench: Bench) -> dict[str, pd.DataFrame]:
-    if bench.data is None:
-        return {}
-    folder, odp = bench.scratch / "large-index", bench.data / "odp"
-    cost = run_process(sys.executable, "-m", "benchmarks.large_index", odp, folder)
-    began = time.perf_counter()
-    classifier = Classifier(folder)
-    opening = time.perf_counter() - began
-    pages = _pages(odp / "pages.jsonl.gz").sample(TIMED_PAGES, random_state=0)
-    each = pd.Series([_seconds(classifier.classify, pages.iloc[[row]]) for row in range(len(pages))]) * 1000
-    row = {"Categories": len(classifier.categories), "Build (s)": cost.seconds, "Peak (MB)": cost.megabytes}
-    row |= {"Open (s)": opening, "A page, median (ms)": each.median(), "95th percentile (ms)": each.quantile(0.95)}
-    return {"Classifier: an index of Curlie's size": pd.DataFrame([row])}
-
-
 def read_tsv(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE, keep_default_na=False, dtype="str")
 
 
-def _pages(path: Path) -> pd.DataFrame:
+def read_pages(path: Path) -> pd.DataFrame:
     return pd.read_json(path, lines=True, dtype=False)
 
 
 def _on_pages(bench: Bench, odp: Path) -> pd.DataFrame:
-    pages, folder = _pages(odp / "pages.jsonl.gz"), bench.scratch / "entries-index"
+    pages, folder = read_pages(odp / "pages.jsonl.gz"), bench.scratch / "entries-index"
     folder.mkdir()
     build_index([read_tsv(odp / "entries.tsv.gz")], folder)
     rows = [_scored(name, Classifier(folder, *how), pages, level=2) for name, how in VARIANTS.items()]
@@ -70,7 +53,7 @@ def _on_pages(bench: Bench, odp: Path) -> pd.DataFrame:
 
 
 def _on_sites(bench: Bench, odp: Path) -> pd.DataFrame:
-    sites, ontology = _pages(odp / "sites.jsonl.gz"), Workspace(bench.scratch / "starter").ontology
+    sites, ontology = read_pages(odp / "sites.jsonl.gz"), Workspace(bench.scratch / "starter").ontology
     return pd.DataFrame([_scored(name, ontology.classifier(*how), sites, level=1) for name, how in VARIANTS.items()])
 
 
@@ -80,7 +63,7 @@ def _on_history(bench: Bench, odp: Path) -> pd.DataFrame:
     titles = read_tsv(odp / "entries.tsv.gz")["description"].str[:60].sample(HISTORY_ROWS, replace=True, random_state=0)
     classifier = Workspace(bench.scratch / "starter").ontology.classifier()
     history = pd.DataFrame({"url": urls.array, "title": titles.array})
-    return pd.DataFrame([{"Rows": HISTORY_ROWS, "Seconds": _seconds(classifier.classify, history)}])
+    return pd.DataFrame([{"Rows": HISTORY_ROWS, "Seconds": cpu_seconds(classifier.classify, history)}])
 
 
 def _scored(name: str, classifier: Classifier, pages: pd.DataFrame, level: int) -> dict[str, object]:
@@ -95,8 +78,8 @@ def _stock(bench: Bench, odp: Path, pages: pd.DataFrame) -> dict[str, object]:
     one, out = bench.scratch / "one-page.jsonl", bench.scratch / "stock-pages.csv"
     with gzip.open(odp / "pages.jsonl.gz") as lines:
         one.write_bytes(lines.readline())
-    loading = _seconds(main, odp / "entries.tsv.gz", one, out) + _seconds(_pages, odp / "pages.jsonl.gz")
-    seconds = _seconds(main, odp / "entries.tsv.gz", odp / "pages.jsonl.gz", out) - loading
+    loading = cpu_seconds(main, odp / "entries.tsv.gz", one, out) + cpu_seconds(_pages, odp / "pages.jsonl.gz")
+    seconds = cpu_seconds(main, odp / "entries.tsv.gz", odp / "pages.jsonl.gz", out) - loading
     return _row("Stock classifier", pd.read_csv(out)["category"], pages["category"], 2, seconds)
 
 
@@ -108,7 +91,7 @@ def _row(name: str, found: pd.Series, truth: pd.Series, level: int, seconds: flo
     return {"Method": name, **percents, "CPU ms a page": 1000 * seconds / len(found)}
 
 
-def _seconds(function: Callable[..., object], *arguments: object) -> float:
+def cpu_seconds(function: Callable[..., object], *arguments: object) -> float:
     """Of processor time."""
     began = time.process_time()
     function(*arguments)

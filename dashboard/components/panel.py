@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+import dash_mantine_components as dmc
 from dash import dcc, html
 from plotly.graph_objects import Figure
 
@@ -32,6 +33,13 @@ def chart(drawn: Figure | None = None, *, kind: str = "", tools: tuple[str, ...]
     }
     graph = dcc.Graph(figure=drawn or figure(blank=True), config=config, responsive=True, **props)
     return html.Div(graph, className=f"chart {kind}")
+
+
+def popover(label: str, *fields: Any) -> dmc.Popover:
+    """A button that opens a small form."""
+    target = dmc.PopoverTarget(dmc.Button(label, variant="default", size="xs"))
+    dropdown = dmc.PopoverDropdown(list(fields), className="fields")
+    return dmc.Popover([target, dropdown], width=310, shadow="md", position="bottom-end", trapFocus=True)
 
 
 def link_button(label: str, href: str, primary: bool = False) -> dcc.Link:

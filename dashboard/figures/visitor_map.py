@@ -1,13 +1,18 @@
 """The map of visitors."""
 
+import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from clickscape.dashboard.figures.theme import ACCENT, figure, text
+
+NAME_WIDTH = 20  # letters on a line
+LETTER = np.array([0.01, 0.035])  # about the share of the map's width and height that one takes
 
 
 @dataclass(frozen=True)
@@ -46,17 +51,24 @@ def visitor_map(
         dragmode="lasso",
         selectionrevision=path or "none",
         shapes=[{"type": "path", "path": path, "line": {"color": ACCENT, "width": 1.5, "dash": "dot"}}] if path else [],
-        annotations=[
-            {
-                "x": label.x,
-                "y": label.y,
-                "text": text(label.name),
-                "showarrow": False,
-                "font": {"size": 12, "weight": 600},
-            }
-            for label in labels.itertuples()
-        ],
+        annotations=_names(labels, np.ptp(dots[["x", "y"]].to_numpy(), axis=0)),
     )
+
+
+def _names(labels: pd.DataFrame, extent: np.ndarray) -> list[dict[str, Any]]:
+    """Long names are wrapped. One that would cover an earlier name is left to the legend."""
+    found: list[dict[str, Any]] = []
+    taken: list[tuple[np.ndarray, np.ndarray]] = []
+    for label in labels.itertuples():
+        lines = textwrap.wrap(label.name, NAME_WIDTH)
+        centre, size = np.array([label.x, label.y]), extent * LETTER * [max(map(len, lines)), len(lines)]
+        if not any((np.abs(centre - other) < (size + its_size) / 2).all() for other, its_size in taken):
+            taken.append((centre, size))
+            words = "<br>".join(map(text, lines))
+            found.append(
+                {"x": label.x, "y": label.y, "text": words, "showarrow": False, "font": {"size": 12, "weight": 600}}
+            )
+    return found
 
 
 def _trace(dots: pd.DataFrame, series: Series, size: float, webgl: bool) -> go.Scatter | go.Scattergl:

@@ -7,7 +7,7 @@ from dash import Dash, Input, State, html
 
 from clickscape.dashboard.components.controls import event_choice
 from clickscape.dashboard.components.journeys import journey_panels
-from clickscape.dashboard.components.panel import heading, link_button, panel
+from clickscape.dashboard.components.panel import heading, link_button, panel, popover
 from clickscape.dashboard.components.portrait import (
     attribute_lines,
     colour_of,
@@ -114,13 +114,7 @@ def _heading(view: View, group: Group) -> html.Div:
             dmc.Textarea(id="cluster-note", label="Note", value=written["note"], autosize=True, minRows=3, size="xs"),
             dmc.Button("Save", id="save-note", size="xs"),
         ]
-        edit = dmc.PopoverTarget(dmc.Button("Rename or add a note", variant="default", size="xs"))
-        actions.insert(
-            0,
-            dmc.Popover(
-                [edit, dmc.PopoverDropdown(fields, className="fields")], width=320, shadow="md", trapFocus=True
-            ),
-        )
+        actions.insert(0, popover("Rename or add a note", *fields))
     elif group.cluster >= 0:
         parent = find_group(view.run, group.key.rpartition(".")[0])
         actions.insert(

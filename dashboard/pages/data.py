@@ -1,6 +1,5 @@
 """Data: what was read, what was skipped, and why?"""
 
-from dataclasses import replace
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -8,9 +7,10 @@ from dash import Dash, Input, Output, State, html
 
 from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.controls import param
+from clickscape.dashboard.components.dataset_menu import dataset_menu, register_menu
 from clickscape.dashboard.components.grid import grid, number
 from clickscape.dashboard.components.panel import chart, data, download, heading, link_button, panel
-from clickscape.dashboard.components.states import empty, go_to, leave_for, notify, redraw
+from clickscape.dashboard.components.states import empty, go_to, notify, redraw
 from clickscape.dashboard.components.toolbar import url_filters
 from clickscape.dashboard.components.upload import streamed_upload
 from clickscape.dashboard.figures.lengths import length_histogram
@@ -103,24 +103,7 @@ def register(app: Dash, services: Services) -> None:
             notify("Saved.", "green")
             redraw()
 
-    @app.callback(
-        Input("rename-dataset", "n_clicks"),
-        State("dataset-name", "value"),
-        State("view", "data"),
-        prevent_initial_call=True,
-    )
-    def rename(clicks: int | None, name: str | None, search: str) -> None:
-        if clicks and name and name.strip():
-            view, datasets = services.view(search), services.workspace.datasets
-            with datasets.writing:
-                datasets.save(replace(view.dataset, name=name.strip()))
-            leave_for(view.link("/data"))
-
-    @app.callback(Input("delete-dataset", "n_clicks"), State("view", "data"), prevent_initial_call=True)
-    def delete(clicks: int | None, search: str) -> None:
-        if clicks:
-            services.workspace.delete(services.view(search).dataset.id)
-            leave_for("/data")
+    register_menu(app, services)
 
 
 def _drop() -> html.Button:
@@ -140,33 +123,8 @@ def _heading(view: View) -> html.Div:
     facts: list[Any] = [html.Span("Simulated data", className="tag warning") if view.dataset.simulated else None]
     facts.append(f"{counted(len(log.code), 'event')} of {counted(len(log.visitors), 'visitor')}")
     facts.append(f", from {first:%d %b %Y} to {last:%d %b %Y} (UTC)." if log.timed else ", in order but without times.")
-
-    def popover(label: str, *fields: Any) -> dmc.Popover:
-        target = dmc.PopoverTarget(dmc.Button(label, variant="default", size="xs"))
-        return dmc.Popover(
-            [target, dmc.PopoverDropdown(list(fields), className="fields")],
-            width=300,
-            shadow="md",
-            trapFocus=True,
-            position="bottom-end",
-        )
-
-    warning = "This removes its events, names, notes, marks and labels from the workspace. Your files are not touched."
-    return heading(
-        view.dataset.name,
-        facts,
-        link_button("See the clusters", view.link("/"), primary=True),
-        popover(
-            "Rename",
-            dmc.TextInput(id="dataset-name", label="Name", value=view.dataset.name, size="xs"),
-            dmc.Button("Save", id="rename-dataset", size="xs"),
-        ),
-        popover(
-            "Delete",
-            html.P(warning, className="caption"),
-            dmc.Button("Delete for good", id="delete-dataset", color="red.9", size="xs"),
-        ),
-    )
+    onward = link_button("See the clusters", view.link("/"), primary=True)
+    return heading(view.dataset.name, facts, onward, *dataset_menu(view))
 
 
 def _audience(view: View) -> html.Section:

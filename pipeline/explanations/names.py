@@ -37,7 +37,7 @@ def _options(contrast: pd.DataFrame, bouncing: bool) -> Iterator[str]:
     else:
         base = shortened(ranked["topic"].iloc[0], LONGEST)
     yield base
-    for topic in ranked.sort_values("kind", key=lambda kinds: kinds == "sequence", kind="stable")["topic"]:
+    for topic in [*places["topic"], *ranked["topic"]]:
         if topic not in base:
             yield f"{base}, {shortened(topic, LONGEST // 2)}"
     number = 1

@@ -6,6 +6,7 @@ from flask import Response
 
 from clickscape.dashboard.components.interests.choices import chosen_subjects
 from clickscape.dashboard.components.interests.edits import edit_button
+from clickscape.dashboard.components.panel import popover
 from clickscape.dashboard.components.states import go_to, notify
 from clickscape.dashboard.components.upload import streamed_upload
 from clickscape.dashboard.downloads import attachment
@@ -58,6 +59,4 @@ def register(app: Dash, services: Services) -> None:
 
 
 def _asking(label: str, remark: str, button: html.Button) -> dmc.Popover:
-    target = dmc.PopoverTarget(dmc.Button(label, variant="default", size="xs"))
-    dropdown = dmc.PopoverDropdown([html.P(remark, className="caption"), html.Div(button)], className="fields")
-    return dmc.Popover([target, dropdown], width=300, shadow="md", position="bottom-end", trapFocus=True)
+    return popover(label, html.P(remark, className="caption"), html.Div(button))
