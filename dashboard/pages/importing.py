@@ -123,9 +123,9 @@ def _columns(view: View, file: Path) -> html.Table:
             named = {"aria-label": f"Meaning of {column.column}"}
             meaning = choice(f"c{column.Index}", "", MEANINGS, column.chosen, default=column.guess, **named)
         cells = column.column or html.Em("Inside a nested field"), column.examples, meaning
-        rows.append(html.Tr([html.Td(cell) for cell in cells], className="unused" if column.chosen == UNUSED else ""))
+        rows.append(html.Tr([html.Td(cell) for cell in cells], className="unused" if column.guess == UNUSED else ""))
     head = html.Tr([html.Th(title) for title in ("Column", "Examples", "Meaning")])
     return html.Table([html.Thead(head), html.Tbody(rows)], className="plain")
 
 
-PAGE = Page("/import", "Import", (), layout, register, job=importing)
+PAGE = Page("/import", "Import", (), layout, register, job=importing, live=True)

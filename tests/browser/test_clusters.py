@@ -31,7 +31,7 @@ def test_a_reload_restores_the_view(page, address):
     choose(page, "Size", "80")
     choose(page, "Map", "PCA")
     expect(page.locator("#progress")).to_be_hidden()
-    choose(page, "Colour by", "device")
+    choose(page, "Colour", "device")
     expect(legend(page).first).to_have_text("desktop")
     page.reload()
     expect(legend(page).first).to_have_text("desktop")

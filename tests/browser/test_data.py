@@ -38,7 +38,7 @@ def test_a_messy_file_reaches_the_map_and_takes_another_day(page, address, tmp_p
     page.get_by_role("option", name="Add to shop.csv").click()
     page.get_by_role("button", name="Import").click()
     expect(page.locator(".heading")).to_contain_text("120 events of 20 visitors")
-    page.get_by_role("link", name="Clusters").click()
+    page.get_by_role("link", name="See the clusters").click()
     choose(page, "Colour", "Plan")
     expect(legend(page)).to_have_count(2)
 
