@@ -78,7 +78,7 @@ def _stock(bench: Bench, odp: Path, pages: pd.DataFrame) -> dict[str, object]:
     one, out = bench.scratch / "one-page.jsonl", bench.scratch / "stock-pages.csv"
     with gzip.open(odp / "pages.jsonl.gz") as lines:
         one.write_bytes(lines.readline())
-    loading = cpu_seconds(main, odp / "entries.tsv.gz", one, out) + cpu_seconds(_pages, odp / "pages.jsonl.gz")
+    loading = cpu_seconds(main, odp / "entries.tsv.gz", one, out) + cpu_seconds(read_pages, odp / "pages.jsonl.gz")
     seconds = cpu_seconds(main, odp / "entries.tsv.gz", odp / "pages.jsonl.gz", out) - loading
     return _row("Stock classifier", pd.read_csv(out)["category"], pages["category"], 2, seconds)
 

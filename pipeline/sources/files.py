@@ -1,6 +1,7 @@
 """Find the files in folders, and open a file as a table in whichever format its content shows."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -45,7 +46,9 @@ def parts(file: File, is_known: IsKnown) -> Iterator[File]:
 
 
 def open_file(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
-    """The file's table, or the first of an archive or a workbook."""
+    """The file's only table."""
+    if len(list(islice(parts(file, is_known), 2))) > 1:
+        raise InputError(f"{file.name} holds several files or sheets. Save the {file.holds} as one.")
     return open_part(next(parts(file, is_known)), database, is_known)
 
 

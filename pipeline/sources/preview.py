@@ -13,7 +13,7 @@ from clickscape.pipeline.sources import roles
 from clickscape.pipeline.sources.attributes import build_attributes
 from clickscape.pipeline.sources.catalog import build_catalog
 from clickscape.pipeline.sources.database import connect
-from clickscape.pipeline.sources.files import open_file
+from clickscape.pipeline.sources.files import open_part, parts
 from clickscape.pipeline.sources.plan import SAMPLE_ROWS, Plan, make_plan
 from clickscape.pipeline.sources.privacy import announces_typing, safe
 from clickscape.pipeline.sources.read import unreadable
@@ -50,7 +50,8 @@ def preview(file: Path) -> pd.DataFrame:
 def _open(file: Path) -> tuple[Table, Plan, Sample]:
     with TemporaryDirectory(prefix="clickscape-") as scratch, connect(Path(scratch)) as database:
         try:
-            table = open_file(File(file.name, file, Path(scratch)), database, partial(roles.is_known, {}))
+            is_known = partial(roles.is_known, {})
+            table = open_part(next(parts(File(file.name, file, Path(scratch)), is_known)), database, is_known)
             plan = make_plan(table, {}, database)
             return table, plan, _sample(table, plan, database)
         except (duckdb.Error, pa.ArrowException, OSError) as error:

@@ -118,6 +118,8 @@ class Jobs:
         A failed or cancelled job stays so until it is asked for `again`.
         """
         if not (missing := run.missing(wanted)):
+            if job := self.find(run, wanted):
+                job.attempt = 0  # its results did arrive
             return None
         with self._guard:
             job = self.find(run, wanted)
