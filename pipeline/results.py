@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline import stages
-from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.explanations.cluster_notes import named_clusters
 from clickscape.pipeline.explanations.groups import cluster_groups, everyone_else
 from clickscape.pipeline.explanations.portrait import Portrait
@@ -18,6 +17,7 @@ from clickscape.pipeline.explanations.stages import names
 from clickscape.pipeline.labels.prediction import label_columns, prediction
 from clickscape.pipeline.labels.quality import label_summary
 from clickscape.pipeline.outliers.stages import outliers
+from clickscape.pipeline.output import write_output
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.spreadsheet import to_csv
 from clickscape.pipeline.wording import counted, percent
@@ -46,12 +46,8 @@ class Analysis:
     def write(self, folder: Path | str) -> None:
         """Write visitors.csv, clusters.csv and summary.json."""
         texts = to_csv(self.visitors), to_csv(self.clusters), json.dumps(self.summary, indent=2) + "\n"
-        try:
-            Path(folder).mkdir(parents=True, exist_ok=True)
-            for name, text in zip(FILES, texts, strict=True):
-                Path(folder, name).write_text(text, encoding="utf-8", newline="")
-        except OSError as error:
-            raise InputError(f"{error.filename or folder} cannot be written: {error.strerror}.") from error
+        for name, text in zip(FILES, texts, strict=True):
+            write_output(Path(folder, name), text)
 
 
 def visitor_table(run: Run) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.classifier.pages_file import read_lines
 from clickscape.pipeline.interests.profiles.browsing import taught_by
+from clickscape.pipeline.output import write_output
 from clickscape.pipeline.spreadsheet import to_csv
 from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.folder import Workspace
@@ -20,11 +21,7 @@ def run(options: argparse.Namespace) -> None:
     refuse_to_overwrite([options.pages], [options.out])
     workspace = Workspace(options.workspace)
     found = _classified(workspace, options)
-    try:
-        options.out.parent.mkdir(parents=True, exist_ok=True)
-        options.out.write_text(to_csv(found[["url", "category", "score"]]), encoding="utf-8", newline="")
-    except OSError as error:
-        raise InputError(f"{options.out} cannot be written ({error.strerror}).") from error
+    write_output(options.out, to_csv(found[["url", "category", "score"]]))
     unclassified = (found["category"] == UNCLASSIFIED).sum()
     print(f"Wrote {counted(len(found), 'page')} to {options.out}; {unclassified:,} unclassified.")
     if found["bad"].any():

@@ -4,10 +4,10 @@ import argparse
 
 from clickscape.dashboard.cli.outputs import refuse_to_overwrite
 from clickscape.dashboard.cli.progress import progress_bar
-from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.profiles.api import profile
 from clickscape.pipeline.interests.profiles.export import to_json
 from clickscape.pipeline.interests.profiles.tree import ROOT, name_of
+from clickscape.pipeline.output import write_output
 from clickscape.pipeline.wording import percent
 from clickscape.pipeline.workspace.folder import Workspace
 
@@ -19,10 +19,7 @@ def run(options: argparse.Namespace) -> None:
     with progress_bar() as report:
         found = profile(options.history, workspace=workspace, progress=report, **choices)
     ontology = workspace.ontology.about
-    try:
-        options.out.write_text(to_json(found, ontology), encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"{options.out} cannot be written: {error.strerror}.") from error
+    write_output(options.out, to_json(found, ontology))
     print(found.summary)
     for topic in found.tree[found.tree["parent"] == ROOT].itertuples():
         print(f"{percent(topic.share):>5}  {name_of(topic.category)}")

@@ -10,11 +10,6 @@ MOST_STEPS = 200  # shares have settled by then, even where the totals still cre
 SETTLED = 1e-4
 
 
-def propagate(vectors: Vectors, known: np.ndarray, neighbours: int = NEIGHBOURS) -> np.ndarray:
-    """(rows, classes) probabilities, from a class's number or -1 for each row. Zeros where no label reaches."""
-    return spread(neighbour_graph(vectors, neighbours), known, known.max() + 1)
-
-
 def neighbour_graph(vectors: Vectors, neighbours: int = NEIGHBOURS) -> sparse.csr_array:
     """(rows, rows): each row's nearest others by cosine, with weights that sum to 1. A zero vector has none."""
     from sklearn.neighbors import NearestNeighbors

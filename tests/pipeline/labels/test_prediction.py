@@ -10,7 +10,7 @@ from clickscape.pipeline.labels.folds import cross_predict, deal
 from clickscape.pipeline.labels.known import labels_of
 from clickscape.pipeline.labels.methods import METHODS
 from clickscape.pipeline.labels.prediction import Prediction, label_columns, prediction
-from clickscape.pipeline.labels.propagation import propagate
+from clickscape.pipeline.labels.propagation import neighbour_graph, spread
 from clickscape.pipeline.labels.quality import class_table, confusion, label_summary, overall
 from clickscape.pipeline.labels.queue import worth_labelling
 from clickscape.pipeline.settings import LABEL_METHODS
@@ -31,7 +31,7 @@ def test_propagation_abstains_where_no_label_reaches():
     vectors, groups = blobs(30, 30, 30)
     known = np.full(90, -1)
     known[[0, 1, 2, 30, 31, 32]] = [0, 0, 0, 1, 1, 1]
-    assert np.allclose(propagate(vectors, known), np.eye(3)[groups, :2])
+    assert np.allclose(spread(neighbour_graph(vectors), known, 2), np.eye(3)[groups, :2])
 
 
 @pytest.mark.parametrize("method", LABEL_METHODS)
