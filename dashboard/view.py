@@ -40,6 +40,12 @@ class Services:
     jobs: Jobs
     opening: Dataset  # shown where a URL names no dataset
     uploads: Uploads = field(default_factory=Uploads)
+    password: str = field(default="", repr=False)
+
+    @property
+    def shared(self) -> bool:
+        """Whether several people may be using the server."""
+        return bool(self.password)
 
     def default_dataset(self) -> Dataset:
         """Another one if the opening one has been deleted, and the demo if all have."""
