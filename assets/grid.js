@@ -7,6 +7,6 @@ window.dashAgGridComponentFunctions = {
       click.preventDefault();
       openVisitor(value);
     };
-    return window.React.createElement("a", { href: `/visitor?${shared({ id: value })}`, onClick }, value);
+    return window.React.createElement("a", { href: `./visitor?${shared({ id: value })}`, onClick }, value);
   },
 };

@@ -2,6 +2,8 @@
 (function () {
   const dash = (window.dash_clientside = window.dash_clientside || {});
   const refuse = (message) => dash.set_props("notices", { sendNotifications: [{ action: "show", message, color: "red" }] });
+  // crypto.randomUUID is missing where the page comes over plain HTTP from another machine.
+  const randomToken = () => Array.from(crypto.getRandomValues(new Uint8Array(18)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
   function tooLarge(files, zone) {
     const large = files.find((file) => file.size > zone.dataset.megabytes * 1e6);
@@ -22,13 +24,13 @@
 
   async function send(files, zone) {
     if (!files.length || zone.dataset.sent || tooLarge(files, zone)) return;
-    const token = crypto.randomUUID();
+    const token = randomToken();
     const total = files.reduce((sum, file) => sum + file.size, 0) || 1;
     const show = (bytes) => zone.style.setProperty("--sent", (zone.dataset.sent = `${Math.round((100 * bytes) / total)}%`));
     try {
       let done = 0;
       for (const [number, file] of files.entries()) {
-        await put(`/uploads/${token}/${number}`, file, (loaded) => show(done + loaded));
+        await put(`./uploads/${token}/${number}`, file, (loaded) => show(done + loaded));
         done += file.size;
       }
       dash.set_props(zone.dataset.upload, { data: token }); // the store whose callback takes it from here

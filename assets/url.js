@@ -23,7 +23,7 @@
   }
 
   function openVisitor(id) {
-    if (id) go("/visitor", shared({ id }));
+    if (id) go("./visitor", shared({ id }));
   }
 
   document.addEventListener("click", ({ target }) => {
@@ -44,7 +44,7 @@
       if (triggered.length === 1 && id?.param) {
         const value = String(triggered[0].value ?? id.default);
         if (value === inUrl(id)) throw dash.PreventUpdate;
-        if (id.param === "data") go("/", new URLSearchParams({ data: value }));
+        if (id.param === "data") go("./", new URLSearchParams({ data: value }));
         else change({ [id.param]: value === id.default ? "" : value });
         throw dash.PreventUpdate;
       }
@@ -56,8 +56,8 @@
       const query = shared().toString();
       const paths = dash.callback_context.outputs_list[0].map(({ id }) => id.nav);
       return [
-        paths.map((target) => (query ? `${target}?${query}` : target)),
-        paths.map((target) => (target === path ? "current" : "")),
+        paths.map((target) => (query ? `.${target}?${query}` : `.${target}`)),
+        paths.map((target) => (path.endsWith(target) ? "current" : "")),
         current().get("model") ?? "",
       ];
     },
@@ -71,7 +71,7 @@
     },
 
     moreLike(clicks, rows) {
-      if (clicks) go("/outliers", shared({ like: rows[0].visitor }));
+      if (clicks) go("./outliers", shared({ like: rows[0].visitor }));
     },
 
     needSelection(rows) {

@@ -39,7 +39,7 @@ PAGES = (
 REACT = "19.2.4"  # dash-mantine-components needs 19, and Dash defaults to 18
 INDEX = """<!DOCTYPE html>
 <html lang="en">
-<head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/icons/logo.svg">{%css%}</head>
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="./assets/icons/logo.svg">{%css%}</head>
 <body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
 </html>"""
 
@@ -51,6 +51,7 @@ def create_app(services: Services) -> Dash:
         title="Clickscape",
         update_title=None,
         index_string=INDEX,
+        requests_pathname_prefix=f"{services.prefix}/",
         assets_folder=str(Path(assets.__file__).parent),
         suppress_callback_exceptions=True,  # a page's components exist only while it is open
         health_endpoint="health",

@@ -19,6 +19,11 @@ def has_own_credential() -> bool:
     return request.path.startswith("/api/") and request.path != "/api/v1/openapi.json"
 
 
+def has_own_credential() -> bool:
+    """The API's routes demand a bearer token and ignore cookies, so no other site can borrow a browser's access."""
+    return request.path.startswith("/api/") and request.path != "/api/v1/openapi.json"
+
+
 def guard(app: Dash) -> None:
     # Plotly's WebGL compiles its draw calls with eval, and Mantine sets styles inline.
     policy = (
@@ -31,7 +36,12 @@ def guard(app: Dash) -> None:
         # A foreign name that resolves to this machine is DNS rebinding.
         if not is_loopback(urlsplit(f"//{request.host}").hostname or ""):
             return Response("Clickscape answers only to localhost.", 403, mimetype="text/plain")
-        if request.method not in ("GET", "HEAD") and not has_own_credential() and _is_cross_site():
+        if (
+            request.method not in ("GET", "HEAD")
+            and not has_own_credential()
+            and not has_own_credential()
+            and _is_cross_site()
+        ):
             return Response("Requests from other sites are refused.", 403, mimetype="text/plain")
         return None
 

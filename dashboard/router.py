@@ -7,6 +7,7 @@ from typing import Any
 from dash import ALL, Dash, Input, Output, State, ctx, no_update
 from dash.development.base_component import Component
 
+from clickscape.dashboard.addresses import page_path
 from clickscape.dashboard.components.states import loading, notify, problem
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
@@ -45,7 +46,7 @@ def register(app: Dash, services: Services, pages: Sequence[Page]) -> None:
         },
     )
     def route(path: str, search: str, polled: int, _: object, laid_out: str | None) -> dict[str, Any]:
-        view = services.view(search)
+        path, view = page_path(path), services.view(search)
         try:
             if path not in by_path:
                 raise InputError("There is no such page.")

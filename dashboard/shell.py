@@ -6,6 +6,7 @@ import dash_mantine_components as dmc
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
+from clickscape.dashboard.addresses import relative
 from clickscape.dashboard.components import search
 from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.components.states import loading
@@ -69,11 +70,13 @@ def register(app: Dash, services: Services) -> None:
 
 def _navigation(pages: Sequence[Page]) -> Component:
     links = [
-        dcc.Link([icon(page.icon), html.Span(page.title)], href=page.path, title=page.title, id={"nav": page.path})
+        dcc.Link(
+            [icon(page.icon), html.Span(page.title)], href=relative(page.path), title=page.title, id={"nav": page.path}
+        )
         for page in pages
         if page.icon
     ]
-    brand = html.Div([html.Img(src="/assets/icons/logo.svg", alt=""), html.Span("Clickscape")], className="brand")
+    brand = html.Div([html.Img(src="./assets/icons/logo.svg", alt=""), html.Span("Clickscape")], className="brand")
     scheme = dmc.ColorSchemeToggle(
         lightIcon=icon("sun"),
         darkIcon=icon("moon"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
+from clickscape.dashboard.addresses import relative
 from clickscape.dashboard.demo import demo_dataset
 from clickscape.dashboard.uploads import Uploads
 from clickscape.pipeline.errors import InputError
@@ -93,7 +94,7 @@ class View:
         """The address of a page, with this view's dataset and model."""
         kept = {name: self[name] for name in SHARED} | params
         query = urlencode({name: value for name, value in kept.items() if value not in ("", None)})
-        return f"{path}?{query}" if query else path
+        return relative(f"{path}?{query}" if query else path)
 
     def _model(self) -> str:
         family, size = self["model"] or RECOMMENDED, self["size"] or DEFAULT_SIZE

@@ -4,4 +4,4 @@ from dash import html
 
 
 def icon(name: str) -> html.Span:
-    return html.Span(className="glyph", style={"maskImage": f"url(/assets/icons/{name}.svg)"})
+    return html.Span(className="glyph", style={"maskImage": f"url(./assets/icons/{name}.svg)"})

@@ -7,6 +7,7 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 from plotly.graph_objects import Figure
 
+from clickscape.dashboard.addresses import relative
 from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.figures.theme import figure
 
@@ -43,7 +44,7 @@ def popover(label: str, *fields: Any) -> dmc.Popover:
 
 
 def link_button(label: str, href: str, primary: bool = False) -> dcc.Link:
-    return dcc.Link(label, href=href, className="button primary" if primary else "button")
+    return dcc.Link(label, href=relative(href), className="button primary" if primary else "button")
 
 
 def change_button(label: str, **params: object) -> html.Button:
@@ -52,7 +53,7 @@ def change_button(label: str, **params: object) -> html.Button:
 
 
 def download(label: str, href: str) -> html.A:
-    return html.A([icon("download"), label], href=href, download="", className="button")
+    return html.A([icon("download"), label], href=relative(href), download="", className="button")
 
 
 def data(**values: str) -> dict[str, Any]:

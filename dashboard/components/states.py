@@ -5,6 +5,7 @@ import time
 import dash_mantine_components as dmc
 from dash import html, set_props
 
+from clickscape.dashboard.addresses import relative
 from clickscape.dashboard.components.icon import icon
 from clickscape.pipeline.workspace.jobs import Job
 
@@ -14,7 +15,7 @@ def loading() -> html.Div:
 
 
 def problem(title: str, message: str, retry: bool = False) -> html.Div:
-    actions = [html.A("Start over", href="/", className="button")]
+    actions = [html.A("Start over", href="./", className="button")]
     if retry:
         actions.insert(0, dmc.Button("Run again", id={"retry": "job"}, size="xs"))
     return html.Div(
@@ -35,12 +36,12 @@ def failure(job: Job | None) -> html.Div | None:
 def go_to(address: str) -> None:
     """From inside a callback: follow a link."""
     path, _, query = address.partition("?")
-    set_props("url", {"pathname": path, "search": f"?{query}"})
+    set_props("url", {"pathname": relative(path), "search": f"?{query}"})
 
 
 def leave_for(address: str) -> None:
     """From inside a callback: load a page afresh, with the list of datasets as it now is."""
-    set_props("leave", {"data": address})
+    set_props("leave", {"data": relative(address)})
 
 
 def redraw() -> None:
