@@ -4,8 +4,9 @@ import os
 import sqlite3
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import platformdirs
 
@@ -20,6 +21,9 @@ from clickscape.pipeline.sources.merge import merged
 from clickscape.pipeline.workspace.cache import Cache
 from clickscape.pipeline.workspace.datasets import Dataset, Datasets, fingerprint
 from clickscape.pipeline.workspace.notes import Notes
+
+if TYPE_CHECKING:
+    from clickscape.pipeline.live.store import Live
 
 FORMAT = "1"
 
@@ -72,6 +76,12 @@ class Workspace:
     @property
     def profiles(self) -> ProfileStore:
         return ProfileStore(self.folder / "notes" / "profiles.sqlite", self.cache)
+
+    @cached_property
+    def live(self) -> "Live":
+        from clickscape.pipeline.live.store import Live  # slow to load, and most commands never need it
+
+        return Live(self.folder / "notes" / "live.sqlite", self.ontology, self.profiles)
 
     def notes(self, dataset: str) -> Notes:
         return Notes(self.folder / "notes" / "notes.sqlite", dataset)

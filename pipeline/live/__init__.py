@@ -1,0 +1,1 @@
+"""Live profiles: people's visits as they happen, and who may read them."""
