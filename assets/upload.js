@@ -15,7 +15,10 @@
     return new Promise((resolve, reject) => {
       const request = new XMLHttpRequest();
       request.upload.onprogress = ({ loaded }) => onProgress(loaded);
-      request.onload = () => (request.status < 300 ? resolve() : reject(request.responseText));
+      request.onload = () => {
+        if (request.status < 300) resolve();
+        else reject(request.status === 413 ? `${file.name} is larger than the server, or its proxy, takes.` : request.responseText);
+      };
       request.onerror = () => reject(`${file.name} could not be sent. Drop files, not folders, and check that Clickscape still runs.`);
       request.open("PUT", `${address}?${new URLSearchParams({ name: file.name })}`);
       request.send(file);
@@ -28,6 +31,7 @@
     const total = files.reduce((sum, file) => sum + file.size, 0) || 1;
     const show = (bytes) => zone.style.setProperty("--sent", (zone.dataset.sent = `${Math.round((100 * bytes) / total)}%`));
     try {
+      await fetch("./", { method: "HEAD" }).catch(() => {}); // a lapsed sign-in shows now, not as a broken upload
       let done = 0;
       for (const [number, file] of files.entries()) {
         await put(`./uploads/${token}/${number}`, file, (loaded) => show(done + loaded));

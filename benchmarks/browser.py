@@ -16,9 +16,9 @@ COMMAND = [sys.executable, "-c", "import sys; from clickscape.dashboard.cli impo
 
 
 @contextmanager
-def serving(workspace: Path, *files: Path) -> Iterator[str]:
+def serving(workspace: Path, *options: Path | str) -> Iterator[str]:
     """The address of `clickscape serve`, on a free port."""
-    arguments = [*map(str, files), "--workspace", str(workspace), "--port", "0", "--no-browser"]
+    arguments = [*map(str, options), "--workspace", str(workspace), "--port", "0", "--no-browser"]
     with subprocess.Popen(COMMAND + arguments, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout is not None

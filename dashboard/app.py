@@ -6,7 +6,8 @@ import dash
 from dash import Dash
 
 from clickscape import assets
-from clickscape.dashboard import downloads, router, shell
+from clickscape.dashboard import downloads, extension, gate, router, shell
+from clickscape.dashboard.addresses import keep_pages_level
 from clickscape.dashboard.guard import guard
 from clickscape.dashboard.pages import (
     cluster,
@@ -62,9 +63,13 @@ def create_app(services: Services) -> Dash:
     shell.register(app, services)
     router.register(app, services, PAGES)
     downloads.register(app.server, services)
+    extension.register(app.server)
     services.uploads.register(app.server)
     for page in PAGES:
         if page.register:
             page.register(app, services)
-    guard(app)
+    guard(app, services.shared)
+    if services.shared:
+        gate.register(app.server, services.sign_ins)
+    keep_pages_level(app.server)
     return app

@@ -38,7 +38,7 @@ def layout(services: Services, pages: Sequence[Page]) -> Component:
             dcc.Store(id="shared", data=SHARED),
             dcc.Interval(id="poll", interval=POLL_MILLISECONDS, n_intervals=0, max_intervals=0),
             dmc.NotificationContainer(id="notices", position="bottom-right"),
-            _navigation(pages),
+            _navigation(pages, services.shared),
             html.Header([toolbar(services), _progress()], className="top"),
             html.Main(loading(), id="page"),
         ],
@@ -68,7 +68,7 @@ def register(app: Dash, services: Services) -> None:
     app.clientside_callback(ClientsideFunction("clickscape", "hasWebgl"), Output("webgl", "data"), Input("webgl", "id"))
 
 
-def _navigation(pages: Sequence[Page]) -> Component:
+def _navigation(pages: Sequence[Page], shared: bool) -> Component:
     links = [
         dcc.Link(
             [icon(page.icon), html.Span(page.title)], href=relative(page.path), title=page.title, id={"nav": page.path}
@@ -85,7 +85,13 @@ def _navigation(pages: Sequence[Page]) -> Component:
         size="lg",
         **{"aria-label": "Switch between light and dark"},
     )
-    return html.Nav([brand, *links, search.box(), html.Div(scheme, className="scheme")], className="side")
+    foot = html.Div([scheme, _sign_out() if shared else None], className="foot")
+    return html.Nav([brand, *links, search.box(), foot], className="side")
+
+
+def _sign_out() -> Component:
+    button = html.Button([icon("sign-out"), html.Span("Sign out")], title="Sign out")
+    return html.Form(button, action="./sign-out", method="POST", className="sign-out")
 
 
 def _progress() -> Component:

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from clickscape.dashboard.addresses import relative
 from clickscape.dashboard.demo import demo_dataset
+from clickscape.dashboard.sign_ins import SignIns
 from clickscape.dashboard.uploads import Uploads
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.run import Run
@@ -42,11 +43,16 @@ class Services:
     opening: Dataset  # shown where a URL names no dataset
     uploads: Uploads = field(default_factory=Uploads)
     password: str = field(default="", repr=False)
+    prefix: str = ""  # the path at which a proxy shows the server, as "/clickscape"
 
     @property
     def shared(self) -> bool:
         """Whether several people may be using the server."""
         return bool(self.password)
+
+    @cached_property
+    def sign_ins(self) -> SignIns:
+        return SignIns(self.password, self.workspace.folder)
 
     def default_dataset(self) -> Dataset:
         """Another one if the opening one has been deleted, and the demo if all have."""

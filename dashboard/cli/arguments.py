@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -24,7 +25,8 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     serve = commands.add_parser("serve", help="open the dashboard")
     _add_input(serve)
     serve.add_argument("--port", type=int, default=8050, help="default: %(default)s")
-    serve.add_argument("--host", default="127.0.0.1", help="a loopback address (default: %(default)s)")
+    serve.add_argument("--host", default="127.0.0.1", help="any but loopback needs a password (default: %(default)s)")
+    serve.add_argument("--prefix", type=_prefix, default="", metavar="PATH", help="behind a proxy, as in /clickscape")
     serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
     analyze = commands.add_parser("analyze", help="write the clusters and outliers as files")
@@ -141,6 +143,13 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     add("--url-clusters", type=int, metavar="N", help="for schemes B, D and E (default: 8)")
     for name, effect in (("pauses", "pause tokens"), ("contraction", "dropping of repeats"), ("phrases", "NN phrases")):
         add(f"--no-{name}", dest=name, action="store_false", default=None, help=f"turn off {effect}")
+
+
+def _prefix(text: str) -> str:
+    prefix = f"/{text.strip('/')}".rstrip("/")
+    if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", prefix, re.ASCII):
+        raise argparse.ArgumentTypeError(f"write a path such as /clickscape, not “{text}”")
+    return prefix
 
 
 def _role_and_name(text: str) -> tuple[str, str]:

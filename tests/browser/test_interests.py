@@ -65,7 +65,7 @@ def test_nothing_sensitive_is_sent_until_the_viewer_asks(page, address):
     page.on("requestfinished", lambda sent: "_dash-update" in sent.url and answers.append(sent.response()))
     page.reload()
     expect(node(page, "Sports")).to_be_visible()
-    export = page.request.get(address + page.get_by_role("link", name="Profile").get_attribute("href"))
+    export = page.request.get(address + "/" + page.get_by_role("link", name="Profile").get_attribute("href"))
     sent = export.text() + "".join(answer.text() for answer in answers if answer.status == 200)
     assert "Soccer" in sent
     assert not re.search(r"Diabetes|c\.example|/Health|\\u002fHealth|3 visits", sent)

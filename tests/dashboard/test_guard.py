@@ -3,7 +3,6 @@ from contextlib import closing
 import pytest
 
 from clickscape.dashboard.app import create_app
-from clickscape.dashboard.cli import main
 from clickscape.dashboard.view import Services
 from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
@@ -60,9 +59,23 @@ def test_a_dataset_id_is_never_a_path(client):
     assert (response.status_code, "not in this workspace" in response.text) == (400, True)
 
 
-def test_a_public_address_is_refused(tmp_path, capsys):
-    assert main(["--host", "0.0.0.0", "--workspace", str(tmp_path)]) == 2
-    assert "loopback" in capsys.readouterr().err
+@pytest.mark.parametrize(
+    "sign",
+    [
+        {"headers": {"X-Forwarded-For": "127.0.0.2"}},
+        {"headers": {"Forwarded": "proto=https"}},
+        {"environ_overrides": {"SERVER_PROTOCOL": "HTTP/1.0"}},
+    ],
+)
+def test_a_proxy_is_told_to_set_a_password(client, sign):
+    response = client.get("/", **sign)
+    assert (response.status_code, "set CLICKSCAPE_PASSWORD" in response.text) == (403, True)
+
+
+def test_no_page_is_served_where_its_relative_links_would_break(client):
+    assert client.get("/data/?k=3").location == "/data?k=3"
+    assert client.get("/data/more").status_code == 404
+    assert client.get("?k=3", "http://localhost/team", environ_overrides={"PATH_INFO": ""}).location == "/team/?k=3"
 
 
 def test_an_upload_stays_in_its_own_folder(client, services):
