@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from clickscape.pipeline.outliers.trail import Trail
-from clickscape.pipeline.wording import counted
 
 GRAIN = 64  # evidence is summed in whole 64ths of a nat, so that like visitors get exactly like sums
 
@@ -20,16 +19,20 @@ class Finding:
     explain: Callable[[int], tuple[slice, str]]  # for a visitor with evidence: the stretch of the trail, and why
 
 
-def strongest_stretch(trail: Trail, evidence: np.ndarray, word: Callable[[slice], str], lead: int = 0) -> Finding:
-    """The consecutive events whose evidence, in nats for or against, has the greatest sum.
+def in_grains(nats: np.ndarray) -> np.ndarray:
+    return (nats * GRAIN).astype(np.int16)
+
+
+def strongest_stretch(trail: Trail, grains: np.ndarray, word: Callable[[slice], str], lead: int = 0) -> Finding:
+    """The consecutive events whose evidence, in grains for or against, has the greatest sum.
 
     `lead` is how many earlier events an event's evidence rests on. They join the stretch.
     """
-    grains = (evidence * GRAIN).astype(np.int16)
 
     def explain(visitor: int) -> tuple[slice, str]:
         own = trail.events_of(visitor)
-        totals = np.concatenate([[0], grains[own].cumsum()])
+        totals = np.zeros(own.stop - own.start + 1, np.int64)
+        np.add.accumulate(grains[own], dtype=np.int64, out=totals[1:])
         stop = int((totals - np.minimum.accumulate(totals)).argmax())
         start = stop - int(totals[stop::-1].argmin())
         stretch = slice(own.start + max(start - lead, 0), own.start + stop)
@@ -39,31 +42,36 @@ def strongest_stretch(trail: Trail, evidence: np.ndarray, word: Callable[[slice]
 
 
 def strongest_of(trail: Trail, owner: np.ndarray, evidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Given candidate stretches: each visitor's greatest evidence, and which candidate has it."""
-    strength, best = np.zeros(len(trail.log.visitors)), np.zeros(len(trail.log.visitors), int)
+    """Given candidate stretches: each visitor's greatest evidence, and the last candidate that has it."""
+    strength, best = np.zeros(trail.visitors), np.zeros(trail.visitors, int)
     np.maximum.at(strength, owner, evidence)
     winners = np.flatnonzero(evidence == strength[owner])
     np.maximum.at(best, owner[winners], winners)
     return strength, best
 
 
-def true_runs(flags: np.ndarray) -> np.ndarray:
-    """(2, runs): where each run of true values starts, and where it stops."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).T
+def true_runs(flags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each run of true values starts, and where it stops."""
+    padded = np.zeros(len(flags) + 2, bool)
+    padded[1:-1] = flags
+    edges = (padded[1:] != padded[:-1]).nonzero()[0]
+    return edges[::2], edges[1::2]
 
 
 def _greatest_sums(trail: Trail, grains: np.ndarray) -> np.ndarray:
-    active = trail.log.lengths > 0
-    firsts = trail.log.offsets[:-1][active]
-    # A fall deeper than any one visit can climb starts each visitor afresh within a single running total.
-    totals = grains.astype(np.int64)
-    totals[firsts] -= trail.log.lengths.max() << 16
+    """The best stretch starts and ends with a run of evidence in favour, so only the ends of those are tried."""
+    best, favours = np.zeros(trail.visitors, np.int64), grains > 0
+    if not favours.any():
+        return best
+    apart = np.ones(len(trail) + 1, bool)
+    apart[1:-1] = ~(favours[1:] & favours[:-1] & trail.follows[1:])
+    first, last = (favours & apart[:-1]).nonzero()[0], (favours & apart[1:]).nonzero()[0]
+    totals = np.zeros(len(trail) + 1, np.int64)
+    totals[1:] = grains
     totals.cumsum(out=totals)
-    lowest = np.minimum.accumulate(totals - np.maximum(grains, 0))
-    best = np.zeros(len(active))
-    best[active] = np.maximum.reduceat(totals - lowest, firsts)
+    # A fall deeper than any one visit can climb starts each visitor afresh within a single running minimum.
+    owner = trail.owner.take(first).astype(np.intp)
+    fall = owner * (trail.lengths.max() << 16)
+    lowest = np.minimum.accumulate(totals.take(first) - fall)
+    np.maximum.at(best, owner, totals[1:].take(last) - fall - lowest)
     return best
-
-
-def others(count: int) -> str:
-    return f"at most {counted(count, 'other visitor')}" if count else "no other visitor"

@@ -1,4 +1,4 @@
-"""The default outlier score: several general signals, each judged against the log itself."""
+"""The default outlier score: several general signals, each judged against a sample of the log."""
 
 from collections.abc import Callable, Iterator
 
@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.lexicon.build import Lexicon
-from clickscape.pipeline.outliers.calibration import beyond_usual, exposure
+from clickscape.pipeline.outliers.calibration import beyond_usual
 from clickscape.pipeline.outliers.finding import Finding
+from clickscape.pipeline.outliers.norms import Judge, Norms
 from clickscape.pipeline.outliers.signals import (
     breadth,
     circling,
@@ -23,6 +24,7 @@ from clickscape.pipeline.outliers.signals import (
 from clickscape.pipeline.outliers.trail import Trail
 from clickscape.pipeline.sources.log import EventLog
 
+# Which findings a signal yields may depend on its norms, but never on the trail: they are calibrated by their order.
 SIGNALS: dict[str, Callable[[Trail], Iterator[Finding]]] = {
     "Repetition": repetition.repetition,
     "Loop": loop.loop,
@@ -40,10 +42,11 @@ ODD_NATS = 5.5  # the evidence that scores 1, which fewer than one ordinary visi
 BLATANT = 2.0  # a score that leaves no doubt
 CROWDING = 0.8  # enough to keep one fleet of bots from filling the top twenty
 EXPLAINED_SHARE, EXPLAINED_LEAST = 0.05, 100  # nobody reads further down, and words take time
+EXPLAINED_MARGIN = 4  # standard errors of a count in the sample
 
 
 def score_visitors(log: EventLog, lexicon: Lexicon) -> pd.DataFrame:
-    """A row for each visitor of the log, in its order.
+    """A row for each visitor of the log, in its order, judged against the whole of it.
 
     - `score`: 0 is ordinary, 1 is the line for an outlier, and 2 has three times its evidence
     - `odd`: whether the score is 1 or more
@@ -51,24 +54,61 @@ def score_visitors(log: EventLog, lexicon: Lexicon) -> pd.DataFrame:
     - `reason`: its evidence and the norm in words, for the odd and the next highest; otherwise empty
     - `start`, `stop`: the stretch that the reason is about, as a slice of the visitor's own events; otherwise 0, 0
     """
-    table = pd.DataFrame(
-        {"score": 0.0, "odd": False, "signal": "", "reason": "", "start": 0, "stop": 0},
-        pd.RangeIndex(len(log.visitors)),
+    return ranked(fit_norms(log, lexicon)[1])
+
+
+def fit_norms(sample: EventLog, lexicon: Lexicon, *, sampled: bool = False) -> tuple[Norms, pd.DataFrame]:
+    """The sample's norms, and its own scores, yet to be `ranked`. `sampled` says that it is not a whole log."""
+    norms = Norms(len(sample.visitors), len(lexicon.actions), sampled, {})
+    if not len(sample.code):
+        return norms, _blank(norms.visitors)
+    return norms, _scores(Judge(norms, newcomers=False), sample, lexicon, explain_all=False)
+
+
+def score_batch(norms: Norms, batch: EventLog, lexicon: Lexicon, *, explain_all: bool = False) -> pd.DataFrame:
+    """The scores, yet to be `ranked`, of visitors outside the sample, each as if they alone had been added to it.
+
+    The lexicon's actions and places begin with the fitted ones. Those who could keep a reason have one, or with
+    `explain_all`, everyone above 0.
+    """
+    if not (len(batch.code) and norms.learned):
+        return _blank(len(batch.visitors))
+    return _scores(Judge(norms, newcomers=True), batch, lexicon, explain_all)
+
+
+def ranked(table: pd.DataFrame) -> pd.DataFrame:
+    """The steps that need everyone's scores at once. Apply it only once."""
+    score = table["score"].to_numpy()
+    kept = np.zeros(len(score), bool)
+    kept[np.argsort(-score, kind="stable")[: _explained_count(score)]] = True
+    return table.assign(
+        score=_varied(score, table["signal"]),
+        reason=table["reason"].where(kept, ""),
+        start=table["start"] * kept,
+        stop=table["stop"] * kept,
     )
-    if not len(log.code):
-        return table
-    trail = Trail.of(log, lexicon)
+
+
+def _blank(visitors: int) -> pd.DataFrame:
+    blanks = {"score": 0.0, "odd": False, "signal": "", "reason": "", "start": 0, "stop": 0}
+    return pd.DataFrame(blanks, pd.RangeIndex(visitors))
+
+
+def _scores(judge: Judge, log: EventLog, lexicon: Lexicon, explain_all: bool) -> pd.DataFrame:
+    trail = Trail.of(log, lexicon, judge)
     names, findings = zip(*((name, found) for name, signal in SIGNALS.items() for found in signal(trail)), strict=True)
-    weights, luck = exposure(log.lengths)
-    nats = np.maximum([beyond_usual(finding.strength, weights) - luck for finding in findings], 0)
+    nats = beyond_usual(judge, np.array([finding.strength for finding in findings]), trail.lengths)
     score, strongest = np.log2(1 + _combined(nats, np.array(names)) / ODD_NATS), nats.argmax(axis=0)
-    signal = np.where(score > 0, np.array(names)[strongest], "")
-    table = table.assign(score=_varied(score, signal), odd=score >= 1, signal=signal)
-    explained = _worth_explaining(score)
-    if len(explained):
-        reasons = [_reason(findings[strongest[visitor]], visitor) for visitor in explained]
-        table.update(pd.DataFrame(reasons, explained, ["reason", "start", "stop"]))
-    return table
+    least = judge.norm("least explained", lambda: _least_explained(score))
+    reason, bounds = [""] * len(score), np.zeros((2, len(score)), np.int64)
+    for visitor in np.flatnonzero((score > 0) & (explain_all | (score >= least))).tolist():
+        finding = findings[strongest[visitor]]
+        stretch, reason[visitor] = finding.explain(visitor)
+        rows, first = finding.trail.row, log.offsets.item(visitor)
+        bounds[:, visitor] = rows.item(stretch.start) - first, rows.item(stretch.stop - 1) + 1 - first
+    signal = pd.array([*names, ""], "str").take(np.where(score > 0, strongest, len(names)))
+    words = {"signal": signal, "reason": pd.array(reason, "str")}
+    return pd.DataFrame({"score": score, "odd": score >= 1, **words, "start": bounds[0], "stop": bounds[1]})
 
 
 def _combined(nats: np.ndarray, names: np.ndarray) -> np.ndarray:
@@ -77,22 +117,21 @@ def _combined(nats: np.ndarray, names: np.ndarray) -> np.ndarray:
     return by_signal[-1] + SUPPORT * by_signal[-2]
 
 
-def _varied(score: np.ndarray, signal: np.ndarray) -> np.ndarray:
+def _varied(score: np.ndarray, signal: pd.Series) -> np.ndarray:
     """Among blatant cases, the tenth of a kind is less news than the first of another."""
     blatant = score > BLATANT
-    place = pd.Series(score[blatant]).groupby(signal[blatant]).rank(method="min", ascending=False).to_numpy()
+    kinds = pd.Series(score[blatant]).groupby(signal[blatant].to_numpy())
     varied = score.copy()
-    varied[blatant] = BLATANT + (score[blatant] - BLATANT) / place**CROWDING
+    varied[blatant] = BLATANT + (score[blatant] - BLATANT) / kinds.rank("min", ascending=False).to_numpy() ** CROWDING
     return varied
 
 
-def _worth_explaining(score: np.ndarray) -> np.ndarray:
-    count = max(int(np.ceil(EXPLAINED_SHARE * len(score))), EXPLAINED_LEAST, int(np.count_nonzero(score >= 1)))
-    highest = np.argsort(-score, kind="stable")[:count]
-    return highest[score[highest] > 0]
+def _explained_count(score: np.ndarray) -> int:
+    return max(int(np.ceil(EXPLAINED_SHARE * len(score))), EXPLAINED_LEAST, int(np.count_nonzero(score >= 1)))
 
 
-def _reason(finding: Finding, visitor: int) -> tuple[str, int, int]:
-    stretch, words = finding.explain(visitor)
-    position = finding.trail.position
-    return words, int(position[stretch.start]), int(position[stretch.stop - 1]) + 1
+def _least_explained(score: np.ndarray) -> float:
+    """From the sample's scores, one that is safely under the lowest that will keep its reason in the whole log."""
+    count = _explained_count(score)
+    place = count + int(EXPLAINED_MARGIN * np.sqrt(count))
+    return float(np.sort(score)[-place]) if place <= len(score) else 0.0

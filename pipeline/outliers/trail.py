@@ -1,98 +1,139 @@
 """Events in the form that the signals read."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from clickscape.pipeline.lexicon.build import Lexicon
-from clickscape.pipeline.outliers.habits import Habits, find_habits
+from clickscape.pipeline.outliers.habits import Habits, changes, find_habits
+from clickscape.pipeline.outliers.norms import Judge
 from clickscape.pipeline.sources.log import SECOND, EventLog
 from clickscape.pipeline.wording import duration
 
+T = TypeVar("T")
+
+TYPES = ("url", "click", "text", "error", "custom")
 INSTANT = 0.03  # seconds: events this close were logged together, and say nothing of haste
 FULL_VOTE = 30  # events: a longer visit has no more say in a norm, so a busy bot cannot set it
+SESSION_BITS = 5  # enough to tell apart the sessions of events up to 31 apart
 
 
 @dataclass(frozen=True, eq=False)
 class Trail:
     """A log, or some of its events. Arrays have an item for each event unless they say otherwise."""
 
-    log: EventLog
+    judge: Judge
     lexicon: Lexicon
-    position: np.ndarray  # among all the events of the same visitor
+    action_types: np.ndarray  # (actions,) a place in TYPES
+    offsets: np.ndarray  # (visitors + 1,)
+    owner: np.ndarray
+    session: np.ndarray
+    time: np.ndarray
+    action: np.ndarray
+    spot: np.ndarray  # a number for the action at its exact URL: paging through products is not repeating
+    row: np.ndarray  # in the log
     noun: str = "event"
 
     @classmethod
-    def of(cls, log: EventLog, lexicon: Lexicon) -> "Trail":
-        return cls(log, lexicon, _depth(log))
+    def of(cls, log: EventLog, lexicon: Lexicon, judge: Judge) -> "Trail":
+        types = pd.Index(TYPES).get_indexer(pd.Index(lexicon.actions["type"])).astype(np.int8)
+        code = log.code.astype(np.intp)
+        session, row = log.opens_session.cumsum(dtype=np.int32), np.arange(len(code), dtype=np.int32)
+        action, spot = lexicon.action_of.take(code), _spots(log, lexicon, code)
+        return cls(judge, lexicon, types, log.offsets, log.owner, session, log.time, action, spot, row)
 
     def where(self, keep: np.ndarray, noun: str) -> "Trail":
-        return Trail(self.log.where(keep), self.lexicon, self.position[keep], noun)
+        if keep.all():
+            return self if noun == self.noun else replace(self, noun=noun)
+        at = np.flatnonzero(keep)
+        kept = {name: getattr(self, name).take(at) for name in ("owner", "session", "time", "action", "spot", "row")}
+        return replace(self, offsets=at.searchsorted(self.offsets), noun=noun, **kept)
+
+    def norm(self, name: str, learn: Callable[[], T]) -> T:
+        """See Judge.norm. Events, page views and sessions each have their own."""
+        return self.judge.norm(f"{self.noun}: {name}", learn)
+
+    def __len__(self) -> int:
+        return len(self.owner)
+
+    @property
+    def visitors(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """(visitors,)"""
+        return np.diff(self.offsets)
+
+    @cached_property
+    def type(self) -> np.ndarray:
+        return self.action_types.take(self.action)
 
     @cached_property
     def views(self) -> "Trail":
-        return self.where(self.lexicon.is_type("url")[self.log.code], "page view")
-
-    @cached_property
-    def action(self) -> np.ndarray:
-        return self.lexicon.action_of[self.log.code]
+        return self.where(self.type == TYPES.index("url"), "page view")
 
     @cached_property
     def habits(self) -> Habits:
-        return find_habits(self.action, self.log.owner)
+        return find_habits(self.action, self.owner)
 
     @cached_property
-    def spot(self) -> np.ndarray:
-        """A number for the action at its exact URL: paging through products is not repeating."""
-        urls = pd.factorize(self.log.catalog["url"])[0]
-        return pd.factorize(urls * len(self.types) + self.lexicon.action_of)[0].astype(np.int32)[self.log.code]
-
-    @cached_property
-    def session(self) -> np.ndarray:
-        return np.cumsum(self.log.opens_session, dtype=np.int32)
+    def opens_session(self) -> np.ndarray:
+        return changes(self.session)
 
     @cached_property
     def depth(self) -> np.ndarray:
         """How many of the visitor's events in this trail come before."""
-        return _depth(self.log)
+        return np.arange(len(self), dtype=np.int32) - np.repeat(self.offsets[:-1].astype(np.int32), self.lengths)
 
     @cached_property
     def follows(self) -> np.ndarray:
         """Whether the event before is the same visitor's."""
-        return self.depth > 0
+        return ~changes(self.owner)
 
     @cached_property
     def pause(self) -> np.ndarray:
         """Seconds since the visitor's previous event; 0 for their first."""
-        return (np.diff(self.log.time, prepend=0) / SECOND).astype(np.float32) * self.follows
+        pause = np.zeros(len(self), np.float32)
+        np.divide(np.diff(self.time), SECOND, out=pause[1:], where=self.follows[1:])
+        return pause
 
     @cached_property
     def vote(self) -> np.ndarray:
         """The event's weight in a norm."""
-        return (FULL_VOTE / np.maximum(self.log.lengths, FULL_VOTE))[self.log.owner]
+        return np.repeat(FULL_VOTE / np.maximum(self.lengths, FULL_VOTE), self.lengths)
 
     @cached_property
-    def texts(self) -> list[str]:
+    def texts(self) -> ExtensionArray:
         """(actions,) each in words."""
-        return self.lexicon.actions["text"].tolist()
+        return self.lexicon.actions["text"].array
 
-    @cached_property
-    def types(self) -> np.ndarray:
-        """(actions,) a number for the type of each."""
-        return pd.factorize(self.lexicon.actions["type"])[0]
+    def in_session(self, keys: np.ndarray) -> np.ndarray:
+        """Numbers that are equal, for nearby events, only if both the key and the session are."""
+        return (keys << SESSION_BITS) | (self.session & ((1 << SESSION_BITS) - 1))
 
     def events_of(self, visitor: int) -> slice:
-        return slice(self.log.offsets[visitor], self.log.offsets[visitor + 1])
+        return slice(self.offsets.item(visitor), self.offsets.item(visitor + 1))
 
     def lasting(self, stretch: slice) -> str:
         """`in 30 s`."""
-        seconds = (self.log.time[stretch.stop - 1] - self.log.time[stretch.start]) / SECOND
-        if seconds == 0:
-            return "with one timestamp" if self.log.timed else "in a row"
+        first, last = self.time.item(stretch.start), self.time.item(stretch.stop - 1)
+        if first == last:
+            return "with one timestamp" if first else "in a row"
+        seconds = (last - first) / SECOND
         return "in under 0.1 s" if seconds < 0.1 else f"in {duration(seconds)}"
 
 
-def _depth(log: EventLog) -> np.ndarray:
-    return np.arange(len(log.code), dtype=np.int32) - np.repeat(log.offsets[:-1].astype(np.int32), log.lengths)
+def _spots(log: EventLog, lexicon: Lexicon, code: np.ndarray) -> np.ndarray:
+    # A batch may share the catalog of a far larger log, so only the text of its own rows is read.
+    used = np.zeros(len(log.catalog), bool)
+    used[code] = True
+    rows, spots = np.flatnonzero(used), np.empty(len(used), np.int32)
+    urls = log.catalog["url"].array.take(rows).factorize()[0]
+    spots[rows] = pd.factorize(urls * len(lexicon.actions) + lexicon.action_of[rows])[0]
+    return spots.take(code)

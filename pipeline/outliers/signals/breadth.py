@@ -4,33 +4,37 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clickscape.pipeline.outliers.finding import Finding, strongest_stretch
-from clickscape.pipeline.outliers.habits import find_habits
-from clickscape.pipeline.outliers.norms import BORROWED_VOTES, excess_of
+from clickscape.pipeline.outliers.finding import Finding, in_grains, strongest_stretch
+from clickscape.pipeline.outliers.habits import firsts
 from clickscape.pipeline.outliers.trail import Trail
+from clickscape.pipeline.outliers.usual import BORROWED_VOTES, excess_of, share_of
 from clickscape.pipeline.wording import percent
 
 SWEEPING = 0.8  # share of the usual returns to a page that a crawler leaves out
+DEPTHS = 32  # doublings of the number of pages seen
 
 
 def breadth(trail: Trail) -> Iterator[Finding]:
     views = trail.views
-    new = find_habits(views.spot, views.log.owner).firsts()
-    if new.all():
+    new = firsts(views.spot, views.owner)
+    share = views.norm("new addresses", lambda: share_of(new))
+    if not 0 < share < 1:
         return
     # The more pages someone has seen, the likelier the next is one of them.
-    depth = np.log2(views.depth + 1).astype(int)
-    overall = np.average(new, weights=views.vote)
-    usual = (np.bincount(depth, new * views.vote) + BORROWED_VOTES * overall) / (
-        np.bincount(depth, views.vote) + BORROWED_VOTES
-    )
-    evidence = excess_of(usual, 1 - (1 - SWEEPING) * (1 - usual))[new.astype(np.int8), depth]
-    share = percent(new.mean())
+    depth = np.log2(views.depth + 1, dtype=np.float32).astype(np.int8)
+    usual = views.norm("new by depth", lambda: _chance_of_new(new, depth, views.vote))
+    evidence = in_grains(excess_of(usual, 1 - (1 - SWEEPING) * (1 - usual)))
+    norm = f"against {percent(share)} {trail.judge.everywhere}"
 
     def word(stretch: slice) -> str:
         return (
             f"{np.count_nonzero(new[stretch]):,} of {stretch.stop - stretch.start:,} page views "
-            f"{views.lasting(stretch)} were of an address new to this visitor, against {share} in the whole log."
+            f"{views.lasting(stretch)} were of an address new to this visitor, {norm}."
         )
 
-    yield strongest_stretch(views, evidence, word)
+    yield strongest_stretch(views, evidence.T.take(2 * depth + new), word)
+
+
+def _chance_of_new(new: np.ndarray, depth: np.ndarray, vote: np.ndarray) -> np.ndarray:
+    borrowed = BORROWED_VOTES * np.average(new, weights=vote)
+    return (np.bincount(depth, new * vote, DEPTHS) + borrowed) / (np.bincount(depth, vote, DEPTHS) + BORROWED_VOTES)

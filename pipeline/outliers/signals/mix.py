@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clickscape.pipeline.outliers.finding import Finding, strongest_stretch
-from clickscape.pipeline.outliers.norms import excess_of
-from clickscape.pipeline.outliers.trail import Trail
+from clickscape.pipeline.outliers.finding import Finding, in_grains, strongest_stretch
+from clickscape.pipeline.outliers.trail import TYPES, Trail
+from clickscape.pipeline.outliers.usual import excess_of, share_of
 from clickscape.pipeline.wording import percent
 
 NOUNS = {"url": "page views", "click": "clicks", "text": "typing", "error": "errors", "custom": "custom events"}
@@ -16,20 +16,21 @@ ODDS = 25  # how many times the usual odds of the type make a stretch lopsided
 
 def mix(trail: Trail) -> Iterator[Finding]:
     for kind, noun in NOUNS.items():
-        happened = trail.lexicon.is_type(kind)[trail.log.code]
-        if happened.any() and not happened.all():
-            yield _lopsided(trail, happened, noun)
+        yield from _lopsided(trail, trail.type == TYPES.index(kind), noun)
 
 
-def _lopsided(trail: Trail, happened: np.ndarray, noun: str) -> Finding:
-    usual = np.clip((trail.vote * happened).sum() / trail.vote.sum(), RAREST, 1 - RAREST)
-    evidence = excess_of(usual, ODDS * usual / (ODDS * usual + 1 - usual))
-    overall = percent(happened.mean())
+def _lopsided(trail: Trail, happened: np.ndarray, noun: str) -> Iterator[Finding]:
+    share, votes = trail.norm(noun, lambda: (share_of(happened), float(np.average(happened, weights=trail.vote))))
+    if share == 1:
+        return
+    usual = min(max(votes, RAREST), 1 - RAREST)
+    against, towards = in_grains(excess_of(usual, ODDS * usual / (ODDS * usual + 1 - usual)))
+    norm = f"against {percent(share)} {trail.judge.everywhere}"
 
     def word(stretch: slice) -> str:
         return (
             f"{np.count_nonzero(happened[stretch]):,} of {stretch.stop - stretch.start:,} events "
-            f"{trail.lasting(stretch)} were {noun}, against {overall} in the whole log."
+            f"{trail.lasting(stretch)} were {noun}, {norm}."
         )
 
-    return strongest_stretch(trail, evidence[happened.astype(np.int8)], word)
+    yield strongest_stretch(trail, against + happened * (towards - against), word)

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
 
-from clickscape.pipeline.outliers.finding import Finding, strongest_stretch
-from clickscape.pipeline.outliers.norms import smallness, typical
+from clickscape.pipeline.outliers.finding import Finding, in_grains, strongest_stretch
 from clickscape.pipeline.outliers.trail import INSTANT, Trail
+from clickscape.pipeline.outliers.usual import cells_of, smallness, typical
 from clickscape.pipeline.wording import duration
 
 WINDOW = 4  # pauses: only the longest is judged, so the wait between two batches of events is never missed
@@ -16,21 +15,30 @@ OVERLAP = 2  # neighbouring windows share pauses, so each is worth less than a f
 
 
 def pace(trail: Trail) -> Iterator[Finding]:
-    for events in (trail, trail.views):
-        timed = ~events.log.opens_session & (events.pause > INSTANT)
-        if timed.any():
-            yield _haste(events, typical(events.pause[timed], events.log.owner[timed]))
+    yield from _haste(trail)
+    yield from _haste(trail.views)
 
 
-def _haste(trail: Trail, usual: float) -> Finding:
-    longest = maximum_filter1d(np.where(trail.follows, trail.pause, np.inf), WINDOW, origin=(WINDOW - 1) // 2)
-    haste = (smallness(longest, trail.vote * (trail.depth >= WINDOW)) - BRISK) / OVERLAP
+def _haste(trail: Trail) -> Iterator[Finding]:
+    usual = trail.norm("typical pause", lambda: _typical_pause(trail))
+    if not usual:
+        return
+    longest = trail.pause.copy()
+    for back in range(1, WINDOW):
+        np.maximum(longest[back:], trail.pause[:-back], out=longest[back:])
+    whole = trail.depth >= WINDOW
+    longest[~whole] = np.inf
+    cells = cells_of(longest)
+    haste = in_grains((trail.norm("haste", lambda: smallness(cells, trail.vote * whole)) - BRISK) / OVERLAP).take(cells)
     telling = (longest > INSTANT) & (longest < usual)
+    norm = f"The typical visitor takes {duration(usual)} from one to the next."
 
     def word(stretch: slice) -> str:
-        return (
-            f"Got through {stretch.stop - stretch.start:,} {trail.noun}s {trail.lasting(stretch)}. "
-            f"The typical visitor takes {duration(usual)} from one to the next."
-        )
+        return f"Got through {stretch.stop - stretch.start:,} {trail.noun}s {trail.lasting(stretch)}. {norm}"
 
-    return strongest_stretch(trail, np.where(telling, haste, np.minimum(haste, 0)), word, lead=WINDOW)
+    yield strongest_stretch(trail, haste * (telling | (haste < 0)), word, lead=WINDOW)
+
+
+def _typical_pause(trail: Trail) -> float:
+    timed = ~trail.opens_session & (trail.pause > INSTANT)
+    return typical(trail.pause[timed], trail.owner[timed])

@@ -4,55 +4,72 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
-from clickscape.pipeline.outliers.finding import Finding, others, strongest_stretch
-from clickscape.pipeline.outliers.habits import find_habits
-from clickscape.pipeline.outliers.norms import fewest
+from clickscape.pipeline.outliers.finding import Finding, in_grains, strongest_stretch
+from clickscape.pipeline.outliers.habits import firsts
 from clickscape.pipeline.outliers.trail import Trail
+from clickscape.pipeline.outliers.usual import fewest, share_of
 from clickscape.pipeline.wording import counted, percent
 
 ALLOWANCE = 0.3  # nats a step: everyone strays a little
 MOST = 3.0  # nats: one jump is a bookmark or a second tab
 RARE = 0.15  # only the least-taken steps, up to this share of all, can count against a visitor
+KEY_BITS = 32  # a step is one number: its source, and then its target
 
 
 def path(trail: Trail) -> Iterator[Finding]:
-    yield from _strays(trail, trail.action, trail.texts, "events")
+    yield _strays(trail, trail.action, trail.texts, "events")
     # Among many pages nearly every step is rare, but the steps between sections still have a pattern.
-    section = trail.lexicon.actions["section"].to_numpy()
-    views = trail.views.where(section[trail.views.action] >= 0, trail.views.noun)
-    yield from _strays(views, section[views.action], trail.lexicon.places["path"].tolist(), "sections")
+    section = trail.lexicon.actions["section"].to_numpy(np.int32).take(trail.views.action)
+    views = trail.views.where(section >= 0, trail.views.noun)
+    yield _strays(views, section[section >= 0], trail.lexicon.places["path"].array, "sections")
 
 
-def _strays(trail: Trail, keys: np.ndarray, names: list[str], between: str) -> Iterator[Finding]:
-    inside = ~trail.log.opens_session
-    if not inside.any():
-        return
-    step, pairs = pd.factorize(np.where(inside, np.roll(keys, 1), np.int64(len(names))) * len(names) + keys)
-    sources, targets = np.divmod(pairs, len(names))
-    new = find_habits(step, trail.log.owner).firsts() & inside
-    takers = np.bincount(step[new], minlength=len(pairs))
-    few = fewest(takers, np.bincount(step, trail.vote * inside), RARE)
-    rare = (takers <= few)[step] & inside
-    surprise = np.minimum(_avoidance(sources, targets, takers) - ALLOWANCE, np.where(takers <= few, MOST, 0))
-    evidence = surprise.astype(np.float32)[step] * new
-    overall = percent(rare.sum() / inside.sum())
+def _strays(trail: Trail, keys: np.ndarray, names: ExtensionArray, between: str) -> Finding:
+    inside, size = ~trail.opens_session, np.int64(len(names))
+    step, pairs = pd.factorize(np.where(inside, np.roll(keys, 1), len(names)) * size + keys, size_hint=1024)
+    sources, targets = np.divmod(pairs, size)
+    new = firsts(step, trail.owner) & inside
+
+    def learn() -> tuple[np.ndarray, np.ndarray, int, float]:
+        takers = np.bincount(step[new], minlength=len(pairs))
+        few = fewest(takers, np.bincount(step, trail.vote * inside), RARE)
+        taken = np.flatnonzero(takers)[pairs[takers > 0].argsort()]
+        steps = sources[taken] << KEY_BITS | targets[taken]
+        return steps, takers[taken].astype(np.int32), few, share_of((takers <= few)[step[inside]])
+
+    steps, counts, few, share = trail.norm("steps", learn)
+    takers, avoidance = _avoidance(steps, counts, sources, targets, trail.judge.newcomers)
+    rare = takers <= few
+    evidence = in_grains(np.minimum(avoidance - ALLOWANCE, rare * MOST).astype(np.float32)).take(step) * new
+    norm = f"{trail.judge.others(few - 1)} took, against {percent(share)} {trail.judge.everywhere}"
 
     def word(stretch: slice) -> str:
-        oddest = step[stretch][1 + evidence[stretch][1:].argmax()]
+        after = slice(stretch.start + 1, stretch.stop)
+        oddest, own = step[after][evidence[after].argmax()], step[after][inside[after]]
         return (
-            f"{rare[stretch][1:].sum():,} of {counted(inside[stretch][1:].sum(), 'step')} between {between} "
-            f"{trail.lasting(stretch)} were ones that {others(few - 1)} took, against {overall} in the whole log. "
-            f"One was: {names[sources[oddest]]} → {names[targets[oddest]]}."
+            f"{np.count_nonzero(rare[own]):,} of {counted(len(own), 'step')} between {between} "
+            f"{trail.lasting(stretch)} were ones that {norm}. "
+            f"One was: {names[sources.item(oddest)]} → {names[targets.item(oddest)]}."
         )
 
-    yield strongest_stretch(trail, evidence, word, lead=1)
+    return strongest_stretch(trail, evidence, word, lead=1)
 
 
-def _avoidance(source: np.ndarray, target: np.ndarray, takers: np.ndarray) -> np.ndarray:
-    """For each step, the log of how much likelier its target is at random than after its source, among others."""
-    at_random = (np.bincount(target, takers)[target] + 1) / (takers.sum() + 1)
+def _avoidance(
+    steps: np.ndarray, counts: np.ndarray, source: np.ndarray, target: np.ndarray, newcomers: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """From the sample's sorted steps and how many took each, for each step from `source` to `target`: its takers with
+    the visitor, and the log of how much likelier its target is at random than after its source, among others."""
+    wanted = source << KEY_BITS | target
+    at = steps.searchsorted(wanted)
+    seen = np.append(steps, -1)[at] == wanted
+    takers = np.append(counts, 0)[at] * seen + newcomers
+    size = max(source.max(initial=0), target.max(initial=0)) + 1
+    left, reached = steps >> KEY_BITS, steps & ((1 << KEY_BITS) - 1)
+    at_random = (np.bincount(reached, counts, size)[target] + newcomers + 1) / (counts.sum() + newcomers + 1)
     # Witten-Bell smoothing: a source with many ways out is expected to have more.
-    ways = np.bincount(source)[source]
-    leavers = np.maximum(np.bincount(source, takers)[source] - 1, 0)
-    return np.log(at_random * (leavers + ways) / (np.maximum(takers - 1, 0) + ways * at_random))
+    ways = np.bincount(left, minlength=size)[source] + ~seen
+    leavers = np.maximum(np.bincount(left, counts, size)[source] + newcomers - 1, 0)
+    return takers, np.log(at_random * (leavers + ways) / (np.maximum(takers - 1, 0) + ways * at_random))

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clickscape.pipeline.outliers.finding import Finding, others, strongest_stretch
-from clickscape.pipeline.outliers.norms import excess_of, fewest
+from clickscape.pipeline.outliers.finding import Finding, in_grains, strongest_stretch
+from clickscape.pipeline.outliers.habits import firsts
 from clickscape.pipeline.outliers.trail import Trail
+from clickscape.pipeline.outliers.usual import excess_of, fewest, share_of
 from clickscape.pipeline.wording import percent
 
 RARE = 0.01  # the least-done actions, up to this share of all events, are rare...
@@ -16,22 +17,29 @@ PROBING = 0.7  # share of rare actions among those of someone who is looking for
 
 
 def rarity(trail: Trail) -> Iterator[Finding]:
-    new = trail.habits.firsts()
-    doers, votes = np.bincount(trail.habits.key), np.bincount(trail.action, trail.vote)
-    few = min(fewest(doers, votes, RARE), int(CROWD * len(trail.log.visitors)) + 1)
-    rare = (doers <= few)[trail.action]
-    usual = max(votes[doers <= few].sum() / votes.sum(), LEAD_ON)
-    if not rare.any() or usual >= PROBING:
+    doers, few, usual, share = trail.norm("rarity", lambda: _learn(trail))
+    if usual >= PROBING:
         return
-    against, towards = excess_of(usual, PROBING)
-    overall = percent(rare.mean())
+    doers = np.pad(doers, (0, len(trail.action_types) - len(doers))) + trail.judge.newcomers
+    rare = (doers <= few).take(trail.action)
+    against, towards = in_grains(excess_of(usual, PROBING))
+    at, evidence = np.flatnonzero(rare), np.full(len(trail), against)
+    evidence[at] = towards * firsts(trail.action[at], trail.owner[at])
+    norm = f"{trail.judge.others(few - 1)} did, against {percent(share)} {trail.judge.everywhere}"
 
     def word(stretch: slice) -> str:
         actions = trail.action[stretch]
         return (
-            f"{rare[stretch].sum():,} of {len(actions):,} events {trail.lasting(stretch)} were things that "
-            f"{others(few - 1)} did, against {overall} in the whole log. "
-            f"One was: {trail.texts[actions[doers[actions].argmin()]]}."
+            f"{np.count_nonzero(rare[stretch]):,} of {len(actions):,} events {trail.lasting(stretch)} were things that "
+            f"{norm}. One was: {trail.texts[actions.item(doers[actions].argmin())]}."
         )
 
-    yield strongest_stretch(trail, np.where(rare, towards * new, against), word)
+    yield strongest_stretch(trail, evidence, word)
+
+
+def _learn(trail: Trail) -> tuple[np.ndarray, int, float, float]:
+    """How many do each action, the most who do a rare one, the chance of a rare one, and their share of events."""
+    doers, votes = np.bincount(trail.habits.key), np.bincount(trail.action, trail.vote)
+    few = min(fewest(doers, votes, RARE), int(CROWD * trail.visitors) + 1)
+    usual = max(float(votes[doers <= few].sum() / votes.sum()), LEAD_ON)
+    return doers.astype(np.int32), few, usual, share_of((doers <= few)[trail.action])

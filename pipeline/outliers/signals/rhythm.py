@@ -1,13 +1,13 @@
 """Pauses more even than a person's, however long they are."""
 
 from collections.abc import Iterator
+from statistics import median
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
-from clickscape.pipeline.outliers.finding import Finding, strongest_stretch
-from clickscape.pipeline.outliers.norms import smallness
+from clickscape.pipeline.outliers.finding import Finding, in_grains, strongest_stretch
 from clickscape.pipeline.outliers.trail import INSTANT, Trail
+from clickscape.pipeline.outliers.usual import CONTEXTS, cells_of, share_of, smallness
 from clickscape.pipeline.sources.log import SECOND
 from clickscape.pipeline.wording import duration, percent
 
@@ -22,34 +22,41 @@ BLUR = 0.5  # ticks of the clock: pauses that it cannot tell apart are not known
 
 def rhythm(trail: Trail) -> Iterator[Finding]:
     for events in (trail, trail.views):
-        moments = events.where(~events.follows | (events.pause > INSTANT), events.noun)
-        if (moments.log.lengths > WINDOW).any():
-            yield _beat(moments)
+        yield from _beat(events.where(~events.follows | (events.pause > INSTANT), events.noun))
 
 
-def _beat(trail: Trail) -> Finding:
-    tick = max(np.gcd.reduce(np.diff(trail.log.time[:CLOCK_SAMPLE])), 1) / SECOND
-    logs = np.log(np.where(trail.follows, trail.pause, 1), dtype=float)
-    mean, square = (uniform_filter1d(values, WINDOW, origin=WINDOW // 2) for values in (logs, logs**2))
-    spread = np.sqrt(np.maximum(square - mean**2, 0) + (BLUR * tick / np.exp(mean)) ** 2)
+def _beat(trail: Trail) -> Iterator[Finding]:
     whole = trail.depth >= WINDOW
+    if not trail.norm("has windows", lambda: bool(whole.any())):
+        return
+    tick = trail.norm("tick", lambda: max(int(np.gcd.reduce(np.diff(trail.time[:CLOCK_SAMPLE]))), 1) / SECOND)
+    logs = np.log(trail.pause + ~trail.follows, dtype=float)
+    mean, square = _window_means(logs), _window_means(logs**2)
+    spread = np.sqrt(np.maximum(square - mean**2, 0) + (BLUR * tick / np.exp(mean)) ** 2)
     # Judged among pauses of the same size, since a tracker that sends on a timer gives everyone one beat.
-    size = (mean + 3).clip(0, 15).astype(np.int32)
-    evenness = (smallness(spread, trail.vote * whole, size) - STEADY) / OVERLAP
-    evenness = np.minimum(evenness, STEEPNESS * np.log(LOOSEST / spread))
-    known = trail.follows[1:] & trail.follows[:-1]
-    usual = percent(_alike(trail.pause)[known].mean())
+    cells = cells_of(spread, (mean + 3).clip(0, CONTEXTS - 1).astype(np.int16))
+    evenness = in_grains((trail.norm("evenness", lambda: smallness(cells, trail.vote * whole)) - STEADY) / OVERLAP)
+    evidence = np.minimum(evenness.take(cells), in_grains(STEEPNESS * np.log(LOOSEST / spread)))
+    usual = trail.norm("alike", lambda: share_of(_alike(trail.pause)[trail.follows[1:] & trail.follows[:-1]]))
+    norm = f"against {percent(usual)} {trail.judge.everywhere}"
 
     def word(stretch: slice) -> str:
         pauses = trail.pause[stretch][1:]
-        beat = duration(max(float(np.median(pauses)), 0.1))
+        beat = duration(max(median(pauses.tolist()), 0.1))
         return (
             f"Kept a beat of about {beat} between {trail.noun}s for {len(pauses):,} pauses {trail.lasting(stretch)}. "
-            f"{percent(_alike(pauses).mean())} were within a factor of 2 of the one before, "
-            f"against {usual} in the whole log."
+            f"{percent(share_of(_alike(pauses)))} were within a factor of 2 of the one before, {norm}."
         )
 
-    return strongest_stretch(trail, evenness * whole, word, lead=WINDOW)
+    yield strongest_stretch(trail, evidence * whole, word, lead=WINDOW)
+
+
+def _window_means(values: np.ndarray) -> np.ndarray:
+    """Each is summed afresh, as a running sum would carry rounding errors from one visitor to the next."""
+    sums = values.copy()
+    for back in range(1, WINDOW):
+        sums[back:] += values[:-back]
+    return sums / WINDOW
 
 
 def _alike(pauses: np.ndarray) -> np.ndarray:

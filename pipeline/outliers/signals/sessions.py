@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clickscape.pipeline.outliers.finding import Finding, strongest_stretch
-from clickscape.pipeline.outliers.norms import smallness, typical
+from clickscape.pipeline.outliers.finding import Finding, in_grains, strongest_stretch
 from clickscape.pipeline.outliers.trail import Trail
+from clickscape.pipeline.outliers.usual import cells_of, smallness, typical
 from clickscape.pipeline.wording import duration
 
 SOON = 1.5  # nats: only the quickest fifth of returns count towards a burst
@@ -14,15 +14,14 @@ HASTY = 0.1  # and only those within this share of the typical absence, which sp
 
 
 def sessions(trail: Trail) -> Iterator[Finding]:
-    starts = trail.where(trail.log.opens_session, "session")
-    returns = starts.follows
-    if not returns.any():
+    starts = trail.where(trail.opens_session, "session")
+    returns, owner = starts.follows, starts.owner
+    usual = starts.norm("typical absence", lambda: typical(starts.pause[returns], owner[returns]))
+    if not usual:
         return
-    owner = starts.log.owner
-    usual = typical(starts.pause[returns], owner[returns])
+    cells = cells_of(starts.pause)
     # Most people return once or twice, so a full vote for each return would let a few bursts set the norm.
-    votes = returns / starts.log.lengths[owner]
-    haste = smallness(starts.pause, votes) - SOON
+    haste = starts.norm("haste", lambda: smallness(cells, returns / starts.lengths[owner]))[cells] - SOON
     haste = np.minimum(haste, np.log(HASTY * usual / np.maximum(starts.pause, 1)))
 
     def word(stretch: slice) -> str:
@@ -31,4 +30,4 @@ def sessions(trail: Trail) -> Iterator[Finding]:
             f"The typical visitor who returns does so after {duration(usual)}."
         )
 
-    yield strongest_stretch(starts, haste * returns, word, lead=1)
+    yield strongest_stretch(starts, in_grains(haste * returns), word, lead=1)

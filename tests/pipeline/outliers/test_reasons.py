@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 import pytest
 
+from clickscape.pipeline.outliers.norms import Judge, Norms
 from clickscape.pipeline.outliers.score import SIGNALS
 from clickscape.pipeline.outliers.trail import Trail
 from clickscape.pipeline.wording import duration, percent
@@ -32,14 +33,15 @@ def views(events):
 @pytest.fixture(scope="module")
 def reasons(shop):
     """For one finding of a signal: its strongest visitors' reasons, each with the events that it is about."""
-    trail = Trail.of(shop.log, shop.lexicon)
+    norms = Norms(len(shop.table), len(shop.lexicon.actions), False, {})
+    trail = Trail.of(shop.log, shop.lexicon, Judge(norms, newcomers=False))
 
     def of(signal, number, table):
         finding = list(SIGNALS[signal](trail))[number]
         assert finding.strength.max() > 0
         for visitor in np.argsort(-finding.strength)[: min(4, np.count_nonzero(finding.strength))]:
             stretch, reason = finding.explain(visitor)
-            first, last = shop.log.offsets[visitor] + finding.trail.position[[stretch.start, stretch.stop - 1]]
+            first, last = finding.trail.row[[stretch.start, stretch.stop - 1]]
             part = table.loc[first:last]
             assert set(part["visitor"]) == {visitor}
             assert f"in {duration(np.ptp(part['time']))}" in reason or np.ptp(part["time"]) < 0.1
