@@ -1,0 +1,8 @@
+// All that the extension keeps. The worker may be ended at any moment, so nothing lives in its memory.
+export const UNPAIRED = { pairing: null, revoked: false, queue: [], dropped: 0, trouble: "" };
+const DEFAULTS = { ...UNPAIRED, address: "", paused: false, ignored: [] };
+
+export const load = () => chrome.storage.local.get(DEFAULTS);
+
+// `edit` takes the state and gives the parts to replace. The lock is shared by the worker and the popup.
+export const change = (edit) => navigator.locks.request("state", async () => chrome.storage.local.set(edit(await load())));

@@ -1,0 +1,65 @@
+// Queues visits and delivers them. One leaves the queue only when acknowledged, and the server counts its id once.
+import { callProfile } from "./api.js";
+import { toVisit, whySkipped } from "./rules.js";
+import { change, load } from "./state.js";
+
+const MOST_QUEUED = 2000; // of the longest visits, these fit in the browser's 10 MB
+const BATCH = 100;
+const RETRY_MINUTES = 0.5; // the shortest that an alarm allows
+const REJECTED = [400, 413, 422], FAILED = 500;
+
+async function record(page) {
+  let outcome;
+  await change((state) => {
+    const skipped = whySkipped(new URL(page.url), state), visit = skipped ? null : toVisit(page);
+    outcome = { skipped, id: visit?.id };
+    if (skipped) return {};
+    const full = state.queue.length >= MOST_QUEUED;
+    return { queue: [...state.queue, visit].slice(-MOST_QUEUED), dropped: state.dropped + full };
+  });
+  return outcome;
+}
+
+async function drain() {
+  for (let size = BATCH; ; ) {
+    const { pairing, paused, queue } = await load();
+    if (!pairing || paused || !queue.length) return chrome.alarms.clear("retry");
+    await chrome.alarms.create("retry", { periodInMinutes: RETRY_MINUTES });
+    const visits = queue.slice(0, size), ids = new Set(visits.map(({ id }) => id));
+    const inBatch = ({ id }) => ids.has(id), others = (state) => state.queue.filter((visit) => !inBatch(visit));
+    try {
+      const { accepted } = await callProfile(pairing, "/visits", { visits });
+      if (accepted === undefined) throw new Error("The address does not answer as Clickscape.");
+      await change((state) => ({ queue: others(state), trouble: "" }));
+      size = Math.min(BATCH, size * 2);
+    } catch ({ status, message }) {
+      if ([...REJECTED, FAILED].includes(status) && visits.length > 1) {
+        size = Math.ceil(visits.length / 2); // closes in on the visit at fault
+      } else if (REJECTED.includes(status)) {
+        await change((state) => ({ queue: others(state), dropped: state.dropped + 1 }));
+      } else {
+        // A visit that the server fails on is kept, but behind the rest.
+        const rotated = (state) => [...others(state), ...state.queue.filter(inBatch)];
+        return change((state) => ({ trouble: message, ...(status === FAILED && { queue: rotated(state) }) }));
+      }
+    }
+  }
+}
+
+const deliver = () => navigator.locks.request("delivery", drain);
+
+async function showBadge() {
+  const { revoked, paused } = await load();
+  await chrome.action.setBadgeBackgroundColor({ color: revoked ? "#c92a2a" : "#5b6374" });
+  await chrome.action.setBadgeText({ text: revoked ? "!" : paused ? "off" : "" });
+}
+
+// A page offers a visit. The popup sends an empty message, to try the queue at once.
+chrome.runtime.onMessage.addListener(({ page }, _sender, answer) => {
+  Promise.resolve(page && record(page)).then(answer).then(deliver);
+  return true;
+});
+chrome.alarms.onAlarm.addListener(deliver);
+chrome.storage.local.onChanged.addListener(showBadge);
+for (const start of [chrome.runtime.onStartup, chrome.runtime.onInstalled]) start.addListener(() => showBadge().then(deliver));
+chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" }); // keeps the token out of pages' processes
