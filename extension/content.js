@@ -6,7 +6,7 @@ const PASSWORD = "input:is([type=password], [autocomplete$=-password])"; // the 
 const TYPED = "textarea, select, [contenteditable]:not([contenteditable=false]), [role=textbox], [role=searchbox]";
 const UNREAD = `${TYPED}, script, style, noscript, nav, aside, footer, button, svg`;
 
-// `outcome` becomes {id} or {skipped}.
+// `outcome` becomes {id}, {password: true} or {missed: true}.
 let visit = {};
 
 function hasPassword(root) {
@@ -34,7 +34,7 @@ async function notice() {
   if (document.hidden || document.prerendering || visit.path === location.pathname) return;
   const current = (visit = { path: location.pathname });
   for (let look = 0; ; look++) {
-    if (hasPassword(document)) return (current.outcome = { skipped: "It has a password field." });
+    if (hasPassword(document)) return (current.outcome = { password: true });
     if (look >= (document.readyState === "complete" ? LOOKS : LOADING_LOOKS)) break;
     await new Promise((resume) => setTimeout(resume, LOOK_MS));
     if (visit !== current || current.path !== location.pathname) return;

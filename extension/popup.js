@@ -80,9 +80,10 @@ async function showInterests() {
 // Gives a headline and a line of detail.
 async function describe(tab, state) {
   const reason = whySkipped(URL.parse(tab?.url), state);
-  if (reason) return ["Not recorded", reason];
-  const { id, skipped } = await chrome.tabs.sendMessage(tab.id, {}).catch(() => ({ skipped: "Reload it to record it." }));
-  if (skipped) return ["Not recorded", skipped];
+  if (reason) return ["Not recording", reason];
+  const { id, password, missed } = await chrome.tabs.sendMessage(tab.id, {}).catch(() => ({ missed: true }));
+  if (password) return ["Not recording", "It has a password field."];
+  if (missed) return ["Not recorded", "Reload it to record it."];
   if (!id) return ["Reading…", ""];
   if (state.queue.some((visit) => visit.id === id)) return ["Queued", "Its category shows once the server has it."];
   if (!classified.has(id)) {

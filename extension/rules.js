@@ -36,12 +36,13 @@ const spaced = (text) => text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 // Matches a quoted address, and each value of the query or fragment: a search page repeats its query in its title.
 function secretsOf(url) {
   const parts = [url.search, url.hash].flatMap((part) => part.slice(1).split(/[?&]/));
-  const values = parts.map((part) => part.slice(part.indexOf("=") + 1));
+  const values = parts.flatMap((part) => [part, part.slice(part.indexOf("=") + 1)]);
   const patterns = values
     .flatMap((value) => [value, spaced(new URLSearchParams(`v=${value}`).get("v"))])
     .filter((value) => value.length >= SHORTEST_SECRET)
     .sort((one, other) => other.length - one.length)
-    .map((value) => `(?<![a-z\\d])${RegExp.escape(value.slice(0, LONGEST_SECRET))}\\w*`);
+    .map((value) => RegExp.escape(value.slice(0, LONGEST_SECRET)) + (value.length > LONGEST_SECRET ? "\\S*" : ""))
+    .map((pattern) => `(?<![a-z\\d])${pattern}(?![a-z\\d])`);
   const address = `(?<!\\S)(?=\\S*(://|${RegExp.escape(url.host)}[/?#]))\\S+`;
   return new RegExp([address, ...patterns].join("|"), "gi");
 }

@@ -9,12 +9,11 @@ const RETRY_MINUTES = 0.5; // the shortest that an alarm allows
 const REJECTED = [400, 413, 422], FAILED = 500;
 
 async function record(page) {
-  let outcome;
+  let outcome = { missed: true };
   await change((state) => {
-    const skipped = whySkipped(new URL(page.url), state), visit = skipped ? null : toVisit(page);
-    outcome = { skipped, id: visit?.id };
-    if (skipped) return {};
-    const full = state.queue.length >= MOST_QUEUED;
+    if (whySkipped(new URL(page.url), state)) return {};
+    const visit = toVisit(page), full = state.queue.length >= MOST_QUEUED;
+    outcome = { id: visit.id };
     return { queue: [...state.queue, visit].slice(-MOST_QUEUED), dropped: state.dropped + full };
   });
   return outcome;
