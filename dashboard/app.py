@@ -6,7 +6,7 @@ import dash
 from dash import Dash
 
 from clickscape import assets
-from clickscape.dashboard import downloads, extension, gate, router, shell
+from clickscape.dashboard import api, downloads, extension, gate, router, shell
 from clickscape.dashboard.addresses import keep_pages_level
 from clickscape.dashboard.guard import guard
 from clickscape.dashboard.pages import (
@@ -71,5 +71,6 @@ def create_app(services: Services) -> Dash:
     guard(app, services.shared)
     if services.shared:
         gate.register(app.server, services.sign_ins)
+    api.register(app.server, services)
     keep_pages_level(app.server)
     return app

@@ -47,6 +47,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     _add_ontology(commands.add_parser("ontology", help="import, download or describe the categories of interests"))
     _add_classify(commands.add_parser("classify", help="write the category of each page as CSV"))
     _add_profile(commands.add_parser("profile", help="write the interests in a browser history as JSON"))
+    _add_key(commands.add_parser("key", help="make, list or revoke keys to the HTTP API’s datasets"))
     return parser, commands.choices
 
 
@@ -119,6 +120,14 @@ def _add_profile(parser: argparse.ArgumentParser) -> None:
     add("--since", metavar="DATE", help="the first day, as in 2025-03-01")
     add("--until", metavar="DATE", help="the last day")
     add("--sensitive", action="store_true", help="include health, religion, sexuality and politics")
+    _add_workspace(parser)
+
+
+def _add_key(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--name", default="", help="what the new key is for")
+    add("--list", action="store_true", help="list the keys’ numbers, dates and names")
+    add("--revoke", type=int, metavar="NUMBER", help="revoke a key")
     _add_workspace(parser)
 
 
