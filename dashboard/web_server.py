@@ -8,16 +8,15 @@ import waitress
 from flask import Flask
 from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer
 from werkzeug.http import parse_cookie
 
+from clickscape.dashboard.api.bodies import MOST_BYTES_READ, BoundedParser
 from clickscape.dashboard.sign_ins import COOKIE
 from clickscape.dashboard.uploads import MOST_BYTES
 from clickscape.dashboard.view import Services
 
 THREADS = 8
-MOST_STRANGER_BYTES = 16 * 10**6
 
 
 def web_server(app: Flask, listener: socket.socket, services: Services) -> BaseWSGIServer:
@@ -37,12 +36,12 @@ def web_server(app: Flask, listener: socket.socket, services: Services) -> BaseW
 def _channel(services: Services) -> type[HTTPChannel]:
     """Without a sign-in, no request may be larger than one to the API."""
 
-    class Parser(HTTPRequestParser):
+    class Parser(BoundedParser):
         def parse_header(self, header_plus: bytes) -> None:
             super().parse_header(header_plus)
             if services.shared and parse_cookie(self.headers.get("COOKIE")).get(COOKIE, "") not in services.sign_ins:
                 self.adj: Adjustments = copy(self.adj)
-                self.adj.max_request_body_size = MOST_STRANGER_BYTES
+                self.adj.max_request_body_size = MOST_BYTES_READ
 
     class Channel(HTTPChannel):
         parser_class = Parser
