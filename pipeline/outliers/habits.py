@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+DIGIT = 16  # bits: NumPy sorts keys of this size in linear time
+
 
 @dataclass(frozen=True, eq=False)
 class Habits:
@@ -15,29 +17,31 @@ class Habits:
 
 
 def find_habits(keys: np.ndarray, owner: np.ndarray) -> Habits:
-    order, opens = _grouped(keys, owner)
-    habit = np.empty(len(keys), np.intp)
-    habit[order] = opens.cumsum() - 1
+    order, _, opens = _grouped(keys, owner)
+    habit = _unsorted(opens.cumsum() - 1, order)
     return Habits(habit, keys[order[opens]], np.bincount(habit))
 
 
 def firsts(keys: np.ndarray, owner: np.ndarray) -> np.ndarray:
     """(events,) whether each is its visitor's first with that key."""
-    order, opens = _grouped(keys, owner)
-    first = np.empty_like(opens)
-    first[order] = opens
-    return first
+    order, _, opens = _grouped(keys, owner)
+    return _unsorted(opens, order)
 
 
-def in_order(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A stable argsort and the sorted keys. NumPy sorts values several times faster, so places ride in the low bits."""
-    bits = len(keys).bit_length()
-    fits = int(keys.max(initial=0)).bit_length() + bits <= 32
-    packed: np.ndarray = keys.astype(np.uint32 if fits else np.uint64)
-    packed <<= bits
-    packed |= np.arange(len(keys), dtype=packed.dtype)
-    packed.sort()
-    return (packed & ((1 << bits) - 1)).astype(np.intp), packed >> bits
+def numbered(keys: np.ndarray, owner: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """From one sort: the distinct keys in order, each event's place among them, and `firsts`."""
+    order, fresh, opens = _grouped(keys, owner)
+    number = fresh.astype(np.int32)
+    number[:1] = 0
+    return keys.take(order.compress(fresh)), _unsorted(number.cumsum(out=number), order), _unsorted(opens, order)
+
+
+def in_order(keys: np.ndarray) -> np.ndarray:
+    """A stable argsort of keys that are not negative."""
+    order = keys.astype(np.uint16).argsort(kind="stable")
+    for shift in range(DIGIT, int(keys.max(initial=0)).bit_length(), DIGIT):
+        order = order.take((keys >> shift).astype(np.uint16).take(order).argsort(kind="stable"))
+    return order
 
 
 def changes(values: np.ndarray) -> np.ndarray:
@@ -47,7 +51,14 @@ def changes(values: np.ndarray) -> np.ndarray:
     return changed
 
 
-def _grouped(keys: np.ndarray, owner: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The events habit by habit, and whether each place in that order is the first of a habit."""
-    order, keys = in_order(keys)
-    return order, changes(keys) | changes(owner.take(order))
+def _grouped(keys: np.ndarray, owner: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The events habit by habit, and whether each place in that order is the first of a key, and of a habit."""
+    order = in_order(keys)
+    fresh = changes(keys.take(order))
+    return order, fresh, fresh | changes(owner.take(order))
+
+
+def _unsorted(values: np.ndarray, order: np.ndarray) -> np.ndarray:
+    restored = np.empty_like(values)
+    restored[order] = values
+    return restored

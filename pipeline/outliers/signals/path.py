@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from clickscape.pipeline.outliers.finding import Finding, in_grains, strongest_stretch
-from clickscape.pipeline.outliers.habits import firsts
+from clickscape.pipeline.outliers.habits import numbered
 from clickscape.pipeline.outliers.trail import Trail
 from clickscape.pipeline.outliers.usual import fewest, share_of
 from clickscape.pipeline.wording import counted, percent
@@ -28,14 +27,15 @@ def path(trail: Trail) -> Iterator[Finding]:
 
 def _strays(trail: Trail, keys: np.ndarray, names: ExtensionArray, between: str) -> Finding:
     inside, size = ~trail.opens_session, np.int64(len(names))
-    step, pairs = pd.factorize(np.where(inside, np.roll(keys, 1), len(names)) * size + keys, size_hint=1024)
-    sources, targets = np.divmod(pairs, size)
-    new = firsts(step, trail.owner) & inside
+    # A session's first event is no step: it gets the number 0, and is never counted.
+    pairs, step, new = numbered((np.roll(keys, 1) * size + keys + 1) * inside, trail.owner)
+    sources, targets = np.divmod(np.maximum(pairs - 1, 0), size)
+    new &= inside
 
     def learn() -> tuple[np.ndarray, np.ndarray, int, float]:
         takers = np.bincount(step[new], minlength=len(pairs))
         few = fewest(takers, np.bincount(step, trail.vote * inside), RARE)
-        taken = np.flatnonzero(takers)[pairs[takers > 0].argsort()]
+        taken = takers > 0
         steps = sources[taken] << KEY_BITS | targets[taken]
         return steps, takers[taken].astype(np.int32), few, share_of((takers <= few)[step[inside]])
 

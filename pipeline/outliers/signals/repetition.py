@@ -41,7 +41,7 @@ def _repeats(trail: Trail) -> tuple[np.ndarray, np.ndarray]:
         same = (action[back:] == action[:-back]).view(np.uint8)
         np.maximum(nearness[back:], same * (REACH + 1 - back), out=nearness[back:])
     later = np.flatnonzero(nearness > 0)
-    later = later.take(in_order(trail.action.take(later))[0])
+    later = later.take(in_order(trail.action.take(later)))
     return later - (REACH + 1 - nearness.take(later)), later
 
 
