@@ -28,7 +28,7 @@ function parseAddress(typed) {
 
 async function pair() {
   const url = parseAddress($("address").value), server = url.origin + url.pathname.replace(/(\/connections)?\/*$/, "");
-  const { token, profile } = await call({ server }, "/pairings", { code: $("code").value.trim() });
+  const { token, profile } = await call({ server, token: $("code").value.replace(/\W/g, "") }, "/pairings", {});
   if (!token) throw new Error("The address does not answer as Clickscape.");
   await change(() => ({ ...UNPAIRED, address: server, paused: false, pairing: { server, token, profile } }));
   $("code").value = "";

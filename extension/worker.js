@@ -7,6 +7,7 @@ const MOST_QUEUED = 2000; // of the longest visits, these fit in the browser's 1
 const BATCH = 100;
 const RETRY_MINUTES = 0.5; // the shortest that an alarm allows
 const REJECTED = [400, 413, 422], FAILED = 500;
+const MOST_FAILED = 3; // in one try; more suggests that the fault is the server's own
 
 async function record(page) {
   let outcome = { missed: true };
@@ -20,11 +21,12 @@ async function record(page) {
 }
 
 async function drain() {
-  for (let size = BATCH; ; ) {
+  for (let size = BATCH, failed = []; failed.length < MOST_FAILED; ) {
     const { pairing, paused, queue } = await load();
     if (!pairing || paused || !queue.length) return chrome.alarms.clear("retry");
     await chrome.alarms.create("retry", { periodInMinutes: RETRY_MINUTES });
-    const visits = queue.slice(0, size), ids = new Set(visits.map(({ id }) => id));
+    const visits = queue.filter(({ id }) => !failed.includes(id)).slice(0, size), ids = new Set(visits.map(({ id }) => id));
+    if (!visits.length) return;
     const inBatch = ({ id }) => ids.has(id), others = (state) => state.queue.filter((visit) => !inBatch(visit));
     try {
       const { accepted } = await callProfile(pairing, "/visits", { visits });
@@ -36,10 +38,11 @@ async function drain() {
         size = Math.ceil(visits.length / 2); // closes in on the visit at fault
       } else if (REJECTED.includes(status)) {
         await change((state) => ({ queue: others(state), dropped: state.dropped + 1 }));
+      } else if (status === FAILED) {
+        failed.push(...ids); // kept for the next try, behind the rest
+        await change((state) => ({ queue: [...others(state), ...state.queue.filter(inBatch)], trouble: message }));
       } else {
-        // A visit that the server fails on is kept, but behind the rest.
-        const rotated = (state) => [...others(state), ...state.queue.filter(inBatch)];
-        return change((state) => ({ trouble: message, ...(status === FAILED && { queue: rotated(state) }) }));
+        return change(() => ({ trouble: message }));
       }
     }
   }
