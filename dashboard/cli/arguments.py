@@ -27,6 +27,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     serve.add_argument("--port", type=int, default=8050, help="default: %(default)s")
     serve.add_argument("--host", default="127.0.0.1", help="any but loopback needs a password (default: %(default)s)")
     serve.add_argument("--prefix", type=_prefix, default="", metavar="PATH", help="behind a proxy, as in /clickscape")
+    serve.add_argument("--fetch-pages", action="store_true", help="fetch the page of a visit that has only a URL")
     serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
     analyze = commands.add_parser("analyze", help="write the clusters and outliers as files")

@@ -44,6 +44,8 @@ def run(options: argparse.Namespace) -> None:
         from clickscape.dashboard.app import create_app
         from clickscape.dashboard.view import Services
         from clickscape.dashboard.web_server import web_server
+        from clickscape.pipeline.live.classifying import classifying
+        from clickscape.pipeline.live.fetching import Fetcher
 
         services = Services(workspace, jobs, dataset, password=password, prefix=options.prefix)
         server = web_server(create_app(services).server, listener, services)
@@ -51,7 +53,8 @@ def run(options: argparse.Namespace) -> None:
         print(f"Clickscape is at {address} (Ctrl-C stops it)", flush=True)
         if not options.no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        server.run()
+        with classifying(workspace.live, Fetcher().page if options.fetch_pages else None):
+            server.run()
 
 
 def _warm_up(jobs: Jobs) -> None:

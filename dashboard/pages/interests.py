@@ -7,11 +7,12 @@ import dash_mantine_components as dmc
 from dash import ClientsideFunction, Dash, Input, html
 
 from clickscape.dashboard.components.controls import param
+from clickscape.dashboard.components.follower import Follower
 from clickscape.dashboard.components.interests import edits, files, trial
-from clickscape.dashboard.components.interests.choices import chosen_subjects, controls, profile_run
+from clickscape.dashboard.components.interests.choices import chosen_subjects, controls, live_people, profile_run
 from clickscape.dashboard.components.interests.pages import page_list
 from clickscape.dashboard.components.interests.tree import category_tree, pruned_list
-from clickscape.dashboard.components.panel import change_button, chart, download, heading, panel
+from clickscape.dashboard.components.panel import change_button, chart, download, heading, link_button, panel
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.interests import SHAPES, time_chart, tree_chart
 from clickscape.dashboard.page import Page
@@ -19,17 +20,31 @@ from clickscape.dashboard.view import Services, View
 from clickscape.pipeline import results
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.profiles.stages import histories, site_pages
-from clickscape.pipeline.interests.profiles.subjects import HISTORY, Subject
+from clickscape.pipeline.interests.profiles.subjects import HISTORY, LIVE, Subject
 from clickscape.pipeline.interests.profiles.tree import ROOT, name_of, parent_of, trail_of, within
 
 CHARTS = ("interests", "interests-beside")
 FIRST_SHAPE = next(iter(SHAPES))
 QUEUES = {"unsure": "Least sure", UNCLASSIFIED: "Unclassified"}
 WEIGHTS = {"vote": "A visit adds its page’s vote.", "count": "A visit adds one."}
+FOLLOWER = Follower("interests", live_people)
 
 
 def layout(view: View) -> html.Div:
+    follower = FOLLOWER.element(view) if live_people(view) else None
     subjects = chosen_subjects(view)
+    body = html.Div(_body(view, subjects), id="profile", className="stack")
+    about = _halves(trial.trial_panel(), trial.ontology_panel(view.services.workspace.ontology.about))
+    page = html.Div([_heading(view, subjects), controls(view, subjects), body, about], className="stack")
+    return html.Div([*edits.editor(), page, follower])
+
+
+def _renewed(view: View) -> dict[str, object]:
+    subjects = chosen_subjects(view)
+    return {"profile-facts": _facts(view, subjects), "profile": _body(view, subjects)}
+
+
+def _body(view: View, subjects: list[Subject]) -> list[Any]:
     first, chosen = subjects[0], _chosen(view, subjects)
     if len(subjects) == 2:
         sides = [_panels(view, subjects, side, chosen) for side in (0, 1)]
@@ -41,15 +56,14 @@ def layout(view: View) -> html.Div:
         body = [_halves(shape, tree), *wide]
     if first.profile.visits:
         body.append(_queue(view, first))
-    about = _halves(trial.trial_panel(), trial.ontology_panel(view.services.workspace.ontology.about))
-    page = html.Div([_heading(view, subjects), controls(view, subjects), *body, about], className="stack")
-    return html.Div([*edits.editor(), page])
+    return body
 
 
 def register(app: Dash, services: Services) -> None:
     edits.register(app, services)
     trial.register(app, services)
     files.register(app, services)
+    FOLLOWER.register(app, services, _renewed)
     for name in CHARTS:
         app.clientside_callback(ClientsideFunction("clickscape", "pickCategory"), Input(name, "clickData"))
 
@@ -67,22 +81,33 @@ def _halves(*panels: Any) -> html.Div:
 
 
 def _heading(view: View, subjects: list[Subject]) -> html.Div:
-    first, store = subjects[0], view.services.workspace.profiles
-    kept = [store.history(each.source) if each.key.startswith(HISTORY) else None for each in subjects]
-    simulated = any((history or view.dataset).simulated for history in kept)
-    facts = [
-        html.Span("Simulated data", className="tag warning") if simulated else None,
-        f"{first.profile.summary} " if len(subjects) == 1 else "",
-        "" if kept[0] or not first.profile.unclassified else "Pages such as login and cart have no topic. ",
-        "" if first.profile.lens.sensitive else "Health, religion, sexuality and politics are left out.",
-    ]
+    first = subjects[0]
     return heading(
         "Interests: " + " and ".join(each.name for each in subjects),
-        facts,
-        files.delete_button(first.source) if kept[0] and not kept[0].simulated else None,
+        html.Span(_facts(view, subjects), id="profile-facts"),
+        link_button("Connections", _connections(view, first)) if first.key.startswith(LIVE) else None,
+        files.delete_button(first.source) if first.key.startswith(HISTORY) and not _simulated(view, first) else None,
         files.add_button(),
         download("Profile", f"/download/profile.json?{urlencode(view.params)}"),
     )
+
+
+def _facts(view: View, subjects: list[Subject]) -> list[Any]:
+    first = subjects[0]
+    of_site = not first.key.startswith((HISTORY, LIVE))
+    return [
+        html.Span("Live", className="tag live") if any(each.key.startswith(LIVE) for each in subjects) else None,
+        html.Span("Simulated data", className="tag warning") if any(_simulated(view, s) for s in subjects) else None,
+        f"{first.profile.summary} " if len(subjects) == 1 else "",
+        "Pages such as login and cart have no topic. " if of_site and first.profile.unclassified else "",
+        "" if first.profile.lens.sensitive else "Health, religion, sexuality and politics are left out.",
+    ]
+
+
+def _simulated(view: View, subject: Subject) -> bool:
+    if subject.key.startswith(HISTORY):
+        return view.services.workspace.profiles.history(subject.source).simulated
+    return view.dataset.simulated and not subject.key.startswith(LIVE)
 
 
 def _panels(view: View, subjects: list[Subject], side: int, chosen: str) -> list[Any]:
@@ -103,7 +128,7 @@ def _panels(view: View, subjects: list[Subject], side: int, chosen: str) -> list
         panel(
             "Categories",
             WEIGHTS[profile.lens.weighting] + lift,
-            category_tree(profile.tree, chosen),
+            category_tree(subject, chosen),
             pruned_list(subject),
         ),
         _behind(view, subject, chosen),
@@ -117,7 +142,7 @@ def _behind(view: View, subject: Subject, chosen: str) -> html.Section:
         change_button("All topics", category=""),
         edits.edit_button("Prune", "prune", subject.source, chosen, title="Leave this category out of the profile"),
     ]
-    listed = page_list(pages, subject.source, "pages", view.number("pages"))
+    listed = page_list(pages, subject, "pages", view.number("pages"))
     return panel(
         "Heaviest pages" if chosen == ROOT else f"Pages in {trail_of(chosen)}",
         "Each with its category, its vote and the terms that decided.",
@@ -142,7 +167,7 @@ def _queue(view: View, subject: Subject) -> html.Section:
     default = UNCLASSIFIED if profile.tree.empty else "unsure"
     kind = view["queue"] if view["queue"] in QUEUES else default
     pages = profile.behind(UNCLASSIFIED) if kind == UNCLASSIFIED else profile.least_sure()
-    listed = page_list(pages, subject.source, "queued", view.number("queued"))
+    listed = page_list(pages, subject, "queued", view.number("queued"))
     return panel(
         f"Pages to check: {subject.name}",
         f"The {'most visited' if kind == UNCLASSIFIED else 'weakest votes'} first. Corrections teach the classifier.",
@@ -158,14 +183,21 @@ def _tabs(name: str, options: dict[str, str], value: str, default: str) -> dmc.S
 
 def _nothing(view: View, subject: Subject) -> html.Div:
     profile = subject.profile
-    if profile.browsing.pages.empty:
+    action: Any = change_button("Show all time", period="") if view["period"] else None
+    if profile.browsing.pages.empty and subject.key.startswith(LIVE):
+        title, advice = "Waiting for the first visit", "Pair a browser and open a page. It will show here by itself."
+        action = link_button("Pair a browser", _connections(view, subject), primary=True)
+    elif profile.browsing.pages.empty:
         title, advice = "This log has no URLs", "Interests come from the pages viewed. Add a browser history instead."
     elif profile.visits:
         title, advice = "Nothing could be classified", "No title or address has a telling word. Correct a few pages."
     else:
         title, advice = "No visits to show", "Try another profile, or a longer period."
-    reset = change_button("Show all time", period="") if view["period"] else None
-    return html.Div([html.H2(title), html.P(advice), reset, pruned_list(subject)], className="state nothing")
+    return html.Div([html.H2(title), html.P(advice), action, pruned_list(subject)], className="state nothing")
+
+
+def _connections(view: View, subject: Subject) -> str:
+    return view.link("/connections", profile=subject.key.removeprefix(LIVE))
 
 
 NEEDS = (*results.NEEDS, site_pages, histories)

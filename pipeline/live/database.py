@@ -9,6 +9,7 @@ from pathlib import Path
 from clickscape.pipeline.errors import InputError
 
 PATIENCE_SECONDS = 30
+GONE = "There is no such live profile. It may have been erased, or be someone else’s."
 # Times are seconds since 1970. Every table but `people` has the column `profile`.
 TABLES = {
     "people": """id TEXT PRIMARY KEY, name TEXT NOT NULL, created REAL NOT NULL,
@@ -106,7 +107,7 @@ class Database:
 def revision(database: sqlite3.Connection, profile: str) -> int:
     for (found,) in database.execute("SELECT revision FROM people WHERE id = ?", (storable(profile),)).fetchall():
         return found
-    raise Missing("There is no such live profile. It may have been erased.")
+    raise Missing(GONE)
 
 
 def revise(database: sqlite3.Connection, profile: str) -> int:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Callable
 from typing import Any
 
 from clickscape.pipeline.live.database import Database, revision
@@ -21,7 +22,7 @@ PARTS = {
     "apps": f"SELECT name, purpose, {_iso('asked')}, state, depth, categories FROM apps WHERE profile = ?",
     "reads": f"SELECT app, action, {_iso('time')} FROM reads WHERE profile = ? ORDER BY rowid",
 }
-DECODED = {"sensitive": bool, "categories": json.loads}
+DECODED: dict[str, Callable[[Any], Any]] = {"sensitive": bool, "categories": json.loads}
 
 
 def everything(file: Database, profile: str) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.live.database import Database, Missing, one_line, storable
+from clickscape.pipeline.live.database import GONE, Database, Missing, one_line, storable
 
 LONGEST_NAME = 80
 
@@ -39,4 +39,4 @@ class People:
     def __getitem__(self, profile: str) -> Person:
         for row in self.database.rows("SELECT id, name, created, revision FROM people WHERE id = ?", storable(profile)):
             return Person(*row)
-        raise Missing("There is no such live profile. It may have been erased.")
+        raise Missing(GONE)

@@ -5,13 +5,23 @@ from dataclasses import replace
 import dash_mantine_components as dmc
 from dash import html
 
+from clickscape.dashboard.components.connections.ownership import own, owned
 from clickscape.dashboard.components.controls import choice, param
 from clickscape.dashboard.demo import add_demo_people
 from clickscape.dashboard.view import View
 from clickscape.pipeline.explanations.groups import cluster_groups
 from clickscape.pipeline.interests.profiles.lens import PERIODS, WEIGHTINGS, Lens, day
 from clickscape.pipeline.interests.profiles.stages import for_profiles
-from clickscape.pipeline.interests.profiles.subjects import EVERYONE, HISTORY, Subject, find_subject, history_ids
+from clickscape.pipeline.interests.profiles.subjects import (
+    EVERYONE,
+    HISTORY,
+    LIVE,
+    Subject,
+    find_subject,
+    history_ids,
+    live_ids,
+)
+from clickscape.pipeline.live.people import Person
 from clickscape.pipeline.run import Run
 
 NOBODY, DATES, SHOWN = "nobody", "dates", "shown"
@@ -25,18 +35,25 @@ def profile_run(view: View) -> Run:
     return for_profiles(view.run, [store.history(source).id for source in history_ids(*_keys(view))])
 
 
+def live_people(view: View) -> list[Person]:
+    """Those whom the view shows. Raises Missing unless this browser owns them all."""
+    return [own(view.services, profile) for profile in live_ids(*_keys(view))]
+
+
 def chosen_subjects(view: View) -> list[Subject]:
     """One, or two whose lifts are over each other."""
+    live_people(view)
     run, lens = profile_run(view), _lens(view)
     subjects = [find_subject(run, key, lens) for key in _keys(view)]
     if len(subjects) == 1:
         return subjects
     pairs = zip(subjects, reversed(subjects), strict=True)
-    return [replace(own, profile=own.profile.against(other.profile)) for own, other in pairs]
+    return [replace(one, profile=one.profile.against(other.profile)) for one, other in pairs]
 
 
 def controls(view: View, subjects: list[Subject]) -> html.Div:
     options = {EVERYONE: "Everyone"} | {group.key: group.name for group in cluster_groups(view.run)}
+    options |= {LIVE + person.id: f"{person.name} (live)" for person in owned(view.services)}
     for kept in view.services.workspace.profiles.histories():
         options[HISTORY + kept.id] = f"{kept.name} (history)"
     options = options | {subject.key: subject.name for subject in subjects} | options

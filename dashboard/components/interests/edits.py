@@ -6,12 +6,16 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import Dash, Input, Output, State, html, set_props
 
+from clickscape.dashboard.components.connections.ownership import own
 from clickscape.dashboard.components.panel import data
 from clickscape.dashboard.components.states import notify, redraw
 from clickscape.dashboard.view import Services
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.profiles.picker import search_categories
+from clickscape.pipeline.interests.profiles.store import ProfileStore
+from clickscape.pipeline.interests.profiles.subjects import LIVE
 from clickscape.pipeline.interests.profiles.tree import trail_of
+from clickscape.pipeline.live.edits import Edits
 from clickscape.pipeline.settings import Correction
 
 FOUND = 30
@@ -53,6 +57,12 @@ def editor() -> list[Any]:
 def register(app: Dash, services: Services) -> None:
     store, ontology = services.workspace.profiles, services.workspace.ontology
 
+    def kept_in(source: str) -> tuple[ProfileStore | Edits, str]:
+        """Where a source's edits are kept, and its id there."""
+        if source.startswith(LIVE):
+            return services.workspace.live.edits, own(services, source.removeprefix(LIVE)).id
+        return store, source
+
     @app.callback(Input("edit", "data-asked"), prevent_initial_call=True)
     def edit(asked: dict[str, Any] | None) -> None:
         match asked and asked["edit"]:
@@ -60,14 +70,19 @@ def register(app: Dash, services: Services) -> None:
                 set_props("correct", {"opened": True})
                 set_props("correct-page", {"children": title or url})
                 set_props("correct-category", {"value": None, "searchValue": ""})
-            case ["undo", url]:
+            case ["undo", source, url] if source.startswith(LIVE):
+                services.workspace.live.edits.undo_correction(kept_in(source)[1], url)
+                redraw()
+            case ["undo", _, url]:
                 store.undo_correction(url)
                 redraw()
             case ["prune", source, category]:
-                store.prune(source, category)
+                edits, source = kept_in(source)
+                edits.prune(source, category)
                 redraw()
             case ["restore", source, category]:
-                store.restore(source, category)
+                edits, source = kept_in(source)
+                edits.restore(source, category)
                 redraw()
             case ["delete", source]:
                 store.delete_history(source)
@@ -97,7 +112,8 @@ def register(app: Dash, services: Services) -> None:
         if not category or category not in ontology.classifier().categories:
             raise InputError("Choose a category from the list.")
         _, source, url, title = asked["edit"]
-        store.correct(source, Correction(url, title, category))
+        edits, source = kept_in(source)
+        edits.correct(source, Correction(url, title, category))
         set_props("correct", {"opened": False})
         notify("Correction saved.", "green")
         redraw()

@@ -7,6 +7,7 @@ from dash import html
 
 from clickscape.dashboard.components.interests.edits import edit_button
 from clickscape.dashboard.components.panel import change_button, data
+from clickscape.pipeline.interests.profiles.subjects import Subject
 from clickscape.pipeline.interests.profiles.tree import trail_of
 from clickscape.pipeline.wording import counted, shortened
 
@@ -14,10 +15,10 @@ LISTED, MORE, MOST = 6, 25, 200  # Dash spends a millisecond or more on each com
 LONGEST = 160  # characters of a title or an address
 
 
-def page_list(pages: pd.DataFrame, source: str, param: str, wanted: int | None) -> list[Any]:
+def page_list(pages: pd.DataFrame, subject: Subject, param: str, wanted: int | None) -> list[Any]:
     """The URL's `param` holds the number of rows that are `wanted`."""
     count = min(max(wanted or 0, LISTED), MOST)
-    rows = html.Ul([_row(page, source) for page in pages.head(count).itertuples()], className="pages")
+    rows = html.Ul([_row(page, subject, param) for page in pages.head(count).itertuples()], className="pages")
     if len(pages) <= count:
         return [rows]
     more = change_button("Show more", **{param: count + MORE}) if count < MOST else None
@@ -28,15 +29,15 @@ def grounds(score: float, terms: str) -> str:
     return f"Vote {score:.2f}" + (f" · {terms}" if terms else "") if score else "No telling words"
 
 
-def _row(page: Any, source: str) -> html.Li:
+def _row(page: Any, subject: Subject, param: str) -> html.Li:
     # Addresses are not links: following one would tell its site who is reading the history.
     address = shortened(page.url.partition("://")[2] or page.url, LONGEST)
     why = "Corrected by you" if page.corrected else grounds(page.score, page.terms)
     category = trail_of(page.category) or "Unclassified"
     button = (
-        edit_button("Undo", "undo", page.url)
+        edit_button("Undo", "undo", subject.source, page.url)
         if page.corrected
-        else edit_button("Correct", "correct", source, page.url, page.title)
+        else edit_button("Correct", "correct", subject.source, page.url, page.title)
     )
     title = shortened(page.title, LONGEST) or address
     return html.Li(
@@ -44,5 +45,6 @@ def _row(page: Any, source: str) -> html.Li:
             html.Div(title, title=title, **data(below=f"{counted(page.visits, 'visit')} · {address}")),
             html.Div(category, title=f"{category}\n{why}", **data(below=why)),
             button,
-        ]
+        ],
+        id=f"{subject.key} {param} {page.Index}",  # keeps the focus on its page when the order changes
     )

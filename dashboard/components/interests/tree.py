@@ -2,32 +2,35 @@
 
 from typing import Any
 
-import pandas as pd
 from dash import html
 
 from clickscape.dashboard.components.interests.edits import edit_button
 from clickscape.dashboard.components.panel import change_button, data
 from clickscape.dashboard.figures.interests import lift_text, topic_colour
-from clickscape.pipeline.interests.profiles.subjects import Subject
+from clickscape.pipeline.interests.profiles.subjects import LIVE, Subject
 from clickscape.pipeline.interests.profiles.tree import ROOT, lineage, name_of, trail_of
 from clickscape.pipeline.wording import percent
 
 NOTABLE_LIFT = 1.5  # below this, chance alone often makes the difference
 
 
-def category_tree(tree: pd.DataFrame, chosen: str) -> html.Div:
-    """Open down to the chosen category, or else at the heaviest."""
+def category_tree(subject: Subject, chosen: str) -> html.Div:
+    """Open down to the chosen category, or else at the heaviest, unless that may change while it is looked at."""
+    tree = subject.profile.tree
     lifted = tree["lift"].notna().any()
-    opened = lineage(tree["category"].iloc[1] if chosen == ROOT else chosen)
+    opened = lineage(tree["category"].iloc[1] if chosen == ROOT and not subject.key.startswith(LIVE) else chosen)
 
     def branches(parent: str) -> list[Any]:
         return [branch(node) for node in tree[tree["parent"] == parent].itertuples()]
 
     def branch(node: Any) -> Any:
         name = change_button(name_of(node.category), category=node.category)
+        key = f"{subject.key} {node.category}"  # keeps a row open, or in focus, when the order changes
         if children := branches(node.category):
-            return html.Details([html.Summary(name, **_row(node, chosen)), *children], open=node.category in opened)
-        return html.Div(name, **_row(node, chosen))
+            return html.Details(
+                [html.Summary(name, **_row(node, chosen)), *children], open=node.category in opened, id=key
+            )
+        return html.Div(name, id=key, **_row(node, chosen))
 
     titles = html.Div("Category", className="node titles", **_figures("Weight", "Share", "Lift" if lifted else ""))
     return html.Div([titles, *branches(ROOT)], className="categories lifted" if lifted else "categories")

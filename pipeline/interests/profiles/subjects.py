@@ -1,6 +1,7 @@
 """Whose profile it is, by a key that fits in a URL.
 
-`everyone` is the whole log, `visitor:ID` one of its visitors and `history:ID` a kept history. Any other is a group's.
+`everyone` is the whole log, `visitor:ID` one of its visitors, `history:ID` a kept history and `live:ID` a live
+profile. Any other is a group's.
 """
 
 from dataclasses import dataclass, replace
@@ -16,14 +17,14 @@ from clickscape.pipeline.interests.profiles.stages import histories, site_pages,
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.stages import audience, events
 
-EVERYONE, VISITOR, HISTORY = "everyone", "visitor:", "history:"
+EVERYONE, VISITOR, HISTORY, LIVE = "everyone", "visitor:", "history:", "live:"
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
     key: str
     name: str
-    source: str  # the history or the dataset that pruning applies to
+    source: str  # the history or the dataset that pruning applies to, or the key of a live profile
     profile: Profile
 
 
@@ -31,8 +32,15 @@ def history_ids(*keys: str) -> list[str]:
     return [key.removeprefix(HISTORY) for key in keys if key.startswith(HISTORY)]
 
 
+def live_ids(*keys: str) -> list[str]:
+    return [key.removeprefix(LIVE) for key in keys if key.startswith(LIVE)]
+
+
 def find_subject(run: Run, key: str, lens: Lens) -> Subject:
     """`run` comes from `for_profiles`. A part of the log has its lift over all the log's other visitors."""
+    if key.startswith(LIVE):
+        live, profile = workspace_of(run).live, key.removeprefix(LIVE)
+        return Subject(key, live.people[profile].name, key, live.profile(profile, lens))
     store, rest = workspace_of(run).profiles, None
     if key.startswith(HISTORY):
         source = key.removeprefix(HISTORY)

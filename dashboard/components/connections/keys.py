@@ -1,0 +1,53 @@
+"""Analysis keys, which open the datasets' routes of the API."""
+
+import dash_mantine_components as dmc
+from dash import Dash, Input, Output, State, html
+
+from clickscape.dashboard.components.connections.parts import action, entries, entry, moment, secret
+from clickscape.dashboard.components.panel import panel
+from clickscape.dashboard.view import Services
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.live.credentials import Credentials, Kind
+from clickscape.pipeline.live.people import LONGEST_NAME
+
+
+def keys_panel(listed: html.Ul) -> html.Section:
+    name = dmc.TextInput(id="key-name", label="What the key is for", size="xs", inputProps={"maxLength": LONGEST_NAME})
+    form = html.Div([name, html.Button("Make a key", id="key-make", className="button")], className="naming")
+    return panel(
+        "Analysis keys",
+        "With a key, a script can ask the API for clusters and outlier scores. It opens no profile.",
+        html.Div(listed, id="keys"),
+        html.Div([form, html.Div(id="key", role="status")], className="offer"),
+    )
+
+
+def key_list(credentials: Credentials) -> html.Ul:
+    rows = [
+        entry(
+            key.id,
+            key.label or "Key",
+            [f"Made {moment(key.created)}"],
+            action("Revoke", "key", key.id, about=key.label),
+        )
+        for key in credentials.listed(Kind.ANALYSIS)
+    ]
+    return entries(rows, "There is no key.")
+
+
+def register(app: Dash, services: Services) -> None:
+    @app.callback(
+        Output("key", "children"),
+        Output("key-name", "value"),
+        Input("key-make", "n_clicks"),
+        Input("key-name", "n_submit"),
+        State("key-name", "value"),
+        prevent_initial_call=True,
+    )
+    def make(clicks: int | None, submits: int | None, name: str | None) -> tuple[html.Div | None, str]:
+        if not (clicks or submits):
+            return None, ""
+        if not (name or "").strip():
+            raise InputError("Say what the key is for, so that you can tell it from others.")
+        key = services.workspace.live.credentials.issue(Kind.ANALYSIS, label=name or "")
+        return secret("Analysis key", key.secret, "Copy it now: it is not shown again."), ""

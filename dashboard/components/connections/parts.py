@@ -1,0 +1,44 @@
+"""What the panels of the Connections page have in common."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import html
+
+from clickscape.dashboard.components.panel import data
+
+ANNOUNCED: dict[str, Any] = {"aria-live": "polite"}  # a screen reader tells of what appears by itself
+
+
+def action(label: str, *arguments: object, about: str = "", kind: str = "") -> html.Button:
+    """connections.js hands the `arguments` to the `act` element. `about` tells like buttons apart when read aloud."""
+    named: dict[str, Any] = {"aria-label": f"{label} {about}"} if about else {}
+    return html.Button(label, className=f"button {kind}", **data(act=json.dumps(arguments)), **named)
+
+
+def entry(identifier: int, title: Any, details: list[str], *buttons: Any, kind: str = "") -> html.Li:
+    """A row of a list. Its id keeps the focus on its own buttons when other rows come and go."""
+    text = html.Div([html.H3(title), *(html.P(detail, className="caption") for detail in details if detail)])
+    return html.Li([text, html.Div(list(buttons), className="row")], id=f"entry-{identifier}", className=kind)
+
+
+def entries(rows: list[html.Li], nothing: str) -> html.Ul:
+    return html.Ul(rows or [html.Li(nothing, className="none")], className="entries")
+
+
+def secret(label: str, value: str, remark: str) -> html.Div:
+    """Shown once, as the server keeps only its hash."""
+    shown = html.Div([html.Code(value, title=label), copy_button(label, value=value)], className="copyable")
+    return html.Div([shown, html.P(remark, className="caption")], className="secret")
+
+
+def copy_button(label: str, value: str = "", **props: Any) -> dmc.CopyButton:
+    props["aria-label"] = f"Copy the {label.lower()}"
+    return dmc.CopyButton("Copy", copiedChildren="Copied", value=value, variant="default", size="xs", **props)
+
+
+def moment(seconds: float) -> str:
+    time = datetime.fromtimestamp(seconds, UTC)
+    return f"{time.day} {time:%b %Y, %H:%M} UTC"
