@@ -100,7 +100,8 @@ class Trail:
     def pause(self) -> np.ndarray:
         """Seconds since the visitor's previous event; 0 for their first."""
         pause = np.zeros(len(self), np.float32)
-        np.divide(np.diff(self.time), SECOND, out=pause[1:], where=self.follows[1:])
+        np.divide(np.diff(self.time), SECOND, out=pause[1:])
+        pause[self.offsets[:-1][self.lengths > 0]] = 0
         return pause
 
     @cached_property

@@ -30,9 +30,7 @@ def _beat(trail: Trail) -> Iterator[Finding]:
     if not trail.norm("has windows", lambda: bool(whole.any())):
         return
     tick = trail.norm("tick", lambda: max(int(np.gcd.reduce(np.diff(trail.time[:CLOCK_SAMPLE]))), 1) / SECOND)
-    logs = np.log(trail.pause + ~trail.follows, dtype=float)
-    mean, square = _window_means(logs), _window_means(logs**2)
-    spread = np.sqrt(np.maximum(square - mean**2, 0) + (BLUR * tick / np.exp(mean)) ** 2)
+    mean, spread = _windows(trail, tick)
     # Judged among pauses of the same size, since a tracker that sends on a timer gives everyone one beat.
     cells = cells_of(spread, (mean + 3).clip(0, CONTEXTS - 1).astype(np.int16))
     evenness = in_grains((trail.norm("evenness", lambda: smallness(cells, trail.vote * whole)) - STEADY) / OVERLAP)
@@ -51,12 +49,25 @@ def _beat(trail: Trail) -> Iterator[Finding]:
     yield strongest_stretch(trail, evidence * whole, word, lead=WINDOW)
 
 
+def _windows(trail: Trail, tick: float) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and the standard deviation of the log pauses in the window that ends at each event."""
+    logs = np.log(trail.pause + ~trail.follows, dtype=float)
+    mean = _window_means(logs)
+    variance = _window_means(np.square(logs, out=logs))
+    variance -= np.square(mean, out=logs)
+    blur = np.exp(np.multiply(mean, -2, out=logs), out=logs)
+    blur *= (BLUR * tick) ** 2
+    blur += np.maximum(variance, 0, out=variance)
+    return mean, np.sqrt(blur, out=blur)
+
+
 def _window_means(values: np.ndarray) -> np.ndarray:
     """Each is summed afresh, as a running sum would carry rounding errors from one visitor to the next."""
     sums = values.copy()
     for back in range(1, WINDOW):
         sums[back:] += values[:-back]
-    return sums / WINDOW
+    sums /= WINDOW
+    return sums
 
 
 def _alike(pauses: np.ndarray) -> np.ndarray:
