@@ -96,15 +96,16 @@ def test_everything_stays_under_the_prefix(page, proxied, tmp_path):
 def test_a_tab_whose_sign_in_has_lapsed_signs_in_again(chromium, proxied):
     with chromium.new_context() as context:
         page = context.new_page()
-        page.goto(f"{proxied}/data")
+        page.goto(f"{proxied}/data?k=3")
         sign_in(page, "wrong")
         expect(page.get_by_role("alert")).to_have_text("That is not the password.")
         sign_in(page)
         page.locator("#drop-log").wait_for()
+        # Callbacks keep coming, as from a person at work, whenever the cookie goes.
+        page.evaluate("setInterval(() => dash_clientside.set_props('written', {data: Date.now()}), 500)")
         context.clear_cookies()
-        page.get_by_role("link", name="Outliers").dispatch_event("click")
         sign_in(page)
-        page.wait_for_url(f"{proxied}/outliers")
+        page.wait_for_url(f"{proxied}/data?k=3")
         page.get_by_role("button", name="Sign out").click()
         expect(title(page)).to_have_text("Sign in")
         assert context.cookies() == []

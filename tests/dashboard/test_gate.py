@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from clickscape.dashboard.app import create_app
 from clickscape.dashboard.sign_ins import COOKIE, SignIns
 from clickscape.dashboard.view import Services
+from clickscape.pipeline.live.credentials import Kind
 from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
@@ -54,6 +55,28 @@ def test_every_route_but_health_needs_the_password(server, client):
     assert {path for (_, path), status in answers.items() if status != 401 and not path.startswith("/api/")} == OPEN
     reached = {route for route, status in answers.items() if status < 400 and route[0] != "OPTIONS"}
     assert {path for _, path in reached} == OPEN
+
+
+@pytest.mark.parametrize("kind", [Kind.EXTENSION, Kind.ANALYSIS])
+def test_a_token_opens_nothing_outside_the_api(server, services, client, kind):
+    live = services.workspace.live
+    profile = live.people.add(kind).id if kind == Kind.EXTENSION else None
+    bearer = {"Authorization": f"Bearer {live.credentials.issue(kind, profile).secret}"}
+    outside = [(method, path) for method, path in routes(server) if not path.startswith("/api/")]
+    opened = {path for method, path in outside if client.open(path, method=method, headers=bearer).status_code != 401}
+    assert opened == OPEN
+    assert client.get("/api/v1/openapi.json", headers=bearer).status_code == 401
+
+
+def test_the_api_wants_its_token_and_not_the_password(services, client):
+    live = services.workspace.live
+    profile = live.people.add("Reader").id
+    bearer = f"Bearer {live.credentials.issue(Kind.EXTENSION, profile).secret}"
+    extension = {"Authorization": bearer, "Origin": "chrome-extension://a", "Sec-Fetch-Site": "cross-site"}
+    assert client.post(f"/api/v1/profiles/{profile}/owner-links", headers=extension).status_code == 201
+    sign_in(client)
+    assert client.get(f"/api/v1/profiles/{profile}", auth=("", PASSWORD)).status_code == 401
+    assert client.get("/api/v1/openapi.json").status_code == 200
 
 
 @pytest.mark.parametrize("path", ["/api/", "/api/x", "/api/v1/x/y", "/api/../_dash-layout", "/api/v1/openapi.json"])
