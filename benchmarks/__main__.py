@@ -12,6 +12,7 @@ from benchmarks import (
     classifier,
     labels,
     large_index,
+    live,
     outliers,
     page,
     personas,
@@ -36,6 +37,7 @@ BENCHMARKS: dict[str, Callable[[Bench], dict[str, pd.DataFrame]]] = {
     "classifier": classifier.measure,
     "large-index": large_index.measure,
     "profiles": profiles.measure,
+    "live": live.measure,
 }
 
 
