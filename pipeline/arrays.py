@@ -1,6 +1,6 @@
 """Array operations that every stage shares."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -30,6 +30,10 @@ def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> spar
 
 def dense(vectors: Vectors) -> np.ndarray:
     return vectors if isinstance(vectors, np.ndarray) else vectors.toarray()
+
+
+def stacked(parts: Sequence[Vectors]) -> Vectors:
+    return sparse.vstack(parts, format="csr") if sparse.issparse(parts[0]) else np.concatenate(parts)
 
 
 def unit(vectors: Vectors) -> Vectors:

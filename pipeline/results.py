@@ -52,20 +52,23 @@ class Analysis:
 
 def visitor_table(run: Run) -> pd.DataFrame:
     """A row for every visitor in the input, in the log's order. Those set aside have cluster -1 and no place."""
-    log, rows, scores = run.log, run[stages.audience].rows, run[outliers]
-    clusters, places = np.full(len(log.visitors), SET_ASIDE), np.full((len(log.visitors), 2), np.nan, np.float32)
-    clusters[rows], places[rows] = run[stages.clusters], run[stages.places]
-    return pd.DataFrame(
-        {
-            "visitor": log.visitors,
-            "events": log.lengths,
-            "cluster": clusters,
-            "cluster_name": pd.array([*named_clusters(run)["name"], "Set aside"], "str").take(clusters),
-            "outlier_score": scores["score"],
-            "outlier_reason": scores["reason"],
-            "x": places[:, 0],
-            "y": places[:, 1],
-        }
+    about = pd.DataFrame({"visitor": run.log.visitors, "events": run.log.lengths})
+    return tabled(run, about, run[outliers], run[stages.audience].rows, run[stages.clusters], run[stages.places])
+
+
+def tabled(
+    run: Run, about: pd.DataFrame, scores: pd.DataFrame, rows: np.ndarray, found: np.ndarray, dots: np.ndarray
+) -> pd.DataFrame:
+    """Of the visitors (visitor, events), those in `rows` have the clusters `found` and the places `dots`."""
+    clusters, places = np.full(len(about), SET_ASIDE), np.full((len(about), 2), np.nan, np.float32)
+    clusters[rows], places[rows] = found, dots
+    return about.assign(
+        cluster=clusters,
+        cluster_name=pd.array([*named_clusters(run)["name"], "Set aside"], "str").take(clusters),
+        outlier_score=scores["score"],
+        outlier_reason=scores["reason"],
+        x=places[:, 0],
+        y=places[:, 1],
     )
 
 
@@ -121,6 +124,11 @@ def remarks(about: dict[str, Any]) -> list[str]:
         found.append(f"Set aside {counted(brief, 'visitor')} with fewer than {counted(about['min_events'], 'event')}.")
     if about["visitors_excluded"]:
         found.append(f"Excluded {counted(about['visitors_excluded'], 'visitor')} from clustering, as asked.")
+    if about["visitors_sampled"] < about["visitors"]:
+        found.append(
+            f"Every visitor is scored and placed. Norms, patterns and journeys come from a random "
+            f"{about['visitors_sampled']:,} of them."
+        )
     if not about["clear_groups"] and about["k"] > 1:
         found.append(
             "No clear groups: shuffled events cluster about as well, so these clusters only slice up one crowd."
@@ -140,13 +148,14 @@ def curve_table(run: Run) -> pd.DataFrame:
 def summary(run: Run) -> dict[str, Any]:
     log, skipped, audience, sweep = run.log, run.reading.skipped, run[stages.audience], run[stages.sweep]
     return {
-        "events_read": len(log.code),
+        "events_read": log.events,
         "events_skipped": int(skipped["rows"].sum()),
         "skipped": skipped.to_dict("records"),
-        "events_filtered": len(log.code) - len(run[stages.events].code),
+        "events_filtered": log.events - int(run[stages.lengths].sum()),
         "visitors": len(log.visitors),
         "visitors_set_aside": len(log.visitors) - len(audience.rows),
         "visitors_excluded": int(log.visitors.isin(run.settings.without).sum()),
+        "visitors_sampled": run[stages.sampled],
         "min_events": audience.min_events,
         "k": run[stages.k],
         "recommended_k": sweep.recommended,

@@ -2,10 +2,12 @@
 
 import hashlib
 import importlib
+import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -13,7 +15,8 @@ from threadpoolctl import threadpool_limits
 
 from clickscape.pipeline.progress import Progress, Report, silent
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.log import EventLog, Reading
+from clickscape.pipeline.sources.batches import Batch, BatchedLog, Reading
+from clickscape.pipeline.sources.log import EventLog
 from clickscape.pipeline.workspace.cache import Cache
 from clickscape.pipeline.workspace.notes import Notes
 
@@ -22,11 +25,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 READING = "Reading events"
+THREADS = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))  # with more, they mostly wait for the interpreter’s lock
 # Any change to the pipeline's code retires the stored results, so nobody has to remember to.
 CODE_VERSION = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.rglob("*.py"))))).hexdigest()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stage(Generic[T]):
     """A function of a run. A stage with a `step` is slow: it is stored, and shown by that name while it works."""
 
@@ -35,10 +39,10 @@ class Stage(Generic[T]):
     settings: tuple[str, ...]  # the ones that it reads
     inputs: tuple["Stage[Any]", ...]  # the stages that it reads
 
-    def lineage(self) -> Iterator["Stage[Any]"]:
-        for earlier in self.inputs:
-            yield from earlier.lineage()
-        yield self
+    @cached_property
+    def lineage(self) -> tuple["Stage[Any]", ...]:
+        """All that it rests on, each after its own inputs, and then itself."""
+        return (*dict.fromkeys(each for earlier in self.inputs for each in earlier.lineage), self)
 
 
 def stage(
@@ -61,6 +65,7 @@ class Run:
     workspace: "Workspace | None" = None
     version: str = ""  # of the dataset, which changes when events are added
     stored_only: bool = False
+    executor: Executor = THREADS  # works on the batches
     report: Report = silent
     progress: Progress = silent  # of the stage that this run is handed to
 
@@ -69,8 +74,21 @@ class Run:
         return self.cache.fetch(f"{self.dataset} {self.version}", self.read, store=False)
 
     @property
-    def log(self) -> EventLog:
-        return self.reading.log
+    def log(self) -> BatchedLog:
+        return self.reading.batched
+
+    def each_batch(self, function: Callable[[EventLog], T], first: int = 0) -> list[T]:
+        """`function` of each batch from `first` on, in order. It must pickle, as the executor may be elsewhere."""
+        batches, results = self.log.batches[first:], []
+        work = [self.executor.submit(_on_batch, function, batch) for batch in batches]
+        try:
+            for each in work:
+                results.append(each.result())
+                self.progress(len(results) / len(work))
+        finally:
+            for each in work[len(results) :]:
+                each.cancel()
+        return results
 
     def __getitem__(self, wanted: Stage[T]) -> T:
         return self.cache.fetch(self.key(wanted), lambda: self._make(wanted), store=wanted.step is not None)
@@ -80,7 +98,7 @@ class Run:
         return self.cache.fetch(f"{self.key(after)} {name}", make, store=False)
 
     def key(self, wanted: Stage[Any]) -> str:
-        names = sorted({name for earlier in wanted.lineage() for name in earlier.settings})
+        names = sorted({name for earlier in wanted.lineage for name in earlier.settings})
         parts = (
             CODE_VERSION,
             self.dataset,
@@ -95,16 +113,13 @@ class Run:
 
     def missing(self, wanted: Iterable[Stage[Any]]) -> list[Stage[Any]]:
         """The slow stages still to be worked out before all of `wanted` can be read, in a workable order."""
-        found: dict[Stage[Any], None] = {}
-        for each in wanted:
-            if self.key(each) not in self.cache:
-                found |= dict.fromkeys(self.missing(each.inputs) + [each] * (each.step is not None))
-        return list(found)
+        slow = dict.fromkeys(earlier for each in wanted for earlier in each.lineage if earlier.step)
+        return [each for each in slow if self.key(each) not in self.cache]
 
     def complete(self, wanted: Iterable[Stage[Any]], report: Report = silent) -> None:
         """Work out the slow stages, two at a time, and report the running step and the share of all work done."""
         # Those that wait for fewest others go first, so that neither thread stands idle.
-        todo = sorted(self.missing(wanted), key=lambda each: len({e for e in each.lineage() if e.step}))
+        todo = sorted(self.missing(wanted), key=lambda each: len({e for e in each.lineage if e.step}))
         shares, guard = dict.fromkeys([READING, *(each.step for each in todo)], 0.0), threading.Lock()
 
         over = threading.Event()
@@ -148,3 +163,7 @@ class Run:
         value = wanted.function(replace(self, progress=lambda share: self.report(step, share)))
         self.report(step, 1)
         return value
+
+
+def _on_batch(function: Callable[[EventLog], T], batch: Batch) -> T:
+    return function(batch.load())

@@ -1,54 +1,122 @@
 """The analysis from events to clusters, as stages. Each names the stages and the settings that it reads."""
 
-import numpy as np
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
 
-from clickscape.pipeline.arrays import Vectors
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.arrays import Vectors, stacked
 from clickscape.pipeline.clusters.maps import project
 from clickscape.pipeline.clusters.stability import ShuffleTest, resampled_overlaps, shuffle_test
 from clickscape.pipeline.clusters.sweep import Sweep, cluster_for_every_k
-from clickscape.pipeline.embeddings.embed import embed
+from clickscape.pipeline.embeddings.embed import Embedding, fit_embedding
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.lexicon.build import Lexicon, build_lexicon
-from clickscape.pipeline.lexicon.edits import with_new_names, without_ignored
+from clickscape.pipeline.fitted import Namer, Sieve, Tokeniser
+from clickscape.pipeline.lexicon.build import Lexicon, build_lexicon, extended
+from clickscape.pipeline.lexicon.edits import with_new_names
 from clickscape.pipeline.run import Run, stage
 from clickscape.pipeline.sequences.build import Sequences, build_sequences
-from clickscape.pipeline.sequences.interest import Audience, choose_audience, events_of_interest
-from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.sequences.interest import Audience, choose_audience
+from clickscape.pipeline.sequences.schemes import CLUSTERING_URLS
+from clickscape.pipeline.sequences.url_clusters import UrlClusters
+from clickscape.pipeline.sources.log import EventLog, joined
+
+T = TypeVar("T")
+SAMPLE_EVENTS = 400_000  # the least that models are fitted on, if the log has them; a batch usually does
+FILTERS = ("include", "exclude", "since", "until", "ignored")
 
 
-@stage()
+@stage(step="Naming pages and events")
 def whole_lexicon(run: Run) -> Lexicon:
-    """Of the log as it was read. A user's edits to events are in its words."""
-    return build_lexicon(run.log)
+    """Of the first batch as it was read. A user's edits to events are in its words."""
+    return build_lexicon(run.log.batches[0].load())
 
 
-@stage(settings="include exclude since until ignored session_minutes")
-def events(run: Run) -> EventLog:
-    ignored = run.settings.ignored
-    return events_of_interest(
-        without_ignored(run.log, run[whole_lexicon], ignored) if ignored else run.log, run.settings
-    )
+@stage(whole_lexicon, settings=" ".join((*FILTERS, "session_minutes")))
+def sieve(run: Run) -> Sieve:
+    return Sieve(run.settings, run[whole_lexicon] if run.settings.ignored else None)
 
 
-@stage(events, settings="renamed", step="Naming pages and events")
+@stage(sieve, step="Filtering events")
+def lengths(run: Run) -> np.ndarray:
+    """Each visitor's number of events of interest."""
+    kept = np.concatenate(run.each_batch(run[sieve].lengths)) if _filtered(run) else run.log.lengths
+    if not kept.any():
+        raise InputError("No event is left after the filters. Loosen the URL patterns or the dates, or ignore less.")
+    return kept
+
+
+@stage(lengths, settings="min_events")
+def sampled(run: Run) -> int:
+    """How many of the log's first visitors are the sample: whole batches, and all of a small log."""
+    usable = np.cumsum(run[lengths] * (run[lengths] >= (run.settings.min_events or 1)))
+    last = np.searchsorted(usable, min(SAMPLE_EVENTS, usable[-1]))
+    return int(run.log.starts[run.log.batch_of(last) + 1])
+
+
+@stage(sieve, sampled)
+def sample(run: Run) -> EventLog:
+    """The events of interest that everything is fitted on. Its rows are the log's first."""
+    return joined([run[sieve](batch.load()) for batch in run.log.batches[: run.log.batch_of(run[sampled])]])
+
+
+@stage(sample, whole_lexicon, settings="renamed", step="Naming pages and events")
 def lexicon(run: Run) -> Lexicon:
-    words, renamed = run[whole_lexicon] if run[events] is run.log else build_lexicon(run[events]), run.settings.renamed
-    return with_new_names(words, run[whole_lexicon], renamed) if renamed else words
+    """Of the sample."""
+    log, whole, renamed = run[sample], run[whole_lexicon], run.settings.renamed
+    words = build_lexicon(log) if _filtered(run) or run[sampled] > run.log.starts[1] else whole
+    return with_new_names(words, extended(whole, log), renamed) if renamed else words
 
 
-@stage(events, settings="min_events without")
+@stage(sieve, lexicon)
+def namer(run: Run) -> Namer:
+    return Namer(run[sieve], run[lexicon], run.settings.renamed)
+
+
+def each_named(run: Run, function: Callable[[EventLog, Lexicon], T], first: int = 0) -> list[T]:
+    """`function` of each batch's events of interest and their lexicon. It reads `namer`."""
+    return run.each_batch(partial(run[namer].then, function), first)
+
+
+def visit_of(run: Run, row: int) -> tuple[EventLog, Lexicon]:
+    """One visitor's events of interest, and their lexicon."""
+    return run.remembered(namer, f"visit {row}", lambda: run[namer](run.log.of(np.array([row]))))
+
+
+@stage(lengths, settings="min_events without")
 def audience(run: Run) -> Audience:
-    return choose_audience(run[events], run.settings.min_events, run.settings.without)
+    return choose_audience(run.log.visitors, run[lengths], run.settings.min_events, run.settings.without)
 
 
-@stage(events, audience, settings="scheme url_clusters pauses contraction")
+@stage(sample, settings="scheme url_clusters", step="Grouping URLs")
+def url_clusters(run: Run) -> UrlClusters:
+    if run.settings.scheme not in CLUSTERING_URLS:
+        return UrlClusters(pd.Index([], "str"), np.empty(0, int))
+    return UrlClusters.fit(run[sample].catalog["url"], run.settings.url_clusters)
+
+
+@stage(sieve, audience, url_clusters, settings="pauses contraction")
+def tokeniser(run: Run) -> Tokeniser:
+    return Tokeniser(run[sieve], run.settings, run[audience].min_events, run[url_clusters])
+
+
+@stage(sample, tokeniser)
 def sequences(run: Run) -> Sequences:
-    return build_sequences(run[events], run.settings).take(run[audience].rows)
+    """Of the audience's first members, who are in the sample."""
+    rows = run[audience].rows
+    return build_sequences(run[sample], run.settings, run[url_clusters]).take(rows[rows < run[sampled]])
 
 
-@stage(sequences, audience, settings="model phrases", step="Turning visits into vectors")
+@stage(sequences, settings="model phrases", step="Fitting the model")
+def embedding(run: Run) -> Embedding:
+    return fit_embedding(run[sequences], run[audience].drawn_from(run[sampled]), run.settings, run.progress)
+
+
+@stage(tokeniser, embedding, step="Turning visits into vectors")
 def vectors(run: Run) -> Vectors:
-    return embed(run[sequences], run[audience].draw, run.settings, run.progress)
+    return stacked(run.each_batch(partial(run[tokeniser].vectors, run[embedding])))
 
 
 @stage(vectors, audience, settings="algorithm largest_k", step="Clustering for every k")
@@ -80,6 +148,10 @@ def stability(run: Run) -> np.ndarray:
     return resampled_overlaps(run[vectors], run[sweep], run[audience].draw, run.settings, run.progress)
 
 
-@stage(events, audience, step="Comparing with shuffled events")
+@stage(sample, audience, step="Comparing with shuffled events")
 def chance(run: Run) -> ShuffleTest:
-    return shuffle_test(run[events], run[audience].rows[run[audience].draw])
+    return shuffle_test(run[sample], run[audience].rows[run[audience].drawn_from(run[sampled])])
+
+
+def _filtered(run: Run) -> bool:
+    return any(getattr(run.settings, name) for name in FILTERS)

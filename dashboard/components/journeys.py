@@ -10,7 +10,7 @@ from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.journeys import sankey
 from clickscape.pipeline.explanations.journeys import journeys
 from clickscape.pipeline.explanations.portrait import Portrait
-from clickscape.pipeline.stages import events, lexicon
+from clickscape.pipeline.stages import lexicon, sample, sampled
 from clickscape.pipeline.wording import counted, percent
 
 PAGES_LISTED = 6
@@ -19,18 +19,19 @@ PAGES_LISTED = 6
 def journey_panels(portrait: Portrait, steps: int) -> tuple[html.Section, html.Section, html.Section]:
     """Typical journeys, entry pages and exit pages."""
     found, shade = (
-        journeys(portrait.run[events], portrait.run[lexicon], portrait.rows, steps),
+        journeys(portrait.run[sample], portrait.run[lexicon], portrait.rows, steps),
         colour_of(portrait.group),
     )
 
     def ranked(shares: pd.Series) -> html.Div:
         return bars([Bar(name, share, percent(share), shade) for name, share in shares.head(PAGES_LISTED).items()], 1)
 
+    whose = "their" if portrait.run[sampled] == len(portrait.run.log.visitors) else "a sample of"
     flow = chart(sankey(found.flows, shade), kind="medium") if found.sessions else empty("These visitors saw no page.")
     return (
         panel(
             "Typical journeys",
-            f"The first steps of their {counted(found.sessions, 'session')}, left to right. Wider is commoner.",
+            f"The first steps of {whose} {counted(found.sessions, 'session')}, left to right. Wider is commoner.",
             flow,
         ),
         panel("Entry pages", "Where their sessions begin.", ranked(found.entries)),

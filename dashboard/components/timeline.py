@@ -8,7 +8,6 @@ from dash import html
 
 from clickscape.dashboard.components.panel import data, link_button
 from clickscape.dashboard.view import View
-from clickscape.pipeline.stages import lexicon
 from clickscape.pipeline.wording import duration, shortened
 
 LINES = 100
@@ -39,18 +38,16 @@ def timeline_list(view: View, lines: pd.DataFrame, stretch: tuple[int, int]) -> 
 
 
 def _entries(view: View, lines: pd.DataFrame, sessions: int) -> Iterator[Any]:
-    words, urls, session = view.run[lexicon], view.run.log.catalog["url"], 0
-    timed = view.run.log.timed
+    timed, session = view.run.log.timed, 0
     for line in lines.itertuples():
-        action = words.actions.iloc[line.action]
         if opens := line.session != session:
             session = line.session
             yield html.H3(f"Session {session:,} of {sessions:,}" + f" · {line.time:%a %d %b %Y}" * timed)
         if line.pause >= SHORTEST_PAUSE:
             yield html.Div(f"{duration(line.pause)} later", className="pause")
-        url = shortened(urls.iloc[line.code], 110)
-        if (line.arrives or opens) and line.page >= 0 and action["type"] != "url":
-            yield html.Div(f"On {words.places['label'].iloc[line.page]}", className="line url", title=url)
+        url = shortened(line.url, 110)
+        if (line.arrives or opens) and line.page and line.type != "url":
+            yield html.Div(f"On {line.page}", className="line url", title=url)
         tags: list[Any] = []
         if line.repeats > 1:
             tags.append(
@@ -60,7 +57,7 @@ def _entries(view: View, lines: pd.DataFrame, sessions: int) -> Iterator[Any]:
             )
         if line.rage:
             tags.append(html.Span("Rage click", className="tag danger"))
-        if action["type"] == "url":
+        if line.type == "url":
             tags.append(html.Small(url))
-        classes = f"line {action['type']}" + " odd" * line.odd
-        yield html.Div([action["deed"], *tags], className=classes, **data(time=f"{line.time:%H:%M:%S}" * timed))
+        classes = f"line {line.type}" + " odd" * line.odd
+        yield html.Div([line.deed, *tags], className=classes, **data(time=f"{line.time:%H:%M:%S}" * timed))

@@ -121,17 +121,17 @@ def _heading(view: View) -> html.Div:
     run = view.run
     log, (first, last) = run.log, inventory.period(run)
     facts: list[Any] = [html.Span("Simulated data", className="tag warning") if view.dataset.simulated else None]
-    facts.append(f"{counted(len(log.code), 'event')} of {counted(len(log.visitors), 'visitor')}")
+    facts.append(f"{counted(log.events, 'event')} of {counted(len(log.visitors), 'visitor')}")
     facts.append(f", from {first:%d %b %Y} to {last:%d %b %Y} (UTC)." if log.timed else ", in order but without times.")
     onward = link_button("See the clusters", view.link("/"), primary=True)
     return heading(view.dataset.name, facts, onward, *dataset_menu(view))
 
 
 def _audience(view: View) -> html.Section:
-    log, audience = view.run[stages.events], view.run[stages.audience]
+    log, lengths, audience = view.run.log, view.run[stages.lengths], view.run[stages.audience]
     counts = {
-        "Events kept": len(log.code),
-        "Events filtered out": len(view.run.log.code) - len(log.code),
+        "Events kept": lengths.sum(),
+        "Events filtered out": log.events - lengths.sum(),
         "Visitors clustered": len(audience.rows),
         "Visitors set aside": len(log.visitors) - len(audience.rows),
     }
@@ -140,7 +140,7 @@ def _audience(view: View) -> html.Section:
     )
     caption = f"Those left of the line have fewer than {counted(audience.min_events, 'event')}, and are set aside."
     return panel(
-        "Events per visitor", caption, figures, chart(length_histogram(log.lengths, audience.min_events)), kind="glance"
+        "Events per visitor", caption, figures, chart(length_histogram(lengths, audience.min_events)), kind="glance"
     )
 
 
@@ -188,4 +188,4 @@ def _listed(count: int, noun: str) -> str:
     return f"The {MOST_ROWS:,} commonest of {count:,}." if count > MOST_ROWS else f"{counted(count, noun)}."
 
 
-PAGE = Page("/data", "Data", (inventory.template_table,), layout, register, icon="data", live=True)
+PAGE = Page("/data", "Data", (inventory.template_table, stages.lengths), layout, register, icon="data", live=True)

@@ -35,7 +35,7 @@ def layout(view: View) -> html.Div:
     run = view.run
     row = row_of(run, view["id"])
     score, alike = run[outliers].iloc[row], similar(run, row, SIMILAR)
-    lines = timeline(run[stages.events], run[stages.lexicon], row)
+    lines = timeline(*stages.visit_of(run, row))
     story = (
         timeline_list(view, lines, (score["start"], score["stop"]))
         if len(lines)

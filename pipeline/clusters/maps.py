@@ -25,7 +25,7 @@ def project(vectors: Vectors, draw: np.ndarray, method: str, progress: Progress)
         places = _pca(points[: LANDMARKS[1]], points)
     else:
         layout = _tsne(points[:count], progress) if method == "tsne" else _umap(points[:count])
-        places = np.vstack([layout, _among(points[count:], points[:count], layout)])
+        places = np.vstack([layout, placed_among(points[count:], points[:count], layout)])
     return places[same_as[np.argsort(draw)]].astype(np.float32)
 
 
@@ -81,11 +81,11 @@ def _umap(points: Vectors) -> np.ndarray:
         return umap.fit_transform(start)  # with the neighbours given, UMAP reads only the number of rows
 
 
-def _among(points: Vectors, landmarks: Vectors, layout: np.ndarray) -> np.ndarray:
+def placed_among(points: Vectors, landmarks: Vectors, layout: np.ndarray) -> np.ndarray:
     """A weighted mean of the nearest landmarks' places, trusting those that lie near the very nearest."""
-    found, cosines = nearest(points, landmarks, ANCHORS)
+    found, cosines = nearest(points, landmarks, min(ANCHORS, len(layout)))
     anchors = layout[found]
-    reach = 0.04 * np.ptp(layout, axis=0).max()
+    reach = 0.04 * np.ptp(layout, axis=0).max() or 1
     astray = ((anchors - anchors[:, :1]) ** 2).sum(axis=2) / reach**2
     weights = np.exp(-astray) / (1.001 - cosines) ** 2
     return (anchors * weights[..., None]).sum(axis=1) / weights.sum(axis=1, keepdims=True)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from clickscape.pipeline.arrays import Vectors, tally
 from clickscape.pipeline.clusters.sweep import Sweep, cluster_for_every_k, every_k
@@ -33,9 +32,7 @@ class ShuffleTest:
 
 def shuffle_test(log: EventLog, rows: np.ndarray) -> ShuffleTest:
     """`rows` are visitors in random order."""
-    sample = log.of(rows[:SHUFFLE_SAMPLE])
-    code, used = pd.factorize(sample.code)  # naming the rest of a large catalog would take most of the time
-    sample = replace(sample, code=code, catalog=sample.catalog.iloc[used].reset_index(drop=True))
+    sample = log.of(rows[:SHUFFLE_SAMPLE]).compact()
     shuffled = replace(sample, code=np.random.default_rng(0).permutation(sample.code))
     real, chance = _sweep(sample), _sweep(shuffled)
     k = real.recommended

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clickscape.pipeline.arrays import Vectors, distinct_rows
+from clickscape.pipeline.arrays import Vectors, centroids, distinct_rows, similarity
 from clickscape.pipeline.clusters.agglomerative import agglomerative
 from clickscape.pipeline.clusters.choice import elbow, recommended_k, silhouettes, squared_error
-from clickscape.pipeline.clusters.kmeans import kmeans
+from clickscape.pipeline.clusters.kmeans import closest, kmeans
 from clickscape.pipeline.settings import SWEPT_K, Settings
 
 ALGORITHMS = {"kmeans": kmeans, "agglomerative": agglomerative}
@@ -46,6 +46,12 @@ def cluster_for_every_k(vectors: Vectors, draw: np.ndarray, settings: Settings) 
 def every_k(vectors: Vectors, draw: np.ndarray, settings: Settings) -> np.ndarray:
     largest = min(settings.largest_k, len(distinct_rows(vectors[draw[:SILHOUETTE_SAMPLE]])[0]))
     return np.array([by_size(found) for found in ALGORITHMS[settings.algorithm](vectors, draw, largest)])
+
+
+def joining(new: Vectors, vectors: Vectors, clusters: np.ndarray, algorithm: str) -> np.ndarray:
+    """The cluster that each new vector joins, among some that are clustered."""
+    centres = centroids(vectors, clusters, clusters.max() + 1)
+    return closest(new, centres) if algorithm == "kmeans" else similarity(new, centres).argmax(axis=1)
 
 
 def by_size(clusters: np.ndarray) -> np.ndarray:

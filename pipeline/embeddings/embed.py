@@ -1,43 +1,54 @@
-"""Any model's vectors for the visitors of an audience."""
+"""Any model: fitted on a sample, and applied to a batch."""
 
-from collections.abc import Callable
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 import numpy as np
-from scipy import sparse
 
-from clickscape.pipeline.arrays import Vectors, batches, unit
+from clickscape.pipeline.arrays import Vectors, batches, stacked, unit
 from clickscape.pipeline.embeddings.frequency import BinaryEmbedding, FrequencyEmbedding
-from clickscape.pipeline.embeddings.neural import documents, visitor_vectors
+from clickscape.pipeline.embeddings.neural import NeuralEmbedding
 from clickscape.pipeline.embeddings.recommended import RecommendedEmbedding
+from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.progress import Progress
 from clickscape.pipeline.sequences.build import Sequences
 from clickscape.pipeline.settings import RECOMMENDED, Model, Settings
 
-SAMPLE = 12_000  # visitors that a model is fitted on
-BATCH = 20_000  # visitors that it is applied to at once
+AT_ONCE = 20_000  # visitors that a model is applied to
 
 
 class Embedding(Protocol):
+    """A dataclass, so that it can be stored."""
+
+    SAMPLE: ClassVar[int | None]  # the most visitors that it is fitted on
+
+    @classmethod
+    def fit(cls, sample: Sequences, settings: Settings, progress: Progress) -> "Embedding": ...
+
     def apply(self, batch: Sequences) -> Vectors: ...
 
 
-EMBEDDINGS: dict[str, Callable[[Sequences, Model], Embedding]] = {
+EMBEDDINGS: dict[str, type[Embedding]] = {
     RECOMMENDED: RecommendedEmbedding,
     "binary": BinaryEmbedding,
     "FB": FrequencyEmbedding,
+    "NN": NeuralEmbedding,
 }
 
 
+def fit_embedding(sequences: Sequences, draw: np.ndarray, settings: Settings, progress: Progress) -> Embedding:
+    """`draw` is the sequences to choose from, in random order."""
+    if not len(sequences.token):
+        raise InputError(f"Scheme {settings.scheme} uses clicks only, and this log has none. Choose another scheme.")
+    kind = EMBEDDINGS[Model.named(settings.model).family]
+    return kind.fit(sequences.take(draw[: kind.SAMPLE]), settings, progress)
+
+
+def apply_embedding(embedding: Embedding, sequences: Sequences, rows: np.ndarray) -> Vectors:
+    """A unit vector for each of `rows`, or zeros where the model knows none of its tokens."""
+    parts = batches(max(len(rows), 1), AT_ONCE)
+    return stacked([unit(embedding.apply(sequences.take(rows[part]))) for part in parts])
+
+
 def embed(sequences: Sequences, draw: np.ndarray, settings: Settings, progress: Progress) -> Vectors:
-    """A unit vector for each sequence, or zeros where the model knows none of its tokens."""
-    model, rows = Model.named(settings.model), np.arange(len(sequences))
-    if model.family == "NN" and model.size:
-        # Inferring a vector costs as much as training it, so this model is trained on everyone.
-        return unit(visitor_vectors(documents(sequences, settings.phrases), model.size, progress))
-    embedding = EMBEDDINGS[model.family](sequences.take(draw[:SAMPLE]), model)
-    parts = []
-    for batch in batches(len(rows), BATCH):
-        parts.append(unit(embedding.apply(sequences.take(rows[batch]))))
-        progress(batch.stop / len(rows))
-    return sparse.vstack(parts, format="csr") if sparse.issparse(parts[0]) else np.vstack(parts)
+    """Both at once, for visitors who are all in memory."""
+    return apply_embedding(fit_embedding(sequences, draw, settings, progress), sequences, np.arange(len(sequences)))

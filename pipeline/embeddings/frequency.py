@@ -1,27 +1,44 @@
 """The paper's binary baseline (6.2) and frequency-based model FB-k/d (4.3.1)."""
 
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
 from scipy import sparse
 
 from clickscape.pipeline.arrays import Vectors, hashes, unit
 from clickscape.pipeline.embeddings.reduction import leading_axes
-from clickscape.pipeline.embeddings.vocabulary import Occurrences, Vocabulary, chained, nothing_shared
+from clickscape.pipeline.embeddings.vocabulary import SAMPLE, Occurrences, Vocabulary, chained, nothing_shared
+from clickscape.pipeline.progress import Progress
 from clickscape.pipeline.sequences.build import Sequences
-from clickscape.pipeline.settings import Model
+from clickscape.pipeline.settings import Model, Settings
 
 
+@dataclass(frozen=True, eq=False)
 class BinaryEmbedding:
-    def __init__(self, sample: Sequences, model: Model) -> None:
-        self.vocabulary = _vocabulary(sample, model)
+    SAMPLE: ClassVar[int | None] = SAMPLE
+    vocabulary: Vocabulary
+
+    @classmethod
+    def fit(cls, sample: Sequences, settings: Settings, progress: Progress) -> "BinaryEmbedding":
+        return cls(_vocabulary(sample, Model.named(settings.model)))
 
     def apply(self, batch: Sequences) -> Vectors:
         return self.vocabulary.count(ngrams(batch, 1, 1)).sign()
 
 
+@dataclass(frozen=True, eq=False)
 class FrequencyEmbedding:
-    def __init__(self, sample: Sequences, model: Model) -> None:
-        self.ngrams = model.ngrams
-        self.vocabulary = _vocabulary(sample, model)
-        self.axes = leading_axes(self.weights(sample), model.size) if model.size else None
+    SAMPLE: ClassVar[int | None] = SAMPLE
+    ngrams: tuple[int, int]
+    vocabulary: Vocabulary
+    axes: np.ndarray | None = None
+
+    @classmethod
+    def fit(cls, sample: Sequences, settings: Settings, progress: Progress) -> "FrequencyEmbedding":
+        model = Model.named(settings.model)
+        full = cls(model.ngrams, _vocabulary(sample, model))
+        return replace(full, axes=leading_axes(full.weights(sample), model.size)) if model.size else full
 
     def apply(self, batch: Sequences) -> Vectors:
         return self.weights(batch) if self.axes is None else self.weights(batch) @ self.axes

@@ -2,59 +2,98 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
+import pandas as pd
 
+from clickscape.pipeline.arrays import Vectors, hashes
+from clickscape.pipeline.embeddings.phrases import Phrases, Text, find_phrases, texts_of, with_phrases
 from clickscape.pipeline.embeddings.vocabulary import least_count, nothing_shared
 from clickscape.pipeline.progress import Progress
-from clickscape.pipeline.sequences.build import PAUSES, Sequences
+from clickscape.pipeline.sequences.build import Sequences
+from clickscape.pipeline.settings import Model, Settings
 
 EPOCHS = 30
 NEGATIVES = 5
-PHRASE_COUNT = 5
-PHRASE_THRESHOLD = 10
-PHRASE_JOINTS = ("_", "+")  # one a pass: freezing loses a phrase whose parts hold its own delimiter
 LONGEST_DOCUMENT = 10_000  # gensim silently drops the tokens past this
 
 
-def documents(sequences: Sequences, phrases: bool) -> list[list[str]]:
-    """Each sequence as words, with frequent pairs and then triples joined into one."""
-    from gensim.models.phrases import Phrases
+@dataclass(frozen=True, eq=False)
+class NeuralEmbedding:
+    """Identical texts share a vector, or their random starts alone would set them apart."""
 
-    words = np.arange(len(sequences.tokens)).astype(str).astype(object)
-    texts = [text.tolist() for text in np.split(words[sequences.token], sequences.offsets[1:-1])]
-    pauses = frozenset(words[: len(PAUSES)])
-    for joint in PHRASE_JOINTS if phrases else ():
-        found = Phrases(texts, PHRASE_COUNT, PHRASE_THRESHOLD, delimiter=joint, connector_words=pauses).freeze()
-        texts = [found[text] for text in texts]
-    return texts
+    SAMPLE: ClassVar[int | None] = None  # inferring a vector costs as much as training it
+    trained: pd.Index  # the hashes of the texts that it was trained on
+    vectors: np.ndarray  # theirs
+    phrases: Phrases
+    words: pd.DataFrame  # word, count
+    weights: np.ndarray  # (words, size) of the output layer
+
+    @classmethod
+    def fit(cls, sample: Sequences, settings: Settings, progress: Progress) -> "NeuralEmbedding":
+        texts, size = texts_of(sample), Model.named(settings.model).size
+        assert size, "NN-d always has its d"
+        tags, trained = pd.factorize(_hashes(texts))
+        phrases, texts = find_phrases(texts) if settings.phrases else ((), texts)
+        vectors, model = paragraph_vectors(texts, tags[:, None].tolist(), size, progress)
+        words = pd.DataFrame({"word": model.wv.index_to_key, "count": model.wv.expandos["count"]})
+        return cls(pd.Index(trained), vectors, phrases, words, model.syn1neg)
+
+    def apply(self, batch: Sequences) -> Vectors:
+        texts = texts_of(batch)
+        same, distinct = pd.factorize(_hashes(texts))
+        known = self.trained.get_indexer(distinct)
+        vectors = self.vectors[known]
+        if (new := known < 0).any():
+            firsts = np.unique(same, return_index=True)[1][new]
+            vectors[new] = self._inferred(with_phrases([texts[first] for first in firsts], self.phrases))
+        return vectors[same]
+
+    def _inferred(self, texts: list[Text]) -> list[np.ndarray]:
+        """A text too long for gensim is the mean of its parts."""
+        model, words = _model(self.weights.shape[1], 1), pd.Index(self.words["word"])
+        model.build_vocab_from_freq(dict(zip(words, self.words["count"], strict=True)))
+        model.syn1neg[:] = self.weights[words.get_indexer(model.wv.index_to_key)]
+        return [
+            np.mean([model.infer_vector(part) for part in _parts(text)], axis=0) * _knows(model, text) for text in texts
+        ]
 
 
-def visitor_vectors(texts: list[list[str]], size: int, progress: Progress) -> np.ndarray:
-    """(texts, size). Identical texts share a tag, or their random starts alone would set them apart."""
-    numbers: dict[tuple[str, ...], int] = {}
-    tags = [numbers.setdefault(tuple(text), len(numbers)) for text in texts]
-    return paragraph_vectors(texts, [[tag] for tag in tags], size, progress)[tags]
+def paragraph_vectors(
+    texts: list[Text], tags: Sequence[list[int]], size: int, progress: Progress
+) -> tuple[np.ndarray, Any]:
+    """(tags, size): a vector for each tag, trained on the texts that carry it, and the model. Tags count from 0."""
+    from gensim.models.doc2vec import TaggedDocument
 
-
-def paragraph_vectors(texts: list[list[str]], tags: Sequence[list[int]], size: int, progress: Progress) -> np.ndarray:
-    """(tags, size): a vector for each tag, trained on the texts that carry it. Tags count up from 0."""
-    from gensim.models.doc2vec import Doc2Vec, TaggedDocument
-
-    corpus = [
-        TaggedDocument(text[start : start + LONGEST_DOCUMENT], its_tags)
-        for text, its_tags in zip(texts, tags, strict=True)
-        for start in range(0, max(len(text), 1), LONGEST_DOCUMENT)
-    ]
-    model = Doc2Vec(
-        dm=0, vector_size=size, negative=NEGATIVES, min_count=least_count(len(texts)), workers=os.cpu_count() or 1
-    )
+    corpus = [TaggedDocument(part, its) for text, its in zip(texts, tags, strict=True) for part in _parts(text)]
+    model = _model(size, least_count(len(texts)))
     model.build_vocab(corpus)
     if not len(model.wv):
         raise nothing_shared()
     model.train(corpus, total_examples=len(corpus), epochs=EPOCHS, callbacks=[_epoch_reporter(progress)])
-    trained = [tag for part in corpus if any(word in model.wv for word in part.words) for tag in part.tags]
-    return model.dv.vectors * np.isin(np.arange(len(model.dv)), trained)[:, None]  # the rest are still random
+    trained = [tag for part in corpus if _knows(model, part.words) for tag in part.tags]
+    return model.dv.vectors * np.isin(np.arange(len(model.dv)), trained)[:, None], model  # the rest are still random
+
+
+def _model(size: int, min_count: int) -> Any:
+    from gensim.models.doc2vec import Doc2Vec
+
+    workers = os.cpu_count() or 1
+    return Doc2Vec(dm=0, vector_size=size, negative=NEGATIVES, min_count=min_count, epochs=EPOCHS, workers=workers)
+
+
+def _hashes(texts: list[Text]) -> np.ndarray:
+    return hashes(pd.Series([" ".join(text) for text in texts], dtype=object))
+
+
+def _parts(text: Text) -> list[Text]:
+    return [text[start : start + LONGEST_DOCUMENT] for start in range(0, max(len(text), 1), LONGEST_DOCUMENT)]
+
+
+def _knows(model: Any, text: Text) -> bool:
+    return any(word in model.wv for word in text)
 
 
 def _epoch_reporter(progress: Progress) -> object:

@@ -3,37 +3,45 @@
 Steps from one event to the next miss this when other events come between them.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import sparse
 
 from clickscape.pipeline.embeddings.vocabulary import Occurrences, Vocabulary, least_count
 
 
+@dataclass(frozen=True, eq=False)
 class Order:
     """Events are given in order, with a flag on each that opens a session."""
 
-    def __init__(self, sample: Occurrences, opens_session: np.ndarray) -> None:
-        self.vocabulary = Vocabulary.fit(sample)
-        lateness = self._lateness(sample, opens_session)
+    vocabulary: Vocabulary
+    weights: np.ndarray  # (tokens,)
+
+    @classmethod
+    def fit(cls, sample: Occurrences, opens_session: np.ndarray) -> "Order":
+        vocabulary = Vocabulary.fit(sample)
+        lateness = _lateness(vocabulary, sample, opens_session)
         # What everyone does first says nothing. A token counts by how many visitors take it the less usual way.
         minority = np.minimum((lateness > 0).sum(axis=0), (lateness < 0).sum(axis=0))
-        self.weights = np.where(minority >= least_count(sample.sequences), minority, 0).astype(np.float32)
+        return cls(vocabulary, np.where(minority >= least_count(sample.sequences), minority, 0).astype(np.float32))
 
     def apply(self, batch: Occurrences, opens_session: np.ndarray) -> sparse.csr_array:
         """(sequences, tokens): negative for early, positive for late."""
-        lateness = self._lateness(batch, opens_session)
+        lateness = _lateness(self.vocabulary, batch, opens_session)
         lateness.data = np.sign(lateness.data) * np.sqrt(np.abs(lateness.data)) * self.weights[lateness.indices]
         return lateness
 
-    def _lateness(self, batch: Occurrences, opens_session: np.ndarray) -> sparse.csr_array:
-        column = self.vocabulary.features.get_indexer(batch.feature).astype(np.int32)
-        known = column >= 0
-        sums = sparse.csr_array(
-            (_positions(opens_session)[known], (batch.owner[known], column[known])),
-            shape=(batch.sequences, len(self.vocabulary.features)),
-        )
-        sums.data = sums.data.round(3)  # early and late cancel to zero, and not to a rounding error with a sign
-        return sums
+
+def _lateness(vocabulary: Vocabulary, batch: Occurrences, opens_session: np.ndarray) -> sparse.csr_array:
+    column = vocabulary.features.get_indexer(batch.feature).astype(np.int32)
+    known = column >= 0
+    sums = sparse.csr_array(
+        (_positions(opens_session)[known], (batch.owner[known], column[known])),
+        shape=(batch.sequences, len(vocabulary.features)),
+    )
+    sums.data = sums.data.round(3)  # early and late cancel to zero, and not to a rounding error with a sign
+    return sums
 
 
 def _positions(opens_session: np.ndarray) -> np.ndarray:

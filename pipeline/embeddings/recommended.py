@@ -1,5 +1,9 @@
 """The recommended model: damped counts of where a visitor goes, what they do there, in which order and how fast."""
 
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -7,11 +11,12 @@ from scipy import sparse
 from clickscape.pipeline.arrays import Vectors, hashes, spans, unit
 from clickscape.pipeline.embeddings.order import Order
 from clickscape.pipeline.embeddings.reduction import leading_axes
-from clickscape.pipeline.embeddings.vocabulary import Occurrences, Vocabulary, chained, nothing_shared
+from clickscape.pipeline.embeddings.vocabulary import SAMPLE, Occurrences, Vocabulary, chained, nothing_shared
+from clickscape.pipeline.progress import Progress
 from clickscape.pipeline.sequences.build import PAUSES, Sequences
 from clickscape.pipeline.sequences.sections import sections, wrappers
 from clickscape.pipeline.sequences.urls import levels
-from clickscape.pipeline.settings import Model
+from clickscape.pipeline.settings import Settings
 
 SIZE = 32  # enough for twenty clusters; further axes hold mostly noise
 # Each view of a visitor is scaled to this length, so that none wins by having more features or more events.
@@ -29,20 +34,29 @@ VIEWS = {
 USUAL_PAUSES = 20  # everyone starts with this many at the usual pace, since a few pauses differ by chance alone
 
 
+@dataclass(frozen=True, eq=False)
 class RecommendedEmbedding:
-    def __init__(self, sample: Sequences, model: Model) -> None:
-        self.wrappers = wrappers(sample.pages, np.bincount(sample.page + 1, minlength=len(sample.pages) + 1)[1:])
-        views = self._views(sample)
-        self.vocabularies = {name: Vocabulary.fit(view) for name, view in views.items()}
-        if not any(len(vocabulary.features) for vocabulary in self.vocabularies.values()):
+    SAMPLE: ClassVar[int | None] = SAMPLE
+    wrappers: tuple[str, ...]
+    vocabularies: dict[str, Vocabulary]
+    usual_pace: np.ndarray
+    order: Order
+    axes: np.ndarray
+
+    @classmethod
+    def fit(cls, sample: Sequences, settings: Settings, progress: Progress) -> "RecommendedEmbedding":
+        skipped = wrappers(sample.pages, np.bincount(sample.page + 1, minlength=len(sample.pages) + 1)[1:])
+        views = _views(sample, skipped)
+        vocabularies = {name: Vocabulary.fit(view) for name, view in views.items()}
+        if not any(len(vocabulary.features) for vocabulary in vocabularies.values()):
             raise nothing_shared()
-        pauses = self.vocabularies["pace"].tf_idf(views["pace"]).sum(axis=0)
-        self.usual_pace = USUAL_PAUSES * pauses / max(len(views["pace"].owner), 1)
-        self.order = Order(*_events(sample))
-        self.axes = leading_axes(self._weights(sample, views), SIZE)
+        pauses = vocabularies["pace"].tf_idf(views["pace"]).sum(axis=0)
+        usual_pace = USUAL_PAUSES * pauses / max(len(views["pace"].owner), 1)
+        full = cls(skipped, vocabularies, usual_pace, Order.fit(*_events(sample)), np.empty(0))
+        return replace(full, axes=leading_axes(full._weights(sample, views), SIZE))
 
     def apply(self, batch: Sequences) -> Vectors:
-        return self._weights(batch, self._views(batch)) @ self.axes
+        return self._weights(batch, _views(batch, self.wrappers)) @ self.axes
 
     def _weights(self, batch: Sequences, views: dict[str, Occurrences]) -> sparse.csr_array:
         counts = {name: self.vocabularies[name].tf_idf(view) for name, view in views.items()}
@@ -50,25 +64,26 @@ class RecommendedEmbedding:
         damped = {name: view.sqrt() for name, view in counts.items()} | {"order": self.order.apply(*_events(batch))}
         return sparse.hstack([unit(damped[name]) * weight for name, weight in VIEWS.items()], format="csr")
 
-    def _views(self, sequences: Sequences) -> dict[str, Occurrences]:
-        count, words = len(sequences), hashes(sequences.tokens)
-        real = sequences.token >= len(PAUSES)
-        owner, token, page, opens = (
-            values[real] for values in (sequences.owner, sequences.token, sequences.page, sequences.opens_session)
-        )
-        acts = ~sequences.tokens.str.startswith("url:")[token] | (page < 0)
-        arrives = (page >= 0) & (opens | (np.diff(page, prepend=-1) != 0))
-        arriver, arrival, first = owner[arrives], page[arrives], opens[arrives]
-        section = hashes(sections(sequences.pages, self.wrappers))[arrival]
-        return {
-            "sections": Occurrences(arriver, section, count),
-            "places": _places(sequences.pages, arriver, arrival, count),
-            "actions": Occurrences(owner[acts], words[token[acts]], count),
-            "section steps": _steps(arriver, section, first, count),
-            "page steps": _steps(arriver, hashes(sequences.pages)[arrival], first, count),
-            "event steps": _steps(owner, words[token], opens, count),
-            "pace": Occurrences(sequences.owner[~real], words[sequences.token[~real]], count),
-        }
+
+def _views(sequences: Sequences, skipped: Collection[str]) -> dict[str, Occurrences]:
+    count, words = len(sequences), hashes(sequences.tokens)
+    real = sequences.token >= len(PAUSES)
+    owner, token, page, opens = (
+        values[real] for values in (sequences.owner, sequences.token, sequences.page, sequences.opens_session)
+    )
+    acts = ~sequences.tokens.str.startswith("url:")[token] | (page < 0)
+    arrives = (page >= 0) & (opens | (np.diff(page, prepend=-1) != 0))
+    arriver, arrival, first = owner[arrives], page[arrives], opens[arrives]
+    section = hashes(sections(sequences.pages, skipped))[arrival]
+    return {
+        "sections": Occurrences(arriver, section, count),
+        "places": _places(sequences.pages, arriver, arrival, count),
+        "actions": Occurrences(owner[acts], words[token[acts]], count),
+        "section steps": _steps(arriver, section, first, count),
+        "page steps": _steps(arriver, hashes(sequences.pages)[arrival], first, count),
+        "event steps": _steps(owner, words[token], opens, count),
+        "pace": Occurrences(sequences.owner[~real], words[sequences.token[~real]], count),
+    }
 
 
 def _events(sequences: Sequences) -> tuple[Occurrences, np.ndarray]:

@@ -9,6 +9,7 @@ from scipy import sparse
 from clickscape.pipeline.arrays import tally
 from clickscape.pipeline.errors import InputError
 
+SAMPLE = 12_000  # visitors: more hardly change the features that are kept, or their axes
 MIN_VISITORS = 5  # the paper's least document frequency
 MIX = np.uint64(0x9E3779B97F4A7C15)  # an odd multiplier that spreads a hash's bits
 

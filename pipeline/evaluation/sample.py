@@ -8,15 +8,15 @@ import numpy as np
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.labels.known import check_classes, numbered
 from clickscape.pipeline.progress import silent
-from clickscape.pipeline.run import Run, stage
-from clickscape.pipeline.sources.log import Reading
-from clickscape.pipeline.stages import audience, events
+from clickscape.pipeline.run import THREADS, Run, stage
+from clickscape.pipeline.sources.batches import BatchedLog, Reading
+from clickscape.pipeline.stages import audience, sieve
 
 SAMPLE = 5000  # about the paper's size; two dozen models are fitted, six of them neural
 FOLDS = 5
 
 
-@stage(events, audience, settings="labels")
+@stage(sieve, audience, settings="labels")
 def sample_rows(run: Run) -> np.ndarray:
     """Rows of the log: the labelled first, and others to fill up."""
     rows = run[audience].rows[run[audience].draw]
@@ -26,18 +26,21 @@ def sample_rows(run: Run) -> np.ndarray:
 
 def sample_run(run: Run) -> Run:
     """A run on the sample alone. Its events are filtered already, and all its visitors are its audience."""
-    log = run[events].of(run[sample_rows])
-    reading = Reading(log, run.reading.skipped)
+
+    def read() -> Reading:
+        return Reading(BatchedLog.holding([run[sieve](run.log.of(run[sample_rows]))]), run.reading.skipped)
+
     settings = replace(
         run.settings, include="", exclude="", ignored=(), renamed=(), session_minutes=None, min_events=1, without=()
     )
     return replace(
         run,
-        dataset=run.key(events) + hashlib.sha256(run[sample_rows].tobytes()).hexdigest(),
-        read=lambda: reading,
+        dataset=run.key(sieve) + hashlib.sha256(run[sample_rows].tobytes()).hexdigest(),
+        read=read,
         settings=settings,
         notes=None,
         report=silent,
+        executor=THREADS,
     )
 
 

@@ -55,7 +55,7 @@ def fitted(run: Run) -> Fitted:
     """No label goes into any model."""
     model, visits, began = Model.named(run.settings.model), run[sequences], time.perf_counter()
     if model.family == "FB" and model.size:
-        embedding = FrequencyEmbedding(visits, model)
+        embedding = FrequencyEmbedding.fit(visits, run.settings, silent)
         reduced, seconds = embedding.apply(visits), time.perf_counter() - began
         return Fitted(unit(reduced), seconds, _variance(reduced) / max(_variance(embedding.weights(visits)), 1e-12))
     return Fitted(embed(visits, run[audience].draw, run.settings, silent), time.perf_counter() - began)

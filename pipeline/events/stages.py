@@ -5,12 +5,12 @@ import numpy as np
 from clickscape.pipeline.clusters.maps import project
 from clickscape.pipeline.events.training import Space, train
 from clickscape.pipeline.run import Run, stage
-from clickscape.pipeline.stages import events, lexicon
+from clickscape.pipeline.stages import lexicon, sample
 
 
-@stage(events, lexicon, step="Turning events into vectors")
+@stage(sample, lexicon, step="Turning events into vectors")
 def event_space(run: Run) -> Space:
-    return train(run[events], run[lexicon])
+    return train(run[sample], run[lexicon])
 
 
 @stage(event_space, settings="projection", step="Drawing the map of events")

@@ -55,7 +55,7 @@ def train(log: EventLog, words: Lexicon) -> Space:
 def _described(log: EventLog, words: Lexicon, rows: pd.Index) -> pd.DataFrame:
     actions = words.actions.loc[rows].rename(columns={"text": "event", "events": "count"})
     actions["section"] = words.places["topic"].reindex(actions["section"]).fillna("").set_axis(rows)
-    actions["bookkeeping"] = ~is_deliberate(log, words, words.action_of[log.code])[rows] & (actions["type"] != "url")
+    actions["bookkeeping"] = ~is_deliberate(log, words)[rows] & (actions["type"] != "url")
     return actions[["event", "token", "subject", "type", "section", "count", "bookkeeping"]]
 
 

@@ -13,6 +13,7 @@ OVERLAP_SAMPLE = 400  # visitors of each side on whom two patterns are checked f
 
 def contrast(patterns: Patterns, members: np.ndarray, others: np.ndarray) -> pd.DataFrame:
     """The pattern table with `here` and `elsewhere` (shares), a signed `strength`, and whether that is `sure`."""
+    members, others = patterns.covered(members), patterns.covered(others)
     counts = _counts(patterns, members)
     complement = len(members) + len(others) == patterns.holds.shape[0] and not np.isin(others, members).any()
     other_counts = patterns.table["visitors"].to_numpy() - counts if complement else _counts(patterns, others)
@@ -34,7 +35,9 @@ def telling(
 ) -> pd.DataFrame:
     """The strongest rows of a contrast, passing over those that repeat an earlier one."""
     best = candidates.loc[candidates["strength"].abs().nlargest(CANDIDATES).index]
-    sample = np.concatenate([side[:: len(side) // OVERLAP_SAMPLE + 1] for side in (members, others)])
+    sample = np.concatenate(
+        [side[:: len(side) // OVERLAP_SAMPLE + 1] for side in map(patterns.covered, (members, others))]
+    )
     held = patterns.holds[sample][:, best.index.to_numpy()].toarray()
     both = held.T @ held
     overlap = both / np.maximum(both.diagonal()[:, None] + both.diagonal() - both, 1)  # Jaccard

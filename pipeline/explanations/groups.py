@@ -7,15 +7,15 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.explanations.cluster_notes import named_clusters
-from clickscape.pipeline.explanations.split import Split, split
-from clickscape.pipeline.explanations.stages import names_of, patterns
+from clickscape.pipeline.explanations.split import Split, split, widened
+from clickscape.pipeline.explanations.stages import measures, names_of, patterns
 from clickscape.pipeline.lexicon.build import Lexicon
 from clickscape.pipeline.run import Run
-from clickscape.pipeline.sources.log import EventLog
-from clickscape.pipeline.stages import audience, clusters, events, lexicon, places
+from clickscape.pipeline.stages import audience, clusters, lexicon, places, vectors
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,22 +60,27 @@ def rest_of(whole: Group, part: Group) -> Group:
 
 def did(run: Run, text: str) -> np.ndarray:
     """(visitors of the log,) who did the event that has this text in the lexicon."""
-    return run.remembered(lexicon, f"did {text}", lambda: _did(run[events], run[lexicon], text))
+    return run.remembered(measures, f"did {text}", lambda: _did(run[measures][1], run[lexicon], text))
 
 
-def _did(log: EventLog, words: Lexicon, text: str) -> np.ndarray:
+def _did(deeds: sparse.csr_array, words: Lexicon, text: str) -> np.ndarray:
     wanted = (words.actions["text"] == text).to_numpy()
     if not wanted.any():
         raise InputError(f"This log has no such event: {text}")
-    return np.bincount(log.owner[wanted[words.action_of][log.code]], minlength=len(log.visitors)) > 0
+    return deeds @ wanted
 
 
 def split_of(run: Run, group: Group) -> Split:
     def work_out() -> Split:
         if group.is_cluster:
-            return split(run[patterns], group.members, everyone_else(run, group).members, np.empty(0, int))
-        parent = find_group(run, group.key.rpartition(".")[0])
-        return split(run[patterns], group.members, rest_of(parent, group).members, split_of(run, parent).pruned)
+            siblings, pruned = everyone_else(run, group), np.empty(0, int)
+        else:
+            parent = find_group(run, group.key.rpartition(".")[0])
+            siblings, pruned = rest_of(parent, group), split_of(run, parent).pruned
+        covered = run[patterns].covered
+        return widened(
+            split(run[patterns], covered(group.members), covered(siblings.members), pruned), run[vectors], group.members
+        )
 
     return run.remembered(clusters, f"split {group.key}", work_out)
 

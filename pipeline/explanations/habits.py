@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from clickscape.pipeline.arrays import tally
 from clickscape.pipeline.lexicon.build import Lexicon
@@ -15,6 +16,11 @@ def dwell(log: EventLog) -> np.ndarray:
     """(events,) the seconds until the next event of the session."""
     gaps = np.minimum(np.diff(log.time, append=0) / SECOND, LONGEST_DWELL)
     return np.where(np.append(log.opens_session[1:], True), 0, gaps)
+
+
+def action_counts(log: EventLog, lexicon: Lexicon) -> sparse.csr_array:
+    """(visitors, actions)."""
+    return tally(log.owner, lexicon.action_of[log.code], (len(log.visitors), len(lexicon.actions)))
 
 
 def habit_table(log: EventLog, lexicon: Lexicon) -> pd.DataFrame:

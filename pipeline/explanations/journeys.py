@@ -21,8 +21,8 @@ class Journeys:
 
 
 def journeys(log: EventLog, lexicon: Lexicon, rows: np.ndarray, steps: int) -> Journeys:
-    """A stop is a page; on a site of one page, or none, it is an event."""
-    own = log.of(rows)
+    """A stop is a page; on a site of one page, or none, it is an event. Rows past the log's own are left out."""
+    own = log.of(rows[rows < len(log.visitors)])
     by_page = (~lexicon.places["folder"]).sum() > 1
     names = (lexicon.places["name"] if by_page else lexicon.actions["deed"]).to_numpy(object)
     stop, session = (lexicon.page_of if by_page else lexicon.action_of)[own.code], np.cumsum(own.opens_session)

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from clickscape.pipeline.arrays import tally
 from clickscape.pipeline.embeddings.vocabulary import least_count
+from clickscape.pipeline.explanations.habits import action_counts
 from clickscape.pipeline.explanations.roles import roles
 from clickscape.pipeline.lexicon.build import Lexicon
 from clickscape.pipeline.lexicon.places import containing
@@ -25,8 +26,11 @@ class Patterns:
     """`table` has a row for each pattern: kind (event, place or sequence), text, topic (a word or two for a name),
     visitors and, if it is about one place, that place's section and role (what people do there, as in `readers`)."""
 
-    holds: sparse.csr_array  # (audience, patterns) 1 where it is true of the visitor
+    holds: sparse.csr_array  # (the audience's first members, patterns) 1 where it is true of the visitor
     table: pd.DataFrame
+
+    def covered(self, members: np.ndarray) -> np.ndarray:
+        return members[members < self.holds.shape[0]]
 
 
 def find_patterns(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> Patterns:
@@ -34,10 +38,10 @@ def find_patterns(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> Patterns
     page, action = lexicon.page_of[log.code], lexicon.action_of[log.code]
     label = places["label"]
     section = np.append(places["section"], -1)[page]
-    chosen = np.where(is_deliberate(log, lexicon, action)[action], action, -1)
+    chosen = np.where(is_deliberate(log, lexicon)[action], action, -1)
     deed = lexicon.actions["deed"]
     parts = [
-        _events(log, lexicon, places, action),
+        _events(log, lexicon, places),
         *_places(log, places, page),
         _sequences(log, page, 2, "Went from " + label + " to ", label, places["topic"]),
         _sequences(log, page, 3, label + " → ", label, places["topic"]),
@@ -53,10 +57,10 @@ def find_patterns(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> Patterns
     return Patterns(holds[:, kept], table.iloc[kept].reset_index(drop=True))
 
 
-def is_deliberate(log: EventLog, lexicon: Lexicon, action: np.ndarray) -> np.ndarray:
+def is_deliberate(log: EventLog, lexicon: Lexicon) -> np.ndarray:
     """(actions,) neither a page view nor a tracker's bookkeeping, such as `scroll`, which comes on any page."""
     actions = lexicon.actions
-    visitors = np.bincount(tally(log.owner, action, (len(log.visitors), len(actions))).indices, minlength=len(actions))
+    visitors = np.bincount(action_counts(log, lexicon).indices, minlength=len(actions))
     ambient = (actions["type"] == "custom") & (visitors > AMBIENT_SHARE * len(log.visitors)) & (actions["page"] < 0)
     return ((actions["type"] != "url") & ~(ambient & (actions["section"] >= 0))).to_numpy()
 
@@ -71,8 +75,8 @@ def _common(counts: sparse.csr_array) -> np.ndarray:
     return best[visitors[best] >= least_count(counts.shape[0])]
 
 
-def _events(log: EventLog, lexicon: Lexicon, places: pd.DataFrame, action: np.ndarray) -> Found:
-    counts = tally(log.owner, action, (len(log.visitors), len(lexicon.actions)))
+def _events(log: EventLog, lexicon: Lexicon, places: pd.DataFrame) -> Found:
+    counts = action_counts(log, lexicon)
     kept = _common(counts)
     actions = lexicon.actions.iloc[kept]
     viewed = places.reindex(actions["page"].where(actions["type"] == "url", -1)).set_axis(actions.index)

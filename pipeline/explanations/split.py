@@ -3,13 +3,13 @@
 What marks a group out is what its members share, so it is removed before they are clustered again.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clickscape.pipeline.arrays import distinct_rows, unit
+from clickscape.pipeline.arrays import Vectors, distinct_rows, nearest, unit
 from clickscape.pipeline.clusters.choice import silhouettes
 from clickscape.pipeline.clusters.kmeans import closest, lloyd
 from clickscape.pipeline.clusters.sweep import by_size
@@ -49,6 +49,15 @@ def split(patterns: Patterns, members: np.ndarray, siblings: np.ndarray, pruned_
         return Split(np.zeros(len(members), int), pruned)
     best = silhouettes(vectors[sample], np.array(options)[:, sample]).mean(axis=1).argmax()
     return Split(by_size(options[best]), pruned)
+
+
+def widened(found: Split, vectors: Vectors, members: np.ndarray) -> Split:
+    """From the first members, who are in the sample, to all. The rest join the one whose vector is nearest."""
+    if not found.parts.any():
+        return replace(found, parts=np.zeros(len(members), int))
+    known = np.random.default_rng(0).permutation(len(found.parts))[:SAMPLE]
+    joined = nearest(vectors[members[len(found.parts) :]], vectors[members[known]], 1)[0][:, 0]
+    return replace(found, parts=by_size(np.concatenate([found.parts, found.parts[known][joined]])))
 
 
 def _most_telling(table: pd.DataFrame, members: int, others: int) -> np.ndarray:

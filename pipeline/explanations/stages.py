@@ -1,24 +1,39 @@
 """The stages that explanations rest on."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from clickscape.pipeline.arrays import stacked
 from clickscape.pipeline.explanations.contrast import contrast
-from clickscape.pipeline.explanations.habits import habit_table
+from clickscape.pipeline.explanations.habits import action_counts, habit_table
 from clickscape.pipeline.explanations.names import name_groups
 from clickscape.pipeline.explanations.patterns import Patterns, find_patterns
+from clickscape.pipeline.lexicon.build import Lexicon
 from clickscape.pipeline.run import Run, stage
-from clickscape.pipeline.stages import audience, clusters, events, lexicon
+from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.stages import audience, clusters, each_named, lexicon, namer, sample, sampled
 
 
-@stage(events, lexicon, audience, step="Finding patterns")
+@stage(sample, lexicon, audience, step="Finding patterns")
 def patterns(run: Run) -> Patterns:
-    return find_patterns(run[events], run[lexicon], run[audience].rows)
+    """Of the audience's first members, who are in the sample."""
+    rows = run[audience].rows
+    return find_patterns(run[sample], run[lexicon], rows[rows < run[sampled]])
 
 
-@stage(events, lexicon, step="Measuring visits")
+@stage(namer, lexicon, step="Measuring visits")
+def measures(run: Run) -> tuple[pd.DataFrame, sparse.csr_array]:
+    """The habit table, and (visitors, the sample's actions) who did what."""
+    tables, deeds = zip(*each_named(run, partial(_measured, len(run[lexicon].actions))), strict=True)
+    return pd.concat(tables, ignore_index=True), stacked(deeds)
+
+
+@stage(measures)
 def habits(run: Run) -> pd.DataFrame:
-    return habit_table(run[events], run[lexicon])
+    return run[measures][0]
 
 
 @stage(patterns, habits, audience, clusters)
@@ -37,3 +52,7 @@ def names_of(run: Run, members: np.ndarray, parts: np.ndarray) -> list[str]:
         [contrast(run[patterns], members[part], members[~part]) for part in inside],
         [one_page[part].mean() * (not one_page.all()) for part in inside],
     )
+
+
+def _measured(actions: int, log: EventLog, words: Lexicon) -> tuple[pd.DataFrame, sparse.csr_array]:
+    return habit_table(log, words), action_counts(log, words)[:, :actions].astype(bool)

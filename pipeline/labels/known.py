@@ -13,7 +13,7 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.labels.file import read_label_file
 from clickscape.pipeline.progress import silent
 from clickscape.pipeline.settings import Labels
-from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.sources.batches import BatchedLog
 from clickscape.pipeline.wording import counted, shortened
 
 LabelSource: TypeAlias = str | PathLike[str] | pd.Series | Mapping[Any, Any]
@@ -23,7 +23,7 @@ MOST_CLASSES = 50  # more are ids or measurements, in the wrong column
 EXAMPLES = 3
 
 
-def read_labels(source: LabelSource, log: EventLog, tell: Callable[[str], None] = silent) -> Labels:
+def read_labels(source: LabelSource, log: BatchedLog, tell: Callable[[str], None] = silent) -> Labels:
     """Labels by visitor id. Empty ones, and `not sure`, count as unknown.
 
     Conflicting labels, or none that belongs to the log, raise InputError. Of some unknown ids, and of a single class,
@@ -55,7 +55,7 @@ def labels_of(values: pd.Series) -> Labels:
     return Labels(tuple(values.index.tolist()), tuple(values.tolist()))
 
 
-def labels_of_attribute(log: EventLog, name: str) -> Labels:
+def labels_of_attribute(log: BatchedLog, name: str) -> Labels:
     if name not in log.attributes:
         raise InputError(f"This log has no attribute “{name}”. It has: {', '.join(log.attributes) or 'none'}.")
     return labels_of(log.attributes[name].set_axis(log.visitors))
@@ -67,7 +67,7 @@ def one_in(labels: Labels, count: int, residue: int = 0) -> Labels:
     return labels_of(values.loc[[zlib.crc32(visitor.encode()) % count == residue for visitor in labels.visitors]])
 
 
-def numbered(labels: Labels, log: EventLog) -> tuple[tuple[str, ...], np.ndarray]:
+def numbered(labels: Labels, log: BatchedLog) -> tuple[tuple[str, ...], np.ndarray]:
     """The classes in alphabetical order, and for each visitor of the log a class's number or UNKNOWN."""
     known, classes = pd.factorize(pd.Series(labels.values, labels.visitors, "str").reindex(log.visitors), sort=True)
     return tuple(classes), known
@@ -83,7 +83,7 @@ def _tidy(given: pd.Series) -> pd.Series:
     return values.groupby(folded).transform("first").set_axis(ids)[~folded.isin(["", NOT_SURE]).to_numpy()]
 
 
-def _in_log(name: str, given: pd.Series, log: EventLog, tell: Callable[[str], None]) -> pd.Series:
+def _in_log(name: str, given: pd.Series, log: BatchedLog, tell: Callable[[str], None]) -> pd.Series:
     if given.empty:
         raise InputError(f"{name}: no visitor has a label. Write each row as visitor,label.")
     unknown = given.index.unique().difference(log.visitors, sort=False)

@@ -7,22 +7,22 @@ import numpy as np
 
 from clickscape.pipeline.explanations.stages import habits
 from clickscape.pipeline.labels.classifier import classify
-from clickscape.pipeline.labels.features import Features, visitor_features
+from clickscape.pipeline.labels.features import Describer, Features, visitor_features
 from clickscape.pipeline.labels.propagation import neighbour_graph, spread
 from clickscape.pipeline.labels.tags import nearest_tag, tagged_vectors
 from clickscape.pipeline.outliers.stages import signals
 from clickscape.pipeline.run import Run, stage
 from clickscape.pipeline.settings import RECOMMENDED
-from clickscape.pipeline.stages import audience, events, lexicon, vectors
+from clickscape.pipeline.stages import audience, each_named, lexicon, namer, sample, vectors
 
 # From a class's number or -1 for each visitor of the log, to (visitors, highest number + 1) probabilities.
 # A row of zeros means no evidence. The paper's methods have none for visitors who were set aside.
 Method: TypeAlias = Callable[[Run, np.ndarray], np.ndarray]
 
 
-@stage(events, lexicon, habits, signals, step="Describing visitors")
+@stage(sample, lexicon, namer, habits, signals, step="Describing visitors")
 def features(run: Run) -> Features:
-    return visitor_features(run[events], run[lexicon], run[habits], run[signals], run.progress)
+    return visitor_features(each_named(run, Describer.fit(run[sample], run[lexicon])), run[habits], run[signals])
 
 
 def recommended(run: Run, known: np.ndarray) -> np.ndarray:

@@ -1,15 +1,19 @@
 """NN-d trained with the known labels as extra tags (4.5)."""
 
 import hashlib
+from functools import partial
 
 import numpy as np
 from scipy.special import softmax
 
 from clickscape.pipeline.arrays import unit
-from clickscape.pipeline.embeddings.neural import documents, paragraph_vectors
+from clickscape.pipeline.embeddings.neural import paragraph_vectors
+from clickscape.pipeline.embeddings.phrases import Text, find_phrases, texts_of
+from clickscape.pipeline.fitted import Tokeniser
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import Model
-from clickscape.pipeline.stages import sequences, vectors
+from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.stages import tokeniser, vectors
 
 SIZE = 300  # the paper's, where the run's own model is not NN-d
 SHARPNESS = 10  # a cosine that is higher by 0.1 makes a label e times as likely
@@ -20,13 +24,24 @@ def tagged_vectors(run: Run, known: np.ndarray, classes: int) -> tuple[np.ndarra
     model = Model.named(run.settings.model)
 
     def train() -> tuple[np.ndarray, np.ndarray]:
-        texts = run.remembered(vectors, "documents", lambda: documents(run[sequences], run.settings.phrases))
+        texts = run.remembered(vectors, "documents", lambda: _documents(run))
         tags = [[classes + row] + [label] * (label >= 0) for row, label in enumerate(known.tolist())]
         size = model.size if model.family == "NN" and model.size else SIZE
-        trained = unit(paragraph_vectors(texts, tags, size, run.progress))
+        trained = unit(paragraph_vectors(texts, tags, size, run.progress)[0])
         return trained[classes:], trained[:classes]
 
     return run.remembered(vectors, f"tagged {classes} {hashlib.sha256(known.tobytes()).hexdigest()}", train)
+
+
+def _documents(run: Run) -> list[Text]:
+    """Of the whole audience at once, as any of them may carry a tag."""
+    texts = [text for batch in run.each_batch(partial(_texts, run[tokeniser])) for text in batch]
+    return find_phrases(texts)[1] if run.settings.phrases else texts
+
+
+def _texts(tokenise: Tokeniser, batch: EventLog) -> list[Text]:
+    sequences, rows = tokenise(batch)
+    return texts_of(sequences.take(rows))
 
 
 def nearest_tag(visitors: np.ndarray, tags: np.ndarray) -> np.ndarray:

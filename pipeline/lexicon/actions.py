@@ -7,39 +7,56 @@ import pandas as pd
 
 from clickscape.pipeline.arrays import on_distinct
 from clickscape.pipeline.lexicon.places import USUAL_SHARE, usual
-from clickscape.pipeline.sequences.schemes import wordings
+from clickscape.pipeline.sequences.schemes import Identity
 from clickscape.pipeline.sources.log import EventLog
 from clickscape.pipeline.wording import quoted, shortened
 
 VERBS = {"url": "Viewed", "click": "Clicked", "text": "Typed in", "error": "Hit the error", "custom": "Did"}
 TAGS = {"a": "link", "img": "image", "input": "field", "textarea": "field", "select": "list", "": "element"}
+PAIR = ["token", "caption"]
+COLUMNS = ["token", "type", "subject", "deed", "text", "page", "section"]
 TRANSLATION_SAMPLE = 500_000  # clicks
 AT_HOME_SHARE = 0.8  # an event that happens on one page this often is named with that page
 
 
 def action_table(
-    log: EventLog, tokens: pd.Series, page_of: np.ndarray, places: pd.DataFrame, traffic: np.ndarray
-) -> tuple[pd.DataFrame, np.ndarray]:
-    """The distinct things that visitors do, and which of them each row of the catalog is.
+    log: EventLog, identity: Identity, page_of: np.ndarray, places: pd.DataFrame, traffic: np.ndarray
+) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:
+    """The distinct things that visitors do, their variants, and which of them each row of the catalog is.
 
-    Columns: token (the recommended scheme's), type, subject, deed (`Clicked “Start trial”`), text (the deed and,
+    Actions: token (the recommended scheme's), type, subject, deed (`Clicked “Start trial”`), text (the deed and,
     if it has one, its page; unique), page (its usual page, or -1) and section (its commonest, or -1).
+    Variants: token, caption, action, and whether the token is that action under `any_caption`.
     """
-    token_of, token_names = pd.factorize(tokens)
-    caption_of, captions = pd.factorize(wordings(log.catalog))
+    (token_of, token_names), (caption_of, captions) = (pd.factorize(identity.table[each]) for each in PAIR)
+    token_of, caption_of = token_of[identity.row], caption_of[identity.row]
     main = usual(token_of, caption_of, traffic, USUAL_SHARE).reindex(token_of).to_numpy()
     merged = _one_thing(log, token_names, token_of, caption_of)[token_of] & ~np.isnan(main)
     caption_of = np.where(merged, main, caption_of).astype(np.int64)
     action_of, pairs = pd.factorize(token_of * len(captions) + caption_of)
     table = pd.DataFrame({"token": token_names[pairs // len(captions)], "caption": captions[pairs % len(captions)]})
-    table[["type", "identity"]] = table["token"].str.extract(r"(?s)(\w+):(.*)")
     table["page"] = usual(action_of, page_of, traffic, AT_HOME_SHARE).reindex(table.index, fill_value=-1)
     section_of = np.append(places["section"], -1)[page_of]
     table["section"] = usual(action_of, section_of, traffic, 0)
     _word(table, places)
-    final, _ = pd.factorize(table["text"])
-    columns = ["token", "type", "subject", "deed", "text", "page", "section"]
-    return table.drop_duplicates("text")[columns].reset_index(drop=True), final[action_of].astype(np.int32)
+    final = pd.factorize(table["text"])[0].astype(np.int32)
+    variants = table[PAIR].assign(action=final, any_caption=np.bincount(action_of, merged) > 0)
+    return table.drop_duplicates("text")[COLUMNS].reset_index(drop=True), variants, final[action_of]
+
+
+def known_actions(variants: pd.DataFrame, events: pd.DataFrame) -> np.ndarray:
+    """The action of each token and caption, or -1."""
+    exact = events[PAIR].merge(variants, "left", PAIR)["action"]
+    loose = events[["token"]].merge(variants[variants["any_caption"]], "left", "token")["action"]
+    return loose.fillna(exact).fillna(-1).to_numpy(np.int32)
+
+
+def further_actions(events: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
+    """A row of actions for each token, caption and page. Nothing is known of where else they happen."""
+    table = events.assign(page=events["page"].where(events["token"].str.startswith("url:"), -1))
+    table["section"] = np.append(places["section"], -1)[table["page"]]
+    _word(table, places)
+    return table[COLUMNS].assign(text=table["deed"], events=0)
 
 
 def _one_thing(log: EventLog, tokens: pd.Index, token_of: np.ndarray, caption_of: np.ndarray) -> np.ndarray:
@@ -58,6 +75,7 @@ def _one_thing(log: EventLog, tokens: pd.Index, token_of: np.ndarray, caption_of
 
 
 def _word(table: pd.DataFrame, places: pd.DataFrame) -> None:
+    table[["type", "identity"]] = table["token"].str.extract(r"(?s)(\w+):(.*)")
     kind = table["type"]
     page = places["name"].reindex(table["page"]).set_axis(table.index).fillna("")
     element = on_distinct(table["identity"], lambda few: few.map(_element_words))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,25 @@ ABBREVIATIONS = {"c": "category", "p": "product", "dp": "product", "u": "user"}
 USUAL_SHARE = 0.4  # a wording that fewer than this share see is one of many, and does not name the thing
 
 
+@dataclass(frozen=True)
+class Site:
+    """What a path leaves out, as nearly every page has it."""
+
+    host: str
+    wrappers: tuple[str, ...]
+
+    @classmethod
+    def of(cls, pages: pd.Index, visits: np.ndarray) -> "Site":
+        hosts = pd.Series(visits).groupby([page.partition("/")[0] for page in pages]).sum()
+        return cls(hosts.idxmax() if len(hosts) else "", wrappers(pages, visits))
+
+    def path(self, template: str) -> str:
+        for wrapper in sorted(self.wrappers, key=len, reverse=True):
+            if template.startswith(f"{wrapper}/"):
+                return "…" + template.removeprefix(wrapper)
+        return template.removeprefix(self.host) if template.startswith(f"{self.host}/") else template.removesuffix("/")
+
+
 def usual(keys: np.ndarray, values: np.ndarray | pd.Series, weights: np.ndarray, share: float) -> pd.Series:
     """By key: the value that has the most weight, for the keys where it has at least `share` of it."""
     totals = pd.Series(weights).groupby([keys, np.asarray(values)]).sum()
@@ -26,7 +46,9 @@ def usual(keys: np.ndarray, values: np.ndarray | pd.Series, weights: np.ndarray,
     return best.set_index("key")["value"]
 
 
-def place_table(pages: pd.Index, page_of: np.ndarray, titles: pd.Series, traffic: np.ndarray) -> pd.DataFrame:
+def place_table(
+    pages: pd.Index, page_of: np.ndarray, titles: pd.Series, traffic: np.ndarray
+) -> tuple[pd.DataFrame, Site]:
     """A row for each page, in the order of `pages`, and then one for each folder of two pages or more.
 
     `page_of`, `titles` and `traffic` are by row of the catalog. Columns: template, path, name (its title, or else
@@ -35,15 +57,13 @@ def place_table(pages: pd.Index, page_of: np.ndarray, titles: pd.Series, traffic
     """
     known = page_of >= 0
     visits = np.bincount(page_of[known], traffic[known], len(pages))
-    skipped = wrappers(pages, visits)
+    site = Site.of(pages, visits)
     inside = pd.Series([level for page in pages for level in levels(page)], dtype="str").value_counts(sort=False)
-    folders = inside.index[(inside > 1) & ~inside.index.isin(skipped) & ~inside.index.str.endswith("/")]
+    folders = inside.index[(inside > 1) & ~inside.index.isin(site.wrappers) & ~inside.index.str.endswith("/")]
     table = pd.DataFrame(
         {"template": pages.append(folders), "folder": np.arange(len(pages) + len(folders)) >= len(pages)}
     )
-    hosts = pd.Series(visits).groupby([page.partition("/")[0] for page in pages]).sum()
-    main_host = hosts.idxmax() if len(hosts) else ""
-    table["path"] = table["template"].map(lambda template: _path(template, main_host, skipped)).astype("str")
+    table["path"] = table["template"].map(site.path).astype("str")
     title = _titles(page_of, titles, traffic, visits).reindex(table.index)
     if (home := table["path"] == "/").any():  # its title is mostly a slogan
         title = title.mask(title == "Home").mask(home, "Home")
@@ -58,25 +78,31 @@ def place_table(pages: pd.Index, page_of: np.ndarray, titles: pd.Series, traffic
     table["label"] = single.mask(
         table["folder"] & table["template"].isin(has_pages), "the " + table["topic"] + " section"
     )
-    section = folders.get_indexer(sections(pd.Index(table["template"]), skipped))
+    section = folders.get_indexer(sections(pd.Index(table["template"]), site.wrappers))
     table["section"] = np.where(section >= 0, section + len(pages), table.index)
-    return table
+    return table, site
+
+
+def with_pages(places: pd.DataFrame, site: Site, pages: pd.Index) -> pd.DataFrame:
+    """With a row added for each of some further pages, which go by their paths."""
+    path, rows = pd.Series(pages.map(site.path), dtype="str"), len(places) + np.arange(len(pages))
+    section = rows_of(places[places["folder"]], sections(pages, site.wrappers))
+    added = {"template": pages, "folder": False, "path": path, "name": path, "topic": path, "label": path.map(quoted)}
+    table = pd.DataFrame(added | {"section": np.where(section >= 0, section, rows)})
+    return pd.concat([places, table], ignore_index=True)
 
 
 def containing(places: pd.DataFrame) -> sparse.csr_array:
     """(places, places) 1 from each page to itself and to the folders above it."""
-    pages, folders = places[~places["folder"]], places[places["folder"]]
+    pages = places[~places["folder"]]
     above = pages["template"].map(levels).explode()
-    folder = pd.Index(folders["template"]).get_indexer(above)
-    columns = np.concatenate([pages.index, np.where(folder >= 0, folder + len(pages), -1)])
+    columns = np.concatenate([pages.index, rows_of(places[places["folder"]], above)])
     return tally(np.concatenate([pages.index, above.index]), columns, (len(places), len(places)))
 
 
-def _path(template: str, main_host: str, skipped: frozenset[str]) -> str:
-    for wrapper in sorted(skipped, key=len, reverse=True):
-        if template.startswith(f"{wrapper}/"):
-            return "…" + template.removeprefix(wrapper)
-    return template.removeprefix(main_host) if template.startswith(f"{main_host}/") else template.removesuffix("/")
+def rows_of(places: pd.DataFrame, templates: pd.Index | pd.Series) -> np.ndarray:
+    """The row of each template among some of the places, or -1."""
+    return np.append(places.index, -1)[pd.Index(places["template"]).get_indexer(templates)]
 
 
 def _topic(path: str, title: str, folder: bool) -> str:

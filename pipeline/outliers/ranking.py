@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import similarity, spans, tally, unit
-from clickscape.pipeline.outliers.stages import outliers, signals
+from clickscape.pipeline.arrays import similarity
+from clickscape.pipeline.outliers.stages import judgement, outliers, signals
+from clickscape.pipeline.outliers.stretches import stretch_counts
 from clickscape.pipeline.results import visitor_table
 from clickscape.pipeline.run import Run
-from clickscape.pipeline.stages import events, lexicon
+from clickscape.pipeline.stages import visit_of
 
 ALIKE = 50
 
@@ -31,16 +32,13 @@ def _likeness(run: Run, row: int) -> pd.Series:
 
     Types count so that a rage click finds rage clicks on other buttons too.
     """
-    log, words, scores = run[events], run[lexicon], run[signals]
-    rows = np.union1d(np.flatnonzero(scores["reason"] != ""), [row])
-    start, stop = (scores[name].to_numpy()[rows] for name in ("start", "stop"))
-    bounds = log.offsets[rows, None] + np.column_stack([start, np.where(stop > start, stop, log.lengths[rows])])
-    at, offsets = spans(bounds.ravel(), np.arange(len(rows)) * 2)
-    owner, action = np.repeat(np.arange(len(rows)), np.diff(offsets)), words.action_of[log.code[at]]
-    own = np.flatnonzero(rows == row)
-    total = (scores["signal"].iloc[rows] == scores["signal"].iloc[row]).to_numpy(float)
-    for feature in (action, pd.factorize(words.actions["type"])[0][action]):
-        counts = unit(tally(owner, feature, (len(rows), len(words.actions))))
-        total = total + similarity(counts, counts[own])[:, 0]
+    scores, stretches = run[signals], run[judgement].stretches
+    rows, own = np.union1d(np.flatnonzero(scores["reason"] != ""), [row]), stretches[[row]]
+    if not scores["reason"].iloc[row]:
+        log, words = visit_of(run, row)
+        own = stretch_counts(log, words, run[judgement].norms.actions, np.zeros(1, int), log.lengths)
+    total = (scores["signal"].iloc[rows] == scores["signal"].iloc[row]).to_numpy() + similarity(stretches[rows], own)[
+        :, 0
+    ]
     others = pd.Series(np.minimum(total / 3, 1), rows).drop(row)
     return pd.concat([pd.Series(1.0, [row]), others])  # ahead of any twin

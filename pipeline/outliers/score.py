@@ -89,6 +89,15 @@ def ranked(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def ranked_among(new: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
+    """Each of `new` as if it alone were `ranked` with the `known`. All keep their reasons."""
+    score, rivals = new["score"].to_numpy(copy=True), known[known["score"] > BLATANT]
+    for signal, theirs in rivals.groupby("signal")["score"]:
+        own = (new["signal"] == signal).to_numpy() & (score > BLATANT)
+        score[own] = _crowded(score[own], 1 + len(theirs) - np.searchsorted(np.sort(theirs), score[own], "right"))
+    return new.assign(score=score)
+
+
 def _blank(visitors: int) -> pd.DataFrame:
     blanks = {"score": 0.0, "odd": False, "signal": "", "reason": "", "start": 0, "stop": 0}
     return pd.DataFrame(blanks, pd.RangeIndex(visitors))
@@ -122,8 +131,12 @@ def _varied(score: np.ndarray, signal: pd.Series) -> np.ndarray:
     blatant = score > BLATANT
     kinds = pd.Series(score[blatant]).groupby(signal[blatant].to_numpy())
     varied = score.copy()
-    varied[blatant] = BLATANT + (score[blatant] - BLATANT) / kinds.rank("min", ascending=False).to_numpy() ** CROWDING
+    varied[blatant] = _crowded(score[blatant], kinds.rank("min", ascending=False).to_numpy())
     return varied
+
+
+def _crowded(score: np.ndarray, place: np.ndarray) -> np.ndarray:
+    return BLATANT + (score - BLATANT) / place**CROWDING
 
 
 def _explained_count(score: np.ndarray) -> int:

@@ -1,17 +1,44 @@
 """The stages that score outliers."""
 
-import pandas as pd
+from dataclasses import dataclass
+from functools import partial
 
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from clickscape.pipeline.arrays import stacked
+from clickscape.pipeline.lexicon.build import Lexicon
 from clickscape.pipeline.outliers.distance import score_by_distance
-from clickscape.pipeline.outliers.score import score_visitors
+from clickscape.pipeline.outliers.norms import Norms
+from clickscape.pipeline.outliers.score import fit_norms, ranked, score_batch
+from clickscape.pipeline.outliers.stretches import stretch_counts
 from clickscape.pipeline.run import Run, stage
 from clickscape.pipeline.settings import RECOMMENDED
-from clickscape.pipeline.stages import audience, clusters, events, lexicon, vectors
+from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.stages import audience, clusters, each_named, lexicon, namer, sample, sampled, vectors
 
 
-@stage(events, lexicon, step="Looking for odd visitors")
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    """A row for each visitor of the log."""
+
+    norms: Norms
+    scores: pd.DataFrame  # yet to be `ranked`
+    stretches: sparse.csr_array  # see stretch_counts; empty for those without a reason
+
+
+@stage(sample, lexicon, namer, step="Looking for odd visitors")
+def judgement(run: Run) -> Judgement:
+    norms, scores = fit_norms(run[sample], run[lexicon], sampled=run[sampled] < len(run.log.visitors))
+    own = _with_stretches(norms, run[sample], run[lexicon], scores)
+    tables, stretches = zip(own, *each_named(run, partial(_judged, norms), run.log.batch_of(run[sampled])), strict=True)
+    return Judgement(norms, pd.concat(tables, ignore_index=True), stacked(stretches))
+
+
+@stage(judgement)
 def signals(run: Run) -> pd.DataFrame:
-    return score_visitors(run[events], run[lexicon])
+    return ranked(run[judgement].scores)
 
 
 @stage(signals, vectors, clusters, audience, settings="outlier_score")
@@ -22,3 +49,13 @@ def outliers(run: Run) -> pd.DataFrame:
     table = score_by_distance(run[vectors], run[clusters]).set_axis(run[audience].rows).reindex(run.log.visitors.index)
     blanks = {"odd": False, "signal": "", "reason": "", "start": 0, "stop": 0}
     return table.fillna(blanks).astype({"odd": bool, "start": int, "stop": int})
+
+
+def _judged(norms: Norms, log: EventLog, words: Lexicon) -> tuple[pd.DataFrame, sparse.csr_array]:
+    return _with_stretches(norms, log, words, score_batch(norms, log, words))
+
+
+def _with_stretches(
+    norms: Norms, log: EventLog, words: Lexicon, scores: pd.DataFrame
+) -> tuple[pd.DataFrame, sparse.csr_array]:
+    return scores, stretch_counts(log, words, norms.actions, np.asarray(scores["start"]), np.asarray(scores["stop"]))

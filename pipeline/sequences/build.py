@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.arrays import spans
-from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.sequences.schemes import identify
+from clickscape.pipeline.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.sources.log import SECOND, EventLog
 
@@ -42,26 +42,21 @@ class Sequences:
         )
 
 
-def build_sequences(log: EventLog, settings: Settings) -> Sequences:
+def build_sequences(log: EventLog, settings: Settings, url_clusters: UrlClusters | None = None) -> Sequences:
     """One sequence for each visitor of the log."""
-    identity = identify(log.catalog, settings)
-    token_of, tokens = pd.factorize(identity["token"], sort=True)
-    page_of, pages = pd.factorize(identity["page"].replace("", None), sort=True)
+    identity = identify(log, settings, url_clusters)
+    (token_of, tokens), (page_of, pages) = identity.numbered("token"), identity.numbered("page")
     log = log.where((token_of >= 0)[log.code])
-    if not len(log.code):
-        raise InputError(f"Scheme {settings.scheme} uses clicks only, and this log has none. Choose another scheme.")
     if settings.contraction:
-        same = np.diff((token_of * (len(pages) + 1) + page_of)[log.code], prepend=-2) == 0
+        same = np.diff((token_of * np.int64(len(pages) + 1) + page_of)[log.code], prepend=-2) == 0
         log = log.where(~same | log.opens_session)
-    gaps = np.diff(log.time, prepend=log.time[0])
+    gaps = np.diff(log.time, prepend=log.time[:1])
     paused = np.flatnonzero((gaps >= SECOND) & (np.diff(log.owner, prepend=-1) == 0) & settings.pauses)
     return Sequences(
         tokens=pd.Index([*PAUSES, *tokens], dtype="str"),
         pages=pages,
         offsets=log.offsets + np.searchsorted(paused, log.offsets),
-        token=np.insert(
-            token_of.astype(np.int32)[log.code] + len(PAUSES), paused, np.searchsorted(PAUSE_BOUNDS, gaps[paused])
-        ),
-        page=np.insert(page_of.astype(np.int32)[log.code], paused, -1),
+        token=np.insert(token_of[log.code] + len(PAUSES), paused, np.searchsorted(PAUSE_BOUNDS, gaps[paused])),
+        page=np.insert(page_of[log.code], paused, -1),
         opens_session=np.insert(log.opens_session, paused, False),
     )

@@ -23,6 +23,10 @@ class Audience:
     draw: np.ndarray  # a shuffle of 0..len(rows): any sample is its start, and hardly changes when a visitor is added
     min_events: int
 
+    def drawn_from(self, visitors: int) -> np.ndarray:
+        """The part of `draw` that is among the log's first `visitors`."""
+        return self.draw[self.rows[self.draw] < visitors]
+
 
 def events_of_interest(log: EventLog, settings: Settings) -> EventLog:
     for pattern, wanted in ((settings.include, True), (settings.exclude, False)):
@@ -32,24 +36,26 @@ def events_of_interest(log: EventLog, settings: Settings) -> EventLog:
         log = log.where(log.time >= pd.Timestamp(settings.since).timestamp() * SECOND)
     if settings.until:
         log = log.where(log.time < (pd.Timestamp(settings.until) + pd.Timedelta(days=1)).timestamp() * SECOND)
-    if not len(log.code):
-        raise InputError("No event is left after the filters. Loosen the URL patterns or the dates, or ignore less.")
     if settings.session_minutes:
         idle = np.diff(log.time, prepend=0) > settings.session_minutes * 60 * SECOND
         log = replace(log, opens_session=idle | (np.diff(log.owner, prepend=-1) > 0))
     return log
 
 
-def choose_audience(log: EventLog, min_events: int | None, without: Sequence[str] = ()) -> Audience:
-    lengths = log.lengths
+def choose_audience(
+    visitors: pd.Series, lengths: np.ndarray, min_events: int | None, without: Sequence[str] = ()
+) -> Audience:
     min_events = min_events or min(BRIEF, int(np.median(lengths[lengths > 0])))
-    rows = np.flatnonzero(lengths >= min_events)
-    if not len(rows):
+    if lengths.max() < min_events:
         raise InputError(f"No visitor has {min_events:,} events; the most is {lengths.max():,}. Lower the minimum.")
-    rows = rows[~log.visitors.iloc[rows].isin(without)]
-    if not len(rows):
+    if not len(rows := admitted(visitors, lengths, min_events, without)):
         raise InputError("Every visitor is excluded from clustering.")
-    return Audience(rows, np.argsort(hashes(log.visitors.iloc[rows]), kind="stable"), min_events)
+    return Audience(rows, np.argsort(hashes(visitors.iloc[rows]), kind="stable"), min_events)
+
+
+def admitted(visitors: pd.Series, lengths: np.ndarray, min_events: int, without: Sequence[str]) -> np.ndarray:
+    """The rows of those who are clustered."""
+    return np.flatnonzero((lengths >= min_events) & ~visitors.isin(without).to_numpy())
 
 
 def _matches(log: EventLog, pattern: str) -> np.ndarray:

@@ -1,48 +1,80 @@
 """Which events count as the same token: the paper's schemes A to E (6.4), and the recommended one."""
 
+from dataclasses import dataclass
+
+import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import on_distinct
 from clickscape.pipeline.sequences.selectors import elements, last_parts
-from clickscape.pipeline.sequences.url_clusters import url_clusters
+from clickscape.pipeline.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.sequences.urls import templates
 from clickscape.pipeline.settings import RECOMMENDED, Settings
+from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.sources.texts import Texts, row_keys
+
+CLUSTERING_URLS = ("B", "D", "E")
 
 
-def identify(catalog: pd.DataFrame, settings: Settings) -> pd.DataFrame:
-    """For each row of the catalog: its `token` (missing if the scheme leaves it out), and the `page` it counts for."""
+@dataclass(frozen=True, eq=False)
+class Identity:
+    """Row i of the catalog is described by row `row[i]` of `table`.
+
+    Columns: token (missing if the scheme leaves the event out), page (the URL template that it counts for, or empty)
+    and, under the recommended scheme, caption.
+    """
+
+    table: pd.DataFrame
+    row: np.ndarray
+
+    def numbered(self, column: str) -> tuple[np.ndarray, pd.Index]:
+        """(catalog,) the number of each row's text, or -1 for none, and the texts in sorted order."""
+        number, texts = pd.factorize(self.table[column].replace("", None), sort=True)
+        return number.astype(np.int32)[self.row], texts
+
+
+def identify(log: EventLog, settings: Settings, url_clusters: UrlClusters | None = None) -> Identity:
+    """Without `url_clusters`, a scheme that needs them finds them in this log."""
     if settings.scheme == RECOMMENDED:
-        return recommended(catalog)
-    scheme, url = settings.scheme, catalog["url"]
+        return recommended(log)
+    catalog, scheme, url = log.catalog, settings.scheme, log.catalog["url"]
     if scheme == "A":
         tokens = _tokens(catalog, catalog["selector"], url, catalog["value"]).where(catalog["type"] == "click")
-        return pd.DataFrame({"token": tokens, "page": ""})
-    cluster = url if scheme == "C" else url_clusters(url, settings.url_clusters)
-    element = catalog["value"] if scheme == "B" else last_parts(catalog["selector"])
-    if scheme in ("D", "E"):
-        element = element + " @" + cluster
-    tokens = _tokens(catalog, element, cluster if scheme in ("B", "D") else url, catalog["value"])
-    return pd.DataFrame({"token": tokens, "page": ""})
+    else:
+        cluster = url if scheme == "C" else (url_clusters or UrlClusters.fit(url, settings.url_clusters)).of(url)
+        element = catalog["value"] if scheme == "B" else last_parts(catalog["selector"])
+        if scheme in ("D", "E"):
+            element = element + " @" + cluster
+        tokens = _tokens(catalog, element, cluster if scheme in ("B", "D") else url, catalog["value"])
+    return Identity(pd.DataFrame({"token": tokens, "page": ""}), np.arange(len(catalog)))
 
 
-def recommended(catalog: pd.DataFrame) -> pd.DataFrame:
-    page, element, value = templates(catalog["url"]), elements(catalog["selector"]), wordings(catalog)
+def recommended(log: EventLog) -> Identity:
+    return log.derived.fetch(RECOMMENDED, lambda: _recommended(log.catalog))
+
+
+def _recommended(catalog: pd.DataFrame) -> Identity:
+    kind = Texts.of(catalog["type"])
+    worded = kind.test(lambda kinds: kinds.isin(["click", "error"]))
+    columns = {
+        "type": kind,
+        "name": Texts.of(catalog["name"]),
+        "page": Texts.of(catalog["url"]).map(templates),
+        "element": Texts.of(catalog["selector"]).map(elements),
+        "caption": Texts.of(catalog["value"].where(worded, "")).map(_on_one_line),
+    }
+    row = pd.factorize(row_keys(columns))[0].astype(np.int32)
+    example = np.unique(row, return_index=True)[1]
+    few = pd.DataFrame({name: column.take(example).expand() for name, column in columns.items()})
+    element, caption = few["element"], few["caption"]
     # Captions get translated, so they only stand in for an element that has no id or class to know it by.
-    element = element.where(element.str.contains(r"[#.\[]") | (value == ""), element + " " + value.str.lower())
-    return pd.DataFrame({"token": _tokens(catalog, element, page, value), "page": page})
+    element = element.where(element.str.contains(r"[#.\[]") | (caption == ""), element + " " + caption.str.lower())
+    return Identity(few[["page", "caption"]].assign(token=_tokens(few, element, few["page"], caption)), row)
 
 
-def wordings(catalog: pd.DataFrame) -> pd.Series:
-    """Captions and error messages on one line, with numbers folded. Empty for other events."""
-    values = catalog["value"].where(catalog["type"].isin(["click", "error"]), "")
-    return on_distinct(
-        values,
-        lambda few: (
-            few.str.replace(r"\b\w*\d\w*\d\w*\d\w*\d[\w-]*", "…", regex=True)
-            .str.replace(r"\s+", " ", regex=True)
-            .str.strip()
-        ),
-    )
+def _on_one_line(wordings: pd.Series) -> pd.Series:
+    """With numbers folded."""
+    folded = wordings.str.replace(r"\b\w*\d\w*\d\w*\d\w*\d[\w-]*", "…", regex=True)
+    return folded.str.replace(r"\s+", " ", regex=True).str.strip()
 
 
 def _tokens(catalog: pd.DataFrame, element: pd.Series, page: pd.Series, message: pd.Series) -> pd.Series:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.sources.assemble import IDLE
-from clickscape.pipeline.sources.log import EventLog, Reading
+from clickscape.pipeline.sources.batches import BatchedLog, Reading
+from clickscape.pipeline.sources.log import EventLog
 from clickscape.pipeline.sources.skips import Skip, summarise
 
 OVERLAP = "already in the dataset"
@@ -16,7 +17,9 @@ def merged(old: Reading, new: Reading, name: str) -> Reading:
     skips = [Skip(*row) for reading in (old, new) for row in reading.skipped.itertuples(index=False)]
     if repeated := len(old.log.code) + len(new.log.code) - len(log.code):
         skips.append(Skip(OVERLAP, repeated, name))
-    return Reading(log, summarise(skips), pd.concat([old.skipped_rows, new.skipped_rows], ignore_index=True))
+    return Reading(
+        BatchedLog.holding([log]), summarise(skips), pd.concat([old.skipped_rows, new.skipped_rows], ignore_index=True)
+    )
 
 
 def _joined(old: EventLog, new: EventLog) -> EventLog:

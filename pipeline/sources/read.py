@@ -13,10 +13,10 @@ import pyarrow as pa
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.sources import files, roles
 from clickscape.pipeline.sources.assemble import assemble, oldest_first, without_times
+from clickscape.pipeline.sources.batches import BatchedLog, Reading
 from clickscape.pipeline.sources.database import connect
 from clickscape.pipeline.sources.exports import flattened
 from clickscape.pipeline.sources.formats import frame
-from clickscape.pipeline.sources.log import Reading
 from clickscape.pipeline.sources.plan import make_plan, no_events
 from clickscape.pipeline.sources.scan import Rows, scan
 from clickscape.pipeline.sources.skips import drop_bad_rows, list_rows, summarise
@@ -48,7 +48,8 @@ def read_events(
     for name in attributes or ():
         roles.check_column(list(tables), name, "Pick the attributes among them.")
     skipped = [skip for some in skips for skip in some]
-    return Reading(assemble(list(parts), attributes is not None), summarise(skipped), list_rows(skipped))
+    log = assemble(list(parts), attributes is not None)
+    return Reading(BatchedLog.holding([log]), summarise(skipped), list_rows(skipped))
 
 
 def _parts(source: pd.DataFrame | Path, chosen: Mapping[str, str]) -> Iterator[pd.DataFrame | File]:

@@ -6,7 +6,7 @@ from itertools import chain, islice, repeat
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.sources.log import SKIPPED_ROW_COLUMNS
+from clickscape.pipeline.sources.batches import SKIPPED_ROW_COLUMNS
 from clickscape.pipeline.sources.scan import Rows
 from clickscape.pipeline.sources.table import Skip, Table, by_number
 from clickscape.pipeline.sources.times import UNREADABLE

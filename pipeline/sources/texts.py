@@ -15,6 +15,11 @@ class Texts:
     values: pd.Series  # distinct after `map`, `join` or `where`; some may be unused
 
     @staticmethod
+    def of(texts: pd.Series) -> "Texts":
+        code, values = pd.factorize(texts)
+        return Texts(code.astype(np.int32), pd.Series(values, dtype="str"))
+
+    @staticmethod
     def repeat(text: str, rows: int) -> "Texts":
         return Texts(np.zeros(rows, np.int32), pd.Series([text], dtype="str"))
 

@@ -30,8 +30,14 @@ def _outline(value: Any, archive: zipfile.ZipFile) -> Any:
         return ["dataclass", type(value).__module__, type(value).__name__, fields]
     if isinstance(value, sparse.csr_array):
         return ["sparse", _outline((value.data, value.indices, value.indptr), archive), value.shape]
+    if isinstance(value, pd.Index):
+        return ["index", _outline(value.to_frame(index=False, name="item"), archive)]
     if isinstance(value, tuple):
         return ["tuple", [_outline(item, archive) for item in value]]
+    if isinstance(value, dict):
+        return ["dict", {name: _outline(item, archive) for name, item in value.items()}]
+    if isinstance(value, np.generic):
+        return ["scalar", value.dtype.name, value.item()]
     if not isinstance(value, np.ndarray | pd.DataFrame):
         return ["plain", value]
     name, member = str(len(archive.namelist())), io.BytesIO()
@@ -53,6 +59,12 @@ def _value(outline: list[Any], archive: zipfile.ZipFile) -> Any:
             return sparse.csr_array(_value(parts, archive), shape=tuple(shape))
         case ["tuple", items]:
             return tuple(_value(item, archive) for item in items)
+        case ["index", table]:
+            return pd.Index(_value(table, archive)["item"].rename(None))
+        case ["dict", items]:
+            return {name: _value(item, archive) for name, item in items.items()}
+        case ["scalar", kind, value]:
+            return np.dtype(kind).type(value)
         case ["plain", value]:
             return value
         case ["array", name]:

@@ -15,9 +15,10 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.sources.batches import BatchedLog, Reading
 from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.sources.files import listed
-from clickscape.pipeline.sources.log import EventLog, Reading
+from clickscape.pipeline.sources.log import EventLog
 
 ABOUT = "dataset.json"
 DRAFT = "draft-"
@@ -108,7 +109,7 @@ class Datasets:
             time=events["time"].to_numpy(),
             opens_session=events["opens_session"].to_numpy(),
         )
-        return Reading(log, skipped, skipped_rows)
+        return Reading(BatchedLog.holding([log]), skipped, skipped_rows)
 
     def _sweep(self) -> None:
         """Removes earlier versions, and what a killed import left behind."""

@@ -15,8 +15,8 @@ from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.interests.profiles.store import ProfileStore
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.batches import Reading
 from clickscape.pipeline.sources.choices import Choices
-from clickscape.pipeline.sources.log import Reading
 from clickscape.pipeline.sources.merge import merged
 from clickscape.pipeline.workspace.cache import Cache
 from clickscape.pipeline.workspace.datasets import Dataset, Datasets, fingerprint

@@ -162,4 +162,4 @@ class Jobs:
 
 
 def _key(run: Run, wanted: Sequence[Stage[Any]]) -> frozenset[str]:
-    return frozenset(run.key(earlier) for each in wanted for earlier in each.lineage() if earlier.step)
+    return frozenset(run.key(earlier) for each in wanted for earlier in each.lineage if earlier.step)

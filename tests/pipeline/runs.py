@@ -1,12 +1,16 @@
 """Runs and lexicons of tiny logs."""
 
+from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.arrays import hashes
 from clickscape.pipeline.lexicon.build import build_lexicon
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.batches import BatchedLog
 from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.sources.read import read_events
 from clickscape.pipeline.workspace.folder import Workspace
@@ -16,6 +20,15 @@ from tests.pipeline.sources.reading import read_columns
 
 def run_of(events, **settings):
     return Run("frame", partial(read_events, events), Settings(**{"projection": "pca", "min_events": 1} | settings))
+
+
+def batched_run_of(events, count, **settings):
+    """The same in `count` batches."""
+    reading = read_events(events)
+    log = reading.log
+    parts = np.array_split(np.argsort(hashes(log.visitors)), count)
+    batched = BatchedLog.holding([log.of(np.sort(rows)).compact() for rows in parts])
+    return replace(run_of(events, **settings), read=lambda: replace(reading, batched=batched))
 
 
 def opener(folder, events):
@@ -42,6 +55,14 @@ def one_visitor(**columns):
 def three_kinds():
     """60 visitors of the pages a to f, 40 of m to r, and 25 of u to z."""
     return visits(*random_paths(60), *random_paths(40, "mnopqr"), *random_paths(25, "uvwxyz"), gap=5)
+
+
+def wordy_kinds():
+    """The same with 100 pages to a kind: gensim skips most uses of a word that is not rare."""
+    pages = ([kind + first + second for first in "ghjkmopquv" for second in "ghjkmopquv"] for kind in "amu")
+    return visits(
+        *(path for count, own in zip((60, 40, 25), pages, strict=True) for path in random_paths(count, own, 200))
+    )
 
 
 def rows_of(table: pd.DataFrame, *columns):

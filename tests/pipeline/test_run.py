@@ -40,7 +40,7 @@ def restarted(tmp_path_factory):
     ],
 )
 def test_a_change_redoes_only_what_depends_on_it(restarted, change, redone):
-    assert restarted.having(**change).missing(SLOW) == redone
+    assert [each for each in restarted.having(**change).missing(SLOW) if each in SLOW] == redone
 
 
 def test_stored_results_are_those_of_a_fresh_run(restarted):

@@ -7,6 +7,7 @@ profile. Any other is a group's.
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from clickscape.pipeline.explanations.groups import find_group
 from clickscape.pipeline.explanations.visitors import row_of
@@ -15,7 +16,8 @@ from clickscape.pipeline.interests.profiles.lens import Lens
 from clickscape.pipeline.interests.profiles.profile import Profile
 from clickscape.pipeline.interests.profiles.stages import histories, site_pages, workspace_of
 from clickscape.pipeline.run import Run
-from clickscape.pipeline.stages import audience, events
+from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.stages import audience, sample, sampled, sieve
 
 EVERYONE, VISITOR, HISTORY, LIVE = "everyone", "visitor:", "history:", "live:"
 
@@ -46,11 +48,10 @@ def find_subject(run: Run, key: str, lens: Lens) -> Subject:
         source = key.removeprefix(HISTORY)
         name, own = store.history(source).name, run[histories][run.settings.history_ids.index(source)]
     elif key == EVERYONE:
-        source, name, own = run.dataset, "Everyone", _page_views(run)[0]
+        source, name, own = run.dataset, "Everyone", _page_views(run, np.empty(0, int))[1]
     else:
-        (name, rows), (views, owner) = _visitors(run, key), _page_views(run)
-        theirs = np.isin(owner, rows, kind="table")
-        source, own, rest = run.dataset, views.where(theirs), views.where(~theirs)
+        name, rows = _visitors(run, key)
+        source, (own, rest) = run.dataset, _page_views(run, rows)
     return Subject(key, name, source, Profile.of(own, replace(lens, pruned=store.pruned(source)), rest))
 
 
@@ -63,8 +64,17 @@ def _visitors(run: Run, key: str) -> tuple[str, np.ndarray]:
     return group.name, run[audience].rows[group.members]
 
 
-def _page_views(run: Run) -> tuple[Browsing, np.ndarray]:
-    """All of the log's, and the visitor of each."""
-    log, site = run[events], run[site_pages]
-    page = site.page_of[log.code]
-    return Browsing(site.table, page, log.time.view("datetime64[us]")).where(page >= 0), log.owner[page >= 0]
+def _page_views(run: Run, rows: np.ndarray) -> tuple[Browsing, Browsing]:
+    """Those of some visitors, and the others’, in the sample. A single visitor is looked up wherever they are."""
+    log, site, count = run[sample], run[site_pages], run.log.batch_of(run[sampled])
+    page_of, theirs = np.concatenate(site.page_of[:count]), np.isin(log.owner, rows, kind="table")
+    own, rest = (_browsing(site.table, page_of, log, kept) for kept in (theirs, ~theirs))
+    if len(rows) == 1 and (batch := run.log.batch_of(rows[0])) >= count:
+        visit = run[sieve](run.log.batches[batch].load().of(rows - run.log.starts[batch]))
+        own = _browsing(site.table, site.page_of[batch], visit, True)
+    return own, rest
+
+
+def _browsing(pages: pd.DataFrame, page_of: np.ndarray, log: EventLog, kept: np.ndarray | bool) -> Browsing:
+    page = page_of[log.code]
+    return Browsing(pages, page, log.time.view("datetime64[us]")).where((page >= 0) & kept)

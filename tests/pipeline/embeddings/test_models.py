@@ -71,7 +71,7 @@ def test_visitors_who_share_nothing_are_refused(model):
 @pytest.mark.parametrize("model", ["recommended", "FB-1-2"])
 def test_batches_do_not_change_the_vectors(sequences, model, monkeypatch):
     whole = vectors_of(sequences, model)
-    monkeypatch.setattr(embedding, "BATCH", 50)
+    monkeypatch.setattr(embedding, "AT_ONCE", 50)
     np.testing.assert_allclose(vectors_of(sequences, model), whole, atol=1e-5)
 
 

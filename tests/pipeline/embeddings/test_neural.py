@@ -2,6 +2,7 @@ import numpy as np
 
 from clickscape.pipeline.arrays import unit
 from clickscape.pipeline.embeddings import neural
+from clickscape.pipeline.embeddings.phrases import find_phrases, texts_of, with_phrases
 from clickscape.pipeline.progress import silent
 from tests.pipeline.logs import random_paths, sequences_of, visits
 
@@ -11,7 +12,8 @@ FILLERS = [first + second for first in "ghjkmopquv" for second in "ghjkmopquvwxy
 def funnel_lengths(gap, phrases):
     """How many words it takes to say "a b c", in a log where those always come together."""
     sequences = sequences_of(visits(*["a b c"] * 20, *random_paths(100, FILLERS), gap=gap))
-    return {len(text) for text in neural.documents(sequences, phrases)[:20]}
+    texts = texts_of(sequences)
+    return {len(text) for text in with_phrases(texts, find_phrases(texts)[0] if phrases else ())[:20]}
 
 
 def test_two_passes_join_three_tokens():
@@ -30,11 +32,11 @@ def test_tokens_past_the_ten_thousandth_count():
     # Words must be rare, or gensim skips most of them and never reaches its limit.
     early, late, other = ([f"{kind}{number}" for number in range(1000)] for kind in "abc")
     texts = [early * 11 + late * 5, late, other, other * 5]
-    long, like_its_end, unlike, _ = unit(neural.visitor_vectors(texts, 8, silent))
+    long, like_its_end, unlike, _ = unit(neural.paragraph_vectors(texts, [[0], [1], [2], [3]], 8, silent)[0])
     assert long @ like_its_end > long @ unlike + 0.3
 
 
 def test_each_epoch_is_reported():
     shares = []
-    neural.visitor_vectors([["a", "b"]], 4, shares.append)
+    neural.paragraph_vectors([["a", "b"]], [[0]], 4, shares.append)
     np.testing.assert_allclose(shares, np.arange(1, 31) / 30)

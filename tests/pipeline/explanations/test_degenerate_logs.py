@@ -54,7 +54,7 @@ def test_groups_have_portraits_and_journeys(run):
             assert side.attributes()["here"].between(0, 1).all()
             assert (side.habits["events"] > 0) == bool(len(side.rows))
             assert set(side.central(3)) <= set(side.rows)
-            found = journeys(run[stages.events], run[stages.lexicon], side.rows, steps=4)
+            found = journeys(run[stages.sample], run[stages.lexicon], side.rows, steps=4)
             assert found.flows.query("step == 0")["sessions"].sum() == found.sessions
 
 
@@ -64,9 +64,9 @@ def test_the_parts_of_a_cluster_make_it_up(run):
 
 
 def test_visitors_have_timelines_and_likes(run):
-    log = run[stages.events]
+    log = run[stages.sample]
     for row in (0, len(log.visitors) - 1):
-        assert timeline(log, run[stages.lexicon], row)["repeats"].sum() == log.lengths[row]
+        assert timeline(*stages.visit_of(run, row))["repeats"].sum() == log.lengths[row]
         assert row not in similar(run, row, 3).index
         assert ranking(run, row).index[0] == row
     assert ranking(run)["rank"].is_monotonic_increasing

@@ -7,11 +7,11 @@ from tests.pipeline.sources.reading import T0
 
 
 def lines(seconds, **columns):
-    return timeline(*one_visitor(time=T0 + np.array(seconds), **columns), 0)
+    return timeline(*one_visitor(time=T0 + np.array(seconds), **columns))
 
 
 def test_repeats_are_one_line():
-    table = timeline(*worded(visits("x", "a a a b a", gap=2)), 1)
+    table = timeline(*worded(visits("a a a b a", gap=2)))
     assert rows_of(table, "first", "stop", "repeats", "seconds") == [(0, 3, 3, 4), (3, 4, 1, 0), (4, 5, 1, 0)]
 
 

@@ -3,7 +3,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clickscape.pipeline import InputError
 from tests.pipeline.logs import sequences_of, spelled, visits
 from tests.pipeline.sources.reading import T0
 
@@ -33,11 +32,6 @@ def test_a_repeat_that_opens_a_session_stays():
 
 def test_pauses_and_contraction_can_be_turned_off():
     assert spelled(sequences_of(visits("a a", gap=5), pauses=False, contraction=False)) == [["url:/a", "url:/a"]]
-
-
-def test_scheme_a_needs_clicks():
-    with pytest.raises(InputError, match="clicks only"):
-        sequences_of(visits("a b"), scheme="A")
 
 
 def test_under_scheme_a_a_visitor_without_clicks_keeps_an_empty_sequence():

@@ -4,7 +4,9 @@ from clickscape.pipeline import InputError
 from clickscape.pipeline.sequences.interest import choose_audience, events_of_interest
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.sources.read import read_events
+from clickscape.pipeline.stages import lengths
 from tests.pipeline.logs import visits
+from tests.pipeline.runs import run_of
 from tests.pipeline.sources.reading import T0
 
 
@@ -13,7 +15,8 @@ def of_interest(events, **settings):
 
 
 def log_of(*lengths):
-    return read_events(visits(*("a " * length for length in lengths))).log
+    log = read_events(visits(*("a " * length for length in lengths))).log
+    return log.visitors, log.lengths
 
 
 def test_urls_are_included_and_then_excluded():
@@ -28,7 +31,7 @@ def test_a_session_whose_first_event_is_dropped_opens_with_the_next():
 
 def test_filters_that_leave_nothing_say_so():
     with pytest.raises(InputError, match="No event is left"):
-        of_interest(visits("a"), include="b")
+        run_of(visits("a"), include="b")[lengths]
 
 
 def test_idle_minutes_overrule_session_ids():
@@ -42,14 +45,14 @@ def test_idle_minutes_overrule_session_ids():
     ids=["five by default", "the median of brief visits", "as asked"],
 )
 def test_the_least_number_of_events(lengths, asked, rows):
-    assert choose_audience(log_of(*lengths), asked).rows.tolist() == rows
+    assert choose_audience(*log_of(*lengths), asked).rows.tolist() == rows
 
 
 def test_a_minimum_that_nobody_reaches_names_the_most():
     with pytest.raises(InputError, match="the most is 7"):
-        choose_audience(log_of(3, 7), 8)
+        choose_audience(*log_of(3, 7), 8)
 
 
 def test_a_new_visitor_leaves_the_order_of_the_draw():
-    before, after = (choose_audience(log_of(*[1] * count), None).draw.tolist() for count in (20, 21))
+    before, after = (choose_audience(*log_of(*[1] * count), None).draw.tolist() for count in (20, 21))
     assert [row for row in after if row != 20] == before != sorted(before)

@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
 from clickscape.pipeline.sequences.schemes import identify
 from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.read import read_events
+from tests.pipeline.logs import visits
 
 COLUMNS = ["type", "url", "selector", "value", "name"]
 CATALOG = [
@@ -17,7 +21,9 @@ CATALOG = [
 
 
 def tokens(rows, **settings):
-    return identify(pd.DataFrame(rows, columns=COLUMNS, dtype="str"), Settings(**settings))["token"]
+    log = replace(read_events(visits("a")).log, catalog=pd.DataFrame(rows, columns=COLUMNS, dtype="str"))
+    identity = identify(log, Settings(**settings))
+    return identity.table["token"].take(identity.row).reset_index(drop=True)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from clickscape.pipeline.sequences.url_clusters import url_clusters
+from clickscape.pipeline.sequences.url_clusters import UrlClusters
 
 
 @pytest.mark.parametrize(
@@ -14,4 +14,10 @@ from clickscape.pipeline.sequences.url_clusters import url_clusters
     ids=["by words", "by host", "one template"],
 )
 def test_two_url_clusters(urls, same):
-    assert pd.factorize(url_clusters(pd.Series(urls), 2))[0].tolist() == same
+    assert pd.factorize(UrlClusters.fit(pd.Series(urls), 2).of(pd.Series(urls)))[0].tolist() == same
+
+
+def test_a_new_url_joins_the_cluster_that_shares_its_words():
+    fitted = UrlClusters.fit(pd.Series(["/blog/one", "/blog/two", "/help/a", "/help/b"]), 2)
+    new_help, old_help, new_blog, old_blog = fitted.of(pd.Series(["/help/c", "/help/a", "/blog/six", "/blog/one"]))
+    assert new_help == old_help != new_blog == old_blog

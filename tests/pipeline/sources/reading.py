@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from clickscape.pipeline.sources.log import Reading
+from clickscape.pipeline.sources.batches import Reading
 from clickscape.pipeline.sources.read import read_events
 
 T0 = 1_710_408_600  # 2024-03-14 09:30:00 UTC

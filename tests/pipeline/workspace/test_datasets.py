@@ -3,7 +3,7 @@ import pytest
 from clickscape.pipeline import InputError, analyze
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.sources.choices import Choices
-from clickscape.pipeline.stages import events, lexicon
+from clickscape.pipeline.stages import lexicon, sample
 from clickscape.pipeline.workspace import datasets
 from clickscape.pipeline.workspace.folder import Workspace
 
@@ -37,11 +37,11 @@ def stored(workspace):
 
 def test_a_new_day_is_added_once_and_the_marks_stay(workspace, kept, days):
     workspace.notes(kept).mark("verdict", ["x"], "fine")
-    assert len(workspace.run(kept, Settings()).log.code) == 4
+    assert workspace.run(kept, Settings()).log.events == 4
     for _ in range(2):
         workspace.extend(kept, days[1:], Choices())
     run = workspace.run(kept, Settings())
-    assert (len(run.log.code), run.reading.skipped["rows"].tolist()) == (6, [2])
+    assert (run.log.events, run.reading.skipped["rows"].tolist()) == (6, [2])
     assert run.notes.marks("verdict").to_dict() == {"x": "fine"}
 
 
@@ -87,6 +87,6 @@ def test_events_can_be_ignored_and_renamed_into_one(workspace, kept, days):
 
 
 def test_dates_are_inclusive(workspace, kept):
-    assert len(workspace.run(kept, Settings(since="2024-03-15", until="2024-03-15"))[events].code) == 2
+    assert len(workspace.run(kept, Settings(since="2024-03-15", until="2024-03-15"))[sample].code) == 2
     with pytest.raises(InputError, match="not a date"):
         Settings(since="15/03")

@@ -1,0 +1,53 @@
+"""One visitor's result, and the results of new events under a fitted analysis."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline import stages
+from clickscape.pipeline.arrays import Vectors
+from clickscape.pipeline.clusters import kmeans
+from clickscape.pipeline.clusters.maps import placed_among
+from clickscape.pipeline.clusters.sweep import joining
+from clickscape.pipeline.embeddings.embed import apply_embedding
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.explanations.stages import names
+from clickscape.pipeline.explanations.visitors import row_of
+from clickscape.pipeline.outliers.score import ranked_among, score_batch
+from clickscape.pipeline.outliers.stages import judgement, outliers
+from clickscape.pipeline.results import tabled
+from clickscape.pipeline.run import Run
+from clickscape.pipeline.sources.read import read_events
+from clickscape.pipeline.wording import counted
+
+NEEDS = (stages.places, stages.clusters, names, outliers)
+
+
+def visitor_result(run: Run, visitor: str) -> pd.DataFrame:
+    """Their row of `visitor_table`."""
+    row = row_of(run, visitor)
+    member = np.flatnonzero(run[stages.audience].rows == row)
+    about = pd.DataFrame({"visitor": [visitor], "events": run.log.lengths[row]})
+    scores = run[outliers].iloc[[row]].reset_index(drop=True)
+    return tabled(run, about, scores, member * 0, run[stages.clusters][member], run[stages.places][member])
+
+
+def score_events(run: Run, events: pd.DataFrame, columns: Mapping[str, str] | None = None) -> pd.DataFrame:
+    """The columns of `visitor_table` for the visitors of `events`, each taken as new. Nothing is refitted or kept."""
+    reading = read_events(events, columns, attributes=())
+    for skip in reading.skipped.itertuples():
+        raise InputError(f"{counted(skip.rows, 'event')} cannot be scored: {skip.reason} (as in {skip.example}).")
+    log, judged = reading.log, run[judgement]
+    scores = ranked_among(score_batch(judged.norms, *run[stages.namer](log), explain_all=True), judged.scores)
+    sequences, rows = run[stages.tokeniser](log)
+    about = pd.DataFrame({"visitor": log.visitors, "events": log.lengths})
+    return tabled(run, about, scores, rows, *_placed(run, apply_embedding(run[stages.embedding], sequences, rows)))
+
+
+def _placed(run: Run, new: Vectors) -> tuple[np.ndarray, np.ndarray]:
+    """Clusters and places, from those of the visitors whom the clusters were fitted on."""
+    known = run[stages.audience].draw[: kmeans.SAMPLE]
+    vectors = run[stages.vectors][known]
+    clusters = joining(new, vectors, run[stages.clusters][known], run.settings.algorithm)
+    return clusters, placed_among(new, vectors, run[stages.places][known])
