@@ -4,19 +4,27 @@
   const POLL = 300, RETRY = 3000, PATIENCE = 15000; // milliseconds
   const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-  // What is being pressed or selected must not move.
+  // What is being pressed must not move.
   let pressed = false;
   for (const name of ["pointerdown", "pointerup", "pointercancel", "pointermove"]) {
     document.addEventListener(name, ({ buttons }) => (pressed = buttons > 0), true);
   }
 
-  // An element loses the focus when its row moves. Returns a function that stops the watch.
+  // Dash rebuilds the inside of a row that moves, so the focus is given back by the row's id and the place within it.
+  // Returns a function that stops the watch.
   function keepFocus() {
-    let focused = document.activeElement;
-    const note = ({ target }) => (focused = target);
+    let row, tag, place;
+    function note() {
+      const focused = document.activeElement;
+      [row, tag] = [focused.closest("[id]"), focused.tagName];
+      place = row && [...row.querySelectorAll(tag)].indexOf(focused);
+    }
     const observer = new MutationObserver(() => {
-      if (document.activeElement === document.body && focused.isConnected) focused.focus({ preventScroll: true });
+      if (row && document.activeElement === document.body) {
+        document.getElementById(row.id)?.querySelectorAll(tag)[place]?.focus({ preventScroll: true });
+      }
     });
+    note();
     document.addEventListener("focusin", note);
     observer.observe(document.getElementById("page"), { childList: true, subtree: true });
     return () => (observer.disconnect(), document.removeEventListener("focusin", note));

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-import dash_mantine_components as dmc
 from dash import ClientsideFunction, Dash, Input, Output, html, remount
 
 from clickscape.dashboard.components.connections import actions, approval, keys, ownership
 from clickscape.dashboard.components.connections.apps import app_list, apps_panel, read_log, reads_panel
 from clickscape.dashboard.components.connections.browsers import browser_list, browsers_panel
-from clickscape.dashboard.components.connections.parts import action
+from clickscape.dashboard.components.connections.parts import action, naming
 from clickscape.dashboard.components.controls import choice
 from clickscape.dashboard.components.follower import Follower
 from clickscape.dashboard.components.icon import icon
@@ -18,7 +17,7 @@ from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.interests.profiles.subjects import LIVE
 from clickscape.pipeline.live.credentials import Kind
 from clickscape.pipeline.live.database import GONE, Missing
-from clickscape.pipeline.live.people import LONGEST_NAME, Person
+from clickscape.pipeline.live.people import Person
 from clickscape.pipeline.wording import counted
 
 SPENT = "That link has been used or has expired. Open this page from the extension again."
@@ -117,10 +116,7 @@ def _profile_bar(view: View, person: Person, people: list[Person], tally: str) -
 
 
 def _naming() -> html.Div:
-    name = dmc.TextInput(id="profile-name", label="Profile name", size="xs", inputProps={"maxLength": LONGEST_NAME})
-    return html.Div(
-        [name, html.Button("Make profile", id="profile-make", className="button primary")], className="naming"
-    )
+    return naming("profile", "Profile name", "Make profile", "primary")
 
 
 def _welcome(services: Services) -> html.Section:

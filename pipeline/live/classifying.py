@@ -71,8 +71,7 @@ class Classifying:
             visits.settle(self._classified(batch))
             self._unscrubbed = True
         if self._unscrubbed and time.monotonic() >= self._scrubbed + SCRUB_SECONDS:
-            self._live.database.scrub()
-            self._unscrubbed, self._scrubbed = False, time.monotonic()
+            self._unscrubbed, self._scrubbed = not self._live.database.scrub(), time.monotonic()
         return self._teach(self._live.people.all() if people else []) or len(batch) >= BATCH
 
     def _classified(self, batch: pd.DataFrame) -> pd.DataFrame:

@@ -90,8 +90,8 @@ def issue(database: sqlite3.Connection, kind: Kind, profile: str | None, label: 
     now, label = time.time(), one_line(label, LONGEST_NAME)
     database.execute("DELETE FROM credentials WHERE expires <= ?", (now,))
     row = (_hashed(secret), kind, profile, label, now, now + LIFETIMES[kind] if kind in LIFETIMES else None)
-    (identifier,) = database.execute("INSERT INTO credentials VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id", row)
-    return Issued(secret, _credential(identifier[0], kind, profile, label, now))
+    identifier = database.execute("INSERT INTO credentials VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+    return Issued(secret, _credential(identifier, kind, profile, label, now))
 
 
 def redeem(database: sqlite3.Connection, kind: Kind, secret: str) -> str:

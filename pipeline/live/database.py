@@ -9,6 +9,7 @@ from pathlib import Path
 from clickscape.pipeline.errors import InputError
 
 PATIENCE_SECONDS = 30
+SCRUB_MILLISECONDS = 100  # new visits wait while a scrub does
 GONE = "There is no such live profile. It may have been erased, or be someone else’s."
 # Times are seconds since 1970. Every table but `people` has the column `profile`.
 TABLES = {
@@ -74,15 +75,22 @@ class Database:
                 revision(database, profile)
             yield database
 
-    def scrub(self, rebuild: bool = False) -> None:
-        """Drop the log's copies of deleted rows. To `rebuild` also drops those left behind when rows were moved."""
+    def scrub(self) -> bool:
+        """Drop the log's copies of deleted excerpts. Returns False if a long read is in the way."""
         with self._writer, self._connected() as database:
-            if rebuild:
-                database.execute("VACUUM")
-            elif not database.execute("SELECT 1 FROM queue LIMIT 1").fetchall():
+            if not database.execute("SELECT 1 FROM queue LIMIT 1").fetchall():
                 database.execute("DELETE FROM queue")  # without a condition, this wipes the table's last page
-            if database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                raise InputError(f"Another program holds {self._file} open, so deleted rows stay in its log for now.")
+            database.execute(f"PRAGMA busy_timeout = {SCRUB_MILLISECONDS}")
+            return _empty_log(database)
+
+    def rebuild(self) -> None:
+        """Drop every copy of a deleted row, also those left behind when rows were moved between pages."""
+        with self._writer, self._connected() as database:
+            database.execute("VACUUM")
+            if not _empty_log(database):
+                raise InputError(
+                    f"Another program is reading {self._file}. Deleted rows stay in its log until it ends."
+                )
 
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
@@ -102,6 +110,10 @@ class Database:
         except sqlite3.DatabaseError as error:
             raise InputError(f"The live profiles in {self._file} cannot be used: {error}.") from error
         self._ready = True
+
+
+def _empty_log(database: sqlite3.Connection) -> bool:
+    return not database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
 
 def revision(database: sqlite3.Connection, profile: str) -> int:

@@ -10,7 +10,7 @@ import pandas as pd
 from cachetools import LRUCache
 
 from clickscape.pipeline.interests.profiles.browsing import Browsing
-from clickscape.pipeline.interests.profiles.sensitive import is_sensitive
+from clickscape.pipeline.interests.profiles.sensitive import is_sensitive, sensitive_pages
 from clickscape.pipeline.live.database import Database, revision
 from clickscape.pipeline.settings import Correction
 
@@ -51,18 +51,12 @@ def page_table(rows: list[tuple]) -> pd.DataFrame:
 
 
 def corrected(pages: pd.DataFrame, corrections: Sequence[Correction]) -> pd.DataFrame:
-    """A correction can make a page sensitive, but cannot make it less so."""
     told = {each.url: each.category for each in corrections}
-    if not (settled := pages["url"].isin(list(told))).any():
-        return pages.assign(corrected=False)
-    category = pages["category"].mask(settled, pages["url"][settled].map(told))
-    return pages.assign(
-        category=category,
-        score=pages["score"].mask(settled, 1.0),
-        terms=pages["terms"].mask(settled, ""),
-        sensitive=pages["sensitive"] | is_sensitive(category),
-        corrected=settled,
-    )
+    pages = pages.assign(corrected=pages["url"].isin(list(told)))
+    if len(settled := pages[pages["corrected"]]):
+        settled = settled.assign(category=settled["url"].map(told), score=1.0, terms="")
+        pages.loc[settled.index] = settled.assign(sensitive=sensitive_pages(settled))
+    return pages
 
 
 def _caught_up(database: sqlite3.Connection, profile: str, known: Snapshot) -> Snapshot:

@@ -78,7 +78,7 @@ class Live:
                     f"DELETE FROM {table} WHERE {'id' if table == 'people' else 'profile'} = ?", (profile,)
                 )
         self._reader.forget(profile)
-        self.database.scrub(rebuild=True)
+        self.database.rebuild()
 
     def _shared(self, identifier: int, action: str) -> Profile:
         app = self.consent.admit(identifier, action)

@@ -2,11 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
+from itertools import compress
 
 import pandas as pd
 
 from clickscape.pipeline.interests.profiles.browsing import classified
-from clickscape.pipeline.live.database import revise
+from clickscape.pipeline.interests.profiles.sensitive import is_sensitive, sensitive_pages
+from clickscape.pipeline.live.database import revise, revision
 from clickscape.pipeline.live.store import Live
 from clickscape.pipeline.settings import Correction
 
@@ -34,9 +36,12 @@ def teach(live: Live, profile: str) -> bool:
         return False
     drawn = _drawn(live, pages, corrections)
     with live.database.writing(profile) as database:
-        revision = revise(database, profile)
-        rows = ({"number": number, "revision": revision} | drawn.get(number, NO_LEANING) for number in pages["number"])
-        database.executemany(LEAN, rows)
+        next_revision = revision(database, profile) + 1
+        rows = (
+            {"number": number, "revision": next_revision} | drawn.get(number, NO_LEANING) for number in pages["number"]
+        )
+        if database.executemany(LEAN, rows).rowcount or not known:
+            revise(database, profile)
         last = int(pages["number"].max())
         database.execute("UPDATE people SET lessons = ?, taught = ? WHERE id = ?", (digest, last, profile))
     return len(pages) == BATCH
@@ -49,12 +54,18 @@ def _drawn(live: Live, pages: pd.DataFrame, corrections: Sequence[Correction]) -
         some = some.reset_index(drop=True)
         return classified(some[["number", "url", "title"]], some, live.ontology, lessons, lambda _: None)
 
-    taught = read(pages, corrections)
-    moved = (taught["category"] != pages["category"]) & ~taught["corrected"]
+    taught = read(pages, _discreet(corrections))
+    moved = (taught["category"] != pages["category"]) & ~pages["url"].isin([each.url for each in corrections])
     if not moved.any():
         return {}
     taught = taught[moved][taught["category"][moved].to_numpy() != read(pages[moved], ())["category"].to_numpy()]
     return {page.number: {"leaning": page.category, "score": page.score} for page in taught.itertuples()}
+
+
+def _discreet(corrections: Sequence[Correction]) -> list[Correction]:
+    """A page that is hidden for its words must not draw others into a category that an app can see."""
+    table = pd.DataFrame(corrections, dtype="str").assign(terms="")
+    return list(compress(corrections, is_sensitive(table["category"]) | ~sensitive_pages(table)))
 
 
 def _unlearn(live: Live, profile: str) -> None:

@@ -14,12 +14,12 @@ from clickscape.pipeline.interests.profiles.tree import ROOT, trail_of, within
 from clickscape.pipeline.live.consent import DEPTHS, App
 from clickscape.pipeline.live.sharing import shared_part
 from clickscape.pipeline.live.store import Live
-from clickscape.pipeline.wording import percent
+from clickscape.pipeline.wording import counted, percent
 
 FIRST_DEPTH = 2
 PREVIEWED = 4
-EXAMPLES = {1: "Broad topics, such as Science", 2: "One level more, such as Science › Astronomy"}
-DEPTH_NAMES = {depth: EXAMPLES.get(depth, f"Down to level {depth}") for depth in DEPTHS}
+EXAMPLES = {1: ", as in Science", 2: ", as in Science › Math", 3: ", as in Science › Math › Algebra"}
+DEPTH_NAMES = {depth: counted(depth, "level") + EXAMPLES.get(depth, "") for depth in DEPTHS}
 
 
 def dialog() -> dmc.Modal:

@@ -1,19 +1,16 @@
 """Analysis keys, which open the datasets' routes of the API."""
 
-import dash_mantine_components as dmc
 from dash import Dash, Input, Output, State, html
 
-from clickscape.dashboard.components.connections.parts import action, entries, entry, moment, secret
+from clickscape.dashboard.components.connections.parts import action, entries, entry, moment, naming, secret
 from clickscape.dashboard.components.panel import panel
 from clickscape.dashboard.view import Services
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.live.credentials import Credentials, Kind
-from clickscape.pipeline.live.people import LONGEST_NAME
 
 
 def keys_panel(listed: html.Ul) -> html.Section:
-    name = dmc.TextInput(id="key-name", label="What the key is for", size="xs", inputProps={"maxLength": LONGEST_NAME})
-    form = html.Div([name, html.Button("Make a key", id="key-make", className="button")], className="naming")
+    form = naming("key", "What the key is for", "Make a key")
     return panel(
         "Analysis keys",
         "With a key, a script can ask the API for clusters and outlier scores. It opens no profile.",

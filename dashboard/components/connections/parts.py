@@ -8,6 +8,7 @@ import dash_mantine_components as dmc
 from dash import html
 
 from clickscape.dashboard.components.panel import data
+from clickscape.pipeline.live.people import LONGEST_NAME
 
 ANNOUNCED: dict[str, Any] = {"aria-live": "polite"}  # a screen reader tells of what appears by itself
 
@@ -26,6 +27,15 @@ def entry(identifier: int, title: Any, details: list[str], *buttons: Any, kind: 
 
 def entries(rows: list[html.Li], nothing: str) -> html.Ul:
     return html.Ul(rows or [html.Li(nothing, className="none")], className="entries")
+
+
+def naming(prefix: str, label: str, button: str, kind: str = "") -> html.Div:
+    """A field `prefix`-name and a button `prefix`-make."""
+    # With `debounce`, the text arrives together with the press of Enter, and not after it.
+    field = dmc.TextInput(
+        id=f"{prefix}-name", label=label, value="", size="xs", debounce=True, inputProps={"maxLength": LONGEST_NAME}
+    )
+    return html.Div([field, html.Button(button, id=f"{prefix}-make", className=f"button {kind}")], className="naming")
 
 
 def secret(label: str, value: str, remark: str) -> html.Div:
