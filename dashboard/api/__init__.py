@@ -2,7 +2,7 @@
 
 from flask import Flask
 
-from clickscape.dashboard.api import access, profiles, visits
+from clickscape.dashboard.api import access, datasets, profiles, visits
 from clickscape.dashboard.api.routes import Routes
 from clickscape.dashboard.view import Services
 
@@ -11,4 +11,5 @@ def register(server: Flask, services: Services) -> None:
     routes = Routes(services.workspace.live.credentials)
     for part in (access, visits, profiles):
         part.register(routes, services.workspace.live)
+    datasets.register(routes, services)
     routes.mount(server)

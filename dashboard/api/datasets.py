@@ -1,0 +1,120 @@
+"""Routes that give a visitor's cluster and outlier score, and score new events. They read stored results only."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Annotated, Any, NoReturn
+
+import pandas as pd
+from pydantic import BaseModel, Field, field_validator
+
+from clickscape.dashboard.api.errors import Error, refuse
+from clickscape.dashboard.api.routes import Body, Routes
+from clickscape.dashboard.view import Services
+from clickscape.pipeline import scoring
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.live.credentials import Kind
+from clickscape.pipeline.run import NotReady, Run
+from clickscape.pipeline.settings import MAX_K, RECOMMENDED, Settings
+
+MOST_EVENTS, MOST_FIELDS, LONGEST_TEXT = 10_000, 100, 10_000
+RETRY_SECONDS = 2  # sooner than `Jobs` takes a job for abandoned
+
+Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
+Value = Text | Annotated[int, Field(ge=-(2**63), lt=2**63)] | float | bool | None
+
+
+class Dataset(BaseModel):
+    id: str
+    name: str
+    simulated: bool
+
+
+class Datasets(BaseModel):
+    datasets: list[Dataset]
+
+
+class Choice(BaseModel, extra="forbid"):
+    model: str = Field(RECOMMENDED, max_length=30, description="Such as binary, FB-1-5/300 or NN-80.")
+    k: int | None = Field(None, ge=1, le=MAX_K, description="The number of clusters. By default, the recommended one.")
+    min_events: int | None = Field(None, ge=1, le=10**9, description="Briefer visitors are set aside.")
+
+
+class Events(Body):
+    events: list[dict[Text, Value]] = Field(
+        min_length=1,
+        max_length=MOST_EVENTS,
+        description=f"Rows of an event log, with at most {MOST_FIELDS} different fields between them.",
+        examples=[[{"visitor": "a", "time": "2025-03-01T10:00:00Z", "url": "https://shop.example/"}]],
+    )
+    columns: dict[Text, Text] | None = Field(None, description="A field's name for each role that is not recognised.")
+
+    @field_validator("events")
+    @classmethod
+    def _few_fields(cls, events: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        if len(set().union(*events)) > MOST_FIELDS:
+            raise ValueError(f"the events can have at most {MOST_FIELDS} different fields")
+        return events
+
+
+class Visitor(BaseModel):
+    visitor: str
+    events: int
+    cluster: int = Field(description="-1 for a visitor who is set aside.")
+    cluster_name: str
+    outlier_score: float | None = Field(description="Higher is odder.")
+    outlier_reason: str | None
+    x: float | None
+    y: float | None
+
+
+class Scores(BaseModel):
+    visitors: list[Visitor]
+
+
+def register(routes: Routes, services: Services) -> None:
+    @routes.add("GET", "/datasets", [Kind.ANALYSIS], HTTP_200=Datasets)
+    def list_datasets() -> Datasets:
+        """The workspace's datasets."""
+        return Datasets.model_validate({"datasets": services.workspace.datasets.all()}, from_attributes=True)
+
+    @routes.add("GET", "/datasets/<dataset>/visitors/<text:visitor>", [Kind.ANALYSIS], HTTP_200=Visitor, HTTP_409=Error)
+    def read_visitor(dataset: str, visitor: str, query: Choice) -> Visitor:
+        """A visitor's cluster and outlier score."""
+        with _finished(services, dataset, query) as run:
+            try:
+                return _visitors(scoring.visitor_result(run, visitor))[0]
+            except InputError as error:
+                refuse(404, str(error))
+
+    @routes.add("POST", "/datasets/<dataset>/scores", [Kind.ANALYSIS], HTTP_200=Scores, HTTP_409=Error)
+    def score_events(dataset: str, json: Events, query: Choice) -> Scores:
+        """Score new events against the model that was fitted to the dataset. They are not stored."""
+        with _finished(services, dataset, query) as run:
+            events = pd.DataFrame(json.events, dtype=object)  # or a gap would turn whole numbers into fractions
+            return Scores(visitors=_visitors(scoring.score_events(run, events, json.columns)))
+
+
+@contextmanager
+def _finished(services: Services, dataset: str, choice: Choice) -> Iterator[Run]:
+    """The analysis, which is started if it is not stored."""
+    if dataset not in services.workspace.datasets:
+        refuse(404, "There is no such dataset.")
+    run = replace(services.workspace.run(dataset, Settings(**dict(choice))), stored_only=True)
+    earlier = services.jobs.find(run, scoring.NEEDS)
+    if job := services.jobs.ask(run, scoring.NEEDS, again=earlier is not None and earlier.state == "cancelled"):
+        if job.state == "failed":
+            refuse(422, job.error)
+        _put_off()
+    try:
+        yield run
+    except NotReady:  # a stored result was damaged, and the next request works it out again
+        _put_off()
+
+
+def _put_off() -> NoReturn:
+    refuse(409, "The analysis is being worked out. Ask again.", {"Retry-After": str(RETRY_SECONDS)})
+
+
+def _visitors(table: pd.DataFrame) -> list[Visitor]:
+    return [Visitor(**row) for row in table.astype(object).where(table.notna(), None).to_dict("records")]

@@ -1,0 +1,10 @@
+from benchmarks.live import kill_under_load
+from tests.dashboard.api.callers import shop_log
+
+
+def test_no_acknowledged_visit_is_lost_or_counted_twice_when_the_server_is_killed(tmp_path):
+    shop_log().to_csv(tmp_path / "shop.csv", index=False)
+    tally = kill_under_load(tmp_path / "workspace", 3, tmp_path / "shop.csv")
+    assert tally.acknowledged == tally.counted > 500
+    assert (tally.lost, tally.twice) == (0, 0)
+    assert tally.failed_requests >= 3
