@@ -1,6 +1,7 @@
 """The Python interface."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -17,6 +18,7 @@ from clickscape.pipeline.labels.known import LabelSource, labels_of_attribute, r
 from clickscape.pipeline.labels.prediction import prediction
 from clickscape.pipeline.progress import Report, silent
 from clickscape.pipeline.run import READING, Run
+from clickscape.pipeline.scheduler import dask_executor
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
@@ -31,6 +33,7 @@ def analyze(
     columns: Mapping[str, str] | None = None,
     dates: str | None = None,
     workspace: Workspace | Path | str | None = None,
+    scheduler: str | None = None,
     progress: Report = silent,
     **settings: Any,
 ) -> results.Analysis:
@@ -39,10 +42,23 @@ def analyze(
     `columns` maps a role to a column that is not recognised by name, and `dates` is `day-first` or `month-first`.
     `settings` are the fields of `Settings`, such as `model="FB-1-5/300"` or `k=8`.
     Nothing is written to disk unless a `workspace` is named.
+    With the address of a Dask `scheduler`, the log is kept in the workspace, where the workers read it.
     With `labels` (a CSV of `visitor,label`, or labels by id) every visitor gets a label, by `label_method`.
     Raises InputError for a mistake in the data or the settings.
     """
-    run = _run(source, Choices(columns or {}, dates=dates), workspace, Settings(**settings))
+    choices, chosen = Choices(columns or {}, dates=dates), Settings(**settings)
+    if scheduler is None:
+        return _analysis(_run(source, choices, workspace, chosen), labels, progress)
+    if workspace is None or isinstance(source, pd.DataFrame):
+        raise InputError("A scheduler needs files, and a workspace that its workers can reach.")
+    opened = _opened(workspace)
+    with dask_executor(scheduler, opened.folder / "datasets") as executor:
+        progress(READING, 0)
+        run = opened.run(opened.add(_files(source), choices).id, chosen)
+        return _analysis(replace(run, executor=executor), labels, progress)
+
+
+def _analysis(run: Run, labels: LabelSource | None, progress: Report) -> results.Analysis:
     remarks: list[str] = []
     if labels is not None:
         progress(READING, 0)
@@ -103,8 +119,14 @@ def _run(source: Source, choices: Choices, workspace: Workspace | Path | str | N
         if workspace is not None:
             raise InputError("A workspace keeps the results of files. Save the DataFrame, or leave the workspace out.")
         return Run("frame", partial(choices.read, source), settings)
-    files = [Path(source)] if isinstance(source, str | PathLike) else [Path(file) for file in source]
     if workspace is None:
-        return Run("files", partial(choices.read, files), settings)
-    opened = workspace if isinstance(workspace, Workspace) else Workspace(workspace)
-    return opened.run_on_files(files, choices, settings)
+        return Run("files", partial(choices.read, _files(source)), settings)
+    return _opened(workspace).run_on_files(_files(source), choices, settings)
+
+
+def _files(source: Source) -> list[Path]:
+    return [Path(source)] if isinstance(source, str | PathLike) else [Path(file) for file in source]
+
+
+def _opened(workspace: Workspace | Path | str) -> Workspace:
+    return workspace if isinstance(workspace, Workspace) else Workspace(workspace)

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -80,7 +80,7 @@ class Run:
     def each_batch(self, function: Callable[[EventLog], T], first: int = 0) -> list[T]:
         """`function` of each batch from `first` on, in order. It must pickle, as the executor may be elsewhere."""
         batches, results = self.log.batches[first:], []
-        work = [self.executor.submit(_on_batch, function, batch) for batch in batches]
+        work = [self.executor.submit(partial(_on_batch, function, batch)) for batch in batches]
         try:
             for each in work:
                 results.append(each.result())

@@ -21,6 +21,7 @@ def run(options: argparse.Namespace) -> None:
             columns=dict(options.column),
             dates=options.dates,
             workspace=Workspace(options.workspace),
+            scheduler=options.scheduler,
             progress=report,
             **chosen_settings(options),
         )
