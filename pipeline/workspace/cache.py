@@ -1,19 +1,26 @@
 """Results that can be worked out again: the recent ones in memory, the slow ones on disk as well."""
 
+import math
 import pickle
+import shutil
+import sqlite3
 import threading
-import zipfile
-from collections import OrderedDict, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import diskcache
+from cachetools import LRUCache
 
+from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.workspace.codec import decode, encode
+from clickscape.pipeline.workspace.footprint import footprint
 
 DISK_LIMIT = 4 * 2**30
-MEMORY_ENTRIES = 120  # a few analyses' worth
+MEMORY_LIMIT = 2 * 2**30  # of one process; an analysis of 100 million events takes about half
+SMALLEST_FILE = 2**12  # bytes; smaller results lie in the index, which is checked at each start
 
 
 class BytesOnlyDisk(diskcache.Disk):
@@ -31,55 +38,106 @@ class BytesOnlyDisk(diskcache.Disk):
 
 
 class Cache:
+    """Without a folder it lasts for one analysis, and drops nothing."""
+
     def __init__(self, folder: Path | None = None) -> None:
-        self._disk = None if folder is None else diskcache.Cache(folder, disk=BytesOnlyDisk, size_limit=DISK_LIMIT)
-        self._memory: OrderedDict[str, Any] = OrderedDict()
+        self._folder = folder
+        self._memory: LRUCache[str, Any] = LRUCache(MEMORY_LIMIT if folder else math.inf, _weight)
         self._guard = threading.Lock()
-        self._making: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._making: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        with self._explained():
+            self._disk = None if folder is None else _opened(folder)
 
     def __contains__(self, key: str) -> bool:
-        return key in self._memory or (self._disk is not None and key in self._disk)
+        with self._explained():
+            return key in self._memory or (self._disk is not None and key in self._disk)
 
     def fetch(self, key: str, make: Callable[[], Any], *, store: bool) -> Any:
         """The result under `key`, made once however many threads ask for it."""
         with self._guard:
-            making = self._making[key]
+            making = self._making.setdefault(key, threading.Lock())
         with making:
-            value = self._memory.get(key)
-            if value is None and store:
-                value = self._load(key)
-            if value is None:
+            with self._guard:
+                if (value := self._memory.get(key)) is not None:
+                    return value
+            if not store or (value := self._load(key)) is None:
                 value = make()
-                if store and self._disk is not None:
-                    self._disk[key] = encode(value)
-            self._remember(key, value)
+                if store:
+                    self._store(key, value)
+            with self._guard:
+                self._memory[key] = value
         return value
+
+    def restore(self, key: str) -> None:
+        """Store a result again if it is still in memory. Another process has found it evicted or damaged."""
+        with self._guard:
+            value = self._memory.get(key)
+        if value is not None:
+            self._store(key, value)
 
     def forget(self, key: str) -> None:
         with self._guard:
             self._memory.pop(key, None)
         if self._disk is not None:
-            self._disk.delete(key)
+            with self._explained():
+                self._disk.delete(key, retry=True)
 
     def clear(self) -> None:
         with self._guard:
             self._memory.clear()
         if self._disk is not None:
-            self._disk.clear()
+            with self._explained():
+                self._disk.clear(retry=True)
+
+    def _store(self, key: str, value: Any) -> None:
+        if self._disk is not None:
+            with self._explained():
+                self._disk[key] = encode(value)
 
     def _load(self, key: str) -> Any:
-        if self._disk is None:
+        if self._disk is None or key not in self:
             return None
         try:
-            data = self._disk.get(key)
-            return None if data is None else decode(data)
-        except (pickle.UnpicklingError, zipfile.BadZipFile, EOFError, KeyError, NotImplementedError, ValueError):
-            self._disk.delete(key)  # damaged: it is worked out again
+            return decode(self._disk[key])
+        except MemoryError:
+            raise
+        except Exception:  # damage can show as nearly any error; the entry is worked out again
+            self.forget(key)
             return None
 
-    def _remember(self, key: str, value: Any) -> None:
-        with self._guard:
-            self._memory[key] = value
-            self._memory.move_to_end(key)
-            if len(self._memory) > MEMORY_ENTRIES:
-                self._making.pop(self._memory.popitem(last=False)[0], None)
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.OperationalError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise InputError(
+                f"Results cannot be kept in {self._folder}: {cause}. If the disk is full, free some space. "
+                "That folder is safe to delete."
+            ) from error
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"The cache in {self._folder} is damaged. Restart Clickscape to renew it.") from error
+
+
+def _opened(folder: Path) -> diskcache.Cache:
+    """A cache whose index is damaged starts afresh."""
+    index = folder / diskcache.core.DBNAME
+    if index.exists() and not _is_sound(index):
+        shutil.rmtree(folder)
+        folder.mkdir(mode=0o700)
+    return diskcache.Cache(folder, disk=BytesOnlyDisk, size_limit=DISK_LIMIT, disk_min_file_size=SMALLEST_FILE)
+
+
+def _is_sound(index: Path) -> bool:
+    with closing(sqlite3.connect(index, timeout=60)) as database:
+        try:
+            return database.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+        except sqlite3.OperationalError:  # a full disk or a lock, and no damage
+            raise
+        except sqlite3.DatabaseError:
+            return False
+
+
+def _weight(value: Any) -> int:
+    """No one result may push out all the others."""
+    return min(footprint(value), MEMORY_LIMIT // 4)

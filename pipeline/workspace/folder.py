@@ -1,7 +1,6 @@
 """The workspace: one private folder that holds all state."""
 
 import os
-import sqlite3
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -40,12 +39,7 @@ class Workspace:
             raise InputError(f"The workspace {self.folder} cannot be used: {error.strerror}.") from error
         self.datasets = Datasets(self.folder / "datasets")
         self.ontology = Ontology(self.folder / "ontology")
-        try:
-            self.cache = Cache(self.folder / "cache")
-        except sqlite3.DatabaseError as error:
-            raise InputError(
-                f"The cache is unusable ({error}). It is safe to delete {self.folder / 'cache'}."
-            ) from error
+        self.cache = Cache(self.folder / "cache")
 
     def add(self, files: Sequence[Path], choices: Choices, simulated_as: str | None = None) -> Dataset:
         """Keep some files as a dataset, unless they already are one."""

@@ -13,6 +13,7 @@ from clickscape.pipeline.workspace.worker import Analyse, CompileUmap, Outcome, 
 
 ABANDONED_SECONDS = 4  # a job that no page has asked about for this long gives way to one that is wanted
 WATCH_SECONDS = 0.05
+DEATHS = 2  # a job that ends a second worker is likely the cause
 ATTEMPTS = 3  # a result can be evicted or damaged once, but one that never shows up must not spin for ever
 
 
@@ -25,6 +26,7 @@ class Job:
     error: str = ""
     result: str | None = None
     attempt: int = 1
+    deaths: int = 0  # of workers that had it
     asked: float = field(default_factory=time.monotonic)
 
     @property
@@ -82,8 +84,12 @@ class Lane:
             try:
                 self._follow(job)
             except (EOFError, OSError):
-                job.error, job.state = "The worker stopped, perhaps for lack of memory.", "failed"
                 self._stop_worker()
+                job.deaths += 1
+                if job.deaths < DEATHS:
+                    self.add(job)  # it goes on from the results that were stored
+                else:
+                    job.error, job.state = "The worker stopped, perhaps for lack of memory.", "failed"
 
     def _follow(self, job: Job) -> None:
         self._pipe.send(job.task)

@@ -2,6 +2,7 @@
 
 import importlib
 import logging
+import multiprocessing
 import os
 import signal
 import threading
@@ -31,7 +32,10 @@ class Analyse:
 
     def __call__(self, workspace: Workspace, report: Report) -> None:
         wanted = [getattr(importlib.import_module(module), name) for module, name in self.stages]
-        workspace.run(self.dataset, self.settings).complete(wanted, report)
+        run = workspace.run(self.dataset, self.settings)
+        for each in wanted:
+            run.cache.restore(run.key(each))
+        run.complete(wanted, report)
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,7 @@ class Outcome:
 def work(folder: Path, pipe: Connection, background: bool) -> None:
     """Do each task that comes down the pipe. Send back its (step, share) reports, and then an Outcome."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends this process
+    threading.Thread(target=_end_with_server, daemon=True).start()
     if background and hasattr(os, "nice"):
         os.nice(19)
     workspace = Workspace(folder)
@@ -80,6 +85,13 @@ def work(folder: Path, pipe: Connection, background: bool) -> None:
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send(_attempt(pipe.recv(), workspace, lambda step, share: pipe.send((step, share))))
+
+
+def _end_with_server() -> None:
+    """A server that is killed cannot stop its workers."""
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(1)
 
 
 def _attempt(task: Task, workspace: Workspace, report: Report) -> Outcome:
