@@ -1,15 +1,15 @@
 """Routes that give a visitor's cluster and outlier score, and score new events. They read stored results only."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Annotated, Any, NoReturn
 
 import pandas as pd
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, FailFast, Field, ValidationError, WrapValidator, field_validator
 
 from clickscape.dashboard.api.errors import Error, refuse
-from clickscape.dashboard.api.routes import Body, Routes
+from clickscape.dashboard.api.routes import MOST_FIELDS, Body, Routes
 from clickscape.dashboard.view import Services
 from clickscape.pipeline import scoring
 from clickscape.pipeline.errors import InputError
@@ -17,11 +17,21 @@ from clickscape.pipeline.live.credentials import Kind
 from clickscape.pipeline.run import NotReady, Run
 from clickscape.pipeline.settings import MAX_K, RECOMMENDED, Settings
 
-MOST_EVENTS, MOST_FIELDS, LONGEST_TEXT = 10_000, 100, 10_000
+MOST_EVENTS, LONGEST_TEXT = 10_000, 10_000
 RETRY_SECONDS = 2  # sooner than `Jobs` takes a job for abandoned
 
+
+def _one_message(value: object, validate: Callable[[object], object]) -> object:
+    """In place of one for each type that the value is not."""
+    try:
+        return validate(value)
+    except ValidationError:
+        raise ValueError(f"give a number, a boolean, null or text of up to {LONGEST_TEXT:,} characters") from None
+
+
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
-Value = Text | Annotated[int, Field(ge=-(2**63), lt=2**63)] | float | bool | None
+Whole = Annotated[int, Field(ge=-(2**63), lt=2**63)]
+Value = Annotated[Text | Whole | float | bool | None, WrapValidator(_one_message)]
 
 
 class Dataset(BaseModel):
@@ -41,17 +51,20 @@ class Choice(BaseModel, extra="forbid"):
 
 
 class Events(Body):
-    events: list[dict[Text, Value]] = Field(
+    events: list[Annotated[dict[Text, Value], FailFast()]] = Field(
+        fail_fast=True,
         min_length=1,
         max_length=MOST_EVENTS,
         description=f"Rows of an event log, with at most {MOST_FIELDS} different fields between them.",
         examples=[[{"visitor": "a", "time": "2025-03-01T10:00:00Z", "url": "https://shop.example/"}]],
     )
-    columns: dict[Text, Text] | None = Field(None, description="A field's name for each role that is not recognised.")
+    columns: dict[Text, Text] | None = Field(
+        None, fail_fast=True, description="A field's name for each role that is not recognised."
+    )
 
     @field_validator("events")
     @classmethod
-    def _few_fields(cls, events: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    def _few_columns(cls, events: list[dict[str, Any]]) -> list[dict[str, Any]]:
         if len(set().union(*events)) > MOST_FIELDS:
             raise ValueError(f"the events can have at most {MOST_FIELDS} different fields")
         return events

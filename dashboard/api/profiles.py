@@ -53,7 +53,7 @@ class Link(Body):
 
 
 class Links(Body):
-    links: list[Link] = Field(min_length=1, max_length=MOST_LINKS)
+    links: list[Link] = Field(min_length=1, max_length=MOST_LINKS, fail_fast=True)
 
 
 class RankedLink(BaseModel):

@@ -6,7 +6,7 @@ from typing import Any
 
 import spectree
 from flask import Blueprint, Flask, Response, current_app, request
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 from spectree.models import SecureType, SecurityScheme, SecuritySchemeData
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import BaseConverter
@@ -21,6 +21,7 @@ from clickscape.pipeline.live.database import Missing
 
 BASE = "/api/v1"
 BLUEPRINT = "api"
+MOST_FIELDS = 100
 METHODS = ("GET", "HEAD", "POST", "DELETE")
 STATUSES = {Refused: 401, NotApproved: 403, Missing: 404, InputError: 422}
 REFUSALS = (400, 401, 403, 404, 413, 422, 429)  # any route can answer with these
@@ -29,6 +30,13 @@ SCHEMES = (Kind.PAIRING_CODE, Kind.EXTENSION, Kind.APP_CODE, Kind.APP, Kind.ANAL
 
 class Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_fields(cls, fields: object) -> object:
+        if isinstance(fields, dict) and len(fields) > MOST_FIELDS:  # each unknown one would be an error to describe
+            raise ValueError(f"an object can have at most {MOST_FIELDS} fields")
+        return fields
 
 
 class AnyText(BaseConverter):

@@ -25,7 +25,7 @@ class Visit(Body):
 
 
 class Batch(Body):
-    visits: list[Visit] = Field(min_length=1, max_length=MOST_VISITS)
+    visits: list[Visit] = Field(min_length=1, max_length=MOST_VISITS, fail_fast=True)
 
 
 class Receipt(BaseModel):

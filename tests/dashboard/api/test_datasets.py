@@ -55,6 +55,11 @@ def test_unusable_events_are_refused(api, key, events):
     assert refusal(api("POST", f"{api.dataset}/scores", key, json={"events": events})) == (422, "invalid")
 
 
+def test_only_the_first_of_many_wrong_values_is_described(api, key):
+    refused = api("POST", f"{api.dataset}/scores", key, json={"events": [{"a": [], "b": []}] * 1000})
+    assert refused.json["error"]["message"].count("events.") == 1
+
+
 @pytest.mark.parametrize("query", [{"k": 0}, {"k": "many"}, {"model": "GPT"}, {"min_event": 2}])
 def test_a_wrong_setting_is_refused(visitor, query):
     assert refusal(visitor("brief", **query)) == (422, "invalid")
