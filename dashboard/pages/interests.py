@@ -33,7 +33,7 @@ FOLLOWER = Follower("interests", live_people)
 def layout(view: View) -> html.Div:
     follower = FOLLOWER.element(view) if live_people(view) else None
     subjects = chosen_subjects(view)
-    body = html.Div(_body(view, subjects), id="profile", className="stack")
+    body = html.Div(_body(view, subjects), className="stack", **_if_live(subjects, id="profile"))
     about = _halves(trial.trial_panel(), trial.ontology_panel(view.services.workspace.ontology.about))
     page = html.Div([_heading(view, subjects), controls(view, subjects), body, about], className="stack")
     return html.Div([*edits.editor(), page, follower])
@@ -42,6 +42,15 @@ def layout(view: View) -> html.Div:
 def _renewed(view: View) -> dict[str, object]:
     subjects = chosen_subjects(view)
     return {"profile-facts": _facts(view, subjects), "profile": _body(view, subjects)}
+
+
+def _has_live(subjects: list[Subject]) -> bool:
+    return any(each.key.startswith(LIVE) for each in subjects)
+
+
+def _if_live(subjects: list[Subject], **props: str) -> dict[str, Any]:
+    """Any other view goes without the ids, so that an update which arrives late cannot land in it."""
+    return props if _has_live(subjects) else {}
 
 
 def _body(view: View, subjects: list[Subject]) -> list[Any]:
@@ -84,7 +93,7 @@ def _heading(view: View, subjects: list[Subject]) -> html.Div:
     first = subjects[0]
     return heading(
         "Interests: " + " and ".join(each.name for each in subjects),
-        html.Span(_facts(view, subjects), id="profile-facts"),
+        html.Span(_facts(view, subjects), **_if_live(subjects, id="profile-facts")),
         link_button("Connections", _connections(view, first)) if first.key.startswith(LIVE) else None,
         files.delete_button(first.source) if first.key.startswith(HISTORY) and not _simulated(view, first) else None,
         files.add_button(),
@@ -96,7 +105,7 @@ def _facts(view: View, subjects: list[Subject]) -> list[Any]:
     first = subjects[0]
     of_site = not first.key.startswith((HISTORY, LIVE))
     return [
-        html.Span("Live", className="tag live") if any(each.key.startswith(LIVE) for each in subjects) else None,
+        html.Span("Live", className="tag live") if _has_live(subjects) else None,
         html.Span("Simulated data", className="tag warning") if any(_simulated(view, s) for s in subjects) else None,
         f"{first.profile.summary} " if len(subjects) == 1 else "",
         "Pages such as login and cart have no topic. " if of_site and first.profile.unclassified else "",
