@@ -1,32 +1,20 @@
-"""Put the rows of all files in order, as one EventLog."""
+"""Put the rows that all files have of some visitors in order, as one batch."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.sources.attributes import build_attributes
+from clickscape.pipeline.arrays import spans
+from clickscape.pipeline.sources.attributes import Candidate, candidates
 from clickscape.pipeline.sources.catalog import build_catalog
 from clickscape.pipeline.sources.log import SECOND, EventLog
+from clickscape.pipeline.sources.privacy import Typing
 from clickscape.pipeline.sources.roles import fold
 from clickscape.pipeline.sources.scan import Rows
 from clickscape.pipeline.sources.texts import Columns, Texts, row_keys
 
 IDLE = 15 * 60 * SECOND  # the paper's end of a session
-
-
-def oldest_first(rows: Rows) -> Rows:
-    """One file's rows by visitor, reversed if they run newest first.
-
-    Only steps within a visitor count, so it does not matter how the visitors are interleaved.
-    """
-    visitor = rows.actors["visitor"].compact().code[rows.actor]
-    order = _stable_order(visitor)
-    steps = np.diff(rows.time[order])[np.diff(visitor[order]) == 0]
-    if np.count_nonzero(steps < 0) > np.count_nonzero(steps > 0):
-        order = order[::-1]
-    return rows.take(order)
 
 
 def without_times(rows: Rows) -> Rows:
@@ -36,39 +24,43 @@ def without_times(rows: Rows) -> Rows:
     return replace(rows.take(np.lexsort((rows.time, session, start))), time=np.zeros_like(rows.time))
 
 
-def assemble(parts: list[Rows], picked_attributes: bool = False) -> EventLog:
-    if len({bool(part.time.any()) for part in parts}) > 1:
-        raise InputError("Some of these files have times and some only an order. Read the two kinds apart.")
+def assemble(parts: list[Rows], typing: Typing, picked: bool = False) -> tuple[EventLog, dict[str, Candidate]]:
+    """A batch with no attributes yet, and the columns that may become them, as the other batches have a say too."""
     rows = _joined(parts)
-    visitor = rows.actors["visitor"].take(rows.actor).compact()
+    visitor = rows.actors["visitor"].take(rows.actor).compact().sorted()
     order = _by_visitor_and_time(visitor.code, rows.time)
     rows, visitors, owner = rows.take(order), visitor.values, visitor.code[order]
-    catalog, code = build_catalog(rows.events, rows.event)
-    typing = (catalog["type"] == "text").to_numpy()[code]
-    return EventLog(
+    catalog, code = build_catalog(rows.events, rows.event, typing)
+    log = EventLog(
         visitors=visitors,
-        attributes=build_attributes(rows.attributes, rows.actor, owner, typing, picked_attributes),
+        attributes=pd.DataFrame(index=visitors.index),
         catalog=catalog,
         offsets=np.searchsorted(owner, np.arange(len(visitors) + 1, dtype=np.int32)),
         code=code,
         time=rows.time,
         opens_session=_opens_session(rows, owner),
     )
+    return log, candidates(
+        rows.attributes, rows.actor, owner, (catalog["type"] == "text").to_numpy().take(code), picked
+    )
 
 
-def _stable_order(key: np.ndarray) -> np.ndarray:
-    """A stable argsort of int32 keys. Sorting key and position as one number is several times faster."""
-    packed = key.astype(np.int64) << 32
-    packed |= np.arange(len(key), dtype=np.uint32)
-    packed.sort()
-    return packed.astype(np.uint32)
+def stable_order(key: np.ndarray) -> np.ndarray:
+    """A stable argsort of int32 keys from 0 up. Runs of equal keys move as one, by NumPy's radix sort of 16 bits."""
+    offsets = np.flatnonzero(np.concatenate([[True], key[1:] != key[:-1], [True]]))
+    runs = key[offsets[:-1]]
+    return spans(offsets, np.lexsort((runs.astype(np.uint16), (runs >> 16).astype(np.uint16))))[0]
 
 
 def _by_visitor_and_time(owner: np.ndarray, time: np.ndarray) -> np.ndarray:
-    """Complex numbers sort by two keys in one pass that gains from the order already there, unlike `lexsort`."""
+    order = stable_order(owner)
+    owner, time = owner[order], time[order]
+    if not ((time[1:] < time[:-1]) & (owner[1:] == owner[:-1])).any():
+        return order
+    # Complex numbers sort by two keys in one pass that gains from the order already there, unlike `lexsort`.
     key = np.empty(len(owner), np.complex128)
     key.real, key.imag = owner, time  # exact, as times are under 2**53
-    return np.argsort(key, kind="stable")
+    return order[np.argsort(key, kind="stable")]
 
 
 def _joined(parts: list[Rows]) -> Rows:

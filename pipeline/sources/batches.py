@@ -1,9 +1,9 @@
 """A log of any size: what is known of each visitor in memory, and the events in batches of visitors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -12,12 +12,40 @@ from numpy.typing import ArrayLike
 from clickscape.pipeline.sources.log import EventLog, joined
 
 SKIPPED_ROW_COLUMNS = ["file", "place", "reason"]
+BATCH_EVENTS = 2**20  # at most, on average: enough to fit models on, in a few hundred MB
+
+
+class Span(NamedTuple):
+    """A range of `hashes`, with both ends."""
+
+    lowest: np.uint64
+    highest: np.uint64
+
+    def rows(self, hashes: np.ndarray) -> np.ndarray:
+        return np.flatnonzero((hashes >= self.lowest) & (hashes <= self.highest))
+
+
+def spans_for(events: int) -> list[Span]:
+    """Equal ranges, one for each batch of a log of this size."""
+    count = -(-events // BATCH_EVENTS)
+    return [Span(np.uint64(2**64 * i // count), np.uint64(2**64 * (i + 1) // count - 1)) for i in range(count)]
+
+
+class Outline(NamedTuple):
+    """What is known of a batch without loading its events: its share of these fields of BatchedLog."""
+
+    visitors: pd.Series
+    attributes: pd.DataFrame
+    lengths: np.ndarray
+    period: tuple[int, int]
 
 
 class Batch(Protocol):
     """It is pickled on its way to another machine. Each load has the same `derived`, so that no pass repeats work."""
 
     def load(self) -> EventLog: ...
+
+    def outline(self) -> Outline: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +56,13 @@ class Held:
 
     def load(self) -> EventLog:
         return self.log
+
+    def outline(self) -> Outline:
+        log = self.log
+        return Outline(log.visitors, log.attributes, log.lengths, (int(log.time.min()), int(log.time.max())))
+
+    def having(self, attributes: pd.DataFrame) -> "Held":
+        return Held(replace(self.log, attributes=attributes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +81,18 @@ class BatchedLog:
 
     @classmethod
     def holding(cls, logs: Sequence[EventLog]) -> "BatchedLog":
+        return cls.over([Held(log) for log in logs])
+
+    @classmethod
+    def over(cls, batches: Sequence[Batch]) -> "BatchedLog":
+        visitors, attributes, lengths, periods = zip(*(batch.outline() for batch in batches), strict=True)
         return cls(
-            batches=tuple(map(Held, logs)),
-            starts=np.cumsum([0, *(len(log.visitors) for log in logs)]),
-            visitors=pd.concat([log.visitors for log in logs], ignore_index=True),
-            attributes=pd.concat([log.attributes for log in logs], ignore_index=True),
-            lengths=np.concatenate([log.lengths for log in logs]),
-            period=(min(int(log.time.min()) for log in logs), max(int(log.time.max()) for log in logs)),
+            batches=tuple(batches),
+            starts=np.cumsum([0, *map(len, visitors)]),
+            visitors=pd.concat(visitors, ignore_index=True),
+            attributes=pd.concat(attributes, ignore_index=True),
+            lengths=np.concatenate(lengths),
+            period=(min(first for first, _ in periods), max(last for _, last in periods)),
         )
 
     @cached_property

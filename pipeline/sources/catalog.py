@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.sources.privacy import without_typed_text
+from clickscape.pipeline.sources.privacy import Typing, without_typed_text
 from clickscape.pipeline.sources.roles import fold
 from clickscape.pipeline.sources.texts import Columns, row_keys
 
@@ -17,15 +17,20 @@ TYPES = {fold(word): kind for kind, words in WORDS.items() for word in words.spl
 UNNAMED = {"", "custom", "customevent", "event", "track", "struct", "unstruct"}  # the name is in another column
 
 
-def build_catalog(events: Columns, code: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
+def build_catalog(events: Columns, code: np.ndarray, typing: Typing) -> tuple[pd.DataFrame, np.ndarray]:
     """The catalog in order of first appearance, and `code` renumbered from rows of `events` to its rows."""
-    described = without_typed_text(_typed(events))
+    described = without_typed_text(_typed(events), typing)
     group = pd.factorize(row_keys(described))[0].astype(np.int32)
     example = np.empty(len(group), np.int32)
     example[group] = np.arange(len(group))
     number, used = pd.factorize(group[code])
     catalog = pd.DataFrame({name: column.take(example[used]).expand() for name, column in described.items()})
     return catalog, number.astype(np.int32)
+
+
+def typed_in(events: Columns) -> set[str]:
+    """The selectors of the typing events."""
+    return set(events["selector"].take(_typed(events)["type"].equals("text")).compact().values.tolist()) - {""}
 
 
 def _typed(events: Columns) -> Columns:

@@ -16,5 +16,5 @@ def connect(scratch: Path) -> duckdb.DuckDBPyConnection:
             "temp_directory": str(scratch / "spill"),
         }
     )
-    database.execute("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET enable_progress_bar = false")
+    database.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; SET enable_progress_bar = false")
     return database

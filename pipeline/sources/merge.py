@@ -1,29 +1,50 @@
 """Add a later export to a log, without counting their overlap twice."""
 
+from contextlib import closing
+
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.arrays import hashes
+from clickscape.pipeline.sources.ahead import ahead
 from clickscape.pipeline.sources.assemble import IDLE
-from clickscape.pipeline.sources.batches import BatchedLog, Reading
+from clickscape.pipeline.sources.batches import BatchedLog, Reading, Span, spans_for
 from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.sources.scratch import needing_room
 from clickscape.pipeline.sources.skips import Skip, summarise
+from clickscape.pipeline.sources.stored import Shelf
 
 OVERLAP = "already in the dataset"
 
 
 def merged(old: Reading, new: Reading, name: str) -> Reading:
     """An event is in the overlap if both have it, for the same visitor at the same time. `name` is the new file's."""
-    log = _joined(old.log, new.log)
+    log = _by_range(old.batched, new.batched)
     skips = [Skip(*row) for reading in (old, new) for row in reading.skipped.itertuples(index=False)]
-    if repeated := len(old.log.code) + len(new.log.code) - len(log.code):
+    if repeated := old.batched.events + new.batched.events - log.events:
         skips.append(Skip(OVERLAP, repeated, name))
-    return Reading(
-        BatchedLog.holding([log]), summarise(skips), pd.concat([old.skipped_rows, new.skipped_rows], ignore_index=True)
-    )
+    return Reading(log, summarise(skips), pd.concat([old.skipped_rows, new.skipped_rows], ignore_index=True))
+
+
+def _by_range(old: BatchedLog, new: BatchedLog) -> BatchedLog:
+    keys = hashes(old.visitors), hashes(new.visitors)
+
+    def batch(span: Span) -> EventLog:
+        return _joined(_of(old, span.rows(keys[0])), _of(new, span.rows(keys[1])))
+
+    spans = [span for span in spans_for(old.events + new.events) if any(len(span.rows(own)) for own in keys)]
+    with needing_room(), Shelf() as shelf, closing(ahead(batch, spans)) as batches:
+        for log in batches:
+            shelf.add(log)
+        return shelf.batched()
+
+
+def _of(log: BatchedLog, rows: np.ndarray) -> EventLog:
+    return log.of(rows) if len(rows) else log.batches[0].load().of(rows).compact()
 
 
 def _joined(old: EventLog, new: EventLog) -> EventLog:
-    visitors = pd.Index(old.visitors).union(pd.Index(new.visitors))
+    visitors = pd.Index(old.visitors).union(pd.Index(new.visitors)).sort_values()
     catalog = pd.concat([old.catalog, new.catalog], ignore_index=True)
     # Typed text is hashed under a new key in each read, and a title can change, so neither tells events apart.
     same = _numbered(catalog.drop(columns="title").assign(value=catalog["value"].mask(catalog["type"] == "text", "")))
@@ -35,9 +56,10 @@ def _joined(old: EventLog, new: EventLog) -> EventLog:
     row = _numbered(catalog)
     code, used = pd.factorize(row[events["code"].to_numpy()])
     known = [log.attributes.set_axis(log.visitors).replace("", None) for log in (new, old)]
+    attributes = known[0].combine_first(known[1]).reindex(visitors, columns=sorted({*known[0], *known[1]}))
     return EventLog(
         visitors=pd.Series(visitors, dtype="str"),
-        attributes=known[0].combine_first(known[1]).reindex(visitors).fillna("").astype("str").reset_index(drop=True),
+        attributes=attributes.fillna("").astype("str").reset_index(drop=True),
         catalog=catalog.iloc[np.unique(row, return_index=True)[1][used]].reset_index(drop=True),
         offsets=np.searchsorted(owner, np.arange(len(visitors) + 1)),
         code=code.astype(np.int32),

@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import duckdb
 import numpy as np
@@ -10,14 +9,15 @@ import pandas as pd
 import pyarrow as pa
 
 from clickscape.pipeline.sources import roles
-from clickscape.pipeline.sources.attributes import build_attributes
-from clickscape.pipeline.sources.catalog import build_catalog
+from clickscape.pipeline.sources.attributes import candidates, choose_attributes
+from clickscape.pipeline.sources.catalog import build_catalog, typed_in
 from clickscape.pipeline.sources.database import connect
 from clickscape.pipeline.sources.files import open_part, parts
 from clickscape.pipeline.sources.plan import SAMPLE_ROWS, Plan, make_plan
-from clickscape.pipeline.sources.privacy import announces_typing, safe
+from clickscape.pipeline.sources.privacy import Typing, announces_typing, safe
 from clickscape.pipeline.sources.read import unreadable
 from clickscape.pipeline.sources.scan import EVENT_ROLES
+from clickscape.pipeline.sources.scratch import Scratch, needing_room
 from clickscape.pipeline.sources.table import File, Table
 from clickscape.pipeline.sources.texts import Texts
 
@@ -48,10 +48,10 @@ def preview(file: Path) -> pd.DataFrame:
 
 
 def _open(file: Path) -> tuple[Table, Plan, Sample]:
-    with TemporaryDirectory(prefix="clickscape-") as scratch, connect(Path(scratch)) as database:
+    with needing_room(), Scratch() as scratch, connect(scratch) as database:
         try:
             is_known = partial(roles.is_known, {})
-            table = open_part(next(parts(File(file.name, file, Path(scratch)), is_known)), database, is_known)
+            table = open_part(next(parts(File(file.name, file, scratch), is_known)), database, is_known)
             plan = make_plan(table, {}, database)
             return table, plan, _sample(table, plan, database)
         except (duckdb.Error, pa.ArrowException, OSError) as error:
@@ -68,7 +68,7 @@ def _sample(table: Table, plan: Plan, database: duckdb.DuckDBPyConnection) -> Sa
 def _events(plan: Plan, sample: Sample) -> pd.DataFrame:
     """Each row as the catalog would describe it."""
     columns = {role: _texts(sample[plan.roles.get(role, NOTHING)]) for role in EVENT_ROLES}
-    catalog, code = build_catalog(columns, np.arange(len(sample[NOTHING])))
+    catalog, code = build_catalog(columns, np.arange(len(sample[NOTHING])), Typing(typed_in(columns)))
     return catalog.take(code).reset_index(drop=True)
 
 
@@ -80,7 +80,7 @@ def _attributes(plan: Plan, sample: Sample, typing: np.ndarray) -> list[str]:
     owner = _texts(sample[visitor]).code if visitor else np.arange(len(typing))
     row = np.argsort(owner, kind="stable")
     columns = {name: _texts(sample[sql]) for name, sql in plan.attributes.items()}
-    return [plan.attributes[name] for name in build_attributes(columns, row, owner[row], typing[row]).columns]
+    return [plan.attributes[name] for name in choose_attributes([candidates(columns, row, owner[row], typing[row])])]
 
 
 def _texts(values: pd.Series) -> Texts:

@@ -3,6 +3,8 @@
 import hashlib
 import re
 import secrets
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -24,12 +26,28 @@ BUTTON = rf"""(?i)\[type=["']?(?:submit|button|reset|checkbox|radio|image)["']?\
 HASH_BYTES = 6  # a million different texts then collide once in 500 reads
 
 
-def without_typed_text(events: Columns) -> Columns:
+@dataclass(frozen=True, eq=False)
+class Typing:
+    """What all batches of one read share. The key is thrown away with it, so no guess can be checked afterwards."""
+
+    fields: Collection[str]  # the selectors that anyone typed in
+    key: bytes = field(default_factory=lambda: secrets.token_bytes(16), repr=False)
+
+    def hashed(self, texts: pd.Series) -> pd.Series:
+        """Equal texts get equal hashes."""
+        hashes = [
+            text and hashlib.blake2s(text.encode(), key=self.key, digest_size=HASH_BYTES).hexdigest()
+            for text in texts.tolist()
+        ]
+        return pd.Series(hashes, dtype="str")
+
+
+def without_typed_text(events: Columns, typed: Typing) -> Columns:
     """Catalog columns with typing hashed, and every other place that may repeat it blanked."""
     kind, value, url = events["type"], events["value"], events["url"]
     typing = kind.equals("text")
-    shown = kind.equals("error") | (kind.equals("click") & ~_is_field(events["selector"], typing))
-    hashed = value.where(typing).compact().map(_hashed)
+    shown = kind.equals("error") | (kind.equals("click") & ~_is_field(events["selector"], typed.fields))
+    hashed = value.where(typing).compact().map(typed.hashed)
     untyped = masked(url.values)
     has_typed = url.test(lambda urls: urls != untyped)
     return events | {
@@ -51,9 +69,9 @@ def announces_typing(name: str, values: pd.Series) -> bool:
     return suspect and not values.str.lower().isin(["", "true", "false", "0", "1", "yes", "no"]).all()
 
 
-def _is_field(selector: Texts, typing: np.ndarray) -> np.ndarray:
+def _is_field(selector: Texts, fields: Collection[str]) -> np.ndarray:
     """Whether each element takes text, by its tag or by having been typed in. A click reports its content."""
-    typed_in = np.isin(selector.code, selector.code[typing]) & ~selector.equals("")
+    typed_in = selector.test(lambda selectors: pd.Series([each in fields for each in selectors.tolist()]))
     is_input = selector.test(lambda selectors: selectors.str.contains(FIELD))
     return (typed_in | is_input) & ~selector.test(lambda selectors: selectors.str.contains(BUTTON))
 
@@ -66,10 +84,3 @@ def safe(texts: pd.Series) -> pd.Series:
 def masked(texts: pd.Series) -> pd.Series:
     """Without the values of typed parameters."""
     return texts.str.replace(TYPED_PARAMETER, r"\1", regex=True)
-
-
-def _hashed(texts: pd.Series) -> pd.Series:
-    """Equal texts get equal hashes. The key is thrown away, so no guess can be checked afterwards."""
-    key = secrets.token_bytes(16)
-    hashes = texts.map(lambda text: hashlib.blake2s(text.encode(), key=key, digest_size=HASH_BYTES).hexdigest())
-    return hashes.where(texts != "", "")

@@ -1,6 +1,7 @@
-"""Read event files, or a DataFrame, into an EventLog."""
+"""Read event files, or a DataFrame, into batches of visitors."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,14 +13,21 @@ import pyarrow as pa
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.sources import files, roles
-from clickscape.pipeline.sources.assemble import assemble, oldest_first, without_times
-from clickscape.pipeline.sources.batches import BatchedLog, Reading
+from clickscape.pipeline.sources.ahead import ahead
+from clickscape.pipeline.sources.assemble import assemble
+from clickscape.pipeline.sources.attributes import Candidate, choose_attributes
+from clickscape.pipeline.sources.batches import BatchedLog, Reading, Span, spans_for
 from clickscape.pipeline.sources.database import connect
 from clickscape.pipeline.sources.exports import flattened
 from clickscape.pipeline.sources.formats import frame
+from clickscape.pipeline.sources.log import EventLog
 from clickscape.pipeline.sources.plan import make_plan, no_events
-from clickscape.pipeline.sources.scan import Rows, scan
-from clickscape.pipeline.sources.skips import drop_bad_rows, list_rows, summarise
+from clickscape.pipeline.sources.privacy import Typing
+from clickscape.pipeline.sources.scratch import DISK_FULL, Scratch, disk_full, needing_room
+from clickscape.pipeline.sources.skips import list_rows, summarise
+from clickscape.pipeline.sources.source import Source
+from clickscape.pipeline.sources.spill import Spill
+from clickscape.pipeline.sources.stored import Shelf
 from clickscape.pipeline.sources.table import File, Skip, Table
 
 
@@ -42,34 +50,63 @@ def read_events(
     )
     if not sources:
         raise InputError("No file was given. Name at least one event log.")
-    opened = (part for one in sources for part in _parts(one, chosen))
-    tables, parts, skips = zip(*(_read(one, chosen, attributes, day_first) for one in opened), strict=True)
-    roles.check_chosen(list(tables), chosen)
-    for name in attributes or ():
-        roles.check_column(list(tables), name, "Pick the attributes among them.")
-    skipped = [skip for some in skips for skip in some]
-    log = assemble(list(parts), attributes is not None)
-    return Reading(BatchedLog.holding([log]), summarise(skipped), list_rows(skipped))
+    with needing_room(), Scratch() as scratch, closing(_parts(sources, chosen, scratch)) as parts:
+        spill = Spill(scratch)
+        read = [_read(part, chosen, attributes, day_first, spill, scratch) for part in parts]
+        tables, scanned, skips = zip(*read, strict=True)
+        roles.check_chosen(list(tables), chosen)
+        for name in attributes or ():
+            roles.check_column(list(tables), name, "Pick the attributes among them.")
+        skipped = [skip for some in skips for skip in some]
+        return Reading(_batched(scanned, attributes is not None), summarise(skipped), list_rows(skipped))
 
 
-def _parts(source: pd.DataFrame | Path, chosen: Mapping[str, str]) -> Iterator[pd.DataFrame | File]:
-    if isinstance(source, pd.DataFrame):
-        yield source
-        return
-    name = source.name if source.is_file() else str(source)
-    with TemporaryDirectory(prefix="clickscape-") as scratch:
-        try:
-            yield from files.parts(File(name, source, Path(scratch)), partial(roles.is_known, chosen))
-        except OSError as error:
-            raise unreadable(name, error) from error
+def _batched(sources: Sequence[Source], picked: bool) -> BatchedLog:
+    if len({source.timed for source in sources}) > 1:
+        raise InputError("Some of these files have times and some only an order. Read the two kinds apart.")
+    typing = Typing({selector for source in sources for selector in source.typed_in})
+
+    def batch(span: Span) -> tuple[EventLog, dict[str, Candidate]] | None:
+        parts = [source.rows(span) for source in sources]
+        return assemble(parts, typing, picked) if any(len(part.time) for part in parts) else None
+
+    rows, found = [], []
+    with Shelf() as shelf, closing(ahead(batch, spans_for(sum(source.events for source in sources)))) as batches:
+        for log, candidates in filter(None, batches):
+            shelf.add(log)
+            rows.append(log.visitors.index)
+            found.append(candidates)
+        chosen = choose_attributes(found, picked)
+        tables = [pd.DataFrame({name: last[i] for name, last in chosen.items()}, own) for i, own in enumerate(rows)]
+        return shelf.batched([table.fillna("") for table in tables])
+
+
+def _parts(
+    sources: Sequence[pd.DataFrame | Path], chosen: Mapping[str, str], scratch: Path
+) -> Generator[pd.DataFrame | File, None, None]:
+    for source in sources:
+        if isinstance(source, pd.DataFrame):
+            yield source
+            continue
+        name = source.name if source.is_file() else str(source)
+        with TemporaryDirectory(dir=scratch) as copies:
+            try:
+                yield from files.parts(File(name, source, Path(copies)), partial(roles.is_known, chosen))
+            except OSError as error:
+                raise unreadable(name, error) from error
 
 
 def _read(
-    source: pd.DataFrame | File, chosen: Mapping[str, str], attributes: Sequence[str] | None, day_first: bool | None
-) -> tuple[Table, Rows, list[Skip]]:
+    source: pd.DataFrame | File,
+    chosen: Mapping[str, str],
+    attributes: Sequence[str] | None,
+    day_first: bool | None,
+    spill: Spill,
+    within: Path,
+) -> tuple[Table, Source, list[Skip]]:
     """Each source has its own connection and scratch folder, so that copies and buffers do not pile up."""
     name = frame.NAME if isinstance(source, pd.DataFrame) else source.name
-    with TemporaryDirectory(prefix="clickscape-") as scratch, connect(Path(scratch)) as database:
+    with TemporaryDirectory(dir=within) as scratch, connect(Path(scratch)) as database:
         try:
             if isinstance(source, pd.DataFrame):
                 table = flattened(frame.open_frame(source, database), database)
@@ -78,16 +115,19 @@ def _read(
                 table = files.open_part(file, database, partial(roles.is_known, chosen))
             plan = make_plan(table, chosen, database, attributes)
             roles.check_needed(table, chosen, plan.roles)
-            rows, skips = drop_bad_rows(table, *scan(table, plan, database, day_first))
+            scanned = Source.scanned(table, plan, database, day_first, spill)
+            skips = scanned.faults.skips()
         except (duckdb.Error, pa.ArrowException, OSError) as error:
             raise unreadable(name, error) from error
-    if not len(rows.time):
+    if not scanned.events:
         raise _all_bad(table, skips) if skips else no_events(table)
-    return table, oldest_first(rows) if "time" in plan.roles else without_times(rows), skips
+    return table, scanned, skips
 
 
 def unreadable(name: str, error: Exception) -> InputError:
     """DuckDB's own message is left out, as it may quote a row."""
+    if isinstance(error, OSError) and error.errno in DISK_FULL:
+        return disk_full()
     if isinstance(error, OSError) and error.strerror:
         return InputError(f"{name} cannot be read: {error.strerror}.")
     if isinstance(error, duckdb.OutOfMemoryException | MemoryError):

@@ -7,12 +7,9 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, unquote
 
-from clickscape.pipeline.errors import InputError
+import urllib3
 
-try:
-    import urllib3
-except ImportError as error:
-    raise InputError("Reading an index needs the search extra. Install it with: pip install -e '.[search]'") from error
+from clickscape.pipeline.errors import InputError
 
 USER, PASSWORD, API_KEY, CA_FILE = (f"CLICKSCAPE_SEARCH_{name}" for name in ("USER", "PASSWORD", "API_KEY", "CA_FILE"))
 ADDRESS = re.compile(r"(?P<root>https?://[^/?#\s]+(?:/[^/?#\s]+)*)/(?P<index>[^/?#\s]+)/?")

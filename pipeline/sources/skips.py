@@ -1,5 +1,6 @@
 """Leave out the rows that are no events, and account for each."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice, repeat
 
@@ -14,26 +15,42 @@ from clickscape.pipeline.sources.times import UNREADABLE
 LISTED_ROWS = 100_000  # more than anyone corrects by hand; the counts are not capped
 
 
-def drop_bad_rows(table: Table, rows: Rows, blank: np.ndarray) -> tuple[Rows, list[Skip]]:
-    """The good rows. A bad one counts under its first fault."""
-    faults = {
-        table.blank_reason: blank,
-        "no visitor": rows.actors["visitor"].equals("")[rows.actor],
-        "unreadable time": rows.time == UNREADABLE,
-        "no event or URL": np.all([rows.events[role].equals("") for role in ("event", "name", "url")], axis=0)[
-            rows.event
-        ],
-    }
-    skips, good = table.rejects(), np.ones(len(blank), bool)
-    for reason, fault in faults.items():
-        bad = fault & good
-        if reason and bad.any():
-            places = _places(table, np.flatnonzero(bad)[:LISTED_ROWS].tolist())
-            skips.append(Skip(reason, int(bad.sum()), places[0], places))
-        good &= ~bad
-    if not good.all():
-        rows = rows.take(good)
-    return rows, [skip._replace(example=f"{table.name}, {skip.example}", file=table.name) for skip in skips]
+class Faults:
+    """The bad rows of one table, chunk after chunk. A row counts under its first fault."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._seen = 0
+        self._counts = Counter[str]()
+        self._rows = defaultdict[str, list[int]](list)
+
+    def without(self, rows: Rows, blank: np.ndarray) -> Rows:
+        """The good rows of the next chunk."""
+        nameless = np.all([rows.events[role].equals("") for role in ("event", "name", "url")], axis=0)
+        faults = {
+            self._table.blank_reason: blank,
+            "no visitor": rows.actors["visitor"].equals("").take(rows.actor),
+            "unreadable time": rows.time == UNREADABLE,
+            "no event or URL": nameless.take(rows.event),
+        }
+        good = np.ones(len(blank), bool)
+        for reason, fault in faults.items():
+            bad = np.flatnonzero(fault & good)
+            self._counts[reason] += len(bad)
+            self._rows[reason] += (self._seen + bad[: LISTED_ROWS - len(self._rows[reason])]).tolist()
+            good[bad] = False
+        self._seen += len(good)
+        return rows if good.all() else rows.take(good)
+
+    def skips(self) -> list[Skip]:
+        """After the last chunk, and while the table is open."""
+        table = self._table
+        skips = table.rejects()
+        for reason, count in self._counts.items():
+            if reason and count:
+                places = _places(table, self._rows[reason])
+                skips.append(Skip(reason, count, places[0], places))
+        return [skip._replace(example=f"{table.name}, {skip.example}", file=table.name) for skip in skips]
 
 
 def _places(table: Table, rows: list[int]) -> list[str]:

@@ -12,7 +12,7 @@ class Texts:
     """Row i is `values[code[i]]`. Unlike a Categorical, it can be mapped and joined without expanding."""
 
     code: np.ndarray  # (rows,) int32
-    values: pd.Series  # distinct after `map`, `join` or `where`; some may be unused
+    values: pd.Series  # distinct; some may be unused
 
     @staticmethod
     def of(texts: pd.Series) -> "Texts":
@@ -28,13 +28,14 @@ class Texts:
         """The parts end to end."""
         number, values = pd.factorize(pd.concat([part.values for part in parts]))
         numbers = np.split(number.astype(np.int32), np.cumsum([len(part.values) for part in parts]))
-        return Texts(np.concatenate([numbers[i][part.code] for i, part in enumerate(parts)]), pd.Series(values))
+        return Texts(np.concatenate([numbers[i].take(part.code) for i, part in enumerate(parts)]), pd.Series(values))
 
     def map(self, function: Callable[[pd.Series], pd.Series]) -> "Texts":
-        return Texts.join([Texts(self.code, function(self.values))])
+        mapped = function(self.values)
+        return self if mapped.equals(self.values) else Texts.join([Texts(self.code, mapped)])
 
     def test(self, predicate: Callable[[pd.Series], pd.Series]) -> np.ndarray:
-        return predicate(self.values).to_numpy(bool)[self.code]
+        return predicate(self.values).to_numpy(bool).take(self.code)
 
     def equals(self, text: str) -> np.ndarray:
         return self.test(lambda values: values == text)
@@ -43,22 +44,36 @@ class Texts:
         return Texts(self.code[rows], self.values)
 
     def where(self, keep: np.ndarray, other: "Texts | str" = "") -> "Texts":
-        other = Texts.repeat(other, 1) if isinstance(other, str) else other
-        both = Texts.join([self, other])
-        return Texts(np.where(keep, *np.split(both.code, [len(keep)])), both.values)
+        if isinstance(other, Texts):
+            both = Texts.join([self, other])
+            return Texts(np.where(keep, *np.split(both.code, [len(keep)])), both.values)
+        found = np.flatnonzero(self.values == other)
+        values = self.values if len(found) else pd.concat([self.values, pd.Series([other])], ignore_index=True)
+        return Texts(np.where(keep, self.code, np.int32(found[0] if len(found) else len(self.values))), values)
 
     def compact(self) -> "Texts":
-        """The same rows, with only the values in use, sorted."""
-        used = np.zeros(len(self.values), bool)
-        used[self.code] = True
-        number, values = pd.factorize(self.values.where(used), sort=True)
-        return Texts(number.astype(np.int32)[self.code], pd.Series(values))
+        """The same rows, with only the values in use."""
+        code, used = renumbered(self.code, len(self.values))
+        return Texts(code, pd.Series(self.values.array.take(used)))
+
+    def sorted(self) -> "Texts":
+        number, values = pd.factorize(self.values, sort=True)
+        return Texts(number.astype(np.int32).take(self.code), pd.Series(values))
 
     def expand(self) -> pd.Series:
         return pd.Series(self.values.array.take(self.code))
 
 
 Columns = dict[str, Texts]
+
+
+def renumbered(code: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Codes below `count` as positions among those in use, and those in use."""
+    in_use, number = np.zeros(count, bool), np.empty(count, np.int32)
+    in_use[code] = True
+    used = np.flatnonzero(in_use)
+    number[used] = np.arange(len(used), dtype=np.int32)
+    return number.take(code), used
 
 
 def row_keys(columns: Columns) -> np.ndarray:

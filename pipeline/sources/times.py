@@ -1,6 +1,6 @@
 """Times in any usual spelling, as microseconds since 1970 in UTC.
 
-ISO dates and epoch numbers are read during the scan. Other spellings wait for the whole column, because only the
+ISO dates and epoch numbers are read during the scan. Other spellings are left to a Clock, because only the whole
 column can tell 01/02 from 02/01.
 """
 
@@ -41,7 +41,7 @@ DATES += ["%d-%b-%Y", "%d/%b/%Y"]
 
 
 def quick(column: str, kind: str, text: str) -> str:
-    """SQL for the time in a column of this DuckDB type, or NULL if its `text` is left to `complete`."""
+    """SQL for the time in a column of this DuckDB type, or NULL if its `text` is left to a Clock."""
     if kind.startswith(("TIMESTAMP", "DATE")):
         return f"epoch_us({column})"
     if kind in ("BIGINT", "UBIGINT", "INTEGER", "DOUBLE"):
@@ -61,26 +61,73 @@ def _epoch(value: str) -> str:
         WHEN {number} >= {SMALLEST_EPOCH} THEN ({number} * 1e6)::BIGINT END"""
 
 
-def complete(
-    time: np.ndarray,
-    waiting: np.ndarray,
-    texts: pa.Array,
-    name: str,
-    database: DuckDBPyConnection,
-    day_first: bool | None = None,
-) -> None:
-    """Fill in the `waiting` rows of `time` from their `texts`, and mark what is no plausible time."""
-    if len(texts):
-        distinct = texts.dictionary_encode()
-        database.register("spelled", pa.table({"text": distinct.dictionary}))
-        found = _dates(name, database, day_first)
-        if (found == UNREADABLE).all() and (time == UNREADABLE).all():
-            found = _small_numbers(database)
-        time[waiting] = found[distinct.indices.to_numpy()]
-    time[(time < 0) | (time > LATEST)] = UNREADABLE
+class Clock:
+    """Reads one column's other spellings, chunk after chunk, by all that the column has shown so far."""
+
+    def __init__(self, database: DuckDBPyConnection, day_first: bool | None = None) -> None:
+        self._database, self._told = database, day_first
+        self._days = self._months = False  # whether some date can only have its day, or its month, first
+        self._doubtful: list[tuple[int, int, str]] = []  # the lowest date that can have either
+        self._dated = False  # whether any time is more than a small number
+        self._seconds = False  # whether any small number is no spreadsheet's day
+
+    @property
+    def verdict(self) -> tuple[bool, ...]:
+        """If this changes, earlier chunks may have been misread. It changes a few times at most."""
+        return self._day_first, self._dated, self._dated or self._seconds
+
+    @property
+    def _day_first(self) -> bool:
+        """As the column's own dates show, or else as the user says."""
+        return self._days if self._days != self._months else bool(self._told)
+
+    def complete(self, time: np.ndarray, waiting: np.ndarray, texts: pa.Array) -> None:
+        """Fill in the `waiting` rows of `time` from their `texts`, and mark what is no plausible time."""
+        self._dated |= bool((time != UNREADABLE).any())
+        if len(texts):
+            distinct = texts.dictionary_encode()
+            self._database.register("spelled", pa.table({"text": distinct.dictionary}))
+            _split(self._database)
+            self._note_order()
+            found = _dates(self._database, self._day_first)
+            self._dated |= bool((found != UNREADABLE).any())
+            time[waiting] = (found if self._dated else self._small_numbers())[distinct.indices.to_numpy()]
+        time[(time < 0) | (time > LATEST)] = UNREADABLE
+
+    def check(self, name: str) -> None:
+        """After the last chunk."""
+        if self._days == self._months and self._doubtful and self._told is None:
+            why = "it has dates in both orders" if self._days else "none of its dates has a day above 12"
+            raise AmbiguousDates(
+                f"In {name}, day and month cannot be told apart in dates such as {self._doubtful[0][2]}: {why}. "
+                "Say which comes first with --dates day-first or --dates month-first."
+            )
+
+    def _note_order(self) -> None:
+        pairs = self._database.execute(
+            f"""SELECT part.a::INT, part.b::INT, part.a || part.mark || part.b || part.rest
+            FROM (SELECT regexp_extract(day, '{NUMERIC_DATE}', ['a', 'mark', 'b', 'rest']) part
+            FROM (SELECT DISTINCT day FROM parts)) WHERE part.a <> ''"""
+        ).fetchall()
+        self._days |= any(31 >= a > 12 >= b for a, b, _ in pairs)
+        self._months |= any(31 >= b > 12 >= a for a, b, _ in pairs)
+        doubtful = [(a, b, date) for a, b, date in pairs if a != b and 0 < a <= 12 and 0 < b <= 12]
+        self._doubtful = sorted(self._doubtful + doubtful)[:1]
+
+    def _small_numbers(self) -> np.ndarray:
+        """A column with no date in it: a spreadsheet's days if they all fit, and else seconds."""
+        query = "SELECT coalesce(try_cast(replace(text, ',', '.') AS DOUBLE), 'nan') AS number FROM spelled"
+        number = np.asarray(self._database.execute(query).fetchnumpy()["number"])
+        readable = (number >= 0) & (number < LATEST / SECOND)
+        first, last = SPREADSHEET_DAYS
+        self._seconds |= not ((number >= first) & (number <= last))[readable].all()
+        if not self._seconds:
+            number = np.round((number - SPREADSHEET_1970) * 86_400, 3)  # a spreadsheet keeps milliseconds
+        return np.where(readable, np.round(number * SECOND), UNREADABLE).astype(np.int64)
 
 
-def _dates(name: str, database: DuckDBPyConnection, day_first: bool | None) -> np.ndarray:
+def _split(database: DuckDBPyConnection) -> None:
+    """From the table `spelled` to the table `parts`."""
     tidy = "upper(text)"
     for pattern, replacement in REWRITES:
         tidy = f"regexp_replace({tidy}, '{pattern}', '{replacement}', 'g')"
@@ -89,7 +136,10 @@ def _dates(name: str, database: DuckDBPyConnection, day_first: bool | None) -> n
         f"""CREATE OR REPLACE TEMP TABLE parts AS
         SELECT unnest(regexp_extract({tidy}, '{PARTS}', ['day', 'h', 'm', 's', 'half', 'zone'])) FROM spelled"""
     )
-    formats = DATES + _numeric_formats(name, database, day_first)
+
+
+def _dates(database: DuckDBPyConnection, day_first: bool) -> np.ndarray:
+    formats = DATES + (DAY_FIRST + MONTH_FIRST if day_first else MONTH_FIRST + DAY_FIRST)
     formats = [*(spelling.replace("%Y", "%y") for spelling in formats if spelling[1] != "Y"), *formats, "%Y%m%d"]
     query = f"""
         WITH days AS (SELECT day, try_strptime(day, {formats}) AS midnight FROM (SELECT DISTINCT day FROM parts)
@@ -112,34 +162,3 @@ def _offset(zone: str) -> str:
     named = " ".join(f"WHEN {zone} = '{name}' THEN '{hours:+03}'" for name, hours in ZONES.items())
     padded = rf"regexp_replace(split_part({zone}, ' ', 1), '^([-+])(\d)\b', '\10\2')"
     return f"CASE {named} WHEN {zone}[1] IN ('+', '-') THEN {padded} END"
-
-
-def _numeric_formats(name: str, database: DuckDBPyConnection, day_first: bool | None) -> list[str]:
-    """Day first or month first: as the column's own dates show, or else as the user says."""
-    pairs = database.execute(
-        f"""SELECT part.a::INT, part.b::INT, part.a || part.mark || part.b || part.rest
-        FROM (SELECT regexp_extract(day, '{NUMERIC_DATE}', ['a', 'mark', 'b', 'rest']) part
-        FROM (SELECT DISTINCT day FROM parts)) WHERE part.a <> '' ORDER BY ALL"""
-    ).fetchall()
-    days, months = any(31 >= a > 12 >= b for a, b, _ in pairs), any(31 >= b > 12 >= a for a, b, _ in pairs)
-    doubtful = [date for a, b, date in pairs if a != b and 0 < a <= 12 and 0 < b <= 12]
-    if days != months:
-        day_first = days
-    elif doubtful and day_first is None:
-        why = "it has dates in both orders" if days else "none of its dates has a day above 12"
-        raise AmbiguousDates(
-            f"In {name}, day and month cannot be told apart in dates such as {doubtful[0]}: {why}. "
-            "Say which comes first with --dates day-first or --dates month-first."
-        )
-    return DAY_FIRST + MONTH_FIRST if day_first else MONTH_FIRST + DAY_FIRST
-
-
-def _small_numbers(database: DuckDBPyConnection) -> np.ndarray:
-    """A column with no date in it: a spreadsheet's days if they all fit, and else seconds."""
-    query = "SELECT coalesce(try_cast(replace(text, ',', '.') AS DOUBLE), 'nan') AS number FROM spelled"
-    number = np.asarray(database.execute(query).fetchnumpy()["number"])
-    readable = (number >= 0) & (number < LATEST / SECOND)
-    first, last = SPREADSHEET_DAYS
-    if ((number >= first) & (number <= last))[readable].all():
-        number = np.round((number - SPREADSHEET_1970) * 86_400, 3)  # a spreadsheet keeps milliseconds
-    return np.where(readable, np.round(number * SECOND), UNREADABLE).astype(np.int64)

@@ -17,6 +17,7 @@ import pyarrow as pa
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.sources.limits import Allowance
+from clickscape.pipeline.sources.scratch import needing_room
 from clickscape.pipeline.sources.table import File
 
 CHUNK = 1 << 18  # bytes at a time: small enough to stay in the processor's cache
@@ -52,7 +53,8 @@ def decompressed(file: File, allowance: Allowance | None = None) -> File:
 @contextmanager
 def unpacking(file: File, kind: str) -> Iterator[None]:
     try:
-        yield
+        with needing_room():
+            yield
     except (OSError, EOFError, NotImplementedError, UnicodeError, BadZipFile, zlib.error, lzma.LZMAError) as error:
         raise InputError(f"{file.name} cannot be unpacked as {kind} ({error}). Export or download it again.") from error
 

@@ -1,27 +1,29 @@
 """Logs that have been read. Each is a folder with `dataset.json`, which names the version whose Parquet files count."""
 
-import hashlib
 import json
 import re
 import shutil
 import tempfile
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, closing
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
+from filelock import FileLock
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.sources.batches import BatchedLog, Reading
-from clickscape.pipeline.sources.choices import Choices
-from clickscape.pipeline.sources.files import listed
-from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.sources.ahead import ahead
+from clickscape.pipeline.sources.batches import Batch, BatchedLog, Reading
+from clickscape.pipeline.sources.scratch import needing_room
+from clickscape.pipeline.sources.stored import Stored, intact
+from clickscape.pipeline.workspace.fingerprints import digest
 
 ABOUT = "dataset.json"
 DRAFT = "draft-"
+BATCHES = "batches"  # a version's folder of them, named 0, 1 ...
+COUNT = "count"  # the file beside them that says how many they are
 
 
 @dataclass(frozen=True)
@@ -36,19 +38,7 @@ class Dataset:
 
     @property
     def version(self) -> str:
-        return _digest("".join(self.imports).encode()) if len(self.imports) > 1 else self.id
-
-
-def fingerprint(files: Sequence[Path], choices: Choices) -> str:
-    """The same contents read in the same way are the same dataset, wherever the files lie."""
-    parts = [json.dumps(asdict(choices), sort_keys=True).encode()]
-    for file in listed(files):
-        try:
-            with file.open("rb") as stream:
-                parts.append(hashlib.file_digest(stream, "sha256").digest())
-        except OSError as error:
-            raise InputError(f"{file} cannot be read: {error.strerror}.") from error
-    return _digest(b"".join(parts))
+        return digest("".join(self.imports).encode()) if len(self.imports) > 1 else self.id
 
 
 class Datasets:
@@ -58,8 +48,6 @@ class Datasets:
     @cached_property
     def writing(self) -> AbstractContextManager[object]:
         """The lock to hold from reading a dataset to saving its change."""
-        from filelock import FileLock
-
         return FileLock(self._folder / "lock")
 
     def __contains__(self, identifier: str) -> bool:
@@ -78,7 +66,7 @@ class Datasets:
     def save(self, dataset: Dataset, reading: Reading | None = None) -> None:
         """All or nothing: replacing `dataset.json` is what makes it count. Without a `reading`, the events stay."""
         home = self._folder / dataset.id
-        with self.writing:
+        with needing_room(self._folder), self.writing:
             self._sweep()
             with tempfile.TemporaryDirectory(prefix=DRAFT, dir=self._folder) as scratch:
                 Path(scratch, ABOUT).write_text(json.dumps(asdict(dataset)), encoding="utf-8")
@@ -95,21 +83,12 @@ class Datasets:
             self._sweep()
 
     def read(self, identifier: str) -> Reading:
-        folder = self._folder / identifier / self[identifier].version
-        visitors, attributes, catalog, events, skipped, skipped_rows = (
-            pd.read_parquet(folder / f"{name}.parquet")
-            for name in ("visitors", "attributes", "catalog", "events", "skipped", "skipped_rows")
-        )
-        log = EventLog(
-            visitors=visitors["visitor"],
-            attributes=attributes.reindex(visitors.index),  # Parquet keeps no rows without a column
-            catalog=catalog,
-            offsets=np.concatenate([[0], np.cumsum(visitors["events"])]),
-            code=events["code"].to_numpy(),
-            time=events["time"].to_numpy(),
-            opens_session=events["opens_session"].to_numpy(),
-        )
-        return Reading(BatchedLog.holding([log]), skipped, skipped_rows)
+        """The events stay on disk until their batch is loaded."""
+        folder = (self._folder / identifier / self[identifier].version).absolute()
+        with intact(folder):
+            count = int((folder / BATCHES / COUNT).read_text(encoding="utf-8"))
+            skips = [pd.read_parquet(folder / f"{name}.parquet") for name in ("skipped", "skipped_rows")]
+        return Reading(BatchedLog.over([Stored(folder / BATCHES / str(i)) for i in range(count)]), *skips)
 
     def _sweep(self) -> None:
         """Removes earlier versions, and what a killed import left behind."""
@@ -122,20 +101,14 @@ class Datasets:
                 shutil.rmtree(folder)
 
 
+def write_batches(batches: Iterable[Batch], folder: Path) -> None:
+    with closing(
+        ahead(lambda each: Stored.write(each[1].load(), folder / str(each[0])), enumerate(batches))
+    ) as written:
+        (folder / COUNT).write_text(str(len(list(written))), encoding="utf-8")
+
+
 def _write(reading: Reading, folder: Path) -> None:
-    log = reading.log
-    tables = {
-        "visitors": pd.DataFrame({"visitor": log.visitors, "events": log.lengths}),
-        "attributes": log.attributes,
-        "catalog": log.catalog,
-        "events": pd.DataFrame({"code": log.code, "time": log.time, "opens_session": log.opens_session}),
-        "skipped": reading.skipped,
-        "skipped_rows": reading.skipped_rows,
-    }
-    folder.mkdir()
-    for name, table in tables.items():
-        table.to_parquet(folder / f"{name}.parquet", index=False)
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+    write_batches(reading.batched.batches, folder / BATCHES)
+    reading.skipped.to_parquet(folder / "skipped.parquet", index=False)
+    reading.skipped_rows.to_parquet(folder / "skipped_rows.parquet", index=False)

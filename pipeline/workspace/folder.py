@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -18,13 +19,15 @@ from clickscape.pipeline.sources.batches import Reading
 from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.sources.merge import merged
 from clickscape.pipeline.workspace.cache import Cache
-from clickscape.pipeline.workspace.datasets import Dataset, Datasets, fingerprint
+from clickscape.pipeline.workspace.datasets import Dataset, Datasets
+from clickscape.pipeline.workspace.fingerprints import fingerprint, unhashed_bytes
 from clickscape.pipeline.workspace.notes import Notes
+from clickscape.pipeline.workspace.upgrade import bring_up_to_date
 
 if TYPE_CHECKING:
     from clickscape.pipeline.live.store import Live
 
-FORMAT = "1"
+SLOW_TO_HASH = 10**8  # bytes, which take a tenth of a second or so
 
 
 class Workspace:
@@ -32,7 +35,7 @@ class Workspace:
         self.folder = Path(folder or os.environ.get("CLICKSCAPE_WORKSPACE") or platformdirs.user_data_dir("clickscape"))
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._check_format()
+            bring_up_to_date(self.folder)
             for name in ("datasets", "cache", "notes"):  # private even where the user made the folder above them
                 (self.folder / name).mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
@@ -43,7 +46,7 @@ class Workspace:
 
     def add(self, files: Sequence[Path], choices: Choices, simulated_as: str | None = None) -> Dataset:
         """Keep some files as a dataset, unless they already are one."""
-        identifier = fingerprint(files, choices)
+        identifier = fingerprint(files, choices, self.cache)
         with self.datasets.writing:
             if identifier not in self.datasets:
                 dataset = Dataset(simulated_as or _name_of(files), simulated_as is not None, (identifier,))
@@ -52,7 +55,7 @@ class Workspace:
 
     def extend(self, identifier: str, files: Sequence[Path], choices: Choices) -> Dataset:
         """Add the events that a dataset lacks. It keeps its id, and so its notes."""
-        added = fingerprint(files, choices)
+        added = fingerprint(files, choices, self.cache)
         with self.datasets.writing:
             if added not in (dataset := self.datasets[identifier]).imports:
                 reading = merged(self.datasets.read(identifier), choices.read(files), _name_of(files))
@@ -82,10 +85,15 @@ class Workspace:
 
     def run_on_files(self, files: Sequence[Path], choices: Choices, settings: Settings) -> Run:
         """Shares its results and notes with the dataset of the same files, but keeps no copy of their events."""
-        identifier = fingerprint(files, choices)
-        if identifier in self.datasets and self.datasets[identifier].version == identifier:
+        read: Callable[[], Reading] = partial(choices.read, files)
+        if early := unhashed_bytes(files, self.cache) > SLOW_TO_HASH:
+            pool = ThreadPoolExecutor(1)
+            read = pool.submit(read).result  # new files are read while they are hashed
+            pool.shutdown(wait=False)
+        identifier = fingerprint(files, choices, self.cache)
+        if not early and identifier in self.datasets and self.datasets[identifier].version == identifier:
             return self.run(identifier, settings)
-        return self._run(identifier, identifier, partial(choices.read, files), settings)
+        return self._run(identifier, identifier, read, settings)
 
     def _run(self, dataset: str, version: str, read: Callable[[], Reading], settings: Settings) -> Run:
         notes = self.notes(dataset)
@@ -93,16 +101,6 @@ class Workspace:
         without = (*settings.without, *notes.marks("excluded").index)
         settings = replace(settings, without=without, renamed=renamed, ignored=ignored)
         return Run(dataset, read, settings, self.cache, notes, self, version)
-
-    def _check_format(self) -> None:
-        marker = self.folder / "format"
-        if not (found := marker.exists() and marker.read_text(encoding="utf-8").strip()):
-            marker.write_text(FORMAT, encoding="utf-8")
-        elif found != FORMAT:
-            raise InputError(
-                f"The workspace {self.folder} has format {found}, and this Clickscape reads format {FORMAT}. "
-                "Upgrade Clickscape, or name another workspace with --workspace."
-            )
 
 
 def _name_of(files: Sequence[Path]) -> str:

@@ -3,9 +3,11 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import pandas as pd
 
+from clickscape.pipeline.sources import batches
 from clickscape.pipeline.sources.batches import Reading
 from clickscape.pipeline.sources.read import read_events
 
@@ -37,6 +39,18 @@ def rows(reading: Reading, *names: str) -> list[Any]:
     if len(names) == 1:
         return frame[names[0]].tolist()
     return list(frame[list(names or frame)].itertuples(index=False, name=None))
+
+
+def contents(reading: Reading) -> list[dict[str, Any]]:
+    """The events by visitor, whichever batch they are in. Hashes of typed text are numbered, as the key varies."""
+    names = ["visitor", *reading.batched.attributes, *reading.log.catalog, "time", "opens"]
+    frame = pd.DataFrame(rows(reading), columns=names).sort_values("visitor", kind="stable")
+    typed = frame["value"].where(frame["type"] == "text")
+    return frame.assign(value=frame["value"].mask(typed.notna(), ""), typed=pd.factorize(typed)[0]).to_dict("records")
+
+
+def in_batches(events: int) -> Any:
+    return patch.object(batches, "BATCH_EVENTS", events)
 
 
 def skipped(reading: Reading) -> list[tuple[str, int, str]]:

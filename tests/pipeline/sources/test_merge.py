@@ -1,10 +1,11 @@
 import numpy as np
 import pandas as pd
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clickscape.pipeline.sources.merge import OVERLAP, merged
 from clickscape.pipeline.sources.read import read_events
+from tests.pipeline.sources.reading import contents, in_batches
 
 EVENTS = st.lists(
     st.tuples(st.sampled_from("abc"), st.integers(0, 12), st.sampled_from(["url", "text", "buy"])),
@@ -32,3 +33,17 @@ def test_two_overlapping_exports_give_the_log_of_one(rows, data):
     assert lines(whole.log) == lines(read(rows).log)
     assert whole.skipped.set_index("reason")["rows"][OVERLAP] == len(old) + len(new) - len(rows)
     assert np.array_equal(pd.unique(whole.log.code), np.arange(len(whole.log.catalog)))
+
+
+@settings(max_examples=8)
+@given(EVENTS, EVENTS)
+def test_merging_range_by_range_changes_nothing(old, new):
+    def outcome():
+        first = pd.DataFrame(old, columns=["visitor", "time", "event"])
+        planned = read_events(first.assign(time=1_700_000_000 + 400 * first["time"], url="/", plan=first["visitor"]))
+        both = merged(planned, read(new), "new.csv")
+        return contents(both), both.skipped.values.tolist()
+
+    whole = outcome()
+    with in_batches(5):
+        assert outcome() == whole

@@ -2,7 +2,6 @@
 
 import json
 import socket
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -138,12 +137,6 @@ def test_an_unreachable_server_is_said():
 def test_a_missing_ca_file_is_said(mock, monkeypatch, tmp_path):
     monkeypatch.setenv(CA_FILE, str(tmp_path / "absent.pem"))
     assert CA_FILE in refusal(mock.address.replace("http", "https"))
-
-
-def test_a_missing_extra_is_said(mock, monkeypatch):
-    monkeypatch.setitem(sys.modules, "urllib3", None)
-    monkeypatch.delitem(sys.modules, search_server.__name__)
-    assert ".[search]" in refusal(mock.address)
 
 
 @pytest.mark.parametrize("command", [["serve", "--port", "0"], ["evaluate"], ["analyze", "--out", "unused"]])

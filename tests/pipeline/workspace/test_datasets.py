@@ -1,3 +1,6 @@
+import errno
+import pickle
+
 import pytest
 
 from clickscape.pipeline import InputError, analyze
@@ -6,6 +9,7 @@ from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.stages import lexicon, sample
 from clickscape.pipeline.workspace import datasets
 from clickscape.pipeline.workspace.folder import Workspace
+from tests.pipeline.sources.reading import in_batches
 
 
 @pytest.fixture
@@ -45,6 +49,21 @@ def test_a_new_day_is_added_once_and_the_marks_stay(workspace, kept, days):
     assert run.notes.marks("verdict").to_dict() == {"x": "fine"}
 
 
+def test_batches_stay_on_disk_and_travel_as_their_path(workspace, tmp_path):
+    (tmp_path / "a.csv").write_text("visitor,time,url\n" + "".join(f"{i},2024-03-14,/{i}\n" for i in range(400)))
+    with in_batches(100):
+        identifier = workspace.add([tmp_path / "a.csv"], Choices()).id
+    batches = workspace.datasets.read(identifier).batched.batches
+    derived = [batch.load().derived for batch in batches]
+    assert [pickle.loads(pickle.dumps(batch)).load().derived for batch in batches] == derived
+    assert len(pickle.dumps(batches[0])) < 200 + len(str(batches[0].folder))
+    (batches[0].folder / "events.parquet").write_bytes(b"cut")
+    log = workspace.datasets.read(identifier).batched
+    assert (len(log.batches), log.events) == (4, 400)
+    with pytest.raises(InputError, match="missing or damaged"):
+        log.batches[0].load()
+
+
 def test_analyze_reads_only_the_files_that_it_is_given(workspace, kept, days):
     workspace.extend(kept, days[1:], Choices())
     assert analyze(days[0], workspace=workspace).summary["events_read"] == 4
@@ -54,11 +73,11 @@ def test_a_failed_import_changes_nothing(workspace, kept, days, monkeypatch):
     def fill_the_disk(reading, folder):
         folder.mkdir()
         (folder / "half.parquet").touch()
-        raise OSError("No space left on device")
+        raise OSError(errno.ENOSPC, "No space left on device")
 
     before = stored(workspace)
     monkeypatch.setattr(datasets, "_write", fill_the_disk)
-    with pytest.raises(OSError, match="No space"):
+    with pytest.raises(InputError, match="is full"):
         workspace.extend(kept, days[1:], Choices())
     assert stored(workspace) == before
 

@@ -41,7 +41,9 @@ def _rows(table: Table, database: DuckDBPyConnection) -> Rows:
     rows = found.to_pandas()
     time, timed = np.array(rows["micros"], np.int64), (rows["time_text"] != "").to_numpy()
     waiting = timed & (time == times.UNREADABLE)
-    times.complete(time, waiting, found["time_text"].filter(waiting).combine_chunks(), table.name, database)
+    clock = times.Clock(database)
+    clock.complete(time, waiting, found["time_text"].filter(waiting).combine_chunks())
+    clock.check(table.name)
     misdated = timed & (time == times.UNREADABLE)
     if timed.any() and misdated[timed].all():
         raise InputError(f"The times in {table.name} cannot be read. Save them as in 2024-01-31 09:30:00.")

@@ -1,0 +1,51 @@
+"""The same contents read in the same way are the same dataset, wherever the files lie."""
+
+import hashlib
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.sources.choices import Choices
+from clickscape.pipeline.sources.files import listed
+from clickscape.pipeline.workspace.cache import Cache
+
+SETTLED_SECONDS = 3  # file times can be as coarse as 2 s, so a file may change again within them and look the same
+
+
+def fingerprint(files: Sequence[Path], choices: Choices, cache: Cache) -> str:
+    parts = [json.dumps(asdict(choices), sort_keys=True).encode()]
+    for file in listed(files):
+        try:
+            key = _key(file)
+            parts.append(bytes.fromhex(cache.fetch(key, partial(_hashed, file), store=True) if key else _hashed(file)))
+        except OSError as error:
+            raise InputError(f"{file} cannot be read: {error.strerror}.") from error
+    return digest(b"".join(parts))
+
+
+def unhashed_bytes(files: Sequence[Path], cache: Cache) -> int:
+    """How much `fingerprint` will have to read."""
+    present = filter(Path.is_file, listed(files))
+    return sum(file.stat().st_size for file in present if not (key := _key(file)) or key not in cache)
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _key(file: Path) -> str | None:
+    """It changes whenever the file does. A file that has only just changed has none."""
+    status = file.stat()
+    if not file.is_file() or time.time() - max(status.st_mtime, status.st_ctime) < SETTLED_SECONDS:
+        return None
+    marks = file.resolve(), status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+    return f"contents {hashlib.sha256(ascii(marks).encode()).hexdigest()}"
+
+
+def _hashed(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
