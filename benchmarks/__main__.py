@@ -10,6 +10,7 @@ import pandas as pd
 from benchmarks import (
     analogies,
     classifier,
+    faults,
     labels,
     large_index,
     live,
@@ -19,6 +20,7 @@ from benchmarks import (
     profiles,
     reading,
     robustness,
+    scale,
     speed,
 )
 from benchmarks.bench import Bench
@@ -27,6 +29,8 @@ from clickscape.sample_data.simulator import DEMO_VISITORS
 
 BENCHMARKS: dict[str, Callable[[Bench], dict[str, pd.DataFrame]]] = {
     "speed": speed.measure,
+    "scale": scale.measure,
+    "faults": faults.measure,
     "reading": reading.measure,
     "page": page.measure,
     "personas": personas.measure,
@@ -49,6 +53,14 @@ def parse() -> argparse.Namespace:
     add("--data", type=Path, metavar="DIR", help="the folder of real data, for benchmarks that read it")
     add("--visitors", type=int, default=DEMO_VISITORS, metavar="N", help="in each log (default: %(default)s)")
     add("--repeats", type=int, default=3, metavar="N", help="seeds, or timed runs (default: %(default)s)")
+    add(
+        "--largest",
+        type=int,
+        default=150_000,
+        metavar="N",
+        help="visitors that scale goes up to (default: %(default)s)",
+    )
+    add("--keep", type=Path, metavar="DIR", help="keep the simulated logs here, for later runs")
     options = parser.parse_intermixed_args()
     if unknown := set(options.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {min(unknown)}; choose from {', '.join(BENCHMARKS)}")
@@ -60,7 +72,10 @@ def parse() -> argparse.Namespace:
 def main() -> None:
     options = parse()
     with TemporaryDirectory(prefix="clickscape-benchmarks-") as scratch:
-        bench = Bench(options.reference, options.data, Path(scratch), options.visitors, options.repeats)
+        (logs := options.keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
+        bench = Bench(
+            options.reference, options.data, Path(scratch), options.visitors, options.repeats, logs, options.largest
+        )
         for name in options.names or BENCHMARKS:
             for title, table in BENCHMARKS[name](bench).items():
                 print(f"## {title}\n\n{markdown(table)}\n", flush=True)

@@ -40,6 +40,10 @@ class Server:
     def address(self) -> str:
         return f"http://127.0.0.1:{self._port}"
 
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
     def start(self) -> None:
         self._process = subprocess.Popen(
             [*self._arguments, "--port", self._port], stdout=subprocess.PIPE, text=True, start_new_session=True

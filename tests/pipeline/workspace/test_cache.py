@@ -8,6 +8,7 @@ import pytest
 from scipy import sparse
 
 from clickscape.pipeline.sequences.interest import Audience
+from clickscape.pipeline.workspace import cache as cache_module
 from clickscape.pipeline.workspace.cache import Cache
 from clickscape.pipeline.workspace.codec import decode, encode
 
@@ -58,6 +59,19 @@ WHOLE = encode(np.arange(100))
 def test_a_damaged_entry_is_worked_out_and_stored_again(tmp_path, damaged):
     plant(tmp_path, damaged)
     assert [after_restart(tmp_path, "fresh"), after_restart(tmp_path, "later")] == ["fresh", "fresh"]
+
+
+def test_a_damaged_index_is_renewed(tmp_path):
+    (tmp_path / "cache.db").write_bytes(b"not a database" * 100)
+    assert [after_restart(tmp_path, "fresh"), after_restart(tmp_path, "later")] == ["fresh", "fresh"]
+
+
+def test_memory_is_bounded_by_bytes(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache_module, "MEMORY_LIMIT", 10**6)
+    cache = Cache(tmp_path)
+    for key in "abcdef":
+        cache.fetch(key, lambda: (np.zeros(240_000, np.uint8),), store=False)
+    assert [key for key in "abcdef" if key in cache] == list("cdef")
 
 
 def test_every_kind_of_result_survives_encoding():

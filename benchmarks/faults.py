@@ -1,0 +1,95 @@
+"""A real server, with its worker or itself killed as each result of an analysis is stored."""
+
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from pathlib import Path
+from tempfile import mkdtemp
+
+import pandas as pd
+import psutil
+
+from benchmarks.bench import Bench
+from benchmarks.live_server import PATIENCE_SECONDS, Server
+from clickscape.pipeline import results
+from clickscape.pipeline.live.credentials import Kind
+from clickscape.pipeline.settings import Correction, Settings
+from clickscape.pipeline.sources.choices import Choices
+from clickscape.pipeline.workspace.folder import Workspace
+from clickscape.sample_data.simulator import DEMO_SITE
+
+
+class Trial:
+    """A workspace in which a user has written one thing of each kind."""
+
+    def __init__(self, folder: Path, log: Path) -> None:
+        self.folder, self.log, self.workspace = folder, log, Workspace(folder)
+        self.dataset = self.workspace.add([log], Choices()).id
+        self.run = self.workspace.run(self.dataset, Settings())
+        self.run.complete(results.NEEDS)
+        self.visitor, notes = self.run.log.visitors[0], self.workspace.notes(self.dataset)
+        notes.add_cluster_note(
+            results.visitor_table(self.run).query("cluster == 0")["visitor"].tolist(), "Mine", "Kept"
+        )
+        notes.mark("verdict", [self.visitor], "odd")
+        notes.mark("label", [self.visitor], "buyer")
+        visits = pd.DataFrame({"time": [pd.Timestamp(0)], "url": "https://example.org/", "title": "Stars"})
+        history = self.workspace.profiles.add_history("Simulated", visits, simulated=True)
+        self.workspace.profiles.correct(history.id, Correction("https://example.org/", "Stars", "Top/Science"))
+        self.key = self.workspace.live.credentials.issue(Kind.ANALYSIS).secret
+        self.expected = self.state()
+
+    def state(self) -> tuple:
+        """The stored results, and all that the user wrote."""
+        workspace = Workspace(self.folder)
+        run, notes, profiles = (
+            workspace.run(self.dataset, Settings()),
+            workspace.notes(self.dataset),
+            workspace.profiles,
+        )
+        assert not run.missing(results.NEEDS)
+        written = notes.cluster_notes(), notes.marks("verdict").to_dict(), notes.marks("label").to_dict()
+        return results.visitor_table(run).to_csv(), *written, profiles.histories(), profiles.corrections()
+
+    def missing(self) -> int:
+        return len(self.run.missing(results.NEEDS))
+
+    def recovers(self, stored: int, fault: Callable[[Server], None]) -> bool:
+        """From an empty cache, with the fault made to happen once `stored` results are in."""
+        self.workspace.cache.clear()
+        left = self.missing() - stored
+        with closing(Server(self.folder, self.log)) as server:
+            self.wait_for(left)
+            fault(server)
+            server.call("GET", f"/datasets/{self.dataset}/visitors/{self.visitor}", self.key)
+            self.wait_for(0)
+        return self.state() == self.expected
+
+    def wait_for(self, missing: int) -> None:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while self.missing() > missing:
+            assert time.monotonic() < deadline, "The analysis never got that far."
+            time.sleep(0.005)
+
+
+def kill_worker(server: Server) -> None:
+    for child in psutil.Process(server.pid).children():
+        if "spawn_main" in " ".join(child.cmdline()):
+            child.kill()
+
+
+def kill_server(server: Server) -> None:
+    server.close()
+    server.start()
+
+
+def recoveries(trial: Trial, moments: Iterable[int]) -> pd.DataFrame:
+    faults = {"The worker killed": kill_worker, "The server killed": kill_server}
+    return pd.DataFrame([{name: trial.recovers(stored, fault) for name, fault in faults.items()} for stored in moments])
+
+
+def measure(bench: Bench) -> dict[str, pd.DataFrame]:
+    trial = Trial(Path(mkdtemp(dir=bench.scratch)), bench.simulated(DEMO_SITE, seed=0)[0])
+    trial.workspace.cache.clear()
+    table = recoveries(trial, range(trial.missing())).agg(["size", "sum"]).T
+    return {"Kills": table.set_axis(["Times", "Same results, notes intact"], axis="columns").reset_index(names="Fault")}
