@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 Vectors: TypeAlias = np.ndarray | sparse.csr_array  # (rows, dimensions) float32
+COSINES_AT_ONCE = 250_000  # they stay in the processor's cache
 
 
 def on_distinct(values: pd.Series, function: Callable[[pd.Series], pd.Series]) -> pd.Series:
@@ -21,11 +22,17 @@ def hashes(texts: pd.Series | pd.Index) -> np.ndarray:
     return pd.util.hash_array(texts.to_numpy(dtype=object), categorize=False)
 
 
-def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
-    """How often each (row, column) pair occurs. Pairs with a negative column are left out."""
-    known = columns >= 0
-    pairs = (rows[known].astype(np.int32), columns[known].astype(np.int32))
-    return sparse.csr_array((np.ones(len(pairs[0]), np.float32), pairs), shape=shape)
+def tally(
+    rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int], weights: np.ndarray | None = None
+) -> sparse.csr_array:
+    """How often each (row, column) pair occurs, or the sum of its weights. A negative column is left out."""
+    weights = np.ones(len(rows), np.float32) if weights is None else weights
+    if columns.min(initial=0) < 0:
+        known = columns >= 0
+        rows, columns, weights = rows.compress(known), columns.compress(known), weights.compress(known)
+    pairs = (rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False))
+    # Rows mostly come in order. Gathered by column they stay so, and then nothing has to be sorted.
+    return sparse.csc_array((weights, pairs), shape=shape).tocsr()
 
 
 def dense(vectors: Vectors) -> np.ndarray:
@@ -38,8 +45,13 @@ def stacked(parts: Sequence[Vectors]) -> Vectors:
 
 def unit(vectors: Vectors) -> Vectors:
     """Rows scaled to length 1. A row of zeros stays as it is."""
-    lengths = np.sqrt((vectors * vectors).sum(axis=1))
-    return sparse.diags_array((1 / np.where(lengths > 0, lengths, 1)).astype(vectors.dtype)) @ vectors
+    lengths = np.sqrt((vectors**2).sum(axis=1))
+    scale = (1 / np.where(lengths > 0, lengths, 1)).astype(vectors.dtype)
+    if isinstance(vectors, np.ndarray):
+        return vectors * scale[:, None]
+    scaled = vectors.tocsr(copy=True)
+    scaled.data *= np.repeat(scale, np.diff(scaled.indptr))
+    return scaled
 
 
 def similarity(first: Vectors, second: Vectors) -> np.ndarray:
@@ -49,8 +61,9 @@ def similarity(first: Vectors, second: Vectors) -> np.ndarray:
 
 def centroids(vectors: Vectors, groups: np.ndarray, count: int) -> np.ndarray:
     """(count, dimensions): the mean vector of each group."""
-    members = tally(groups, np.arange(len(groups)), (count, len(groups)))
-    return dense(members @ vectors) / np.maximum(members.sum(axis=1), 1)[:, None]
+    starts = np.arange(len(groups) + 1)
+    members = sparse.csc_array((np.ones(len(groups), np.float32), groups, starts), shape=(count, len(groups)))
+    return dense(members @ vectors) / np.maximum(np.bincount(groups, minlength=count), 1, dtype=np.float32)[:, None]
 
 
 def batches(count: int, size: int) -> Iterator[slice]:
@@ -61,11 +74,13 @@ def nearest(queries: Vectors, known: Vectors, count: int) -> tuple[np.ndarray, n
     """For each query, the `count` most similar rows of `known` and their cosines, nearest first."""
     found = np.empty((queries.shape[0], count), np.int32)
     cosines = np.empty(found.shape, np.float32)
-    for rows in batches(len(found), max(1, 2_000_000 // known.shape[0])):
-        apart = -similarity(queries[rows], known)
-        best = np.argpartition(apart, count - 1, axis=1)[:, :count]
-        best = np.take_along_axis(best, np.argsort(np.take_along_axis(apart, best, 1), axis=1, kind="stable"), 1)
-        found[rows], cosines[rows] = best, -np.take_along_axis(apart, best, 1)
+    columns = np.ascontiguousarray(known.T) if isinstance(known, np.ndarray) else known.T.tocsr()
+    for rows in batches(len(found), max(1, COSINES_AT_ONCE // known.shape[0])):
+        left = np.ascontiguousarray(dense(queries[rows] @ columns))
+        each = np.arange(len(left))
+        for rank in range(count):  # one argpartition takes as long as a hundred of these
+            found[rows, rank] = best = left.argmax(axis=1)
+            cosines[rows, rank], left[each, best] = left[each, best], -np.inf
     return found, cosines
 
 

@@ -19,4 +19,6 @@ def unguarded(texts: pd.Series) -> pd.Series:
 
 
 def _guarded(texts: pd.Series) -> pd.Series:
-    return texts.astype("str").str.replace(FORMULA, r"'\1", regex=True)
+    texts = texts.astype("str")
+    suspect = texts.str.match("[^0-9A-Za-z]")  # a far quicker test, which clears nearly all
+    return texts.mask(suspect, texts.where(suspect).str.replace(FORMULA, r"'\1", regex=True))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clickscape.pipeline.arrays import Vectors, centroids, similarity, tally
+from clickscape.pipeline.arrays import Vectors, centroids, similarity
 from clickscape.pipeline.settings import SWEPT_K
 
 NEGLIGIBLE = 0.02  # once only this share of the error is left, lowering it further gains nothing
@@ -13,10 +13,13 @@ NEAR_PEAK = 0.85  # silhouettes favour merging small clusters: up to the elbow, 
 PLATEAU = 0.95
 
 
-def squared_error(vectors: Vectors, clusters: np.ndarray) -> float:
-    sizes = np.bincount(clusters)
-    explained = sizes @ (centroids(vectors, clusters, len(sizes)) ** 2).sum(axis=1)
-    return max(float((vectors * vectors).sum(dtype=np.float64) - explained), 0.0)
+def squared_errors(vectors: Vectors, clusterings: np.ndarray) -> np.ndarray:
+    """(clusterings,) the sum of squared distances to the centroids."""
+    total, errors = (vectors**2).sum(dtype=np.float64), []
+    for clusters in clusterings:
+        sizes = np.bincount(clusters)
+        errors.append(total - sizes @ (centroids(vectors, clusters, len(sizes)) ** 2).sum(axis=1))
+    return np.maximum(errors, 0)
 
 
 def silhouettes(vectors: Vectors, clusterings: np.ndarray) -> np.ndarray:
@@ -30,7 +33,7 @@ def silhouettes(vectors: Vectors, clusterings: np.ndarray) -> np.ndarray:
         sizes = np.bincount(clusters)
         if np.count_nonzero(sizes) < 2:
             continue
-        sums = tally(clusters, rows, (len(sizes), len(rows))) @ distances
+        sums = np.eye(len(sizes), dtype=distances.dtype)[clusters].T @ distances
         own = sums[clusters, rows] / np.maximum(sizes[clusters] - 1, 1)
         sums[clusters, rows] = sums[sizes == 0] = np.inf
         other = (sums / np.maximum(sizes, 1)[:, None]).min(axis=0)

@@ -5,11 +5,11 @@ import numpy as np
 from clickscape.pipeline.arrays import Vectors, dense, distinct_rows, nearest
 from clickscape.pipeline.progress import Progress
 
-LANDMARKS = (1600, 6000)  # a tenth of the points, within these bounds: the layout's cost grows faster than its use
+LANDMARKS = (1200, 3000)  # a tenth of the points, within these bounds: the layout's cost grows faster than its use
 FEWEST_FOR_LAYOUT = 12  # with fewer distinct points there are no neighbourhoods to keep, and PCA is nearly exact
 PERPLEXITY = 20
 # Exaggeration and iterations. From a PCA start the layout settles well before t-SNE's usual 750.
-TSNE_PHASES = ((12, 50), (1.5, 45), (1.1, 45))
+TSNE_PHASES = ((12, 30), (1.5, 35), (1.1, 35))
 UMAP_NEIGHBOURS = 15
 ANCHORS = 6  # landmarks that place a point
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from clickscape.pipeline.arrays import Vectors, centroids, distinct_rows, similarity
 from clickscape.pipeline.clusters.agglomerative import agglomerative
-from clickscape.pipeline.clusters.choice import elbow, recommended_k, silhouettes, squared_error
+from clickscape.pipeline.clusters.choice import elbow, recommended_k, silhouettes, squared_errors
 from clickscape.pipeline.clusters.kmeans import closest, kmeans
 from clickscape.pipeline.settings import SWEPT_K, Settings
 
@@ -39,7 +39,7 @@ class Sweep:
 def cluster_for_every_k(vectors: Vectors, draw: np.ndarray, settings: Settings) -> Sweep:
     sampled = draw[:SILHOUETTE_SAMPLE]
     clusters = every_k(vectors, draw, settings)
-    errors = np.array([squared_error(vectors, found) for found in clusters])
+    errors = squared_errors(vectors, clusters)
     return Sweep(clusters, errors, sampled, silhouettes(vectors[sampled], clusters[:, sampled]))
 
 

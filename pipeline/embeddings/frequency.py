@@ -49,14 +49,15 @@ class FrequencyEmbedding:
 
 def ngrams(sequences: Sequences, shortest: int, longest: int) -> Occurrences:
     words = grams = hashes(sequences.tokens)[sequences.token]
-    owner, parts = sequences.owner, []
+    owner, owners, features = sequences.owner, [], []
     for length in range(1, longest + 1):
         if length >= shortest:
             starts = owner[: len(grams)]
             whole = starts == owner[length - 1 :]
-            parts.append(Occurrences(starts[whole], grams[whole], len(sequences)))
+            owners.append(starts[whole])
+            features.append(grams[whole])
         grams = chained(grams[:-1], words[length:])
-    return Occurrences.joined(parts)
+    return Occurrences.hashed(np.concatenate(owners), np.concatenate(features), len(sequences))
 
 
 def _vocabulary(sample: Sequences, model: Model) -> Vocabulary:

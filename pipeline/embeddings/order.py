@@ -34,12 +34,7 @@ class Order:
 
 
 def _lateness(vocabulary: Vocabulary, batch: Occurrences, opens_session: np.ndarray) -> sparse.csr_array:
-    column = vocabulary.features.get_indexer(batch.feature).astype(np.int32)
-    known = column >= 0
-    sums = sparse.csr_array(
-        (_positions(opens_session)[known], (batch.owner[known], column[known])),
-        shape=(batch.sequences, len(vocabulary.features)),
-    )
+    sums = vocabulary.count(batch, _positions(opens_session))
     sums.data = sums.data.round(3)  # early and late cancel to zero, and not to a rounding error with a sign
     return sums
 

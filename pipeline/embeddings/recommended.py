@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -33,6 +33,8 @@ VIEWS = {
 }
 USUAL_PAUSES = 20  # everyone starts with this many at the usual pace, since a few pauses differ by chance alone
 
+Events: TypeAlias = tuple[Occurrences, np.ndarray]  # the tokens other than pauses, and which of them open a session
+
 
 @dataclass(frozen=True, eq=False)
 class RecommendedEmbedding:
@@ -46,61 +48,60 @@ class RecommendedEmbedding:
     @classmethod
     def fit(cls, sample: Sequences, settings: Settings, progress: Progress) -> "RecommendedEmbedding":
         skipped = wrappers(sample.pages, np.bincount(sample.page + 1, minlength=len(sample.pages) + 1)[1:])
-        views = _views(sample, skipped)
+        views, events = _views(sample, skipped)
         vocabularies = {name: Vocabulary.fit(view) for name, view in views.items()}
         if not any(len(vocabulary.features) for vocabulary in vocabularies.values()):
             raise nothing_shared()
         pauses = vocabularies["pace"].tf_idf(views["pace"]).sum(axis=0)
         usual_pace = USUAL_PAUSES * pauses / max(len(views["pace"].owner), 1)
-        full = cls(skipped, vocabularies, usual_pace, Order.fit(*_events(sample)), np.empty(0))
-        return replace(full, axes=leading_axes(full._weights(sample, views), SIZE))
+        full = cls(skipped, vocabularies, usual_pace, Order.fit(*events), np.empty(0))
+        return replace(full, axes=leading_axes(full._weights(views, events), SIZE))
 
     def apply(self, batch: Sequences) -> Vectors:
-        return self._weights(batch, _views(batch, self.wrappers)) @ self.axes
+        return self._weights(*_views(batch, self.wrappers)) @ self.axes
 
-    def _weights(self, batch: Sequences, views: dict[str, Occurrences]) -> sparse.csr_array:
+    def _weights(self, views: dict[str, Occurrences], events: Events) -> sparse.csr_array:
         counts = {name: self.vocabularies[name].tf_idf(view) for name, view in views.items()}
         counts["pace"] = sparse.csr_array(counts["pace"] + self.usual_pace)
-        damped = {name: view.sqrt() for name, view in counts.items()} | {"order": self.order.apply(*_events(batch))}
+        damped = {name: view.sqrt() for name, view in counts.items()} | {"order": self.order.apply(*events)}
         return sparse.hstack([unit(damped[name]) * weight for name, weight in VIEWS.items()], format="csr")
 
 
-def _views(sequences: Sequences, skipped: Collection[str]) -> dict[str, Occurrences]:
+def _views(sequences: Sequences, skipped: Collection[str]) -> tuple[dict[str, Occurrences], Events]:
     count, words = len(sequences), hashes(sequences.tokens)
-    real = sequences.token >= len(PAUSES)
-    owner, token, page, opens = (
-        values[real] for values in (sequences.owner, sequences.token, sequences.page, sequences.opens_session)
-    )
-    acts = ~sequences.tokens.str.startswith("url:")[token] | (page < 0)
-    arrives = (page >= 0) & (opens | (np.diff(page, prepend=-1) != 0))
-    arriver, arrival, first = owner[arrives], page[arrives], opens[arrives]
-    section = hashes(sections(sequences.pages, skipped))[arrival]
-    return {
-        "sections": Occurrences(arriver, section, count),
-        "places": _places(sequences.pages, arriver, arrival, count),
-        "actions": Occurrences(owner[acts], words[token[acts]], count),
-        "section steps": _steps(arriver, section, first, count),
-        "page steps": _steps(arriver, hashes(sequences.pages)[arrival], first, count),
-        "event steps": _steps(owner, words[token], opens, count),
-        "pace": Occurrences(sequences.owner[~real], words[sequences.token[~real]], count),
+    everything = Occurrences(sequences.owner, sequences.token, words, count)
+    paused = sequences.token < len(PAUSES)
+    real = np.flatnonzero(~paused)
+    events, page, opens = everything.take(real), sequences.page.take(real), sequences.opens_session.take(real)
+    acts = ~sequences.tokens.str.startswith("url:").take(events.code) | (page < 0)
+    arrives = np.flatnonzero((page >= 0) & (opens | (np.diff(page, prepend=np.int32(-1)) != 0)))
+    arrivals, first = Occurrences(events.owner, page, hashes(sequences.pages), count).take(arrives), opens.take(arrives)
+    section_of, names = pd.factorize(sections(sequences.pages, skipped))
+    entries = replace(arrivals, code=section_of.take(arrivals.code), features=hashes(names))
+    views = {
+        "sections": entries,
+        "places": _places(sequences.pages, arrivals),
+        "actions": events.take(np.flatnonzero(acts)),
+        "section steps": _steps(entries, first),
+        "page steps": _steps(arrivals, first),
+        "event steps": _steps(events, opens),
+        "pace": everything.take(np.flatnonzero(paused)),
     }
+    return views, (events, opens)
 
 
-def _events(sequences: Sequences) -> tuple[Occurrences, np.ndarray]:
-    """The tokens other than pauses, and which of them open a session."""
-    real = sequences.token >= len(PAUSES)
-    words = hashes(sequences.tokens)[sequences.token[real]]
-    return Occurrences(sequences.owner[real], words, len(sequences)), sequences.opens_session[real]
-
-
-def _places(pages: pd.Index, owner: np.ndarray, page: np.ndarray, count: int) -> Occurrences:
+def _places(pages: pd.Index, arrivals: Occurrences) -> Occurrences:
     """An arrival counts for the page and for each folder above it, so a rare page still counts for something."""
     trails = [levels(template) for template in pages]
-    at, offsets = spans(np.cumsum([0, *map(len, trails)]), page)
+    at, offsets = spans(np.cumsum([0, *map(len, trails)]), arrivals.code)
     places = hashes(pd.Index([level for trail in trails for level in trail]))
-    return Occurrences(np.repeat(owner, np.diff(offsets)), places[at], count)
+    return Occurrences(np.repeat(arrivals.owner, np.diff(offsets)), at, places, arrivals.sequences)
 
 
-def _steps(owner: np.ndarray, feature: np.ndarray, opens_session: np.ndarray, count: int) -> Occurrences:
-    moves = ~opens_session[1:] & (feature[1:] != feature[:-1]) & (owner[1:] == owner[:-1])
-    return Occurrences(owner[1:][moves], chained(feature[:-1][moves], feature[1:][moves]), count)
+def _steps(stops: Occurrences, opens_session: np.ndarray) -> Occurrences:
+    """The features of `stops` are distinct."""
+    owner, code, size = stops.owner, stops.code, np.int64(len(stops.features))
+    moves = np.flatnonzero(~opens_session[1:] & (code[1:] != code[:-1]) & (owner[1:] == owner[:-1]))
+    step, pairs = pd.factorize((code[:-1] * size + code[1:]).take(moves), size_hint=len(stops.features))
+    features = chained(stops.features[pairs // size], stops.features[pairs % size])
+    return Occurrences(owner.take(moves), step, features, stops.sequences)

@@ -1,6 +1,6 @@
 """Counting features that are known by a hash, so that a vocabulary fitted on a sample applies to any batch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -16,16 +16,20 @@ MIX = np.uint64(0x9E3779B97F4A7C15)  # an odd multiplier that spreads a hash's b
 
 @dataclass(frozen=True, eq=False)
 class Occurrences:
-    """Sequence `owner[i]` has the feature `feature[i]`."""
+    """Sequence `owner[i]` has the feature `features[code[i]]`."""
 
     owner: np.ndarray
-    feature: np.ndarray  # uint64 hashes
+    code: np.ndarray
+    features: np.ndarray  # uint64 hashes, which may repeat
     sequences: int
 
     @classmethod
-    def joined(cls, parts: list["Occurrences"]) -> "Occurrences":
-        owners, features = zip(*((part.owner, part.feature) for part in parts), strict=True)
-        return cls(np.concatenate(owners), np.concatenate(features), parts[0].sequences)
+    def hashed(cls, owner: np.ndarray, features: np.ndarray, sequences: int) -> "Occurrences":
+        """From the feature of each occurrence."""
+        return cls(owner, np.arange(len(owner)), features, sequences)
+
+    def take(self, at: np.ndarray) -> "Occurrences":
+        return replace(self, owner=self.owner.take(at), code=self.code.take(at))
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +39,16 @@ class Vocabulary:
 
     @classmethod
     def fit(cls, sample: Occurrences) -> "Vocabulary":
-        codes, features = pd.factorize(sample.feature)
-        visitors = np.bincount(tally(sample.owner, codes, (sample.sequences, len(features))).indices)
+        codes, features = pd.factorize(sample.features)
+        visitors = np.bincount(tally(sample.owner, codes[sample.code], (sample.sequences, len(features))).indices)
         kept = np.flatnonzero(visitors >= least_count(sample.sequences))
         kept = kept[np.argsort(features[kept])]
         idf = np.log((1 + sample.sequences) / (1 + visitors[kept])) + 1
         return cls(pd.Index(features[kept]), idf.astype(np.float32))
 
-    def count(self, batch: Occurrences) -> sparse.csr_array:
-        return tally(batch.owner, self.features.get_indexer(batch.feature), (batch.sequences, len(self.features)))
+    def count(self, batch: Occurrences, weights: np.ndarray | None = None) -> sparse.csr_array:
+        columns = self.features.get_indexer(batch.features).astype(np.int32).take(batch.code)
+        return tally(batch.owner, columns, (batch.sequences, len(self.features)), weights)
 
     def tf_idf(self, batch: Occurrences) -> sparse.csr_array:
         weights = self.count(batch)

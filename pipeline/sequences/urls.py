@@ -39,7 +39,7 @@ INDEX_PAGE = re.compile(r"(?:index|default)\.(?:html?|php|aspx?)")
 
 def templates(urls: pd.Series) -> pd.Series:
     """`https://www.x.com/de/Team/42/?utm_source=a&tab=b` becomes `x.com/team/:id?tab=b`. An empty URL stays empty."""
-    return on_distinct(urls, lambda distinct: on_distinct(_folded(distinct), lambda few: few.map(_template)))
+    return on_distinct(urls, _distinct_templates)
 
 
 def levels(template: str) -> list[str]:
@@ -48,6 +48,13 @@ def levels(template: str) -> list[str]:
     host, *segments = path.split("/")
     found = [f"{host}/{'/'.join(segments[:depth])}" for depth in range(1, len(segments) + 1)]
     return found if path == template else [*found, template]
+
+
+def _distinct_templates(urls: pd.Series) -> pd.Series:
+    # One letter beyond ASCII sends a whole column through Python's far slower regular expressions.
+    plain = urls.str.isascii() & ~urls.str.contains("%", regex=False)
+    folded = pd.concat([_folded(part) for _, part in urls.groupby(plain)] or [urls]).sort_index()
+    return on_distinct(folded, lambda few: few.map(_template))
 
 
 def _folded(urls: pd.Series) -> pd.Series:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.metrics import silhouette_samples
 
-from clickscape.pipeline.clusters.choice import elbow, recommended_k, silhouettes, squared_error
+from clickscape.pipeline.clusters.choice import elbow, recommended_k, silhouettes, squared_errors
 from tests.pipeline.logs import blobs
 
 K = np.arange(1, 21)
@@ -14,7 +14,7 @@ K = np.arange(1, 21)
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_squared_error_by_hand(form):
     vectors = form(np.array([[1, 0], [0, 1], [-1, 0]], np.float32))
-    assert squared_error(vectors, np.array([0, 0, 1])) == pytest.approx(1)
+    assert squared_errors(vectors, np.array([[0, 0, 1]])) == pytest.approx([1])
 
 
 @given(st.lists(st.integers(0, 5), min_size=12, max_size=12).filter(lambda clusters: len(set(clusters)) > 1))

@@ -8,7 +8,7 @@ from clickscape.pipeline.embeddings.vocabulary import Occurrences
 def order_of(*sessions):
     """A visitor for each session of tokens, and a column for each token."""
     owner = np.repeat(np.arange(len(sessions)), list(map(len, sessions)))
-    events = Occurrences(owner, np.concatenate(sessions).astype(np.uint64), len(sessions))
+    events = Occurrences.hashed(owner, np.concatenate(sessions).astype(np.uint64), len(sessions))
     opens = np.diff(owner, prepend=-1) > 0
     return Order.fit(events, opens).apply(events, opens).toarray()
 
