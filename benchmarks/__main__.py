@@ -10,6 +10,7 @@ import pandas as pd
 from benchmarks import (
     analogies,
     classifier,
+    cluster,
     faults,
     labels,
     large_index,
@@ -30,6 +31,7 @@ from clickscape.sample_data.simulator import DEMO_VISITORS
 BENCHMARKS: dict[str, Callable[[Bench], dict[str, pd.DataFrame]]] = {
     "speed": speed.measure,
     "scale": scale.measure,
+    "cluster": cluster.measure,
     "faults": faults.measure,
     "reading": reading.measure,
     "page": page.measure,
