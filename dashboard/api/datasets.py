@@ -117,6 +117,7 @@ def _finished(services: Services, dataset: str, choice: Choice) -> Iterator[Run]
     earlier = services.jobs.find(run, scoring.NEEDS)
     if job := services.jobs.ask(run, scoring.NEEDS, again=earlier is not None and earlier.state == "cancelled"):
         if job.state == "failed":
+            services.jobs.ask(run, scoring.NEEDS, again=True)  # the cause may have passed by the next request
             refuse(422, job.error)
         _put_off()
     try:

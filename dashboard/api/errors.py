@@ -16,6 +16,7 @@ CODES = {
     413: "too_large",
     422: "invalid",
     429: "rate_limited",
+    503: "unavailable",
 }
 MISTAKES_NAMED = 5
 

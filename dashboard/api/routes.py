@@ -17,14 +17,14 @@ from clickscape.dashboard.api.errors import Error, error_response, is_for_api, r
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.live.consent import NotApproved
 from clickscape.pipeline.live.credentials import Credentials, Kind, Refused
-from clickscape.pipeline.live.database import Missing
+from clickscape.pipeline.live.database import Missing, Unavailable
 
 BASE = "/api/v1"
 BLUEPRINT = "api"
 MOST_FIELDS = 100
 METHODS = ("GET", "HEAD", "POST", "DELETE")
-STATUSES = {Refused: 401, NotApproved: 403, Missing: 404, InputError: 422}
-REFUSALS = (400, 401, 403, 404, 413, 422, 429)  # any route can answer with these
+STATUSES = {Refused: 401, NotApproved: 403, Missing: 404, Unavailable: 503, InputError: 422}
+REFUSALS = (400, 401, 403, 404, 413, 422, 429, 503)  # any route can answer with these
 SCHEMES = (Kind.PAIRING_CODE, Kind.EXTENSION, Kind.APP_CODE, Kind.APP, Kind.ANALYSIS)
 
 

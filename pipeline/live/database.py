@@ -10,6 +10,7 @@ from clickscape.pipeline.errors import InputError
 
 PATIENCE_SECONDS = 30
 SCRUB_MILLISECONDS = 100  # new visits wait while a scrub does
+PRAGMAS = "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY"
 GONE = "There is no such live profile. It may have been erased, or be someone else’s."
 # Times are seconds since 1970. Every table but `people` has the column `profile`.
 TABLES = {
@@ -47,6 +48,10 @@ INDEXES = {
 
 class Missing(InputError):
     """A profile, a visit or a request that does not exist, or no longer does."""
+
+
+class Unavailable(InputError):
+    """The file cannot be read or written for now, as on a full disk. Nothing was changed."""
 
 
 class Database:
@@ -94,21 +99,21 @@ class Database:
 
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self._file, PATIENCE_SECONDS, isolation_level=None)) as database:
-            if not self._ready:
-                self._create(database)
-            database.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
-            yield database
+        try:
+            with closing(sqlite3.connect(self._file, PATIENCE_SECONDS, isolation_level=None)) as database:
+                if not self._ready:
+                    self._create(database)
+                database.executescript(PRAGMAS)
+                yield database
+        except sqlite3.DatabaseError as error:
+            raise Unavailable(f"The server cannot use its live profiles: {error}. Its disk may be full.") from error
 
     def _create(self, database: sqlite3.Connection) -> None:
         tables = (f"CREATE TABLE IF NOT EXISTS {name} ({columns});" for name, columns in TABLES.items())
         indexes = (f"CREATE INDEX IF NOT EXISTS {name} ON {columns};" for name, columns in INDEXES.items())
-        try:
-            with self._writer:
-                database.execute("PRAGMA journal_mode = WAL")
-                database.executescript(f"BEGIN IMMEDIATE; {''.join((*tables, *indexes))} COMMIT")
-        except sqlite3.DatabaseError as error:
-            raise InputError(f"The live profiles in {self._file} cannot be used: {error}.") from error
+        with self._writer:
+            database.execute("PRAGMA journal_mode = WAL")
+            database.executescript(f"BEGIN IMMEDIATE; {''.join((*tables, *indexes))} COMMIT")
         self._ready = True
 
 
