@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 
 import pandas as pd
 
+from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.profiles.browsing import classified
 from clickscape.pipeline.live.database import Missing
@@ -54,8 +55,9 @@ class Classifying:
                 if not self.step():
                     stop.wait(GATHER_SECONDS)
                     stirred.wait(IDLE_SECONDS)
-            except Exception:
-                logging.exception("Visits cannot be classified for now. They stay queued.")
+            except Exception as error:
+                expected = isinstance(error, InputError)
+                logging.error("Visits stay queued for now. %s", error if expected else "", exc_info=not expected)
                 stop.wait(RETRY_SECONDS)
 
     def step(self) -> bool:
