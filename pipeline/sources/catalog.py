@@ -5,7 +5,7 @@ import pandas as pd
 
 from clickscape.pipeline.sources.privacy import Typing, without_typed_text
 from clickscape.pipeline.sources.roles import fold
-from clickscape.pipeline.sources.texts import Columns, row_keys
+from clickscape.pipeline.sources.texts import Columns, distinct_rows
 
 WORDS = {
     "url": "url page_view page_viewed page page_load page_visit view_page viewed_page navigation navigate",
@@ -20,10 +20,8 @@ UNNAMED = {"", "custom", "customevent", "event", "track", "struct", "unstruct"} 
 def build_catalog(events: Columns, code: np.ndarray, typing: Typing) -> tuple[pd.DataFrame, np.ndarray]:
     """The catalog in order of first appearance, and `code` renumbered from rows of `events` to its rows."""
     described = without_typed_text(_typed(events), typing)
-    group = pd.factorize(row_keys(described))[0].astype(np.int32)
-    example = np.empty(len(group), np.int32)
-    example[group] = np.arange(len(group))
-    number, used = pd.factorize(group[code])
+    group, example = distinct_rows(described.values())
+    number, used = pd.factorize(group.take(code))
     catalog = pd.DataFrame({name: column.take(example[used]).expand() for name, column in described.items()})
     return catalog, number.astype(np.int32)
 

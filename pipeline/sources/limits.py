@@ -62,7 +62,9 @@ def _brackets(file: File) -> Iterator[bytes]:
     carried = b""
     with file.path.open("rb") as stream:
         while stretch := stream.read(STRETCH):
-            plain = (carried + stretch).replace(b"\\\\", b"").replace(b'\\"', b"")
+            plain = carried + stretch
+            if b"\\" in plain:
+                plain = re.sub(rb'\\[\\"]', b"", plain)
             marks = plain.translate(None, NOT_STRUCTURE).replace(b'""', b"")
             outside, quote, _ = re.sub(rb'"[^"\n]*(?:"|(?=\n))', b"", marks).partition(b'"')
             carried = quote + b"\\" * plain.endswith(b"\\")

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -53,9 +54,15 @@ LONG_WORD = rf"[A-Za-z0-9]{{{LONG_SECRET},}}"
 SUSPECT = "|".join(f"(?:{pattern})" for pattern in (LONG_WORD, *dict(MASKS)))
 
 
+def matches(texts: pd.Series, pattern: str) -> np.ndarray:
+    """`texts.str.contains`, which would first parse the pattern in Python: 10 ms for a long one."""
+    found = pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern)
+    return np.asarray(found.fill_null(False))
+
+
 def without_secrets(texts: pd.Series) -> pd.Series:
     """One quick pass finds the few texts that need masks, as replacing is far slower than searching."""
-    suspect = texts.str.contains(SUSPECT).to_numpy()
+    suspect = matches(texts, SUSPECT)
     if not suspect.any():
         return texts
     found = pa.array(texts[suspect])

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.sources.masks import PARAMETER_PREFIX, without_secrets
+from clickscape.pipeline.sources.masks import PARAMETER_PREFIX, matches, without_secrets
 from clickscape.pipeline.sources.texts import Columns, Texts
 
 # URL parameters and words in a column's name that announce typed text.
@@ -35,10 +35,10 @@ class Typing:
 
     def hashed(self, texts: pd.Series) -> pd.Series:
         """Equal texts get equal hashes."""
-        hashes = [
-            text and hashlib.blake2s(text.encode(), key=self.key, digest_size=HASH_BYTES).hexdigest()
-            for text in texts.tolist()
-        ]
+        keyed, hashes = hashlib.blake2s(key=self.key, digest_size=HASH_BYTES), []
+        for text in texts.tolist():
+            (state := keyed.copy()).update(text.encode())
+            hashes.append(text and state.hexdigest())
         return pd.Series(hashes, dtype="str")
 
 
@@ -83,4 +83,6 @@ def safe(texts: pd.Series) -> pd.Series:
 
 def masked(texts: pd.Series) -> pd.Series:
     """Without the values of typed parameters."""
+    if not matches(texts, TYPED_PARAMETER).any():
+        return texts
     return texts.str.replace(TYPED_PARAMETER, r"\1", regex=True)

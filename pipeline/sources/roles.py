@@ -36,6 +36,7 @@ def fold(name: str) -> str:
 
 
 FOLDED = {role: [fold(name) for name in names.split()] for role, names in NAMES.items()}
+KNOWN = {name for names in FOLDED.values() for name in names}
 
 
 def check_roles(chosen: Mapping[str, str]) -> None:
@@ -45,7 +46,7 @@ def check_roles(chosen: Mapping[str, str]) -> None:
 
 
 def is_known(chosen: Mapping[str, str], name: str) -> bool:
-    return any(fold(name) in names for names in (*FOLDED.values(), map(fold, filter(None, chosen.values()))))
+    return (folded := fold(name)) in KNOWN or folded in map(fold, filter(None, chosen.values()))
 
 
 def find(table: Table, name: str) -> int | None:

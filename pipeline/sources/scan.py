@@ -1,5 +1,6 @@
 """Stream a table in chunks, and keep a few numbers for each row and each text once."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -11,9 +12,10 @@ from duckdb import DuckDBPyConnection
 from clickscape.pipeline.sources import batches, times
 from clickscape.pipeline.sources.plan import Plan
 from clickscape.pipeline.sources.table import Table
-from clickscape.pipeline.sources.texts import Columns, Texts
+from clickscape.pipeline.sources.texts import Coded, Columns, Texts, distinct_rows
 
 STREAMED_ROWS = 32_768  # few enough that their text takes some 10 MB, enough that Python's share is small
+STREAMED_AHEAD = "96MB"  # with less, a thread that reads further down the file has to wait for the one before it
 ACTOR_ROLES = ("visitor", "session")
 EVENT_ROLES = ("event", "name", "url", "title", "selector", "value")
 REST = ["time", "spelled", "blank"]
@@ -34,63 +36,19 @@ class Rows:
         return replace(self, actor=self.actor[rows], event=self.event[rows], time=self.time[rows])
 
 
-class Distinct:
-    """Collects the distinct rows of some columns.
-
-    They are told apart by a 64-bit hash: two in a chunk collide about once in 10**14 rows.
-    """
-
-    def __init__(self, name: str, expressions: list[str]) -> None:
-        self.key = name
-        self.expressions = {f"{name}{i}": sql for i, sql in enumerate(expressions)}
-        self.examples: list[pa.RecordBatch] = []
-        self.codes: list[np.ndarray] = []
-        self.count = 0
-
-    @property
-    def sql(self) -> str:
-        named = ", ".join(f"{sql} AS {column}" for column, sql in self.expressions.items())
-        return f"{named}, hash({', '.join(self.expressions.values())}) AS {self.key}"
-
-    def add(self, streamed: pa.RecordBatch) -> None:
-        code, first = _numbered(streamed[self.key].to_numpy())
-        self.codes.append(code + self.count)
-        self.examples.append(streamed.select([self.key, *self.expressions]).take(np.flatnonzero(first)))
-        self.count += len(self.examples[-1])
-
-    def finish(self) -> tuple[np.ndarray, list[Texts]]:
-        """Each row's number among the distinct rows, and their columns."""
-        examples, self.examples = pa.Table.from_batches(self.examples), []
-        code, first = _numbered(examples[self.key].to_numpy())
-        distinct = examples.filter(first)
-        return code[np.concatenate(self.codes)], [_coded(distinct[column]) for column in self.expressions]
-
-
-def _numbered(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A number for each key, in order of appearance, and whether it appears there first."""
-    code = pd.factorize(keys)[0].astype(np.int32)
-    return code, np.diff(np.maximum.accumulate(code), prepend=np.int32(-1)) > 0
-
-
-def _coded(texts: pa.ChunkedArray) -> Texts:
-    coded = texts.dictionary_encode(null_encoding="encode").chunks
-    code, values = np.concatenate([part.indices for part in coded]), coded[-1].dictionary.to_pandas()
-    return Texts(code, values).map(lambda texts: texts.fillna("").str.strip())
-
-
 class Chunk:
     """About a batch's worth of a table's rows, as they were streamed."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.actors = Distinct("actor", [*(plan.roles.get(r, "''") for r in ACTOR_ROLES), *plan.attributes.values()])
-        self.events = Distinct("event", [plan.roles.get(role, "''") for role in EVENT_ROLES])
+        self.texts = defaultdict[int, list[Coded]](list)  # by the number of their column
         self.rest: list[pa.RecordBatch] = []
         self.length = 0
 
     def add(self, streamed: pa.RecordBatch) -> None:
-        self.actors.add(streamed)
-        self.events.add(streamed)
+        for number, column in enumerate(streamed.drop_columns(REST).columns):
+            coded = column.dictionary_encode(null_encoding="encode")
+            self.texts[number].append((coded.indices.to_numpy(), coded.dictionary))
         self.rest.append(pa.concat_batches([streamed.select(REST)]))  # a copy, as a view would keep all columns alive
         self.length += len(streamed)
 
@@ -99,8 +57,9 @@ class Chunk:
         rest = pa.Table.from_batches(self.rest)
         time, spelled = np.require(rest["time"].to_numpy(), requirements="W"), rest["spelled"]
         clock.complete(time, spelled.is_valid().to_numpy(), spelled.drop_null().combine_chunks())
-        actor, (visitor, session, *attributes) = self.actors.finish()
-        event, described = self.events.finish()
+        columns = [Texts.of_parts(self.texts.pop(number)).map(_trimmed) for number in range(len(self.texts))]
+        actor, (visitor, session, *attributes) = _distinct(columns[: -len(EVENT_ROLES)])
+        event, described = _distinct(columns[-len(EVENT_ROLES) :])
         rows = Rows(
             actors={"visitor": visitor if "visitor" in self.plan.roles else session, "session": session},
             attributes=dict(zip(self.plan.attributes, attributes, strict=True)),
@@ -112,12 +71,25 @@ class Chunk:
         return rows, rest["blank"].to_numpy()
 
 
+def _trimmed(texts: pd.Series) -> pd.Series:
+    return texts.fillna("").str.strip()
+
+
+def _distinct(columns: list[Texts]) -> tuple[np.ndarray, list[Texts]]:
+    """Each row's number among the distinct rows, and their columns."""
+    row, example = distinct_rows(columns)
+    return row, [column.take(example) for column in columns]
+
+
 def scan(table: Table, plan: Plan, database: DuckDBPyConnection) -> Iterator[Chunk]:
     chunk = Chunk(plan)
+    actors, events = ([plan.roles.get(role, "''") for role in roles] for roles in (ACTOR_ROLES, EVENT_ROLES))
+    texts = ", ".join(f"{sql} AS t{i}" for i, sql in enumerate([*actors, *plan.attributes.values(), *events]))
     inner = table.select(f"*, {plan.time} AS time")
-    query = f"""SELECT {chunk.actors.sql}, {chunk.events.sql}, coalesce(time, {times.UNREADABLE}) AS time,
+    query = f"""SELECT {texts}, coalesce(time, {times.UNREADABLE}) AS time,
         CASE WHEN time IS NULL THEN {plan.roles.get("time", "NULL::VARCHAR")} END AS spelled,
         CASE WHEN time IS NULL THEN {plan.blank} ELSE false END AS blank FROM ({inner})"""
+    database.execute(f"SET streaming_buffer_size = '{STREAMED_AHEAD}'")
     at_a_time = min(STREAMED_ROWS, batches.BATCH_EVENTS)
     for streamed in database.sql(query, params=table.parameters).to_arrow_reader(at_a_time):
         chunk.add(streamed)

@@ -7,17 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from clickscape.pipeline.arrays import hashes
 from clickscape.pipeline.sources import batches
 from clickscape.pipeline.sources.assemble import stable_order
 from clickscape.pipeline.sources.scan import ACTOR_ROLES, EVENT_ROLES, Rows
-from clickscape.pipeline.sources.texts import Texts, renumbered
+from clickscape.pipeline.sources.texts import Coded, Texts, renumbered
 
 Arrays = list[pa.Array]  # hashes, offsets, actor, event, time, and then the codes and the values of each column
-Coded = tuple[np.ndarray, pa.Array]  # as in Texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +48,8 @@ class Spill:
         rows = chunk.rows
         arrays = [pa.array(each) for each in (chunk.hashes, chunk.offsets, rows.actor, rows.event, rows.time)]
         for column in (*rows.actors.values(), *rows.attributes.values(), *rows.events.values()):
-            values = pa.chunked_array(pa.array(column.values, pa.large_string()))
-            arrays += [pa.array(column.code), values.combine_chunks()]
+            code, values = column.coded
+            arrays += [pa.array(code), values]
         earlier, self._rows = self._rows, self._rows + len(rows.time)
         if earlier < batches.BATCH_EVENTS:
             return arrays
@@ -113,13 +111,4 @@ def _used(row: np.ndarray, columns: list[Coded]) -> tuple[np.ndarray, list[Coded
 def _end_to_end(tables: list[tuple[np.ndarray, list[Coded]]]) -> tuple[np.ndarray, Iterator[Texts]]:
     firsts = np.cumsum([0, *(len(columns[0][0]) for _, columns in tables[:-1])], dtype=np.int32)
     row = np.concatenate([row + first for (row, _), first in zip(tables, firsts, strict=True)])
-    return row, map(_joined, zip(*(columns for _, columns in tables), strict=True))
-
-
-def _joined(parts: Sequence[Coded]) -> Texts:
-    if len(parts) == 1:
-        return Texts(parts[0][0], pd.Series(parts[0][1], dtype="str"))
-    coded = pa.concat_arrays([values for _, values in parts]).dictionary_encode()
-    numbers = np.split(coded.indices.to_numpy(), np.cumsum([len(values) for _, values in parts[:-1]]))
-    code = np.concatenate([number.take(code) for number, (code, _) in zip(numbers, parts, strict=True)])
-    return Texts(code, pd.Series(coded.dictionary, dtype="str"))
+    return row, map(Texts.of_parts, zip(*(columns for _, columns in tables), strict=True))

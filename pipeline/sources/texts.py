@@ -1,10 +1,14 @@
 """A column of text that repeats itself, so that work on it is done once for each distinct value."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+
+Coded = tuple[np.ndarray, pa.Array]  # the fields of a Texts, as Arrow hands them over
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,19 +24,32 @@ class Texts:
         return Texts(code.astype(np.int32), pd.Series(values, dtype="str"))
 
     @staticmethod
+    def of_parts(parts: Sequence[Coded]) -> "Texts":
+        """The parts end to end."""
+        if len(parts) == 1:
+            return Texts(parts[0][0], pd.Series(parts[0][1], dtype="str"))
+        coded = pa.concat_arrays([values for _, values in parts]).dictionary_encode(null_encoding="encode")
+        numbers = np.split(coded.indices.to_numpy(), np.cumsum([len(values) for _, values in parts[:-1]]))
+        code = np.concatenate([number.take(code) for number, (code, _) in zip(numbers, parts, strict=True)])
+        return Texts(code, pd.Series(coded.dictionary, dtype="str"))
+
+    @staticmethod
     def repeat(text: str, rows: int) -> "Texts":
         return Texts(np.zeros(rows, np.int32), pd.Series([text], dtype="str"))
 
     @staticmethod
     def join(parts: Sequence["Texts"]) -> "Texts":
         """The parts end to end."""
-        number, values = pd.factorize(pd.concat([part.values for part in parts]))
-        numbers = np.split(number.astype(np.int32), np.cumsum([len(part.values) for part in parts]))
-        return Texts(np.concatenate([numbers[i].take(part.code) for i, part in enumerate(parts)]), pd.Series(values))
+        return Texts.of_parts([part.coded for part in parts])
+
+    @property
+    def coded(self) -> Coded:
+        values = pa.array(self.values, pa.large_string())
+        return self.code, values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
 
     def map(self, function: Callable[[pd.Series], pd.Series]) -> "Texts":
         mapped = function(self.values)
-        return self if mapped.equals(self.values) else Texts.join([Texts(self.code, mapped)])
+        return self if mapped.equals(self.values) else Texts.of(mapped).take(self.code)
 
     def test(self, predicate: Callable[[pd.Series], pd.Series]) -> np.ndarray:
         return predicate(self.values).to_numpy(bool).take(self.code)
@@ -41,7 +58,7 @@ class Texts:
         return self.test(lambda values: values == text)
 
     def take(self, rows: np.ndarray) -> "Texts":
-        return Texts(self.code[rows], self.values)
+        return Texts(self.code[rows] if rows.dtype == bool else self.code.take(rows), self.values)
 
     def where(self, keep: np.ndarray, other: "Texts | str" = "") -> "Texts":
         if isinstance(other, Texts):
@@ -76,12 +93,21 @@ def renumbered(code: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     return number.take(code), used
 
 
-def row_keys(columns: Columns) -> np.ndarray:
+def distinct_rows(columns: Iterable[Texts]) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's int32 number among the distinct rows, in order of appearance, and a row for each number."""
+    row, distinct = pd.factorize(row_keys(dict(enumerate(columns))))
+    example = np.empty(len(distinct), np.intp)
+    example[row] = np.arange(len(row))
+    return row.astype(np.int32), example
+
+
+def row_keys(columns: Mapping[Any, Texts]) -> np.ndarray:
     """An int64 for each row, equal exactly where the rows are."""
     key, size = np.zeros(1, np.int64), 1
     for column in columns.values():
         if size * len(column.values) >= 2**63:
             key, distinct = pd.factorize(key)
             size = len(distinct)
-        key, size = key * len(column.values) + column.code, size * len(column.values)
+        key = key * len(column.values) + column.code
+        size *= len(column.values)
     return key

@@ -47,7 +47,7 @@ def quick(column: str, kind: str, text: str) -> str:
     if kind in ("BIGINT", "UBIGINT", "INTEGER", "DOUBLE"):
         return _epoch(column)
     # The cast alone would take 01-02-20 for a day in the year 1, and a zone's name for that of the rows after it.
-    iso = f"{text} LIKE '____-__-__%' AND ({text}[-1] <= '9' OR suffix({text}, 'Z') OR suffix({text}, ' UTC'))"
+    iso = f"{text} LIKE '____-__-__%' AND (suffix({text}, 'Z') OR {text}[-1] <= '9' OR suffix({text}, ' UTC'))"
     return f"CASE WHEN {iso} THEN epoch_us(try_cast({text} AS TIMESTAMPTZ)) ELSE {_epoch(text)} END"
 
 

@@ -19,9 +19,12 @@ from clickscape.pipeline.sources.unpack import CHUNK, head, not_a_table
 DELIMITERS = ",;\t|"
 TITLE_LINES = 50  # the header is sought this far down; reports put a dozen lines above it at most
 LOCATED_ROWS = 100_000  # finding a row's line takes a second parse, which is instant only this far
-BUFFER = 4_000_000  # bytes a thread reads at a time; the default of 32 MB is no faster
+# Bytes that a thread reads at a time. Large buffers take less work, and small ones share a small file among threads.
+# With a size that is no multiple of 16, DuckDB drops a row between two buffers without a word.
+BUFFERS = (4_000_000, 8_000_000, 16_000_000, 32_000_000)
+BUFFERS_IN_FILE = 16  # at least, if the file is large enough
 SOURCE = f"""read_csv($path, columns = $columns, delim = $delimiter, skip = $skip, header = false, auto_detect = false,
-    quote = '"', escape = '"', compression = 'none', hive_partitioning = false, buffer_size = {BUFFER},
+    quote = '"', escape = '"', compression = 'none', hive_partitioning = false, buffer_size = $buffer,
     max_line_size = {LONGEST_ROW}, store_rejects = true)"""
 UNMATCHED = "unmatched quote or overlong row"
 REASONS = {
@@ -52,9 +55,14 @@ def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> T
         "columns": {f"c{i}": "VARCHAR" for i in range(len(header.names))},
         "delimiter": header.delimiter,
         "skip": header.rows,
+        "buffer": _buffer(file.path.stat().st_size),
     }
     place, rejects = partial(_place, file.path, header), partial(_rejects, file.path, header, parameters, database)
     return Table(file.name, header.names, SOURCE, parameters, place, rejects)
+
+
+def _buffer(file_size: int) -> int:
+    return max((size for size in BUFFERS if size * BUFFERS_IN_FILE <= file_size), default=BUFFERS[0])
 
 
 def find_header(file: File, is_known: IsKnown) -> Header | None:

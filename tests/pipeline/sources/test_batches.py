@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from clickscape.pipeline.arrays import hashes
 from clickscape.pipeline.errors import AmbiguousDates, InputError
 from clickscape.pipeline.sources import batches, spill, stored
+from clickscape.pipeline.sources.formats import delimited
 from clickscape.pipeline.sources.read import read_events
 from tests.pipeline.sources.reading import T0, contents, in_batches, read, read_columns, rows, skipped
 
@@ -98,6 +99,14 @@ def test_attributes_are_judged_on_all_batches():
         )
     assert list(reading.batched.attributes) == ["rare"]
     assert set(picked.batched.attributes["contact"]) == {"a", "b", "[email]"}
+
+
+@pytest.mark.parametrize("size", delimited.BUFFERS)
+def test_no_row_is_lost_between_two_buffers(monkeypatch, size):
+    monkeypatch.setattr(delimited, "BUFFERS", (size,))
+    line = f"v,{T0},/{'a' * 985}\n"
+    count = 2 * size // len(line) + 10
+    assert read("visitor,time,url\n" + line * count).batched.events == count
 
 
 @pytest.fixture
