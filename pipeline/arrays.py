@@ -59,11 +59,16 @@ def similarity(first: Vectors, second: Vectors) -> np.ndarray:
     return dense(first @ second.T)
 
 
+def sums_by_group(vectors: Vectors, groups: np.ndarray, count: int) -> np.ndarray:
+    """(count, dimensions)."""
+    starts = np.arange(len(groups) + 1)
+    return dense(sparse.csc_array((np.ones(len(groups), np.float32), groups, starts), (count, len(groups))) @ vectors)
+
+
 def centroids(vectors: Vectors, groups: np.ndarray, count: int) -> np.ndarray:
     """(count, dimensions): the mean vector of each group."""
-    starts = np.arange(len(groups) + 1)
-    members = sparse.csc_array((np.ones(len(groups), np.float32), groups, starts), shape=(count, len(groups)))
-    return dense(members @ vectors) / np.maximum(np.bincount(groups, minlength=count), 1, dtype=np.float32)[:, None]
+    sizes = np.maximum(np.bincount(groups, minlength=count), 1).astype(np.float32)
+    return sums_by_group(vectors, groups, count) / sizes[:, None]
 
 
 def batches(count: int, size: int) -> Iterator[slice]:
@@ -87,9 +92,14 @@ def nearest(queries: Vectors, known: Vectors, count: int) -> tuple[np.ndarray, n
 def distinct_rows(vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
     """The first row of each set of identical rows, and for every row the number of its set."""
     probe = np.random.default_rng(0).standard_normal((vectors.shape[1], 2))
-    rounded = np.round(vectors @ probe, 4)
+    rounded = np.concatenate([vectors[rows] @ probe for rows in batches(max(vectors.shape[0], 1), 10_000)]).round(4)
     sets = pd.factorize(rounded[:, 0] + 1j * rounded[:, 1])[0]
-    return np.unique(sets, return_index=True)[1], sets
+    return first_of_each(sets), sets
+
+
+def first_of_each(codes: np.ndarray) -> np.ndarray:
+    """Where each code first appears, for codes that count up in that order, as those of `pd.factorize` do."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
 
 
 def spans(offsets: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -5,7 +5,7 @@ import importlib
 import os
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 READING = "Reading events"
+AT_ONCE = 2  # stages
 THREADS = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))  # with more, they mostly wait for the interpreter’s lock
 # Any change to the pipeline's code retires the stored results, so nobody has to remember to.
 CODE_VERSION = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.rglob("*.py"))))).hexdigest()
@@ -117,9 +118,11 @@ class Run:
         return [each for each in slow if self.key(each) not in self.cache]
 
     def complete(self, wanted: Iterable[Stage[Any]], report: Report = silent) -> None:
-        """Work out the slow stages, two at a time, and report the running step and the share of all work done."""
-        # Those that wait for fewest others go first, so that neither thread stands idle.
-        todo = sorted(self.missing(wanted), key=lambda each: len({e for e in each.lineage if e.step}))
+        """Work out the slow stages, two at a time, and report the running step and the share of all work done.
+
+        Those that lead to the first of `wanted` go first.
+        """
+        todo = self.missing(wanted)
         shares, guard = dict.fromkeys([READING, *(each.step for each in todo)], 0.0), threading.Lock()
 
         over = threading.Event()
@@ -132,7 +135,7 @@ class Run:
                 running = next((name for name, done in shares.items() if name and 0 < done < 1), step)
                 report(running, sum(shares.values()) / len(shares))
 
-        run, pool = replace(self, report=advance), ThreadPoolExecutor(2)
+        run, pool = replace(self, report=advance), ThreadPoolExecutor(AT_ONCE)
         try:
             advance(READING, 0)
             reading = pool.submit(lambda: self.reading)
@@ -141,11 +144,20 @@ class Run:
             reading.result()
             advance(READING, 1)
             with threadpool_limits(1):
-                for work in [pool.submit(run._alone, each) for each in todo]:
-                    work.result()
+                run._in_turn(todo, pool)
         finally:
             over.set()
             pool.shutdown(wait=False, cancel_futures=True)
+
+    def _in_turn(self, todo: list[Stage[Any]], pool: Executor) -> None:
+        """A stage starts only once its inputs are there, so that no thread waits while another stage could run."""
+        left, running = list(todo), dict[Future[None], Stage[Any]]()
+        while left:
+            ready = [each for each in left if each not in running.values() and set(left).isdisjoint(each.lineage[:-1])]
+            running |= {pool.submit(self._alone, each): each for each in ready[: AT_ONCE - len(running)]}
+            for work in wait(running, return_when=FIRST_COMPLETED).done:
+                work.result()
+                left.remove(running.pop(work))
 
     def _alone(self, wanted: Stage[Any]) -> None:
         """Native threads would fight over the cores, and add up in any order, so that results would vary."""

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.arrays import Vectors, stacked
-from clickscape.pipeline.clusters.maps import project
+from clickscape.pipeline.clusters.maps import project, warm_up
 from clickscape.pipeline.clusters.stability import ShuffleTest, resampled_overlaps, shuffle_test
 from clickscape.pipeline.clusters.sweep import Sweep, cluster_for_every_k
 from clickscape.pipeline.embeddings.embed import Embedding, fit_embedding
@@ -124,9 +124,16 @@ def sweep(run: Run) -> Sweep:
     return cluster_for_every_k(run[vectors], run[audience].draw, run.settings)
 
 
-@stage(vectors, audience, settings="projection", step="Drawing the map")
+@stage(settings="projection", step="Preparing the map")
+def projection(run: Run) -> str:
+    """A stage of its own, so that UMAP gets ready while the model is fitted."""
+    warm_up(run.settings.projection)
+    return run.settings.projection
+
+
+@stage(vectors, audience, projection, step="Drawing the map")
 def places(run: Run) -> np.ndarray:
-    return project(run[vectors], run[audience].draw, run.settings.projection, run.progress)
+    return project(run[vectors], run[audience].draw, run[projection], run.progress)
 
 
 @stage(sweep, settings="k")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clickscape.pipeline.arrays import Vectors, centroids, similarity
+from clickscape.pipeline.arrays import Vectors, centroids, similarity, sums_by_group
 from clickscape.pipeline.settings import SWEPT_K
 
 NEGLIGIBLE = 0.02  # once only this share of the error is left, lowering it further gains nothing
@@ -24,16 +24,19 @@ def squared_errors(vectors: Vectors, clusterings: np.ndarray) -> np.ndarray:
 
 def silhouettes(vectors: Vectors, clusterings: np.ndarray) -> np.ndarray:
     """(clusterings, rows): Rousseeuw's s(i) on Euclidean distance. The distances are found once for all k."""
-    products = similarity(vectors, vectors)
-    squares = products.diagonal()
-    distances = np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0))
+    distances = similarity(vectors, vectors)
+    squares = distances.diagonal().copy()
+    distances *= -2  # in place, as allocating takes longer than the arithmetic
+    distances += squares
+    distances += squares[:, None]
+    np.sqrt(np.maximum(distances, 0, out=distances), out=distances)
     rows = np.arange(len(distances))
     values = np.zeros(clusterings.shape, np.float32)
     for clusters, value in zip(clusterings, values, strict=True):
         sizes = np.bincount(clusters)
         if np.count_nonzero(sizes) < 2:
             continue
-        sums = np.eye(len(sizes), dtype=distances.dtype)[clusters].T @ distances
+        sums = sums_by_group(distances, clusters, len(sizes))
         own = sums[clusters, rows] / np.maximum(sizes[clusters] - 1, 1)
         sums[clusters, rows] = sums[sizes == 0] = np.inf
         other = (sums / np.maximum(sizes, 1)[:, None]).min(axis=0)

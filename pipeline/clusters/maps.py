@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clickscape.pipeline.arrays import Vectors, dense, distinct_rows, nearest
+from clickscape.pipeline.arrays import Vectors, dense, distinct_rows, nearest, unit
 from clickscape.pipeline.progress import Progress
 
 LANDMARKS = (1200, 3000)  # a tenth of the points, within these bounds: the layout's cost grows faster than its use
@@ -27,6 +27,12 @@ def project(vectors: Vectors, draw: np.ndarray, method: str, progress: Progress)
         layout = _tsne(points[:count], progress) if method == "tsne" else _umap(points[:count])
         places = np.vstack([layout, placed_among(points[count:], points[:count], layout)])
     return places[same_as[np.argsort(draw)]].astype(np.float32)
+
+
+def warm_up(method: str) -> None:
+    """UMAP compiles itself on first use: for seconds in each process, and a minute or two after an install."""
+    if method == "umap":
+        _umap(unit(np.random.default_rng(0).random((50, 8), np.float32)))
 
 
 def _pca(sample: Vectors, points: Vectors) -> np.ndarray:

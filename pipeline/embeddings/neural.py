@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import Vectors, hashes
+from clickscape.pipeline.arrays import Vectors, first_of_each, hashes
 from clickscape.pipeline.embeddings.phrases import Phrases, Text, find_phrases, texts_of, with_phrases
 from clickscape.pipeline.embeddings.vocabulary import least_count, nothing_shared
 from clickscape.pipeline.progress import Progress
@@ -47,7 +47,7 @@ class NeuralEmbedding:
         known = self.trained.get_indexer(distinct)
         vectors = self.vectors[known]
         if (new := known < 0).any():
-            firsts = np.unique(same, return_index=True)[1][new]
+            firsts = first_of_each(same)[new]
             vectors[new] = self._inferred(with_phrases([texts[first] for first in firsts], self.phrases))
         return vectors[same]
 

@@ -26,21 +26,21 @@ def action_counts(log: EventLog, lexicon: Lexicon) -> sparse.csr_array:
 def habit_table(log: EventLog, lexicon: Lexicon) -> pd.DataFrame:
     """For each visitor: events, sessions, pages (distinct), seconds, pace (seconds an event), errors, rage (bool)."""
 
-    def total(values: np.ndarray) -> np.ndarray:
-        return np.bincount(log.owner, values, len(log.visitors))
+    def count(flags: np.ndarray) -> np.ndarray:
+        return np.diff(np.flatnonzero(flags).searchsorted(log.offsets))
 
     waits = dwell(log)
-    seconds, timed = total(waits), total(waits > 0)
+    seconds, timed = np.bincount(log.owner, waits, len(log.visitors)), count(waits > 0)
     pages = tally(log.owner, lexicon.page_of[log.code], (len(log.visitors), len(lexicon.places)))
     return pd.DataFrame(
         {
             "events": log.lengths,
-            "sessions": total(log.opens_session).astype(int),
+            "sessions": count(log.opens_session),
             "pages": np.diff(pages.indptr),
             "seconds": seconds,
             "pace": seconds / np.where(timed > 0, timed, np.nan),
-            "errors": total(lexicon.is_type("error")[log.code]) > 0,
-            "rage": total(rage_clicks(log, lexicon)) > 0,
+            "errors": count(lexicon.is_type("error").take(log.code)) > 0,
+            "rage": count(rage_clicks(log, lexicon)) > 0,
         }
     )
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import on_distinct
+from clickscape.pipeline.arrays import first_of_each, on_distinct, tally
 from clickscape.pipeline.lexicon.places import USUAL_SHARE, usual
 from clickscape.pipeline.sequences.schemes import Identity
 from clickscape.pipeline.sources.log import EventLog
@@ -65,13 +65,15 @@ def _one_thing(log: EventLog, tokens: pd.Index, token_of: np.ndarray, caption_of
     They are if it has an id, or if those who click it again always meet the caption that they met before.
     """
     at = np.flatnonzero(tokens.str.startswith("click:")[token_of][log.code])[:TRANSLATION_SAMPLE]
-    clicks = pd.DataFrame(
-        {"token": token_of[log.code[at]], "owner": log.owner[at], "caption": caption_of[log.code[at]]}
+    variant_of, variants = pd.factorize(token_of * (caption_of.max(initial=0) + 1) + caption_of)
+    met = tally(log.owner[at], variant_of[log.code[at]], (len(log.visitors), len(variants))).tocoo()
+    token, shape = token_of[first_of_each(variant_of)][met.col], (len(log.visitors), len(tokens))
+    clicks, captions = tally(met.row, token, shape, met.data), tally(met.row, token, shape)
+    again = clicks.data > 1
+    repeaters, constant = (
+        np.bincount(clicks.indices[kept], minlength=len(tokens)) for kept in (again, again & (captions.data == 1))
     )
-    seen = clicks.groupby(["token", "owner"])["caption"].agg(["size", "nunique"])
-    constant = (seen["nunique"][seen["size"] > 1] == 1).groupby("token").agg(["mean", "size"])
-    steady = constant.index[(constant["mean"] >= 0.95) & (constant["size"] >= 5)]
-    return tokens.str.contains("#", regex=False) | np.isin(np.arange(len(tokens)), steady)
+    return tokens.str.contains("#", regex=False) | ((constant >= 0.95 * repeaters) & (repeaters >= 5))
 
 
 def _word(table: pd.DataFrame, places: pd.DataFrame) -> None:

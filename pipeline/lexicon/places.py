@@ -38,12 +38,13 @@ class Site:
         return template.removeprefix(self.host) if template.startswith(f"{self.host}/") else template.removesuffix("/")
 
 
-def usual(keys: np.ndarray, values: np.ndarray | pd.Series, weights: np.ndarray, share: float) -> pd.Series:
-    """By key: the value that has the most weight, for the keys where it has at least `share` of it."""
-    totals = pd.Series(weights).groupby([keys, np.asarray(values)]).sum()
-    shares = (totals / totals.groupby(level=0).transform("sum")).sort_values(ascending=False, kind="stable")
-    best = shares[shares >= share].index.to_frame(index=False, name=["key", "value"]).drop_duplicates("key")
-    return best.set_index("key")["value"]
+def usual(keys: np.ndarray, values: np.ndarray, weights: np.ndarray, share: float) -> pd.Series:
+    """By key: the value, from -1 up, that has the most weight, for the keys where it has at least `share` of it."""
+    totals = tally(keys, values + 1, (keys.max(initial=0) + 1, values.max(initial=0) + 2), weights).tocoo()
+    shares = totals.data / totals.sum(axis=1)[totals.row]
+    order = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares >= share)]
+    best = pd.Series(totals.col[order] - 1, totals.row[order], np.int64)
+    return best[~best.index.duplicated()]
 
 
 def place_table(

@@ -52,11 +52,21 @@ def build_sequences(log: EventLog, settings: Settings, url_clusters: UrlClusters
         log = log.where(~same | log.opens_session)
     gaps = np.diff(log.time, prepend=log.time[:1])
     paused = np.flatnonzero((gaps >= SECOND) & (np.diff(log.owner, prepend=-1) == 0) & settings.pauses)
+    is_event = np.ones(len(log.code) + len(paused), bool)
+    is_event[pause_at := paused + np.arange(len(paused))] = False
+    event_at = np.flatnonzero(is_event)
+
+    def woven(of_events: np.ndarray, of_pauses: np.ndarray | int) -> np.ndarray:
+        both = np.empty(len(is_event), of_events.dtype)
+        both[event_at], both[pause_at] = of_events, of_pauses
+        return both
+
+    waits = gaps.take(paused)
     return Sequences(
         tokens=pd.Index([*PAUSES, *tokens], dtype="str"),
         pages=pages,
         offsets=log.offsets + np.searchsorted(paused, log.offsets),
-        token=np.insert(token_of[log.code] + len(PAUSES), paused, np.searchsorted(PAUSE_BOUNDS, gaps[paused])),
-        page=np.insert(page_of[log.code], paused, -1),
-        opens_session=np.insert(log.opens_session, paused, False),
+        token=woven(token_of.take(log.code) + len(PAUSES), sum(waits > bound for bound in PAUSE_BOUNDS)),
+        page=woven(page_of.take(log.code), -1),
+        opens_session=woven(log.opens_session, False),
     )

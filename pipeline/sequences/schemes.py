@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.arrays import first_of_each
 from clickscape.pipeline.sequences.selectors import elements, last_parts
 from clickscape.pipeline.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.sequences.urls import templates
@@ -63,7 +64,7 @@ def _recommended(catalog: pd.DataFrame) -> Identity:
         "caption": Texts.of(catalog["value"].where(worded, "")).map(_on_one_line),
     }
     row = pd.factorize(row_keys(columns))[0].astype(np.int32)
-    example = np.unique(row, return_index=True)[1]
+    example = first_of_each(row)
     few = pd.DataFrame({name: column.take(example).expand() for name, column in columns.items()})
     element, caption = few["element"], few["caption"]
     # Captions get translated, so they only stand in for an element that has no id or class to know it by.

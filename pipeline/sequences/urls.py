@@ -24,6 +24,7 @@ ID = (
     r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b\d{4}-\d\d(?:-\d\d)?\b"
     r"|\b[\w.+-]+@[\w.-]+\.[a-z]{2,}|\b(?:[a-z_]*\d){3}\w*"
 )
+TIDY = r"https?://[a-z.-]+/[a-z0-9/._-]*"  # nothing but its ids needs folding
 ORIGIN = r"(?:[a-z][a-z0-9+.-]*:)?//"
 # Without a scheme, shop.com/cart starts with a host, and cart.html does not.
 BARE_HOST = r"(?:(?:[a-z0-9-]+\.)+[a-z]{2,}|localhost|\d+(?:\.\d+){3})(?::\d+)?(?:[/?]|$)"
@@ -51,10 +52,12 @@ def levels(template: str) -> list[str]:
 
 
 def _distinct_templates(urls: pd.Series) -> pd.Series:
+    tidy = urls.str.fullmatch(TIDY)
+    rest = urls[~tidy]
     # One letter beyond ASCII sends a whole column through Python's far slower regular expressions.
-    plain = urls.str.isascii() & ~urls.str.contains("%", regex=False)
-    folded = pd.concat([_folded(part) for _, part in urls.groupby(plain)] or [urls]).sort_index()
-    return on_distinct(folded, lambda few: few.map(_template))
+    plain = rest.str.isascii() & ~rest.str.contains("%", regex=False)
+    parts = [urls[tidy].str.replace(ID, ":id", regex=True), *(_folded(part) for _, part in rest.groupby(plain))]
+    return on_distinct(pd.concat(parts).sort_index(), lambda few: few.map(_template))
 
 
 def _folded(urls: pd.Series) -> pd.Series:
