@@ -5,7 +5,7 @@ import pandas as pd
 
 from clickscape.pipeline.sources.privacy import Typing, without_typed_text
 from clickscape.pipeline.sources.roles import fold
-from clickscape.pipeline.sources.texts import Columns, distinct_rows
+from clickscape.pipeline.sources.texts import Columns, distinct_rows, factorized
 
 WORDS = {
     "url": "url page_view page_viewed page page_load page_visit view_page viewed_page navigation navigate",
@@ -21,9 +21,9 @@ def build_catalog(events: Columns, code: np.ndarray, typing: Typing) -> tuple[pd
     """The catalog in order of first appearance, and `code` renumbered from rows of `events` to its rows."""
     described = without_typed_text(_typed(events), typing)
     group, example = distinct_rows(described.values())
-    number, used = pd.factorize(group.take(code))
+    number, used = factorized(group.take(code))
     catalog = pd.DataFrame({name: column.take(example[used]).expand() for name, column in described.items()})
-    return catalog, number.astype(np.int32)
+    return catalog, number
 
 
 def typed_in(events: Columns) -> set[str]:

@@ -93,21 +93,30 @@ def renumbered(code: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     return number.take(code), used
 
 
+def factorized(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`pd.factorize` with int32 numbers, and without a hash table for as many keys as there are rows."""
+    coded = pa.array(keys).dictionary_encode()
+    return coded.indices.to_numpy(), coded.dictionary.to_numpy()
+
+
 def distinct_rows(columns: Iterable[Texts]) -> tuple[np.ndarray, np.ndarray]:
     """Each row's int32 number among the distinct rows, in order of appearance, and a row for each number."""
-    row, distinct = pd.factorize(row_keys(dict(enumerate(columns))))
-    example = np.empty(len(distinct), np.intp)
-    example[row] = np.arange(len(row))
-    return row.astype(np.int32), example
+    row, distinct = factorized(row_keys(dict(enumerate(columns))))
+    example = np.empty(len(distinct), np.int32)
+    example[row] = np.arange(len(row), dtype=np.int32)
+    return row, example
 
 
 def row_keys(columns: Mapping[Any, Texts]) -> np.ndarray:
     """An int64 for each row, equal exactly where the rows are."""
-    key, size = np.zeros(1, np.int64), 1
-    for column in columns.values():
+    first, *others = columns.values()
+    key, size = first.code.astype(np.int64), len(first.values)
+    for column in others:
         if size * len(column.values) >= 2**63:
             key, distinct = pd.factorize(key)
             size = len(distinct)
-        key = key * len(column.values) + column.code
-        size *= len(column.values)
+        if len(column.values) > 1:
+            key *= len(column.values)
+            key += column.code
+            size *= len(column.values)
     return key
