@@ -1,31 +1,51 @@
 import numpy as np
+import pandas as pd
+import pytest
+from gensim.models.phrases import Phrases
 
 from clickscape.pipeline.arrays import unit
-from clickscape.pipeline.embeddings import neural
+from clickscape.pipeline.embeddings import neural, phrases
 from clickscape.pipeline.embeddings.phrases import find_phrases, texts_of, with_phrases
 from clickscape.pipeline.progress import silent
+from clickscape.pipeline.sequences.build import PAUSES
+from clickscape.sample_data import simulate
 from tests.pipeline.logs import random_paths, sequences_of, visits
 
 FILLERS = [first + second for first in "ghjkmopquv" for second in "ghjkmopquvwxyz"]
 
 
-def funnel_lengths(gap, phrases):
+def funnel_lengths(gap, joined):
     """How many words it takes to say "a b c", in a log where those always come together."""
     sequences = sequences_of(visits(*["a b c"] * 20, *random_paths(100, FILLERS), gap=gap))
     texts = texts_of(sequences)
-    return {len(text) for text in with_phrases(texts, find_phrases(texts)[0] if phrases else ())[:20]}
+    return {len(text) for text in with_phrases(texts, find_phrases(texts)[0] if joined else ())[:20]}
 
 
 def test_two_passes_join_three_tokens():
-    assert funnel_lengths(gap=0, phrases=True) == {1}
+    assert funnel_lengths(gap=0, joined=True) == {1}
 
 
 def test_phrases_reach_across_pauses():
-    assert funnel_lengths(gap=5, phrases=True) == {1}
+    assert funnel_lengths(gap=5, joined=True) == {1}
 
 
 def test_phrases_can_be_turned_off():
-    assert funnel_lengths(gap=0, phrases=False) == {3}
+    assert funnel_lengths(gap=0, joined=False) == {3}
+
+
+def test_phrases_are_gensims():
+    texts = expected = [[], *texts_of(sequences_of(simulate(150).events)), []]
+    pauses = frozenset(phrases._words(pd.Index(PAUSES)))
+    for joint in phrases.JOINTS:
+        frozen = Phrases(expected, phrases.COUNT, phrases.THRESHOLD, delimiter=joint, connector_words=pauses).freeze()
+        assert frozen.phrasegrams
+        expected = [frozen[text] for text in expected]
+    assert find_phrases(texts)[1] == expected
+
+
+@pytest.mark.parametrize("texts", [[], [[]], [["a"], ["b"]]])
+def test_texts_without_pairs_stay_as_they_are(texts):
+    assert find_phrases(texts) == (((), ()), texts)
 
 
 def test_tokens_past_the_ten_thousandth_count():
