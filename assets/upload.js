@@ -57,7 +57,4 @@
     event.preventDefault();
     send([...event.dataTransfer.files], zone);
   });
-  // dcc.Upload ignores a file past its limit without a word.
-  on("drop", ".small-upload", (event, zone) => tooLarge([...event.dataTransfer.files], zone));
-  on("change", ".small-upload", (event, zone) => tooLarge([...event.target.files], zone));
 })();

@@ -8,7 +8,12 @@ import sys
 import threading
 import time
 import webbrowser
-from contextlib import closing
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from typing import Any
+
+from threadpoolctl import threadpool_limits
 
 from clickscape.dashboard.cli.inputs import event_files
 from clickscape.dashboard.cli.password import chosen_password
@@ -16,7 +21,7 @@ from clickscape.dashboard.cli.progress import progress_bar
 from clickscape.dashboard.demo import demo_dataset
 from clickscape.pipeline import results
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.run import READING
+from clickscape.pipeline.run import READING, NotReady, Run, Stage
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
@@ -38,8 +43,8 @@ def run(options: argparse.Namespace) -> None:
                 if files
                 else demo_dataset(workspace)
             )
-        jobs.ask(workspace.run(dataset.id, Settings()), results.NEEDS)
-        threading.Thread(target=_warm_up, args=(jobs,), daemon=True).start()
+        opening = workspace.run(dataset.id, Settings())
+        jobs.ask(opening, results.NEEDS)
 
         from clickscape.dashboard.app import create_app
         from clickscape.dashboard.view import Services
@@ -47,18 +52,24 @@ def run(options: argparse.Namespace) -> None:
         from clickscape.pipeline.live.classifying import classifying
         from clickscape.pipeline.live.fetching import Fetcher
 
+        threadpool_limits(1, "blas")  # a view's products are small, and idle threads would spin on the worker's cores
         services = Services(workspace, jobs, dataset, password=password, prefix=options.prefix)
         server = web_server(create_app(services).server, listener, services)
         address = _address(options.host, listener.getsockname()[1], options.prefix)
         print(f"Clickscape is at {address} (Ctrl-C stops it)", flush=True)
+        threading.Thread(target=_warm_up, args=(opening, jobs), daemon=True).start()
         if not options.no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         with classifying(workspace.live, Fetcher().page if options.fetch_pages else None):
             server.run()
 
 
-def _warm_up(jobs: Jobs) -> None:
-    """Loads what later clicks need, once the first map has had the cores to itself."""
+def _warm_up(opening: Run, jobs: Jobs) -> None:
+    """Loads the first map's results while the browser starts, and what later clicks need once that map is drawn."""
+    needs: Sequence[Stage[Any]] = results.NEEDS
+    with suppress(NotReady, InputError):  # the page will show the job, or the error
+        for needed in needs:
+            replace(opening, stored_only=True)[needed]
     time.sleep(SPLIT_DELAY_SECONDS)
     importlib.import_module("sklearn.cluster")
     time.sleep(UMAP_DELAY_SECONDS)

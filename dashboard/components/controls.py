@@ -5,10 +5,11 @@ from typing import Any
 
 import dash_mantine_components as dmc
 
+from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.view import View
 from clickscape.pipeline.stages import lexicon
 
-LISTED_EVENTS = 2000
+LISTED_EVENTS, LISTED_BYTES = 2000, 400_000
 
 
 def param(name: str, default: str = "", at: str = "") -> dict[str, str]:
@@ -35,7 +36,7 @@ def choice(name: str, label: str, options: Mapping[str, str], value: str = "", *
 
 def event_choice(name: str, label: str, view: View) -> dmc.Select:
     """A searchable list of the commonest events, by their text. It can be left empty."""
-    texts = view.run[lexicon].actions.nlargest(LISTED_EVENTS, "events")["text"].tolist()
+    texts = fitting(view.run[lexicon].actions.nlargest(LISTED_EVENTS, "events")["text"].tolist(), LISTED_BYTES)
     return dmc.Select(
         id=param(name),
         label=label,

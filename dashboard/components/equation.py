@@ -9,6 +9,7 @@ import pandas as pd
 from dash import dcc, html
 
 from clickscape.dashboard.components.panel import change_button, panel
+from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.view import View
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.events.queries import EventVectors
@@ -64,11 +65,12 @@ def example_buttons(examples: list[Equation], chosen: Equation, events: pd.DataF
 
 def term_lists(equation: Equation, events: list[str]) -> list[dmc.MultiSelect]:
     """Drawn anew for each equation: a list that is handed new options and a new value at once loses the value."""
+    listed = fitting(events)
     return [
         dmc.MultiSelect(
             id=side,
             label=side.capitalize(),
-            data=events,
+            data=list(dict.fromkeys([*listed, *terms])),
             value=terms,
             placeholder="Search events…",
             nothingFoundMessage="No such event",

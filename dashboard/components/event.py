@@ -13,6 +13,7 @@ from clickscape.dashboard.figures.theme import colour
 from clickscape.dashboard.figures.visitor_map import Series
 from clickscape.dashboard.view import View
 from clickscape.pipeline.events.queries import EventVectors
+from clickscape.pipeline.stages import sampled
 from clickscape.pipeline.wording import counted, percent
 
 TYPES = {
@@ -50,7 +51,9 @@ def about_event(view: View, found: EventVectors, event: str) -> list[Any]:
         link_button("Show its visitors on the map", view.link("/", did=event)),
         link_button("Explain its visitors", view.link("/cluster", group=f"did:{event}"), primary=True),
     ]
-    usage = f"{counted(facts['count'], 'time')}, by {counted(len(found.visitors(event)), 'visitor')}."
+    times, doers = counted(facts["count"], "time"), counted(len(found.visitors(event)), "visitor")
+    whole = view.run[sampled] == len(view.run.log.visitors)
+    usage = f"{times}, by {doers}." if whole else f"By {doers} in all. {times} in the sample."
     title = html.Div([html.H2(event), html.P(usage, className="caption")])
     near = _lead_up(found.leads_to(event)) if facts["type"] == "error" else _nearest(nearest)
     return [

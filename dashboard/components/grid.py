@@ -6,6 +6,8 @@ import dash_ag_grid as dag
 import pandas as pd
 from dash import html
 
+from clickscape.dashboard.components.payload import fitting
+
 VISITOR_COLUMN = {
     "field": "visitor",
     "headerName": "Visitor",
@@ -26,13 +28,21 @@ def number(field: str, title: str, pattern: str = ",d", width: int = 105) -> dic
     }
 
 
+def records(table: pd.DataFrame, columns: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The first rows of a table, as many as fit in a callback."""
+    fields = [column["field"] for column in columns]
+    return fitting(
+        [dict(zip(fields, row, strict=True)) for row in zip(*(table[name].tolist() for name in fields), strict=True)]
+    )
+
+
 def grid(
     identifier: str,
     columns: list[dict[str, Any]],
     nothing: str,
     selectable: bool = False,
     key: str = "visitor",
-    rows: pd.DataFrame | None = None,
+    rows: list[dict[str, Any]] | None = None,
 ) -> html.Div:
     """Rows are known by their `key`. Without `rows`, a callback fills them in."""
     options: dict[str, Any] = {
@@ -48,7 +58,7 @@ def grid(
         columnDefs=columns,
         defaultColDef={"filter": True, "cellDataType": False},
         getRowId=f"params.data.{key}",
-        rowData=None if rows is None else rows.to_dict("records"),
+        rowData=rows,
         dashGridOptions=options,
         style={"height": "100%"},
     )

@@ -8,9 +8,7 @@ from clickscape.dashboard.components.panel import chart, panel
 from clickscape.dashboard.components.portrait import colour_of
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.journeys import sankey
-from clickscape.pipeline.explanations.journeys import journeys
 from clickscape.pipeline.explanations.portrait import Portrait
-from clickscape.pipeline.stages import lexicon, sample, sampled
 from clickscape.pipeline.wording import counted, percent
 
 PAGES_LISTED = 6
@@ -18,16 +16,14 @@ PAGES_LISTED = 6
 
 def journey_panels(portrait: Portrait, steps: int) -> tuple[html.Section, html.Section, html.Section]:
     """Typical journeys, entry pages and exit pages."""
-    found, shade = (
-        journeys(portrait.run[sample], portrait.run[lexicon], portrait.rows, steps),
-        colour_of(portrait.group),
-    )
+    found, shade = portrait.journeys(steps), colour_of(portrait.group)
 
     def ranked(shares: pd.Series) -> html.Div:
         return bars([Bar(name, share, percent(share), shade) for name, share in shares.head(PAGES_LISTED).items()], 1)
 
-    whose = "their" if portrait.run[sampled] == len(portrait.run.log.visitors) else "a sample of"
-    flow = chart(sankey(found.flows, shade), kind="medium") if found.sessions else empty("These visitors saw no page.")
+    whose = "their" if portrait.sampled == len(portrait.rows) else "a sample of"
+    nothing = "These visitors saw no page." if portrait.sampled else "None of these visitors is in the sample."
+    flow = chart(sankey(found.flows, shade), kind="medium") if found.sessions else empty(nothing)
     return (
         panel(
             "Typical journeys",

@@ -1,18 +1,15 @@
 """The known labels, and the ways to add to them or remove them."""
 
-import base64
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import dash_mantine_components as dmc
 import numpy as np
-from dash import ALL, Dash, Input, Output, State, ctx, html, set_props
+from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, set_props
 
 from clickscape.dashboard.components.label_source import OWN, VERDICTS, chosen_source
 from clickscape.dashboard.components.panel import change_button, data, panel
 from clickscape.dashboard.components.states import empty, redraw
-from clickscape.dashboard.components.upload import small_upload
+from clickscape.dashboard.components.upload import streamed_upload
 from clickscape.dashboard.figures.theme import MUTED, colour
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline import stages
@@ -24,7 +21,7 @@ from clickscape.pipeline.labels.positives import NEGATIVE
 from clickscape.pipeline.labels.prediction import Prediction
 from clickscape.pipeline.wording import counted
 
-MOST_MEGABYTES = 5
+MOST_MEGABYTES = 100
 
 
 def class_colour(found: Prediction, number: int) -> str:
@@ -36,7 +33,8 @@ def label_field(identifier: str, view: View, **props: Any) -> dmc.Autocomplete:
 
 
 def editor(view: View, *controls: Any) -> html.Section:
-    upload = small_upload("label-file", ["Drop or choose a CSV of ", html.Code("visitor,label")], MOST_MEGABYTES)
+    words = html.Span(["Drop or choose a CSV of ", html.Code("visitor,label"), f", up to {MOST_MEGABYTES} MB"])
+    upload = streamed_upload("uploaded-labels", words, MOST_MEGABYTES, id="label-file", className="drop")
     selection = [label_field("lasso-label", view, label="Label as"), html.Div(id="lasso-actions", className="row wrap")]
     adding = [html.Div(selection, id="lasso-fields", className="fields"), upload, html.Div(id="label-file-remarks")]
     return panel(
@@ -44,6 +42,7 @@ def editor(view: View, *controls: Any) -> html.Section:
         "What the method learns from.",
         html.Div(list(controls), className="fields"),
         html.Div(id="label-classes"),
+        dcc.Store(id="uploaded-labels"),
         html.Div(adding, id="label-adding", className="fields", hidden=True),
         kind="label-editor",
     )
@@ -72,19 +71,19 @@ def register_editor(app: Dash, services: Services) -> None:
 
     @app.callback(
         Output("label-file-remarks", "children"),
-        Output("label-file", "contents"),  # emptied, or the same file would not count as a change a second time
-        Input("label-file", "contents"),
-        State("label-file", "filename"),
+        Input("uploaded-labels", "data"),
         State("view", "data"),
         prevent_initial_call=True,
     )
-    def upload(contents: str, name: str, search: str) -> tuple[list[html.P], None]:
+    def upload(token: str | None, search: str) -> list[html.P]:
+        if not token:
+            return []
         try:
-            remarks = _add_file(services.view(search), name, base64.b64decode(contents.partition(",")[2]))
+            remarks = _add_file(services.view(search), token)
         except InputError as error:
-            return [html.P(str(error), className="remark refused", role="alert")], None
+            return [html.P(str(error), className="remark refused", role="alert")]
         redraw()
-        return [html.P(remark, className="remark") for remark in remarks], None
+        return [html.P(remark, className="remark") for remark in remarks]
 
     @app.callback(Input({"unlabel": ALL}, "n_clicks"), State("view", "data"), prevent_initial_call=True)
     def remove(clicks: list[int | None], search: str) -> None:
@@ -144,11 +143,14 @@ def lassoed(view: View) -> list[str]:
     return view.run.log.visitors.iloc[view.run[stages.audience].rows[members]].tolist()
 
 
-def _add_file(view: View, name: str, content: bytes) -> list[str]:
+def _add_file(view: View, token: str) -> list[str]:
+    """It is gone afterwards, read or refused."""
     remarks: list[str] = []
-    with TemporaryDirectory(prefix="clickscape-") as folder:
-        file = Path(folder, Path(name).name)
-        file.write_bytes(content)
-        labels = read_labels(file, view.run.log, remarks.append)
+    try:
+        if len(files := view.services.uploads.files(token)) != 1:
+            raise InputError("Drop one file of labels at a time.")
+        labels = read_labels(files[0], view.run.log, remarks.append)
+    finally:
+        view.services.uploads.discard(token)
     add_labels(view.notes, labels)
     return [f"Read {counted(len(labels.visitors), 'label')}.", *remarks]

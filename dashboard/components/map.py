@@ -8,6 +8,7 @@ from dash import ClientsideFunction, Dash, Input, html
 from plotly.graph_objects import Figure
 
 from clickscape.dashboard.components.panel import chart
+from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.figures.theme import FADED, MUTED, colour
 from clickscape.dashboard.figures.visitor_map import Series, visitor_map
 from clickscape.dashboard.view import View
@@ -15,11 +16,13 @@ from clickscape.pipeline import stages
 from clickscape.pipeline.clusters.dots import MOST_DOTS, dots, hearts
 from clickscape.pipeline.explanations.cluster_notes import named_clusters
 from clickscape.pipeline.explanations.groups import polygon
-from clickscape.pipeline.outliers.stages import outliers
+from clickscape.pipeline.outliers.ranking import ranks
+from clickscape.pipeline.run import Run
 
 ATTRIBUTE = "by:"
 REST = -2
 SMALL_MAP_DOTS = 1200
+ID_BYTES = 250_000  # a map can have twice its share of dots, and still stays under 2 MB
 MOST_SVG_DOTS = 2000  # WebGL is slow to start without a graphics card, but beyond this it redraws much faster
 
 
@@ -78,17 +81,31 @@ def map_of(view: View, colouring: Colouring, webgl: bool, small: bool = False) -
     """The figure, and what its caption must say of it. A `small` map has fewer dots, and no names or legend."""
     run, most = view.run, SMALL_MAP_DOTS if small else MOST_DOTS
     audience, places = run[stages.audience], run[stages.places]
-    oddest = np.argsort(-run[outliers]["score"].to_numpy()[audience.rows])[: most // 50]
+    most = min(most, _room_for_dots(run))
+    oddest = np.flatnonzero(ranks(run)[audience.rows] <= most // 50)
     shown = dots(places, colouring.groups, audience.draw, oddest, most)
     rows = audience.rows[shown["member"]]
     shown = shown.assign(visitor=run.log.visitors.iloc[rows].to_numpy(), events=run.log.lengths[rows])
-    labels = hearts(places[audience.draw], run[stages.clusters][audience.draw]).assign(name=named_clusters(run)["name"])
+    labels = pd.DataFrame() if small else _hearts(run).assign(name=named_clusters(run)["name"])
     outline = polygon(view["lasso"]) if view["lasso"] else None
-    drawn = visitor_map(
-        shown, colouring.legend, labels.iloc[: 0 if small else None], webgl and len(shown) > MOST_SVG_DOTS, outline
-    )
+    drawn = visitor_map(shown, colouring.legend, labels, webgl and len(shown) > MOST_SVG_DOTS, outline)
     drawn.update_layout(showlegend=not small, uirevision=run.key(stages.places))  # zoom lasts as long as the places
     caption = " A larger dot is several who did the same." if shown["alike"].max() > 3 else ""
     if (count := shown["alike"].sum()) < len(places):
         caption += f" A sample of {count:,} of {len(places):,} is drawn."
     return drawn, caption
+
+
+def _room_for_dots(run: Run) -> int:
+    """Each dot carries its visitor's id twice, so long ids leave room for fewer."""
+
+    def count() -> int:
+        return len(fitting(np.resize(run.log.visitors.head(MOST_DOTS), MOST_DOTS).tolist(), ID_BYTES))
+
+    return run.remembered(stages.lengths, "room for dots", count)
+
+
+def _hearts(run: Run) -> pd.DataFrame:
+    places, clusters, draw = run[stages.places], run[stages.clusters], run[stages.audience].draw
+    name = f"hearts {run.key(stages.clusters)}"
+    return run.remembered(stages.places, name, lambda: hearts(places[draw], clusters[draw]))

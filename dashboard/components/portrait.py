@@ -12,7 +12,6 @@ from clickscape.dashboard.components.panel import data
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.theme import ACCENT, colour
 from clickscape.dashboard.view import View
-from clickscape.pipeline.explanations.cluster_notes import named_clusters
 from clickscape.pipeline.explanations.groups import Group, did
 from clickscape.pipeline.explanations.portrait import Portrait
 from clickscape.pipeline.results import stabilities
@@ -32,6 +31,15 @@ def tinted(group: Group) -> dict[str, str]:
 
 def size_of(view: View, group: Group) -> str:
     return f"{counted(len(group.members), 'visitor')} · {percent(len(group.members) / len(view.run[audience].rows))}"
+
+
+def sample_remark(portrait: Portrait) -> str:
+    """Empty where the whole group is in the sample."""
+    if portrait.sampled == len(portrait.group.members):
+        return ""
+    if not portrait.sampled:
+        return "Patterns and journeys come from a sample of the log, which has none of them."
+    return f"Patterns and journeys are of the {portrait.sampled:,} in the log’s sample."
 
 
 def stability_tag(view: View, group: Group) -> html.Span | None:
@@ -63,11 +71,11 @@ def pattern_lines(
 
 def attribute_lines(portrait: Portrait, elsewhere: str = "elsewhere") -> list[Any]:
     table = portrait.attributes()
-    table["text"] = [
+    texts = [
         name if value == "true" else f"{name}: {value}"
         for name, value in zip(table["attribute"], table["value"], strict=True)
     ]
-    return pattern_lines(table, elsewhere, "This log has no attributes, such as device or plan.")
+    return pattern_lines(table.assign(text=texts), elsewhere, "This log has no attributes, such as device or plan.")
 
 
 def figures(view: View, portrait: Portrait, against: str = "") -> html.Div:
@@ -85,11 +93,10 @@ def figures(view: View, portrait: Portrait, against: str = "") -> html.Div:
 
 def card(view: View, portrait: Portrait) -> dcc.Link:
     group = portrait.group
-    note = named_clusters(view.run)["note"][group.cluster] if group.is_cluster else ""
     parts = [
         html.H3(group.name, className="swatched"),
         html.P([size_of(view, group), stability_tag(view, group)], className="caption spread"),
-        *([html.P(note, className="note")] if note else []),
+        *([html.P(group.note, className="note")] if group.note else []),
         *pattern_lines(portrait.patterns(3)),
         figures(view, portrait),
     ]
@@ -115,7 +122,7 @@ def _figures(view: View, portrait: Portrait) -> dict[str, str]:
         "Time": duration(habits["seconds"]) if view.run.log.timed else "–",
         "Per event": "–" if np.isnan(habits["pace"]) else duration(habits["pace"]),
     }
-    recorded = set(view.run[lexicon].actions["type"])  # 0% would be a false comfort where the log has no such events
+    recorded = view.run[lexicon].actions["type"].unique().tolist()  # 0% is a false comfort in a log without such events
     for label, habit, kind in (("Errors", "errors", "error"), ("Rage clicks", "rage", "click")):
         found[label] = percent(habits[habit]) if kind in recorded else "–"
     return found | ({"Goal": percent(did(view.run, view["goal"])[portrait.rows].mean())} if view["goal"] else {})

@@ -33,13 +33,22 @@ TEMPLATE = go.layout.Template(
         "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": MUTED, "activecolor": ACCENT},
         "showlegend": False,
     }
-)
+).to_plotly_json()
+
+
+class Themed(go.Figure):
+    """The template joins it on its way out. Plotly would otherwise check and copy that for each figure, at 15 ms."""
+
+    def to_dict(self) -> dict[str, Any]:
+        drawn = super().to_dict()
+        drawn["layout"]["template"] = TEMPLATE
+        return drawn
 
 
 def figure(*traces: Any, blank: bool = False, **layout: Any) -> go.Figure:
     """A `blank` figure has no axes."""
     hidden = {"xaxis_visible": False, "yaxis_visible": False} if blank else {}
-    return go.Figure(traces, go.Layout(template=TEMPLATE, **hidden, **layout))
+    return Themed(traces, {"template": {}, **hidden, **layout})
 
 
 def colour(number: int) -> str:

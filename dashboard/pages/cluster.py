@@ -13,6 +13,7 @@ from clickscape.dashboard.components.portrait import (
     colour_of,
     figures,
     pattern_lines,
+    sample_remark,
     size_of,
     stability_tag,
     tinted,
@@ -24,7 +25,7 @@ from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline import results
 from clickscape.pipeline.explanations.cluster_notes import annotate, named_clusters
-from clickscape.pipeline.explanations.groups import Group, everyone_else, find_group
+from clickscape.pipeline.explanations.groups import everyone_else, find_group
 from clickscape.pipeline.explanations.portrait import Portrait
 from clickscape.pipeline.wording import counted
 
@@ -43,7 +44,7 @@ def layout(view: View) -> html.Div:
         return panel(title, caption, *pattern_lines(portrait.patterns(LINES, **which)))
 
     parts = [
-        _heading(view, group),
+        _heading(view, portrait),
         panel(
             "At a glance",
             "Medians for length and pace; shares of visitors for the rest.",
@@ -100,8 +101,11 @@ def register(app: Dash, services: Services) -> None:
             redraw()
 
 
-def _heading(view: View, group: Group) -> html.Div:
+def _heading(view: View, portrait: Portrait) -> html.Div:
+    group = portrait.group
     facts: list[Any] = [size_of(view, group), " ", stability_tag(view, group)]
+    if remark := sample_remark(portrait):
+        facts.append(f" {remark}" if facts[-1] else f"· {remark}")
     actions: list[Any] = [link_button("Compare", view.link("/compare", a=group.key))]
     actions.append(link_button("Interests", view.link("/interests", whose=group.key)))
     if group.is_cluster:

@@ -9,7 +9,15 @@ from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.controls import choice, event_choice
 from clickscape.dashboard.components.map import chosen_colouring, colourings, map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import change_button, chart, download, heading, link_button, panel
-from clickscape.dashboard.components.portrait import card, colour_of, figures, pattern_lines, size_of, tinted
+from clickscape.dashboard.components.portrait import (
+    card,
+    colour_of,
+    figures,
+    pattern_lines,
+    sample_remark,
+    size_of,
+    tinted,
+)
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.choice_of_k import curve, silhouette_plot
 from clickscape.dashboard.page import Page
@@ -134,6 +142,8 @@ def _explained(view: View, group: Group) -> html.Div:
         change_button("Clear", **CLEARED),
     ]
     content = [*pattern_lines(portrait.patterns(5)), figures(view, portrait), html.Div(actions, className="row wrap")]
+    if remark := sample_remark(portrait):
+        content.insert(0, html.P(remark, className="caption"))
     return html.Div(
         panel(group.name, size_of(view, group), *content, kind="selection"), className="cell", style=tinted(group)
     )

@@ -5,7 +5,14 @@ from dash import html
 from clickscape.dashboard.components.controls import choice, event_choice
 from clickscape.dashboard.components.journeys import journey_panels
 from clickscape.dashboard.components.panel import heading, link_button, panel
-from clickscape.dashboard.components.portrait import attribute_lines, figures, pattern_lines, size_of, tinted
+from clickscape.dashboard.components.portrait import (
+    attribute_lines,
+    figures,
+    pattern_lines,
+    sample_remark,
+    size_of,
+    tinted,
+)
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import View
 from clickscape.pipeline import results
@@ -58,7 +65,7 @@ def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
         ),
         panel(
             "What they do more",
-            "The bar is their share, and the tick the other group’s.",
+            f"The bar is their share, and the tick the other group’s. {sample_remark(portrait)}",
             *pattern_lines(portrait.patterns(LINES), "there"),
         ),
         *journey_panels(portrait, steps=3),

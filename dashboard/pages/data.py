@@ -1,5 +1,6 @@
 """Data: what was read, what was skipped, and why?"""
 
+from collections.abc import Sized
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -8,7 +9,7 @@ from dash import Dash, Input, Output, State, html
 from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.controls import param
 from clickscape.dashboard.components.dataset_menu import dataset_menu, register_menu
-from clickscape.dashboard.components.grid import grid, number
+from clickscape.dashboard.components.grid import grid, number, records
 from clickscape.dashboard.components.panel import chart, data, download, heading, link_button, panel
 from clickscape.dashboard.components.states import empty, go_to, notify, redraw
 from clickscape.dashboard.components.toolbar import url_filters
@@ -48,6 +49,12 @@ URL_COLUMNS = [
 def layout(view: View) -> html.Div:
     run = view.run
     events, templates = inventory.event_table(run), run[inventory.template_table]
+    event_rows, url_rows = (
+        records(events.head(MOST_ROWS), EVENT_COLUMNS),
+        records(templates.head(MOST_ROWS), URL_COLUMNS),
+    )
+    edits = grid("event-edits", EVENT_COLUMNS, "No events.", key="text", rows=event_rows)
+    listed_events, listed_urls = _listed(event_rows, events, "event"), _listed(url_rows, templates, "template")
     by_type = events.groupby("type")["events"].sum().sort_values(ascending=False)
     types = bars([Bar(TYPES[kind], count, f"{count:,}") for kind, count in by_type.items()])
     return html.Div(
@@ -62,19 +69,13 @@ def layout(view: View) -> html.Div:
                 [
                     panel(
                         "Events",
-                        f"{_listed(len(events), 'event')} Double-click to rename; ignoring leaves one out everywhere.",
-                        grid("event-edits", EVENT_COLUMNS, "No events.", key="text", rows=events.head(MOST_ROWS)),
+                        f"{listed_events} Double-click to rename; ignoring leaves one out everywhere.",
+                        edits,
                     ),
                     panel(
                         "URLs",
-                        f"{_listed(len(templates), 'template')} The clusters are those of schemes B, D and E.",
-                        grid(
-                            "templates",
-                            URL_COLUMNS,
-                            "This log has no URLs.",
-                            key="path",
-                            rows=templates.head(MOST_ROWS),
-                        ),
+                        f"{listed_urls} The clusters are those of schemes B, D and E.",
+                        grid("templates", URL_COLUMNS, "This log has no URLs.", key="path", rows=url_rows),
                     ),
                 ],
                 className="grid tables",
@@ -184,8 +185,9 @@ def _skipped(view: View) -> html.Section:
     )
 
 
-def _listed(count: int, noun: str) -> str:
-    return f"The {MOST_ROWS:,} commonest of {count:,}." if count > MOST_ROWS else f"{counted(count, noun)}."
+def _listed(rows: Sized, table: Sized, noun: str) -> str:
+    shown, count = len(rows), len(table)
+    return f"The {shown:,} commonest of {count:,}." if count > shown else f"{counted(count, noun)}."
 
 
 PAGE = Page("/data", "Data", (inventory.template_table, stages.lengths), layout, register, icon="data", live=True)

@@ -18,6 +18,7 @@ from clickscape.dashboard.components.equation import (
 from clickscape.dashboard.components.event import TYPES, about_event, cosine_bars
 from clickscape.dashboard.components.map import by_value, map_chart
 from clickscape.dashboard.components.panel import heading, panel
+from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.event_map import event_map
 from clickscape.dashboard.figures.theme import figure
@@ -30,12 +31,14 @@ from clickscape.pipeline.events.training import MOST_EVENTS, RAREST
 from clickscape.pipeline.explanations.stages import names
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import PROJECTIONS
+from clickscape.pipeline.stages import sampled
 from clickscape.pipeline.wording import counted
 
 LAYOUTS = {name: PROJECTIONS[name] for name in (DEFAULT_MAP, "tsne", "umap")}
 COLOURINGS = {"type": "Type", "section": "Site section"}
 COLOURED_SECTIONS = 11  # more colours than this cannot be told apart on small dots
 SHOWN_ANSWERS = 6
+MAP_BYTES = 550_000  # of events' texts, which the map carries twice; past this, the rarest are not drawn
 
 
 def run_of(view: View) -> Run:
@@ -137,6 +140,7 @@ def _map(view: View, found: EventVectors, equation: Equation, answers: list[str]
     marked = [
         event for event in (view["event"], *answers[:1], *equation.add, *equation.subtract) if event in events.index
     ]
+    events = events[events.index.isin([*fitting(events.index.tolist(), MAP_BYTES), *marked])]
     drawn = event_map(events, legend, marked, equation.arrows(answers[0]) if answers else [])
     return drawn.update_layout(uirevision=found.run.key(event_places))  # zoom lasts as long as the places
 
@@ -147,6 +151,8 @@ def _heading(found: EventVectors) -> html.Div:
         content = [html.H1("Too few events to compare"), html.P(f"{need} Try a longer log, or looser URL filters.")]
         return html.Div(content, className="state")
     about = "Placed by what happens before and after each."
+    if (count := found.run[sampled]) < (everyone := len(found.run.log.visitors)):
+        about += f" Events and their times are counted in a sample: {count:,} of {everyone:,} visitors."
     if found.left_out:
         why = "rarer than these" if len(found.events) == MOST_EVENTS else f"seen under {RAREST} times, or only alone"
         about += f" Left out {counted(found.left_out, 'event')} {why}."

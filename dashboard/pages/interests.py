@@ -22,6 +22,7 @@ from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.profiles.stages import histories, site_pages
 from clickscape.pipeline.interests.profiles.subjects import HISTORY, LIVE, Subject
 from clickscape.pipeline.interests.profiles.tree import ROOT, name_of, parent_of, trail_of, within
+from clickscape.pipeline.stages import sampled
 
 CHARTS = ("interests", "interests-beside")
 FIRST_SHAPE = next(iter(SHAPES))
@@ -108,9 +109,16 @@ def _facts(view: View, subjects: list[Subject]) -> list[Any]:
         html.Span("Live", className="tag live") if _has_live(subjects) else None,
         html.Span("Simulated data", className="tag warning") if any(_simulated(view, s) for s in subjects) else None,
         f"{first.profile.summary} " if len(subjects) == 1 else "",
+        _sample_remark(view) if any(each.sampled for each in subjects) else "",
         "Pages such as login and cart have no topic. " if of_site and first.profile.unclassified else "",
         "" if first.profile.lens.sensitive else "Health, religion, sexuality and politics are left out.",
     ]
+
+
+def _sample_remark(view: View) -> str:
+    return (
+        f"A group is counted in a sample: {view.run[sampled]:,} of the log’s {len(view.run.log.visitors):,} visitors. "
+    )
 
 
 def _simulated(view: View, subject: Subject) -> bool:
@@ -198,6 +206,8 @@ def _nothing(view: View, subject: Subject) -> html.Div:
         action = link_button("Pair a browser", _connections(view, subject), primary=True)
     elif profile.browsing.pages.empty:
         title, advice = "This log has no URLs", "Interests come from the pages viewed. Add a browser history instead."
+    elif subject.sampled and not profile.visits and not view["period"]:
+        title, advice = "No visits in the sample", "Try a larger group, or open a single visitor."
     elif profile.visits:
         title, advice = "Nothing could be classified", "No title or address has a telling word. Correct a few pages."
     else:

@@ -8,7 +8,7 @@ from dash import Dash, Input, Output, State, html
 from plotly.graph_objects import Figure
 
 from clickscape.dashboard.components.controls import choice
-from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number
+from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number, records
 from clickscape.dashboard.components.label_editor import class_colour, class_lines, editor, register_editor
 from clickscape.dashboard.components.label_results import quality_panel, queue_panel
 from clickscape.dashboard.components.label_source import (
@@ -47,9 +47,13 @@ COLUMNS = [
 
 
 def labelled_run(view: View) -> Run:
-    labels = chosen_labels(view)
-    if chosen_attribute(view) and view["known"] in SHARES:
-        labels = one_in(labels, int(view["known"]))
+    if name := chosen_attribute(view):
+        share = int(view["known"]) if view["known"] in SHARES else 1
+        labels = view.run.remembered(
+            stages.lengths, f"labels {share} {name}", lambda: one_in(chosen_labels(view), share)
+        )
+    else:
+        labels = chosen_labels(view)
     return view.run.having(labels=labels, label_method=view["method"] or RECOMMENDED)
 
 
@@ -116,9 +120,9 @@ def register(app: Dash, services: Services) -> None:
     def tabulate(search: str) -> tuple[list[dict[str, Any]], str]:
         table, caption = _in_reading_order(labelled_run(services.view(search)))
         shown = table.head(MOST_ROWS).assign(source=lambda rows: np.where(rows["known"], "Known", "Predicted"))
-        if len(table) > MOST_ROWS:
-            caption += f" The first {MOST_ROWS:,} of {len(table):,}; the export has all."
-        return shown[[column["field"] for column in COLUMNS]].to_dict("records"), caption
+        if len(rows := records(shown, COLUMNS)) < len(table):
+            caption += f" The first {len(rows):,} of {len(table):,}; the export has all."
+        return rows, caption
 
 
 def _in_reading_order(run: Run) -> tuple[pd.DataFrame, str]:

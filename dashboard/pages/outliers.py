@@ -9,7 +9,7 @@ from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, html
 from plotly.graph_objects import Figure
 
 from clickscape.dashboard.components.controls import choice
-from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number
+from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number, records
 from clickscape.dashboard.components.map import chosen_colouring, map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import chart, download, heading, link_button, panel
 from clickscape.dashboard.components.states import redraw
@@ -121,16 +121,13 @@ def register(app: Dash, services: Services) -> None:
         shown = shown.assign(
             mark=(shown["verdict"] + np.where(shown["excluded"], ", excluded", "")).str.removeprefix(", ")
         )
+        rows = records(shown, COLUMNS)
         caption = (
-            f"The first {MOST_ROWS:,} of {len(table):,}; the export has all."
-            if len(table) > MOST_ROWS
+            f"The first {len(rows):,} of {len(table):,}; the export has all."
+            if len(table) > len(rows)
             else f"{counted(len(table), 'visitor')}."
         )
-        return (
-            _heading(view),
-            f"{caption} Tick rows to mark them.",
-            shown[[column["field"] for column in COLUMNS]].to_dict("records"),
-        )
+        return _heading(view), f"{caption} Tick rows to mark them.", rows
 
     @app.callback(
         Output("outlier-map", "figure"),

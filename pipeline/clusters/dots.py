@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
-MOST_DOTS = 12_000  # a browser without a graphics card draws this many in about a second
+from clickscape.pipeline.arrays import first_of_each
+
+MOST_DOTS = 8000  # more add little to the picture, and slow a browser without a graphics card
 FEWEST_PER_GROUP = 200
 
 
@@ -14,15 +16,19 @@ def dots(
 
     Past `most` dots it is a sample of each group, small ones favoured, that always holds the members in `keep`.
     """
-    kept = np.isin(draw, keep)
+    kept = np.isin(draw, keep, kind="table")
     order = np.concatenate([draw[kept], draw[~kept]])
-    table = pd.DataFrame({"member": order, "x": places[order, 0], "y": places[order, 1], "group": groups[order]})
-    table["alike"] = table.groupby(["x", "y", "group"], sort=False, dropna=False)["member"].transform("size")
-    table = table.drop_duplicates(["x", "y", "group"])
-    by_group = table.groupby("group")["member"]
-    quota = np.maximum(by_group.transform("size") * most / len(table), FEWEST_PER_GROUP)
-    crowd = table["alike"] * most > len(places)
-    return table[(by_group.cumcount() < quota) | crowd | (table.index < kept.sum())]
+    point = pd.factorize(np.ascontiguousarray(places, np.float32).view(np.int64)[order, 0])[0]
+    group, names = pd.factorize(groups[order])
+    dot = pd.factorize(point * len(names) + group)[0]
+    first, alike = first_of_each(dot), np.bincount(dot)
+    group = group[first]
+    quota = np.maximum(np.bincount(group) * most / len(first), min(FEWEST_PER_GROUP, most / len(names)))
+    turn = pd.Series(group).groupby(group).cumcount().to_numpy()
+    shown = (turn < quota[group]) | (alike * most > len(places)) | (first < kept.sum())
+    member = order[first[shown]]
+    x, y = places[member].T
+    return pd.DataFrame({"member": member, "x": x, "y": y, "group": groups[member], "alike": alike[shown]})
 
 
 def hearts(places: np.ndarray, groups: np.ndarray) -> pd.DataFrame:
@@ -31,6 +37,7 @@ def hearts(places: np.ndarray, groups: np.ndarray) -> pd.DataFrame:
     found = {}
     for group in np.unique(groups):
         own = places[groups == group][:400]
-        near = np.linalg.norm(own[:, None] - own, axis=2) < reach
+        x, y = own.T
+        near = (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2 < reach**2
         found[group] = own[near[near.sum(axis=1).argmax()]].mean(axis=0)
     return pd.DataFrame.from_dict(found, orient="index", columns=["x", "y"])

@@ -24,6 +24,7 @@ class Group:
     name: str
     members: np.ndarray  # rows of the audience
     cluster: int = -1  # the one that it is, or is a part of
+    note: str = ""  # the user's, on a cluster
 
     @property
     def is_cluster(self) -> bool:
@@ -33,7 +34,7 @@ class Group:
 def find_group(run: Run, key: str) -> Group:
     kind, _, rest = key.partition(":")
     if kind == "lasso":
-        group = Group(key, "Selection on the map", np.flatnonzero(_inside(run[places], polygon(rest))))
+        group = Group(key, "Selection on the map", _inside(run[places], polygon(rest)))
     elif kind == "did":
         group = Group(key, rest, np.flatnonzero(did(run, rest)[run[audience].rows]))
     else:
@@ -44,9 +45,10 @@ def find_group(run: Run, key: str) -> Group:
 
 
 def cluster_groups(run: Run) -> list[Group]:
-    names = named_clusters(run)["name"]
+    of = run[clusters]
     return [
-        Group(str(cluster), name, np.flatnonzero(run[clusters] == cluster), cluster) for cluster, name in names.items()
+        Group(str(cluster), name, np.flatnonzero(of == cluster), cluster, note)
+        for cluster, name, note, _ in named_clusters(run).itertuples()
     ]
 
 
@@ -114,10 +116,12 @@ def polygon(text: str) -> np.ndarray:
 
 
 def _inside(points: np.ndarray, polygon: np.ndarray) -> np.ndarray:
-    """A point is inside if a ray from it crosses an odd number of edges."""
+    """The rows of the points inside: a ray from such a point crosses an odd number of edges."""
     x, y = points.T
-    inside = np.zeros(len(points), bool)
+    (left, bottom), (right, top) = polygon.min(axis=0), polygon.max(axis=0)
+    near = np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
+    x, y, inside = x[near], y[near], np.zeros(len(near), bool)
     for (x0, y0), (x1, y1) in zip(polygon, np.roll(polygon, 1, axis=0), strict=True):
         if y0 != y1:
             inside ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
-    return inside
+    return near[inside]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import nearest
+from clickscape.pipeline.arrays import similarity
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.stages import audience, vectors
@@ -28,5 +28,5 @@ def similar(run: Run, row: int, count: int) -> pd.Series:
     rows = run[audience].rows
     if not len(member := np.flatnonzero(rows == row)):
         return pd.Series(dtype=float)
-    found, cosines = nearest(run[vectors][member], run[vectors], min(count + 1, len(rows)))
-    return pd.Series(cosines[0], rows[found[0]]).drop(row, errors="ignore").head(count)
+    cosines = pd.Series(similarity(run[vectors], run[vectors][member])[:, 0], rows)
+    return cosines.nlargest(count + 1).drop(row, errors="ignore").head(count)

@@ -17,14 +17,28 @@ def ranking(run: Run, like: int | None = None) -> pd.DataFrame:
     """Visitors who have a reason or a mark, oddest first, by row of the log: rank, the columns of visitor_table,
     signal, odd, verdict and excluded. With `like`, those most like that visitor instead, and their `likeness`."""
     scores, table = run[outliers], visitor_table(run)
-    table.insert(0, "rank", scores["score"].rank(ascending=False, method="first", na_option="bottom").astype(int))
+    table.insert(0, "rank", ranks(run))
     table[["signal", "odd"]] = scores[["signal", "odd"]]
-    table["verdict"] = table["visitor"].map(run.notes.marks("verdict") if run.notes else {}).astype("str").fillna("")
-    table["excluded"] = table["visitor"].isin(run.settings.without)
-    if like is not None:
-        likeness = _likeness(run, like).nlargest(ALIKE)
-        return table.loc[likeness.index].assign(likeness=likeness)
-    return table[(table["outlier_reason"] != "") | (table["verdict"] != "") | table["excluded"]].sort_values("rank")
+    verdicts, without = run.notes.marks("verdict").to_dict() if run.notes else {}, run.settings.without
+    if like is None:
+        more = {}
+        table = table[(table["outlier_reason"] != "") | table["visitor"].isin([*verdicts, *without])].sort_values(
+            "rank"
+        )
+    else:
+        more = {"likeness": _likeness(run, like).nlargest(ALIKE)}
+        table = table.loc[more["likeness"].index]
+    ids = table["visitor"]
+    return table.assign(verdict=ids.map(verdicts).astype("str").fillna(""), excluded=ids.isin(without), **more)
+
+
+def ranks(run: Run) -> np.ndarray:
+    """(visitors of the log,) from 1 for the oddest."""
+
+    def rank() -> np.ndarray:
+        return run[outliers]["score"].rank(ascending=False, method="first", na_option="bottom").to_numpy(int)
+
+    return run.remembered(outliers, "ranks", rank)
 
 
 def _likeness(run: Run, row: int) -> pd.Series:

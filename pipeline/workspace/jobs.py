@@ -1,9 +1,11 @@
 """Handing slow work to worker processes, and keeping track of it."""
 
 import multiprocessing
+import os
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -13,6 +15,7 @@ from clickscape.pipeline.workspace.worker import Analyse, CompileUmap, Outcome, 
 
 ABANDONED_SECONDS = 4  # a job that no page has asked about for this long gives way to one that is wanted
 WATCH_SECONDS = 0.05
+NICENESS, BACKGROUND_NICENESS = 5, 19  # someone waits for each answer of the web process, so it goes first
 DEATHS = 2  # a job that ends a second worker is likely the cause
 ATTEMPTS = 3  # a result can be evicted or damaged once, but one that never shows up must not spin for ever
 
@@ -63,6 +66,9 @@ class Lane:
         folder, background = self._arguments
         self._worker = spawn.Process(target=work, args=(folder, theirs, background), daemon=True)
         self._worker.start()
+        if hasattr(os, "setpriority"):  # from here, so that its imports give way too
+            with suppress(OSError):  # it has died already, or the server itself runs lower still
+                os.setpriority(os.PRIO_PROCESS, self._worker.pid or 0, BACKGROUND_NICENESS if background else NICENESS)
         theirs.close()
 
     def _stop_worker(self) -> None:

@@ -77,8 +77,6 @@ def work(folder: Path, pipe: Connection, background: bool) -> None:
     """Do each task that comes down the pipe. Send back its (step, share) reports, and then an Outcome."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends this process
     threading.Thread(target=_end_with_server, daemon=True).start()
-    if background and hasattr(os, "nice"):
-        os.nice(19)
     workspace = Workspace(folder)
     if not background:
         importlib.import_module("sklearn.cluster")

@@ -8,7 +8,9 @@ MARKUP = "<b>bot</b>"
 
 def upload(page, text):
     file = {"name": "known.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    page.locator("#label-file input").set_input_files(file)
+    with page.expect_file_chooser() as chooser:
+        page.locator("#label-file").click()
+    chooser.value.set_files(file)
 
 
 def test_one_click_predicts_a_column_from_a_few_of_its_labels(page, address):

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.arrays import on_distinct
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.profiles.browsing import Browsing
 from clickscape.pipeline.interests.profiles.lens import SHORT_TERM_DAYS, Lens
@@ -93,14 +94,15 @@ class Profile:
         if self.span is None or pages.empty:
             return pd.DataFrame()
         children, depth = tree["category"][tree["parent"] == category].tolist(), len(lineage(category))
-        branch = pages["category"].map(lambda path: lineage(path)[: depth + 1][-1])
+        branch = on_distinct(pages["category"], lambda paths: paths.map(lambda path: lineage(path)[: depth + 1][-1]))
         names = pd.Index([*children, category])
         column = np.full(len(self.browsing.pages), -1)
         column[pages.index] = names.get_indexer(branch.where(branch.isin(children), category))
         visits = self.browsing.where((column[self.browsing.page] >= 0) & ~np.isnat(self.browsing.time))
         step = next((step for step in STEPS if len(pd.period_range(*self.span, freq=step)) <= MOST_STEPS), "Y")
-        keys = [pd.DatetimeIndex(visits.time).to_period(step), names[column[visits.page]]]
+        keys = [pd.DatetimeIndex(visits.time).to_period(step), column[visits.page]]
         table = pd.Series(self._worth[visits.page]).groupby(keys).sum().unstack(fill_value=0)
+        table.columns = names[table.columns]
         table = table.reindex(pd.period_range(*self.span, freq=step), fill_value=0)
         return table[names[names.isin(table.columns)]].to_timestamp().rename_axis(STEPS[step])
 

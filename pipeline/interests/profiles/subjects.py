@@ -28,6 +28,7 @@ class Subject:
     name: str
     source: str  # the history or the dataset that pruning applies to, or the key of a live profile
     profile: Profile
+    sampled: bool = False  # whether some of its visitors are left out, for lying outside the sample
 
 
 def history_ids(*keys: str) -> list[str]:
@@ -43,16 +44,18 @@ def find_subject(run: Run, key: str, lens: Lens) -> Subject:
     if key.startswith(LIVE):
         live, profile = workspace_of(run).live, key.removeprefix(LIVE)
         return Subject(key, live.people[profile].name, key, live.profile(profile, lens))
-    store, rest = workspace_of(run).profiles, None
+    store, rest, partial = workspace_of(run).profiles, None, False
     if key.startswith(HISTORY):
         source = key.removeprefix(HISTORY)
         name, own = store.history(source).name, run[histories][run.settings.history_ids.index(source)]
     elif key == EVERYONE:
         source, name, own = run.dataset, "Everyone", _page_views(run, np.empty(0, int))[1]
+        partial = run[sampled] < len(run.log.visitors)
     else:
         name, rows = _visitors(run, key)
         source, (own, rest) = run.dataset, _page_views(run, rows)
-    return Subject(key, name, source, Profile.of(own, replace(lens, pruned=store.pruned(source)), rest))
+        partial = len(rows) > 1 and bool(rows.max() >= run[sampled])
+    return Subject(key, name, source, Profile.of(own, replace(lens, pruned=store.pruned(source)), rest), partial)
 
 
 def _visitors(run: Run, key: str) -> tuple[str, np.ndarray]:
