@@ -10,6 +10,7 @@ import pandas as pd
 from benchmarks import (
     analogies,
     classifier,
+    crowd,
     cluster,
     faults,
     labels,
@@ -35,6 +36,7 @@ BENCHMARKS: dict[str, Callable[[Bench], dict[str, pd.DataFrame]]] = {
     "faults": faults.measure,
     "reading": reading.measure,
     "page": page.measure,
+    "crowd": crowd.measure,
     "personas": personas.measure,
     "robustness": robustness.measure,
     "outliers": outliers.measure,
