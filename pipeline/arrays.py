@@ -79,7 +79,7 @@ def nearest(queries: Vectors, known: Vectors, count: int) -> tuple[np.ndarray, n
     """For each query, the `count` most similar rows of `known` and their cosines, nearest first."""
     found = np.empty((queries.shape[0], count), np.int32)
     cosines = np.empty(found.shape, np.float32)
-    columns = np.ascontiguousarray(known.T) if isinstance(known, np.ndarray) else known.T.tocsr()
+    columns = known.T if isinstance(known, np.ndarray) else known.T.tocsr()
     for rows in batches(len(found), max(1, COSINES_AT_ONCE // known.shape[0])):
         left = np.ascontiguousarray(dense(queries[rows] @ columns))
         each = np.arange(len(left))

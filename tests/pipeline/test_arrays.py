@@ -20,3 +20,8 @@ def test_nearest_is_scikit_learns():
 def test_distinct_rows_are_numbered_as_they_first_appear():
     first, sets = distinct_rows(np.eye(3)[[2, 2, 0, 2, 1, 0]])
     assert (first.tolist(), sets.tolist()) == ([0, 2, 4], [0, 0, 1, 0, 2, 1])
+
+
+def test_tally_sums_weights_in_any_order_of_rows():
+    found = tally(np.array([1, 0, 1, 0]), np.array([0, -1, 0, 1]), (2, 2), np.array([0.5, 9, 2, 3]))
+    assert found.toarray().tolist() == [[0, 3], [2.5, 0]]

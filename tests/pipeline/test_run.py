@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 from functools import partial
 
@@ -5,7 +6,7 @@ import numpy as np
 import pytest
 
 from clickscape.pipeline import stages
-from clickscape.pipeline.run import NotReady, Run
+from clickscape.pipeline.run import NotReady, Run, stage
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.sources.read import read_events
 from clickscape.pipeline.workspace.cache import Cache
@@ -59,3 +60,21 @@ def test_progress_names_its_steps_and_rises_to_one():
     assert {stages.vectors.step, stages.sweep.step} <= set(steps)
     assert list(shares) == sorted(shares)
     assert shares[-1] == 1
+
+
+def test_a_stage_that_waits_for_its_input_holds_no_other_up():
+    passed = threading.Event()
+    slow = stage(step="Slow")(lambda run: passed.wait(5))
+
+    @stage(slow, step="After")
+    def after(run):
+        return run[slow]
+
+    @stage(step="Beside")
+    def beside(run):
+        passed.set()
+        return True
+
+    run = new_run()
+    run.complete([after, beside])
+    assert run[after]

@@ -77,3 +77,8 @@ def test_any_text_has_a_template_that_does_not_depend_on_other_urls(url):
 
 def test_levels_run_from_the_section_to_the_page():
     assert levels("x.com/team/:id?tab=b") == ["x.com/team", "x.com/team/:id", "x.com/team/:id?tab=b"]
+
+
+def test_tidy_escaped_and_foreign_urls_keep_their_order_in_one_column():
+    urls = ["https://x.com/é/123", "https://x.com/a/123", "https://x.com/%C3%BC/123", "https://X.com/B/123?utm_a=1"]
+    assert templates(pd.Series(urls)).tolist() == [f"x.com/{folder}/:id" for folder in "éaüb"]
