@@ -28,14 +28,14 @@ def class_colour(found: Prediction, number: int) -> str:
     return MUTED if found.positives_only and number == NEGATIVE else colour(number)
 
 
-def label_field(identifier: str, view: View, **props: Any) -> dmc.Autocomplete:
-    return dmc.Autocomplete(id=identifier, data=own_classes(view.notes), placeholder="Such as bot", size="xs", **props)
+def label_field(identifier: str, classes: list[str], **props: Any) -> dmc.Autocomplete:
+    return dmc.Autocomplete(id=identifier, data=classes, placeholder="Such as bot", size="xs", **props)
 
 
-def editor(view: View, *controls: Any) -> html.Section:
+def editor(*controls: Any) -> html.Section:
     words = html.Span(["Drop or choose a CSV of ", html.Code("visitor,label"), f", up to {MOST_MEGABYTES} MB"])
     upload = streamed_upload("uploaded-labels", words, MOST_MEGABYTES, id="label-file", className="drop")
-    selection = [label_field("lasso-label", view, label="Label as"), html.Div(id="lasso-actions", className="row wrap")]
+    selection = [label_field("lasso-label", [], label="Label as"), html.Div(id="lasso-actions", className="row wrap")]
     adding = [html.Div(selection, id="lasso-fields", className="fields"), upload, html.Div(id="label-file-remarks")]
     return panel(
         "Known labels",
@@ -117,7 +117,8 @@ def _register_lasso(app: Dash, services: Services) -> None:
             change_button("Deselect", lasso=""),
         ]
         hint = html.P("Drag around dots on the map to label them.", className="caption")
-        return chosen_source(view) != OWN, own_classes(view.notes), actions if count else [hint]
+        own = chosen_source(view) == OWN
+        return not own, own_classes(view.notes) if own else [], actions if count else [hint]
 
     @app.callback(
         Input({"lasso": ALL}, "n_clicks"),

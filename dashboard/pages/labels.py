@@ -70,7 +70,7 @@ def layout(view: View) -> html.Div:
             html.Div(
                 [
                     panel("Map", html.Span(id="label-map-caption"), map_chart("label-map"), tools=method),
-                    editor(view, label_source(view), share),
+                    editor(label_source(view), share),
                 ],
                 className="grid wide-narrow",
             ),

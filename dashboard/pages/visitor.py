@@ -23,7 +23,7 @@ from clickscape.pipeline.explanations.stages import habits
 from clickscape.pipeline.explanations.timeline import timeline
 from clickscape.pipeline.explanations.visitors import row_of, similar
 from clickscape.pipeline.interests.profiles.subjects import VISITOR
-from clickscape.pipeline.labels.own import label_as
+from clickscape.pipeline.labels.own import label_as, own_classes
 from clickscape.pipeline.outliers.stages import outliers
 from clickscape.pipeline.wording import counted, duration, percent
 
@@ -152,7 +152,7 @@ def _marks(view: View) -> html.Section:
     verdicts = [{"value": value, "label": value.capitalize()} for value in (UNMARKED, "suspicious", "fine")]
     fields = [
         dmc.SegmentedControl(id="verdict", data=verdicts, value=_verdict(view), size="xs", fullWidth=True),
-        label_field("visitor-label", view, label="Label", value=_label(view), debounce=True),
+        label_field("visitor-label", own_classes(view.notes), label="Label", value=_label(view), debounce=True),
         dmc.Switch(
             id="excluded", label="Exclude from clustering", checked=view["id"] in view.run.settings.without, size="xs"
         ),

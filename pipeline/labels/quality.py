@@ -27,14 +27,14 @@ def class_table(found: Prediction) -> pd.DataFrame:
     from sklearn.metrics import average_precision_score
 
     truth, guesses, chances = (values[found.tested] for values in (found.known, found.guesses, found.chances))
-    rows = []
+    labels, rows = found.labels, []
     for number in range(len(found.classes)):
         real, said = truth == number, guesses == number
         rivalled = real.any() and not real.all() and not found.positives_only
         rows.append(
             {
                 "known": np.count_nonzero(found.known == number),
-                "visitors": np.count_nonzero(found.labels == number),
+                "visitors": np.count_nonzero(labels == number),
                 "recall": said[real].mean() if real.any() else np.nan,
                 "precision": real[said].mean() if rivalled and said.any() else np.nan,
                 "average_precision": average_precision_score(real, chances[:, number]) if rivalled else np.nan,
@@ -47,13 +47,15 @@ def overall(found: Prediction) -> dict[str, float]:
     """The cross-validated figures that apply, each from 0 to 1."""
     if not found.tested.any():
         return {}
-    table, truth = class_table(found), found.known[found.tested]
+    truth = found.known[found.tested]
+    right = pd.Series(found.guesses[found.tested] == truth)
+    recall = right.groupby(truth).mean()
     if found.positives_only:
-        figures = {"recall": table["recall"].iloc[POSITIVE], "median_rank": _median_rank(found)}
+        figures = {"recall": recall.get(POSITIVE, np.nan), "median_rank": _median_rank(found)}
     else:
         figures = {
-            "balanced_accuracy": table["recall"].mean(),
-            "accuracy": np.mean(found.guesses[found.tested] == truth),
+            "balanced_accuracy": recall.mean(),
+            "accuracy": right.mean(),
             "commonest_share": np.bincount(truth).max() / len(truth),
         }
     return {name: float(value) for name, value in figures.items() if not np.isnan(value)}
