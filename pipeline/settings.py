@@ -8,9 +8,9 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
+from clickscape.pipeline.embeddings.models import RECOMMENDED, Model
 from clickscape.pipeline.errors import InputError
 
-RECOMMENDED = "recommended"
 SCHEMES = {
     RECOMMENDED: "URL templates and cleaned selectors",
     "A": "Clicks only, by full selector",
@@ -38,38 +38,6 @@ CHOICES = {
 
 SWEPT_K = 20  # the paper compares k = 2 to 20
 MAX_K = 100
-MAX_NGRAM = 10
-MAX_SIZE = 1000
-
-
-@dataclass(frozen=True)
-class Model:
-    """A way to turn sequences into vectors, under the paper's name for it."""
-
-    family: str = RECOMMENDED  # or binary, FB, NN
-    ngrams: tuple[int, int] = (1, 1)  # shortest and longest, for FB
-    size: int | None = None  # dimensions, for FB and NN
-
-    @classmethod
-    def named(cls, name: str) -> "Model":
-        if name.lower() in (RECOMMENDED, "binary"):
-            return cls(name.lower())
-        if found := re.fullmatch(r"FB-(\d+)(?:-(\d+))?(?:/(\d+))?", name.upper()):
-            return cls("FB", (int(found[1]), int(found[2] or found[1])), int(found[3]) if found[3] else None)
-        if found := re.fullmatch(r"NN-(\d+)", name.upper()):
-            return cls("NN", size=int(found[1]))
-        raise InputError(f"There is no model “{name}”. Try recommended, binary, FB-1, FB-1-5/300 or NN-80.")
-
-    def __post_init__(self) -> None:
-        if not 1 <= self.ngrams[0] <= self.ngrams[1] <= MAX_NGRAM:
-            raise InputError(f"A model’s n-grams run from 1 to {MAX_NGRAM}, shortest first, as in FB-1-5.")
-        if self.size is not None and not 2 <= self.size <= MAX_SIZE:
-            raise InputError(f"A model’s size is from 2 to {MAX_SIZE}, not {self.size}.")
-
-    def __str__(self) -> str:
-        if self.family == "FB":
-            return "FB-" + "-".join(map(str, sorted(set(self.ngrams)))) + (f"/{self.size}" if self.size else "")
-        return f"NN-{self.size}" if self.family == "NN" else self.family
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,17 +1,16 @@
 """Any model: fitted on a sample, and applied to a batch."""
 
+from pkgutil import resolve_name
 from typing import ClassVar, Protocol
 
 import numpy as np
 
 from clickscape.pipeline.arrays import Vectors, batches, stacked, unit
-from clickscape.pipeline.embeddings.frequency import BinaryEmbedding, FrequencyEmbedding
-from clickscape.pipeline.embeddings.neural import NeuralEmbedding
-from clickscape.pipeline.embeddings.recommended import RecommendedEmbedding
+from clickscape.pipeline.embeddings.models import FAMILIES, Model
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.progress import Progress
 from clickscape.pipeline.sequences.build import Sequences
-from clickscape.pipeline.settings import RECOMMENDED, Model, Settings
+from clickscape.pipeline.settings import Settings
 
 AT_ONCE = 20_000  # visitors that a model is applied to
 
@@ -27,19 +26,11 @@ class Embedding(Protocol):
     def apply(self, batch: Sequences) -> Vectors: ...
 
 
-EMBEDDINGS: dict[str, type[Embedding]] = {
-    RECOMMENDED: RecommendedEmbedding,
-    "binary": BinaryEmbedding,
-    "FB": FrequencyEmbedding,
-    "NN": NeuralEmbedding,
-}
-
-
 def fit_embedding(sequences: Sequences, draw: np.ndarray, settings: Settings, progress: Progress) -> Embedding:
     """`draw` is the sequences to choose from, in random order."""
     if not len(sequences.token):
         raise InputError(f"Scheme {settings.scheme} uses clicks only, and this log has none. Choose another scheme.")
-    kind = EMBEDDINGS[Model.named(settings.model).family]
+    kind: type[Embedding] = resolve_name(f"{__package__}.{FAMILIES[Model.named(settings.model).family].embedding}")
     return kind.fit(sequences.take(draw[: kind.SAMPLE]), settings, progress)
 
 

@@ -7,11 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from clickscape.pipeline.arrays import Vectors, hashes, unit
+from clickscape.pipeline.embeddings.models import Model
 from clickscape.pipeline.embeddings.reduction import leading_axes
 from clickscape.pipeline.embeddings.vocabulary import SAMPLE, Occurrences, Vocabulary, chained, nothing_shared
 from clickscape.pipeline.progress import Progress
 from clickscape.pipeline.sequences.build import Sequences
-from clickscape.pipeline.settings import Model, Settings
+from clickscape.pipeline.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.arrays import Vectors, first_of_each, hashes
+from clickscape.pipeline.embeddings.models import Model
 from clickscape.pipeline.embeddings.phrases import Phrases, Text, find_phrases, texts_of, with_phrases
 from clickscape.pipeline.embeddings.vocabulary import least_count, nothing_shared
 from clickscape.pipeline.progress import Progress
 from clickscape.pipeline.sequences.build import Sequences
-from clickscape.pipeline.settings import Model, Settings
+from clickscape.pipeline.settings import Settings
 
 EPOCHS = 30
 NEGATIVES = 5

@@ -12,13 +12,14 @@ from clickscape.pipeline.arrays import Vectors, unit
 from clickscape.pipeline.clusters.sweep import ALGORITHMS
 from clickscape.pipeline.embeddings.embed import embed
 from clickscape.pipeline.embeddings.frequency import FrequencyEmbedding
+from clickscape.pipeline.embeddings.models import Model
 from clickscape.pipeline.evaluation.plan import KNOWN_SHARES, NEIGHBOURS, PAPER_NEIGHBOURS, PAPER_SHARE
 from clickscape.pipeline.evaluation.sample import FOLDS, scored_classes
 from clickscape.pipeline.labels.methods import METHODS
 from clickscape.pipeline.labels.propagation import neighbour_graph, spread
 from clickscape.pipeline.progress import silent
 from clickscape.pipeline.run import Run, stage
-from clickscape.pipeline.settings import RECOMMENDED, Model
+from clickscape.pipeline.settings import RECOMMENDED
 from clickscape.pipeline.stages import audience, k, sequences
 
 INVERSE_PENALTY = 10  # unit vectors are short, and scikit-learn's default of 1 underfits them

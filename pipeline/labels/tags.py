@@ -7,11 +7,11 @@ import numpy as np
 from scipy.special import softmax
 
 from clickscape.pipeline.arrays import unit
+from clickscape.pipeline.embeddings.models import Model
 from clickscape.pipeline.embeddings.neural import paragraph_vectors
 from clickscape.pipeline.embeddings.phrases import Text, find_phrases, texts_of
 from clickscape.pipeline.fitted import Tokeniser
 from clickscape.pipeline.run import Run
-from clickscape.pipeline.settings import Model
 from clickscape.pipeline.sources.log import EventLog
 from clickscape.pipeline.stages import tokeniser, vectors
 

@@ -1,9 +1,9 @@
 """Results as bytes, without pickle: a zip of `.npy` arrays, Arrow tables and one JSON outline."""
 
 import dataclasses
+import importlib
 import io
 import json
-import sys
 import zipfile
 from typing import Any
 
@@ -52,7 +52,7 @@ def _outline(value: Any, archive: zipfile.ZipFile) -> Any:
 def _value(outline: list[Any], archive: zipfile.ZipFile) -> Any:
     match outline:
         case ["dataclass", module, name, fields] if module.startswith("clickscape.pipeline."):
-            kind = getattr(sys.modules[module], name)
+            kind = getattr(importlib.import_module(module), name)
             if isinstance(kind, type) and dataclasses.is_dataclass(kind):
                 return kind(**{field: _value(inner, archive) for field, inner in fields.items()})
         case ["sparse", parts, shape]:

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clickscape.pipeline import InputError
-from clickscape.pipeline.settings import Model, Settings
+from clickscape.pipeline.embeddings.models import Model
+from clickscape.pipeline.settings import Settings
 
 
 @given(st.integers(1, 5), st.integers(0, 5), st.none() | st.integers(2, 1000))
