@@ -9,6 +9,7 @@ from scipy import sparse
 
 Vectors: TypeAlias = np.ndarray | sparse.csr_array  # (rows, dimensions) float32
 COSINES_AT_ONCE = 250_000  # they stay in the processor's cache
+DIGIT = 16  # bits: NumPy sorts keys of this size in linear time
 
 
 def on_distinct(values: pd.Series, function: Callable[[pd.Series], pd.Series]) -> pd.Series:
@@ -107,3 +108,11 @@ def spans(offsets: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray
     lengths = offsets[rows + 1] - offsets[rows]
     picked = np.concatenate([[0], np.cumsum(lengths)])
     return np.repeat(offsets[rows] - picked[:-1], lengths) + np.arange(picked[-1]), picked
+
+
+def in_order(keys: np.ndarray) -> np.ndarray:
+    """A stable argsort of keys that are not negative."""
+    order = keys.astype(np.uint16).argsort(kind="stable")
+    for shift in range(DIGIT, int(keys.max(initial=0)).bit_length(), DIGIT):
+        order = order.take((keys >> shift).astype(np.uint16).take(order).argsort(kind="stable"))
+    return order

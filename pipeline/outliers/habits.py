@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-DIGIT = 16  # bits: NumPy sorts keys of this size in linear time
+from clickscape.pipeline.arrays import in_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,14 +34,6 @@ def numbered(keys: np.ndarray, owner: np.ndarray) -> tuple[np.ndarray, np.ndarra
     number = fresh.astype(np.int32)
     number[:1] = 0
     return keys.take(order.compress(fresh)), _unsorted(number.cumsum(out=number), order), _unsorted(opens, order)
-
-
-def in_order(keys: np.ndarray) -> np.ndarray:
-    """A stable argsort of keys that are not negative."""
-    order = keys.astype(np.uint16).argsort(kind="stable")
-    for shift in range(DIGIT, int(keys.max(initial=0)).bit_length(), DIGIT):
-        order = order.take((keys >> shift).astype(np.uint16).take(order).argsort(kind="stable"))
-    return order
 
 
 def changes(values: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import spans
+from clickscape.pipeline.arrays import in_order, spans
 from clickscape.pipeline.sources.attributes import Candidate, candidates
 from clickscape.pipeline.sources.catalog import build_catalog
 from clickscape.pipeline.sources.log import SECOND, EventLog
@@ -46,10 +46,9 @@ def assemble(parts: list[Rows], typing: Typing, picked: bool = False) -> tuple[E
 
 
 def stable_order(key: np.ndarray) -> np.ndarray:
-    """A stable argsort of int32 keys from 0 up. Runs of equal keys move as one, by NumPy's radix sort of 16 bits."""
+    """`in_order` for keys that come in runs, which move as one."""
     offsets = np.flatnonzero(np.concatenate([[True], key[1:] != key[:-1], [True]]))
-    runs = key[offsets[:-1]]
-    return spans(offsets, np.lexsort((runs.astype(np.uint16), (runs >> 16).astype(np.uint16))))[0]
+    return spans(offsets, in_order(key[offsets[:-1]]))[0]
 
 
 def _by_visitor_and_time(owner: np.ndarray, time: np.ndarray) -> np.ndarray:

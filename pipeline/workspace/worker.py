@@ -12,16 +12,15 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TypeAlias
 
-import numpy as np
-
-from clickscape.pipeline.arrays import unit
-from clickscape.pipeline.clusters.maps import project
+from clickscape.pipeline.clusters.maps import warm_up
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.progress import Report, silent
+from clickscape.pipeline.progress import Report
 from clickscape.pipeline.run import READING
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
+
+RESTART_SECONDS = 4  # unless work comes, a map that is already stored has the cores to itself for this long
 
 
 @dataclass(frozen=True)
@@ -60,8 +59,7 @@ class CompileUmap:
         from tqdm.auto import tqdm
 
         tqdm.set_lock(threading.RLock())  # its own lock is a semaphore, which a killed worker would leak
-        points = unit(np.random.default_rng(0).random((50, 8), np.float32))
-        project(points, np.arange(50), "umap", silent)
+        warm_up("umap")
 
 
 Task: TypeAlias = Analyse | Import | CompileUmap
@@ -78,9 +76,10 @@ def work(folder: Path, pipe: Connection, background: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends this process
     threading.Thread(target=_end_with_server, daemon=True).start()
     workspace = Workspace(folder)
-    if not background:
-        importlib.import_module("sklearn.cluster")
     with suppress(EOFError, ConnectionError):
+        if not background:
+            pipe.poll(RESTART_SECONDS if workspace.datasets.all() else 0)
+            importlib.import_module("sklearn.cluster")
         while True:
             pipe.send(_attempt(pipe.recv(), workspace, lambda step, share: pipe.send((step, share))))
 

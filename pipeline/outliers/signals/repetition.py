@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from scipy.special import betaln
 
+from clickscape.pipeline.arrays import in_order
 from clickscape.pipeline.outliers.finding import Finding, strongest_of
-from clickscape.pipeline.outliers.habits import in_order
 from clickscape.pipeline.outliers.norms import Judge
 from clickscape.pipeline.outliers.trail import INSTANT, Trail
 from clickscape.pipeline.outliers.usual import rate_by_action
