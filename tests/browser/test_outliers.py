@@ -45,7 +45,7 @@ def test_marks_survive_recomputation_and_a_restart(page, serve, site_log, tmp_pa
         page.get_by_role("button", name="Exclude from clustering").click()
         expect(row(page, 0)).to_contain_text("Set aside")
         row(page, 1).get_by_role("link").click()
-        page.get_by_text("Fine", exact=True).click()
+        page.get_by_role("radiogroup").get_by_text("Fine", exact=True).click()  # the list has such a button too
         expect(page.get_by_text("Mark saved")).to_be_visible()
         page.goto("about:blank")
     with serve(tmp_path, site_log) as address:
