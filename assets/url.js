@@ -32,6 +32,7 @@
   });
 
   dash.clickscape = Object.assign(dash.clickscape || {}, {
+    go,
     change,
     shared,
     openVisitor,
@@ -51,14 +52,14 @@
       return controls.map(({ id, value }) => (String(value ?? "") === inUrl(id) ? dash.no_update : inUrl(id)));
     },
 
-    navigation(path, search, names) {
+    navigation(path, search, names, takes) {
       sharedNames = names;
       const query = shared().toString();
       const paths = dash.callback_context.outputs_list[0].map(({ id }) => id.nav);
       return [
         paths.map((target) => (query ? `.${target}?${query}` : `.${target}`)),
         paths.map((target) => (path.endsWith(target) ? "current" : "")),
-        current().get("model") ?? "",
+        takes[current().get("model")] ?? "",
       ];
     },
 

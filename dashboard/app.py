@@ -23,6 +23,8 @@ from clickscape.dashboard.pages import (
     outliers,
     visitor,
 )
+from clickscape.dashboard.presenting import address
+from clickscape.dashboard.report import route
 from clickscape.dashboard.view import Services
 
 PAGES = (
@@ -65,6 +67,7 @@ def create_app(services: Services) -> Dash:
     shell.register(app, services)
     router.register(app, services, PAGES)
     downloads.register(app.server, services)
+    route.register(app.server, services)
     extension.register(app.server)
     services.uploads.register(app.server)
     for page in PAGES:
@@ -73,6 +76,7 @@ def create_app(services: Services) -> Dash:
     guard(app, services.shared)
     if services.shared:
         gate.register(app.server, services.sign_ins)
+    address.register(app.server, services)
     api.register(app.server, services)
     keep_pages_level(app.server)
     return app

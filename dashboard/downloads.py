@@ -31,11 +31,13 @@ def register(server: Flask, services: Services) -> None:
         return attachment(services, f"{name}.csv", "text/csv", lambda view: to_csv(TABLES[name](view)))
 
 
-def attachment(services: Services, name: str, mimetype: str, write: Callable[[View], str]) -> Response:
+def attachment(services: Services, name: str, mimetype: str, write: Callable[[View], str | Response]) -> Response:
     try:
         content = write(View(services, request.args.to_dict()))
     except InputError as error:
         return Response(str(error), 400, mimetype="text/plain")
     except NotReady:
         return Response("This analysis is not finished yet.", 409, mimetype="text/plain")
+    if isinstance(content, Response):
+        return content
     return Response(content, mimetype=mimetype, headers={"Content-Disposition": f"attachment; filename={name}"})

@@ -25,3 +25,4 @@ class Page:
     # Finds long work that the page shows as it goes, and starts it when a `retry` button has been pressed.
     job: Callable[[View, bool], Job | None] | None = None
     live: bool = False  # laid out once; its callbacks then follow the `view` store
+    presentable: bool = False  # all that it says of visitors and pages comes from `view.run`, which can be masked

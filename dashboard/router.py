@@ -10,6 +10,7 @@ from dash.development.base_component import Component
 from clickscape.dashboard.addresses import page_path
 from clickscape.dashboard.components.states import loading, notify, problem
 from clickscape.dashboard.page import Page
+from clickscape.dashboard.presenting.pages import presented
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.run import NotReady
@@ -50,7 +51,8 @@ def register(app: Dash, services: Services, pages: Sequence[Page]) -> None:
         try:
             if path not in by_path:
                 raise InputError("There is no such page.")
-            changes = _advance(by_path[path], view, search or "?", laid_out)
+            page = presented(by_path[path]) if view.presenting else by_path[path]
+            changes = _advance(page, view, search or "?", laid_out)
         except NotReady:  # a stored result was damaged, and the next poll works it out again
             changes = {"polls": 1}
         except Exception as error:

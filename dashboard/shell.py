@@ -12,7 +12,10 @@ from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.components.states import loading
 from clickscape.dashboard.components.toolbar import toolbar
 from clickscape.dashboard.page import Page
+from clickscape.dashboard.presenting.pages import switch
+from clickscape.dashboard.report.route import report_button
 from clickscape.dashboard.view import SHARED, Services
+from clickscape.pipeline.embeddings.models import FAMILIES
 
 POLL_MILLISECONDS = 150
 THEME = {
@@ -36,6 +39,7 @@ def layout(services: Services, pages: Sequence[Page]) -> Component:
             dcc.Store(id="uploaded-history"),
             dcc.Store(id="webgl"),
             dcc.Store(id="shared", data=SHARED),
+            dcc.Store(id="takes", data={name: " ".join(family.takes) for name, family in FAMILIES.items()}),
             dcc.Interval(id="poll", interval=POLL_MILLISECONDS, n_intervals=0, max_intervals=0),
             dmc.NotificationContainer(id="notices", position="bottom-right"),
             _navigation(pages, services.shared),
@@ -59,10 +63,11 @@ def register(app: Dash, services: Services) -> None:
         ClientsideFunction("clickscape", "navigation"),
         Output({"nav": ALL}, "href"),
         Output({"nav": ALL}, "className"),
-        Output("toolbar", "data-model"),
+        Output("toolbar", "data-takes"),
         Input("url", "pathname"),
         Input("url", "search"),
         State("shared", "data"),
+        State("takes", "data"),
     )
     app.clientside_callback(ClientsideFunction("clickscape", "leave"), Input("leave", "data"))
     app.clientside_callback(ClientsideFunction("clickscape", "hasWebgl"), Output("webgl", "data"), Input("webgl", "id"))
@@ -71,7 +76,11 @@ def register(app: Dash, services: Services) -> None:
 def _navigation(pages: Sequence[Page], shared: bool) -> Component:
     links = [
         dcc.Link(
-            [icon(page.icon), html.Span(page.title)], href=relative(page.path), title=page.title, id={"nav": page.path}
+            [icon(page.icon), html.Span(page.title)],
+            href=relative(page.path),
+            title=page.title,
+            id={"nav": page.path},
+            style={} if page.presentable else {"--while-presenting": "none"},
         )
         for page in pages
         if page.icon
@@ -85,8 +94,9 @@ def _navigation(pages: Sequence[Page], shared: bool) -> Component:
         size="lg",
         **{"aria-label": "Switch between light and dark"},
     )
+    actions = html.Div([switch(), report_button()], className="actions")
     foot = html.Div([scheme, _sign_out() if shared else None], className="foot")
-    return html.Nav([brand, *links, search.box(), foot], className="side")
+    return html.Nav([brand, *links, search.box(), actions, foot], className="side")
 
 
 def _sign_out() -> Component:

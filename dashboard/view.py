@@ -9,19 +9,23 @@ from clickscape.dashboard.addresses import relative
 from clickscape.dashboard.demo import demo_dataset
 from clickscape.dashboard.sign_ins import SignIns
 from clickscape.dashboard.uploads import Uploads
+from clickscape.pipeline.embeddings.models import FAMILIES, Model, model_name
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.masking.run import masked
 from clickscape.pipeline.run import Run
-from clickscape.pipeline.settings import RECOMMENDED, Model, Settings
+from clickscape.pipeline.settings import RECOMMENDED, Settings
 from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
 from clickscape.pipeline.workspace.notes import Notes
 
-DEFAULT_NGRAMS, DEFAULT_SIZE = "1-5", "300"
+DEFAULT_NGRAMS, DEFAULT_SIZE, FULL = "1-5", "300", "full"
 TEXTS = ("scheme", "algorithm", "projection", "outlier_score", "include", "exclude", "since", "until")
 NUMBERS = ("k", "min_events", "session_minutes", "url_clusters")
 SWITCHES = ("pauses", "contraction", "phrases")
+PRESENT, ON, OFF = "present", "on", "off"
 SHARED = (
+    PRESENT,
     "data",
     "goal",
     "labels",
@@ -83,18 +87,23 @@ class View:
     def dataset(self) -> Dataset:
         return self.services.workspace.datasets[self["data"]] if self["data"] else self.services.default_dataset()
 
+    @property
+    def presenting(self) -> bool:
+        return self[PRESENT] == ON
+
     @cached_property
     def run(self) -> Run:
-        """It reads stored results only: slow work belongs to the worker."""
+        """It reads stored results only: slow work belongs to the worker. While presenting, it is masked."""
         chosen: dict = {name: self[name] for name in TEXTS if self[name]}
         chosen |= {name: self.number(name) for name in NUMBERS if self[name]}
         chosen |= {name: self[name] != "off" for name in SWITCHES}
         run = self.services.workspace.run(self.dataset.id, Settings(model=self._model(), **chosen))
-        return replace(run, stored_only=True)
+        run = replace(run, stored_only=True)
+        return masked(run) if self.presenting else run
 
     @property
     def notes(self) -> Notes:
-        return self.services.workspace.notes(self.dataset.id)
+        return (self.presenting and self.run.notes) or self.services.workspace.notes(self.dataset.id)
 
     def link(self, path: str, **params: object) -> str:
         """The address of a page, with this view's dataset and model."""
@@ -104,9 +113,9 @@ class View:
 
     def _model(self) -> str:
         family, size = self["model"] or RECOMMENDED, self["size"] or DEFAULT_SIZE
-        if family == "FB":
-            return f"FB-{self['ngrams'] or DEFAULT_NGRAMS}" + ("" if size == "full" else f"/{size}")
-        return f"NN-{DEFAULT_SIZE if size == 'full' else size}" if family == "NN" else family
+        if size == FULL:  # only n-gram counts have a size of their own
+            size = "" if family in FAMILIES and "ngrams" in FAMILIES[family].takes else DEFAULT_SIZE
+        return model_name(family, self["ngrams"] or DEFAULT_NGRAMS, size)
 
 
 def model_params(name: str, scheme: str) -> dict[str, str]:
@@ -114,7 +123,7 @@ def model_params(name: str, scheme: str) -> dict[str, str]:
     model = Model.named(name)
     return {
         "model": "" if model.family == RECOMMENDED else model.family,
-        "ngrams": "-".join(map(str, sorted(set(model.ngrams)))) if model.family == "FB" else "",
-        "size": str(model.size or ("full" if model.family == "FB" else "")),
+        "ngrams": model.ngram_range,
+        "size": str(model.size or (FULL if model.ngram_range else "")),
         "scheme": "" if scheme == Settings(model=name).scheme else scheme,
     }

@@ -154,7 +154,7 @@ def summary(run: Run) -> dict[str, Any]:
         "events_filtered": log.events - int(run[stages.lengths].sum()),
         "visitors": len(log.visitors),
         "visitors_set_aside": len(log.visitors) - len(audience.rows),
-        "visitors_excluded": int(log.visitors.isin(run.settings.without).sum()),
+        "visitors_excluded": int(run.excluded.sum()),
         "visitors_sampled": run[stages.sampled],
         "min_events": audience.min_events,
         "k": run[stages.k],

@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from clickscape.pipeline.progress import Progress, Report, silent
@@ -77,6 +78,11 @@ class Run:
     @property
     def log(self) -> BatchedLog:
         return self.reading.batched
+
+    @property
+    def excluded(self) -> np.ndarray:
+        """(visitors,) whether each is kept out of the clustering by hand."""
+        return self.reading.batched.visitors.isin(self.settings.without).to_numpy()
 
     def each_batch(self, function: Callable[[EventLog], T], first: int = 0) -> list[T]:
         """`function` of each batch from `first` on, in order. It must pickle, as the executor may be elsewhere."""

@@ -39,6 +39,14 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     _add_model(analyze)
     _add_settings(analyze)
 
+    report = commands.add_parser("report", help="write one offline HTML file to send to others")
+    _add_input(report)
+    report.add_argument("--out", type=Path, required=True, metavar="OUT.html", help="the file to write")
+    report.add_argument("--real-ids", action="store_true", help="show visitors’ ids, and not aliases")
+    report.add_argument("--sensitive", action="store_true", help="include health, religion, sexuality and politics")
+    _add_model(report)
+    _add_settings(report)
+
     evaluate = commands.add_parser("evaluate", help="compare the models on a log")
     _add_input(evaluate)
     known = evaluate.add_mutually_exclusive_group()

@@ -28,12 +28,13 @@ def chart(drawn: Figure | None = None, *, kind: str = "", tools: tuple[str, ...]
     config: Any = {
         "displaylogo": False,
         "showSendToCloud": False,  # that button uploads the chart
-        "modeBarButtons": [[*tools, "toImage"]],
-        "displayModeBar": True if tools else "hover",
+        "modeBarButtons": [list(tools)],
+        "displayModeBar": bool(tools),
         "showTips": False,
     }
     graph = dcc.Graph(figure=drawn or figure(blank=True), config=config, responsive=True, **props)
-    return html.Div(graph, className=f"chart {kind}")
+    saves = [html.Button(each.upper(), title=f"Save as {each.upper()}", **data(save=each)) for each in ("png", "svg")]
+    return html.Div([graph, html.Div(saves, className="save")], className=f"chart {kind}")
 
 
 def popover(label: str, *fields: Any) -> dmc.Popover:

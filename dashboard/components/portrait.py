@@ -12,7 +12,7 @@ from clickscape.dashboard.components.panel import data
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.theme import ACCENT, colour
 from clickscape.dashboard.view import View
-from clickscape.pipeline.explanations.groups import Group, did
+from clickscape.pipeline.explanations.groups import Group, cluster_groups, did
 from clickscape.pipeline.explanations.portrait import Portrait
 from clickscape.pipeline.results import stabilities
 from clickscape.pipeline.stages import audience, lexicon
@@ -101,6 +101,20 @@ def card(view: View, portrait: Portrait) -> dcc.Link:
         figures(view, portrait),
     ]
     return dcc.Link(parts, href=view.link("/cluster", group=group.key), className="panel card", style=tinted(group))
+
+
+def cluster_sizes(view: View) -> html.Div:
+    lines = [
+        Bar(
+            group.name,
+            len(group.members),
+            f"{len(group.members):,}",
+            colour_of(group),
+            view.link("/cluster", group=group.key),
+        )
+        for group in cluster_groups(view.run)
+    ]
+    return bars(lines)
 
 
 def visitor_links(

@@ -127,4 +127,4 @@ def _heading(view: View, portrait: Portrait) -> html.Div:
     return heading(html.Span(group.name, className="swatched"), facts, *actions)
 
 
-PAGE = Page("/cluster", "Cluster", results.NEEDS, layout, register)
+PAGE = Page("/cluster", "Cluster", results.NEEDS, layout, register, presentable=True)

@@ -5,13 +5,12 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output, State, html
 from plotly.graph_objects import Figure
 
-from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.controls import choice, event_choice
 from clickscape.dashboard.components.map import chosen_colouring, colourings, map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import change_button, chart, download, heading, link_button, panel
 from clickscape.dashboard.components.portrait import (
     card,
-    colour_of,
+    cluster_sizes,
     figures,
     pattern_lines,
     sample_remark,
@@ -25,7 +24,7 @@ from clickscape.dashboard.view import Services, View
 from clickscape.pipeline import results
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.explanations.cluster_notes import named_clusters
-from clickscape.pipeline.explanations.groups import Group, cluster_groups, everyone_else, find_group
+from clickscape.pipeline.explanations.groups import Group, everyone_else, find_group
 from clickscape.pipeline.explanations.portrait import Portrait
 from clickscape.pipeline.wording import counted
 
@@ -118,17 +117,9 @@ def _selection(view: View) -> Group | None:
 
 
 def _sizes(view: View) -> html.Section:
-    lines = [
-        Bar(
-            group.name,
-            len(group.members),
-            f"{len(group.members):,}",
-            colour_of(group),
-            view.link("/cluster", group=group.key),
-        )
-        for group in cluster_groups(view.run)
-    ]
-    return panel("Sizes", "Visitors in each cluster.", bars(lines), html.P(HINT, className="hint"), kind="sizes")
+    return panel(
+        "Sizes", "Visitors in each cluster.", cluster_sizes(view), html.P(HINT, className="hint"), kind="sizes"
+    )
 
 
 def _explained(view: View, group: Group) -> html.Div:
@@ -163,4 +154,4 @@ def _heading(view: View) -> html.Div:
     )
 
 
-PAGE = Page("/", "Clusters", results.NEEDS, layout, register, icon="clusters", live=True)
+PAGE = Page("/", "Clusters", results.NEEDS, layout, register, icon="clusters", live=True, presentable=True)

@@ -78,4 +78,4 @@ def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
     return [html.Div(part, className="cell", style=tinted(group)) for part in panels]
 
 
-PAGE = Page("/compare", "Compare", results.NEEDS, layout, icon="compare")
+PAGE = Page("/compare", "Compare", results.NEEDS, layout, icon="compare", presentable=True)

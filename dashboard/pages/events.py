@@ -159,4 +159,14 @@ def _heading(found: EventVectors) -> html.Div:
     return heading(f"{len(found.events):,} distinct events", about)
 
 
-PAGE = Page("/events", "Events", (event_places, event_space, names), layout, register, "events", run_of, live=True)
+PAGE = Page(
+    "/events",
+    "Events",
+    (event_places, event_space, names),
+    layout,
+    register,
+    "events",
+    run_of,
+    live=True,
+    presentable=True,
+)

@@ -35,6 +35,9 @@ def layout(view: View) -> html.Div:
     follower = FOLLOWER.element(view) if live_people(view) else None
     subjects = chosen_subjects(view)
     body = html.Div(_body(view, subjects), className="stack", **_if_live(subjects, id="profile"))
+    if view.presenting:
+        credit = html.P(view.services.workspace.ontology.about.credit, className="caption")
+        return html.Div([_heading(view, subjects), body, credit, follower], className="stack")
     about = _halves(trial.trial_panel(), trial.ontology_panel(view.services.workspace.ontology.about))
     page = html.Div([_heading(view, subjects), controls(view, subjects), body, about], className="stack")
     return html.Div([*edits.editor(), page, follower])
@@ -64,7 +67,7 @@ def _body(view: View, subjects: list[Subject]) -> list[Any]:
     else:
         shape, tree, *wide = _panels(view, subjects, 0, chosen)
         body = [_halves(shape, tree), *wide]
-    if first.profile.visits:
+    if first.profile.visits and not view.presenting:
         body.append(_queue(view, first))
     return body
 
@@ -91,10 +94,13 @@ def _halves(*panels: Any) -> html.Div:
 
 
 def _heading(view: View, subjects: list[Subject]) -> html.Div:
-    first = subjects[0]
+    first, title = subjects[0], "Interests: " + " and ".join(each.name for each in subjects)
+    facts = html.Span(_facts(view, subjects), **_if_live(subjects, id="profile-facts"))
+    if view.presenting:
+        return heading(title, facts)
     return heading(
-        "Interests: " + " and ".join(each.name for each in subjects),
-        html.Span(_facts(view, subjects), **_if_live(subjects, id="profile-facts")),
+        title,
+        facts,
         link_button("Connections", _connections(view, first)) if first.key.startswith(LIVE) else None,
         files.delete_button(first.source) if first.key.startswith(HISTORY) and not _simulated(view, first) else None,
         files.add_button(),
@@ -148,7 +154,7 @@ def _panels(view: View, subjects: list[Subject], side: int, chosen: str) -> list
             category_tree(subject, chosen),
             pruned_list(subject),
         ),
-        _behind(view, subject, chosen),
+        html.Div() if view.presenting and subject.personal else _behind(view, subject, chosen),
         _over_time(subject, chosen),
     ]
 
@@ -220,4 +226,4 @@ def _connections(view: View, subject: Subject) -> str:
 
 
 NEEDS = (*results.NEEDS, site_pages, histories)
-PAGE = Page("/interests", "Interests", NEEDS, layout, register, icon="interests", run=profile_run)
+PAGE = Page("/interests", "Interests", NEEDS, layout, register, icon="interests", run=profile_run, presentable=True)

@@ -182,4 +182,4 @@ def _heading(view: View) -> html.Div:
     return heading(counted(scores["odd"].sum(), "outlier"), about, *actions)
 
 
-PAGE = Page("/outliers", "Outliers", results.NEEDS, layout, register, icon="outliers", live=True)
+PAGE = Page("/outliers", "Outliers", results.NEEDS, layout, register, icon="outliers", live=True, presentable=True)

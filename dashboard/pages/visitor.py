@@ -41,7 +41,7 @@ def layout(view: View) -> html.Div:
         if len(lines)
         else empty("The URL filters leave none of their events.")
     )
-    side = [_marks(view)]
+    side = [] if view.presenting else [_marks(view)]
     if len(alike):
         side += [
             panel(
@@ -160,4 +160,4 @@ def _marks(view: View) -> html.Section:
     return panel("Your marks", "Kept in the workspace.", html.Div(fields, className="fields"))
 
 
-PAGE = Page("/visitor", "Visitor", results.NEEDS, layout, register)
+PAGE = Page("/visitor", "Visitor", results.NEEDS, layout, register, presentable=True)

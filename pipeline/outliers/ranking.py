@@ -19,17 +19,15 @@ def ranking(run: Run, like: int | None = None) -> pd.DataFrame:
     scores, table = run[outliers], visitor_table(run)
     table.insert(0, "rank", ranks(run))
     table[["signal", "odd"]] = scores[["signal", "odd"]]
-    verdicts, without = run.notes.marks("verdict").to_dict() if run.notes else {}, run.settings.without
+    verdicts, excluded = run.notes.marks("verdict").to_dict() if run.notes else {}, run.excluded
     if like is None:
         more = {}
-        table = table[(table["outlier_reason"] != "") | table["visitor"].isin([*verdicts, *without])].sort_values(
-            "rank"
-        )
+        table = table[(table["outlier_reason"] != "") | table["visitor"].isin(verdicts) | excluded].sort_values("rank")
     else:
         more = {"likeness": _likeness(run, like).nlargest(ALIKE)}
         table = table.loc[more["likeness"].index]
     ids = table["visitor"]
-    return table.assign(verdict=ids.map(verdicts).astype("str").fillna(""), excluded=ids.isin(without), **more)
+    return table.assign(verdict=ids.map(verdicts).astype("str").fillna(""), excluded=excluded[table.index], **more)
 
 
 def ranks(run: Run) -> np.ndarray:

@@ -49,7 +49,7 @@ class Workspace:
         identifier = fingerprint(files, choices, self.cache)
         with self.datasets.writing:
             if identifier not in self.datasets:
-                dataset = Dataset(simulated_as or _name_of(files), simulated_as is not None, (identifier,))
+                dataset = Dataset(simulated_as or name_of_files(files), simulated_as is not None, (identifier,))
                 self.datasets.save(dataset, choices.read(files))
         return self.datasets[identifier]
 
@@ -58,7 +58,7 @@ class Workspace:
         added = fingerprint(files, choices, self.cache)
         with self.datasets.writing:
             if added not in (dataset := self.datasets[identifier]).imports:
-                reading = merged(self.datasets.read(identifier), choices.read(files), _name_of(files))
+                reading = merged(self.datasets.read(identifier), choices.read(files), name_of_files(files))
                 self.datasets.save(replace(dataset, imports=(*dataset.imports, added)), reading)
         return self.datasets[identifier]
 
@@ -103,5 +103,5 @@ class Workspace:
         return Run(dataset, read, settings, self.cache, notes, self, version)
 
 
-def _name_of(files: Sequence[Path]) -> str:
+def name_of_files(files: Sequence[Path]) -> str:
     return files[0].resolve().name + (f" and {len(files) - 1} more" if len(files) > 1 else "")

@@ -22,6 +22,7 @@ from clickscape.pipeline.interests.profiles.subjects import (
     live_ids,
 )
 from clickscape.pipeline.live.people import Person
+from clickscape.pipeline.masking.run import MaskedRun
 from clickscape.pipeline.run import Run
 
 NOBODY, DATES, SHOWN = "nobody", "dates", "shown"
@@ -45,6 +46,8 @@ def chosen_subjects(view: View) -> list[Subject]:
     live_people(view)
     run, lens = profile_run(view), _lens(view)
     subjects = [find_subject(run, key, lens) for key in _keys(view)]
+    if isinstance(run, MaskedRun):
+        subjects = [replace(each, name=run.alias(each.key)) if each.personal else each for each in subjects]
     if len(subjects) == 1:
         return subjects
     pairs = zip(subjects, reversed(subjects), strict=True)
@@ -80,7 +83,7 @@ def _keys(view: View) -> list[str]:
 
 
 def _lens(view: View) -> Lens:
-    lens = Lens(view["weighting"] or "vote", sensitive=view["sensitive"] == SHOWN)
+    lens = Lens(view["weighting"] or "vote", sensitive=view["sensitive"] == SHOWN and not view.presenting)
     if view["period"] == DATES:
         return replace(lens, since=day(view["from"]), until=day(view["to"]))
     return replace(lens, period=view["period"] or "long")

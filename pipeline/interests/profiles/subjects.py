@@ -30,6 +30,11 @@ class Subject:
     profile: Profile
     sampled: bool = False  # whether some of its visitors are left out, for lying outside the sample
 
+    @property
+    def personal(self) -> bool:
+        """Whether it is one person's own browsing, whose pages could tell who they are."""
+        return self.key.startswith((HISTORY, LIVE))
+
 
 def history_ids(*keys: str) -> list[str]:
     return [key.removeprefix(HISTORY) for key in keys if key.startswith(HISTORY)]

@@ -1,0 +1,179 @@
+"""The report's sections, for a reader who has never seen the dashboard."""
+
+from datetime import date
+from typing import Any
+
+import pandas as pd
+from dash import html
+
+from clickscape.dashboard.components.bars import Bar, bars
+from clickscape.dashboard.components.journeys import journey_panels
+from clickscape.dashboard.components.map import chosen_colouring, map_of
+from clickscape.dashboard.components.panel import chart, data, heading, panel
+from clickscape.dashboard.components.portrait import card, cluster_sizes, sample_remark, tinted
+from clickscape.dashboard.components.states import empty
+from clickscape.dashboard.figures.interests import lift_text, topic_colour, tree_chart
+from clickscape.dashboard.report.view import ReportView
+from clickscape.pipeline import results, stages
+from clickscape.pipeline.explanations.portrait import Portrait
+from clickscape.pipeline.interests.profiles.lens import Lens
+from clickscape.pipeline.interests.profiles.stages import workspace_of
+from clickscape.pipeline.interests.profiles.subjects import EVERYONE, find_subject
+from clickscape.pipeline.interests.profiles.tree import ROOT, trail_of
+from clickscape.pipeline.outliers.ranking import ranking
+from clickscape.pipeline.settings import ALGORITHMS
+from clickscape.pipeline.wording import counted, percent, shortened
+
+OUTLIERS, TOPICS = 20, 8  # listed
+WEDGES, WEDGES_IN_ALL = 120, 4000  # of one tree and of all; the lightest are left out
+LONGEST = 600  # characters of a reason, a remark or a filter
+FILTERS = {"include": "only URLs that match", "exclude": "no URLs that match", "since": "from", "until": "up to"}
+GUIDE = {
+    "Kinds of visitor": "Visitors who use the site in much the same way form a cluster. The clusters were found from "
+    "what people did, and are numbered by size. Each has a page below.",
+    "What sets them apart": "A bar is the share of the cluster who did something, and its tick the share of everyone "
+    "else. Events and times are medians. A rage click is three quick clicks on one thing.",
+    "Journeys": "Read them from left to right. “Left” and the exit pages show where people drop off.",
+    "Stable or shaky": "How much of a cluster is found again in half of the visitors. Lean less on a shaky one.",
+}
+
+
+def opening(view: ReportView) -> html.Section:
+    run, about = view.run, results.summary(view.run)
+    numbers = {"Visitors": "visitors", "Events": "events_read", "Kinds of visitor": "k", "Outliers": "outliers"}
+    figures = [html.Div(f"{about[key]:,}", **data(label=label)) for label, key in numbers.items()]
+    remarks = [html.Li(shortened(each, LONGEST)) for each in (*results.remarks(about), *_left_out(view))]
+    simulated = html.Span("Simulated data", className="tag warning") if view.dataset.simulated else None
+    guide = [html.P([html.Strong(f"{term}. "), meaning]) for term, meaning in GUIDE.items()]
+    return html.Section(
+        [
+            heading(f"Who visits: {shortened(view.dataset.name, LONGEST)}", [simulated, _period(view)]),
+            panel("Summary", _lead(view), html.Div(figures, className="figures"), html.Ul(remarks), kind="glance"),
+            None if run.settings.projection == "none" else _map(view),
+            panel("Sizes", "Visitors in each cluster, in the map’s colours.", cluster_sizes(view), kind="contents"),
+            panel("How to read this report", "", html.Div(guide, className="guide")),
+        ],
+        className="stack",
+    )
+
+
+def cluster_section(view: ReportView, portrait: Portrait) -> html.Section:
+    group = portrait.group
+    flow, _, exits = journey_panels(portrait, steps=4)
+    title = [html.H2(f"Cluster {group.cluster + 1} of {view.run[stages.k]}"), html.P(sample_remark(portrait))]
+    return html.Section(
+        [
+            html.Div(title, className="spread chapter"),
+            html.Div([card(view, portrait), exits], className="grid lead"),
+            flow,
+            _interests(view, group.key, "Their interests"),
+        ],
+        id=f"cluster-{group.key}",
+        className="stack sheet",
+        style=tinted(group),
+        **data(subject=group.name),
+    )
+
+
+def closing(view: ReportView) -> html.Section:
+    nothing = panel("Everyone’s interests", "", empty("No page of this log could be given a topic."))
+    ontology, settings = workspace_of(view.run).ontology.about, view.run.settings
+    method = (
+        f"Written by Clickscape on {_day(date.today())}, with the {settings.model} model and "
+        f"{ALGORITHMS[settings.algorithm]} clustering. Topics: {ontology.name}. {ontology.credit}"
+    )
+    return html.Section(
+        [
+            html.Div(html.H2("Across the site"), className="chapter"),
+            _interests(view, EVERYONE, "Everyone’s interests") or nothing,
+            _outliers(view),
+            html.P(method, className="caption"),
+        ],
+        className="stack sheet",
+    )
+
+
+def _day(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def _period(view: ReportView) -> str:
+    days = dict.fromkeys(map(_day, pd.to_datetime(list(view.run.log.period), unit="us")))
+    return f"A log of {' to '.join(days)} (UTC)." if view.run.log.timed else "A log without times."
+
+
+def _lead(view: ReportView) -> str:
+    groups = [each.group for each in results.cluster_portraits(view.run)]
+    clustered = sum(len(group.members) for group in groups)
+    named = [f"{shortened(group.name, LONGEST)} ({percent(len(group.members) / clustered)})" for group in groups[:3]]
+    return f"The largest kinds of visitor: {'; '.join(named)}." if len(groups) > 1 else "The visitors form one group."
+
+
+def _left_out(view: ReportView) -> list[str]:
+    run = view.run
+    filters = [f"{words} {value}" for name, words in FILTERS.items() if (value := getattr(run.settings, name))]
+    said = pd.DataFrame({"text": filters}, dtype="str")
+    filters = run.worded(said[~run.hides(said["text"])])["text"].tolist()
+    return [
+        *([f"Events counted: {'; '.join(filters)}."] if filters else []),
+        *([f"The goal: {view['goal']}."] if view["goal"] else []),
+        "Visitors go by their real ids." if run.real_ids else "Visitors go by aliases, not by their real ids.",
+        f"Health, religion, sexuality and politics are {'included' if run.sensitive else 'left out'}.",
+    ]
+
+
+def _map(view: ReportView) -> html.Section:
+    drawn, remark = map_of(view, chosen_colouring(view), webgl=False)
+    drawn.update_layout(showlegend=False, dragmode=False).update_traces(customdata=None)
+    caption = f"Each dot is a visitor, and those who behave alike lie close.{remark}"
+    return panel("Map", caption, chart(drawn, kind="large"))
+
+
+def _interests(view: ReportView, key: str, title: str) -> html.Section | None:
+    subject = find_subject(view.run, key, Lens(sensitive=view.run.sensitive))
+    tree = subject.profile.tree
+    if tree.empty:
+        return None
+    lifts = tree["lift"].notna().any()
+    lines = [
+        Bar(trail_of(node.category), node.share, _share(node), topic_colour(node.category))
+        for node in tree[tree["category"] != ROOT].nlargest(TOPICS, "own").nlargest(TOPICS, "share").itertuples()
+    ]
+    wedges = min(WEDGES, WEDGES_IN_ALL // view.run[stages.k])
+    caption = (
+        f"The topics of the pages viewed, from broad in the middle to narrow outside. {subject.profile.summary}"
+        + " 2× means twice everyone else’s share." * bool(lifts)
+        + " Counted in a sample of the visitors." * subject.sampled
+        + " The smallest topics are not drawn." * (len(tree) > wedges)
+    )
+    drawn = chart(tree_chart(tree.head(wedges), "sunburst", ROOT), kind="topics")
+    return panel(title, caption, html.Div([drawn, bars(lines, 1)], className="grid halves interests"))
+
+
+def _share(node: Any) -> str:
+    return " · ".join(filter(None, [percent(node.share), lift_text(node.lift)]))
+
+
+def _outliers(view: ReportView) -> html.Section:
+    odd = ranking(view.run).query("odd")
+    titles = html.Tr([html.Th(name) for name in ("#", "Visitor", "Why they stand out")])
+    rows = [
+        html.Tr(
+            [
+                html.Td(row.rank),
+                html.Td([shortened(row.visitor, LONGEST), html.Small(shortened(row.cluster_name, LONGEST))]),
+                html.Td(
+                    [
+                        html.Span(f"Marked {row.verdict}", className="tag") if row.verdict else None,
+                        html.Strong(f"{row.signal}. "),
+                        shortened(row.outlier_reason, LONGEST),
+                    ]
+                ),
+            ]
+        )
+        for row in odd.head(OUTLIERS).itertuples()
+    ]
+    listed = f" These are the oddest {OUTLIERS} of {len(odd):,}." if len(odd) > OUTLIERS else ""
+    table = html.Table([html.Thead(titles), html.Tbody(rows)], className="plain reasons")
+    caption = f"Visitors unlike the rest, such as robots or people who got stuck.{listed}"
+    return panel(counted(len(odd), "outlier"), caption, table if rows else empty("Nobody stands out."), kind="long")
