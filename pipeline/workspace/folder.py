@@ -27,7 +27,7 @@ from clickscape.pipeline.workspace.upgrade import bring_up_to_date
 if TYPE_CHECKING:
     from clickscape.pipeline.live.store import Live
 
-SLOW_TO_HASH = 10**8  # bytes, which take a tenth of a second or so
+SLOW_TO_HASH = 10**7  # bytes, which take a hundredth of a second or so
 
 
 class Workspace:
