@@ -12,7 +12,7 @@ from clickscape.pipeline.arrays import unit
 from clickscape.pipeline.events.equations import ranked
 from clickscape.pipeline.events.training import COMPANY_REACH, SIZE, Space, train
 from clickscape.pipeline.lexicon.build import Lexicon, build_lexicon
-from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.sources.read import read_events
 from clickscape.sample_data import SITES
 

@@ -6,9 +6,8 @@ import dash
 from dash import Dash
 
 from clickscape import assets
-from clickscape.dashboard import api, downloads, extension, gate, router, shell
+from clickscape.dashboard import api, downloads, extension, router, shell
 from clickscape.dashboard.addresses import keep_pages_level
-from clickscape.dashboard.guard import guard
 from clickscape.dashboard.pages import (
     cluster,
     clusters,
@@ -25,6 +24,8 @@ from clickscape.dashboard.pages import (
 )
 from clickscape.dashboard.presenting import address
 from clickscape.dashboard.report import route
+from clickscape.dashboard.security import gate
+from clickscape.dashboard.security.guard import guard
 from clickscape.dashboard.view import Services
 
 PAGES = (

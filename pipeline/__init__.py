@@ -8,13 +8,13 @@ from clickscape.pipeline.errors import InputError
 if TYPE_CHECKING:
     from clickscape.pipeline.api import analyze, evaluate, event_vectors
     from clickscape.pipeline.interests.profiles.api import classify, profile
-    from clickscape.pipeline.sources.search_index import fetched
+    from clickscape.pipeline.sources.search.search_index import fetched
 
 __all__ = ["InputError", "analyze", "classify", "evaluate", "event_vectors", "fetched", "profile"]
 _OUTSIDE_API = {
     "classify": "interests.profiles.api",
     "profile": "interests.profiles.api",
-    "fetched": "sources.search_index",
+    "fetched": "sources.search.search_index",
 }
 
 

@@ -72,7 +72,7 @@ def centroids(vectors: Vectors, groups: np.ndarray, count: int) -> np.ndarray:
     return sums_by_group(vectors, groups, count) / sizes[:, None]
 
 
-def batches(count: int, size: int) -> Iterator[slice]:
+def slices(count: int, size: int) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
@@ -81,7 +81,7 @@ def nearest(queries: Vectors, known: Vectors, count: int) -> tuple[np.ndarray, n
     found = np.empty((queries.shape[0], count), np.int32)
     cosines = np.empty(found.shape, np.float32)
     columns = known.T if isinstance(known, np.ndarray) else known.T.tocsr()
-    for rows in batches(len(found), max(1, COSINES_AT_ONCE // known.shape[0])):
+    for rows in slices(len(found), max(1, COSINES_AT_ONCE // known.shape[0])):
         left = np.ascontiguousarray(dense(queries[rows] @ columns))
         each = np.arange(len(left))
         for rank in range(count):  # one argpartition takes as long as a hundred of these
@@ -93,7 +93,7 @@ def nearest(queries: Vectors, known: Vectors, count: int) -> tuple[np.ndarray, n
 def distinct_rows(vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
     """The first row of each set of identical rows, and for every row the number of its set."""
     probe = np.random.default_rng(0).standard_normal((vectors.shape[1], 2))
-    rounded = np.concatenate([vectors[rows] @ probe for rows in batches(max(vectors.shape[0], 1), 10_000)]).round(4)
+    rounded = np.concatenate([vectors[rows] @ probe for rows in slices(max(vectors.shape[0], 1), 10_000)]).round(4)
     sets = pd.factorize(rounded[:, 0] + 1j * rounded[:, 1])[0]
     return first_of_each(sets), sets
 
@@ -103,7 +103,7 @@ def first_of_each(codes: np.ndarray) -> np.ndarray:
     return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
 
 
-def spans(offsets: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def ragged(offsets: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Of ragged rows that start at `offsets`, pick some: the positions of their items, and their new offsets."""
     lengths = offsets[rows + 1] - offsets[rows]
     picked = np.concatenate([[0], np.cumsum(lengths)])

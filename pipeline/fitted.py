@@ -10,11 +10,11 @@ from clickscape.pipeline.arrays import Vectors
 from clickscape.pipeline.embeddings.embed import Embedding, apply_embedding
 from clickscape.pipeline.lexicon.build import Lexicon, extended
 from clickscape.pipeline.lexicon.edits import without_ignored
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.sequences.build import Sequences, build_sequences
 from clickscape.pipeline.sequences.interest import admitted, events_of_interest
 from clickscape.pipeline.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.log import EventLog
 
 T = TypeVar("T")
 

@@ -7,9 +7,9 @@ import pandas as pd
 
 from clickscape.pipeline.arrays import hashes
 from clickscape.pipeline.lexicon.build import Lexicon, extended
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.run import Run, stage
 from clickscape.pipeline.sequences.url_clusters import UrlClusters
-from clickscape.pipeline.sources.log import EventLog
 from clickscape.pipeline.stages import whole_lexicon
 
 

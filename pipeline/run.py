@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from clickscape.pipeline.log.batches import Batch, BatchedLog, Reading
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.progress import Progress, Report, silent
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.batches import Batch, BatchedLog, Reading
-from clickscape.pipeline.sources.log import EventLog
-from clickscape.pipeline.workspace.cache import Cache
-from clickscape.pipeline.workspace.notes import Notes
+from clickscape.pipeline.storage.cache import Cache
+from clickscape.pipeline.storage.notes import Notes
 
 if TYPE_CHECKING:
     from clickscape.pipeline.workspace.folder import Workspace

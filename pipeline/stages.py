@@ -16,12 +16,12 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.fitted import Namer, Sieve, Tokeniser
 from clickscape.pipeline.lexicon.build import Lexicon, build_lexicon, extended
 from clickscape.pipeline.lexicon.edits import with_new_names
+from clickscape.pipeline.log.events import EventLog, joined
 from clickscape.pipeline.run import Run, stage
 from clickscape.pipeline.sequences.build import Sequences, build_sequences
 from clickscape.pipeline.sequences.interest import Audience, choose_audience
 from clickscape.pipeline.sequences.schemes import CLUSTERING_URLS
 from clickscape.pipeline.sequences.url_clusters import UrlClusters
-from clickscape.pipeline.sources.log import EventLog, joined
 
 T = TypeVar("T")
 SAMPLE_EVENTS = 400_000  # the least that models are fitted on, if the log has them; a batch usually does

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.progress import Report
-from clickscape.pipeline.sources.search_index import fetched
+from clickscape.pipeline.sources.search.search_index import fetched
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import getpass
 import os
 import sys
 
-from clickscape.dashboard.guard import PASSWORD_VARIABLE, is_loopback
+from clickscape.dashboard.security.guard import PASSWORD_VARIABLE, is_loopback
 from clickscape.pipeline.errors import InputError
 
 FEWEST_CHARACTERS = 8

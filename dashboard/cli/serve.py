@@ -47,8 +47,8 @@ def run(options: argparse.Namespace) -> None:
         jobs.ask(opening, results.NEEDS)
 
         from clickscape.dashboard.app import create_app
+        from clickscape.dashboard.cli.web_server import web_server
         from clickscape.dashboard.view import Services
-        from clickscape.dashboard.web_server import web_server
         from clickscape.pipeline.live.classifying import classifying
         from clickscape.pipeline.live.fetching import Fetcher
 

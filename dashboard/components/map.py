@@ -16,7 +16,7 @@ from clickscape.pipeline import stages
 from clickscape.pipeline.clusters.dots import MOST_DOTS, dots, hearts
 from clickscape.pipeline.explanations.cluster_notes import named_clusters
 from clickscape.pipeline.explanations.groups import polygon
-from clickscape.pipeline.outliers.ranking import ranks
+from clickscape.pipeline.ranking import ranks
 from clickscape.pipeline.run import Run
 
 ATTRIBUTE = "by:"

@@ -21,11 +21,11 @@ from clickscape.dashboard.view import Services, View
 from clickscape.pipeline import results, stages
 from clickscape.pipeline.explanations.groups import find_group
 from clickscape.pipeline.explanations.visitors import row_of
-from clickscape.pipeline.outliers.ranking import ranking
 from clickscape.pipeline.outliers.stages import outliers
+from clickscape.pipeline.ranking import ranking
 from clickscape.pipeline.settings import OUTLIER_SCORES
+from clickscape.pipeline.storage.notes import Mark
 from clickscape.pipeline.wording import counted
-from clickscape.pipeline.workspace.notes import Mark
 
 MOST_ROWS = 2000
 FILTERS = ("like", "lasso", "above")

@@ -7,10 +7,10 @@ import numpy as np
 from clickscape.pipeline.arrays import Vectors, tally
 from clickscape.pipeline.clusters.sweep import Sweep, cluster_for_every_k, every_k
 from clickscape.pipeline.embeddings.embed import embed
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.progress import Progress, silent
 from clickscape.pipeline.sequences.build import build_sequences
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.log import EventLog
 
 RESAMPLES = 5
 POOL = 2400  # visitors; each resample is half of them

@@ -5,7 +5,7 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
-from clickscape.pipeline.arrays import Vectors, batches, stacked, unit
+from clickscape.pipeline.arrays import Vectors, slices, stacked, unit
 from clickscape.pipeline.embeddings.models import FAMILIES, Model
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.progress import Progress
@@ -36,7 +36,7 @@ def fit_embedding(sequences: Sequences, draw: np.ndarray, settings: Settings, pr
 
 def apply_embedding(embedding: Embedding, sequences: Sequences, rows: np.ndarray) -> Vectors:
     """A unit vector for each of `rows`, or zeros where the model knows none of its tokens."""
-    parts = batches(max(len(rows), 1), AT_ONCE)
+    parts = slices(max(len(rows), 1), AT_ONCE)
     return stacked([unit(embedding.apply(sequences.take(rows[part]))) for part in parts])
 
 

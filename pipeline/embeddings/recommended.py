@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clickscape.pipeline.arrays import Vectors, hashes, spans, unit
+from clickscape.pipeline.arrays import Vectors, hashes, ragged, unit
 from clickscape.pipeline.embeddings.order import Order
 from clickscape.pipeline.embeddings.reduction import leading_axes
 from clickscape.pipeline.embeddings.vocabulary import SAMPLE, Occurrences, Vocabulary, chained, nothing_shared
@@ -93,7 +93,7 @@ def _views(sequences: Sequences, skipped: Collection[str]) -> tuple[dict[str, Oc
 def _places(pages: pd.Index, arrivals: Occurrences) -> Occurrences:
     """An arrival counts for the page and for each folder above it, so a rare page still counts for something."""
     trails = [levels(template) for template in pages]
-    at, offsets = spans(np.cumsum([0, *map(len, trails)]), arrivals.code)
+    at, offsets = ragged(np.cumsum([0, *map(len, trails)]), arrivals.code)
     places = hashes(pd.Index([level for trail in trails for level in trail]))
     return Occurrences(np.repeat(arrivals.owner, np.diff(offsets)), at, places, arrivals.sequences)
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.labels.known import check_classes, numbered
+from clickscape.pipeline.log.batches import BatchedLog, Reading
 from clickscape.pipeline.progress import silent
 from clickscape.pipeline.run import THREADS, Run, stage
-from clickscape.pipeline.sources.batches import BatchedLog, Reading
 from clickscape.pipeline.stages import audience, sieve
 
 SAMPLE = 5000  # about the paper's size; two dozen models are fitted, six of them neural

@@ -14,7 +14,7 @@ from clickscape.pipeline.arrays import dense, tally, unit
 from clickscape.pipeline.embeddings.reduction import leading_axes
 from clickscape.pipeline.explanations.patterns import is_deliberate
 from clickscape.pipeline.lexicon.build import Lexicon
-from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.log.events import EventLog
 
 RAREST = 5  # occurrences; fewer say more about one visitor than about the event
 MOST_EVENTS = 5000  # as many as a map and a searchable list can hold

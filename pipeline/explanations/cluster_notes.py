@@ -9,7 +9,7 @@ import pandas as pd
 from clickscape.pipeline.explanations.stages import names
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.stages import audience, clusters
-from clickscape.pipeline.workspace.notes import ClusterNote, Notes
+from clickscape.pipeline.storage.notes import ClusterNote, Notes
 
 FOLLOWS = 0.5  # Jaccard overlap; above a half, no other cluster can claim the same note
 SAME = 0.9  # an edit to a looser match is a new note, so that the cluster first written about keeps its own

@@ -6,8 +6,8 @@ from scipy import sparse
 
 from clickscape.pipeline.arrays import tally
 from clickscape.pipeline.lexicon.build import Lexicon
+from clickscape.pipeline.log.events import SECOND, EventLog
 from clickscape.pipeline.outliers.rage import rage_clicks
-from clickscape.pipeline.sources.log import SECOND, EventLog
 
 LONGEST_DWELL = 15 * 60  # seconds; a tab left open for longer is not time spent
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.lexicon.build import Lexicon
-from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.log.events import EventLog
 
 STOPS_A_STEP = 5
 OTHER, LEFT = "Other", "Left"

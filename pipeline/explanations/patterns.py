@@ -13,7 +13,7 @@ from clickscape.pipeline.explanations.habits import action_counts
 from clickscape.pipeline.explanations.roles import roles
 from clickscape.pipeline.lexicon.build import Lexicon
 from clickscape.pipeline.lexicon.places import containing
-from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.log.events import EventLog
 
 AMBIENT_SHARE = 0.4  # of the visitors
 MOST_OF_A_KIND = 1500  # the commonest; a rarer pattern could describe only a sliver of any group

@@ -6,7 +6,7 @@ from clickscape.pipeline.arrays import tally
 from clickscape.pipeline.explanations.habits import dwell
 from clickscape.pipeline.lexicon.build import Lexicon
 from clickscape.pipeline.lexicon.places import containing
-from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.log.events import EventLog
 
 # Words that mean the same on most sites. Any other place goes by what is done there.
 BY_TOPIC = {

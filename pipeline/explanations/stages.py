@@ -12,8 +12,8 @@ from clickscape.pipeline.explanations.habits import action_counts, habit_table
 from clickscape.pipeline.explanations.names import name_groups
 from clickscape.pipeline.explanations.patterns import Patterns, find_patterns
 from clickscape.pipeline.lexicon.build import Lexicon
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.run import Run, stage
-from clickscape.pipeline.sources.log import EventLog
 from clickscape.pipeline.stages import audience, clusters, each_named, lexicon, namer, sample, sampled
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.lexicon.build import Lexicon
+from clickscape.pipeline.log.events import SECOND, EventLog
 from clickscape.pipeline.outliers.rage import rage_clicks
-from clickscape.pipeline.sources.log import SECOND, EventLog
 
 
 def timeline(own: EventLog, lexicon: Lexicon) -> pd.DataFrame:

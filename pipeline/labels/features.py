@@ -14,12 +14,12 @@ from clickscape.pipeline.embeddings.vocabulary import SAMPLE
 from clickscape.pipeline.explanations.habits import action_counts, dwell
 from clickscape.pipeline.lexicon.build import Lexicon
 from clickscape.pipeline.lexicon.places import containing
+from clickscape.pipeline.log.events import TYPES, EventLog
 from clickscape.pipeline.outliers.score import BLATANT
 from clickscape.pipeline.outliers.trail import INSTANT
 from clickscape.pipeline.progress import silent
 from clickscape.pipeline.sequences.build import build_sequences
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.log import TYPES, EventLog
 
 COUNT_AXES = 100  # a few labels cannot weigh more, and a fit stays quick
 MIX_WEIGHT = 1.5  # the mix of what a visitor does is steadier than the amounts, so it is penalised less

@@ -8,10 +8,10 @@ import pandas as pd
 import pyarrow as pa
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.sources.columns.roles import FOLDED, fold
 from clickscape.pipeline.sources.database import connect
-from clickscape.pipeline.sources.files import open_file
+from clickscape.pipeline.sources.files.opening import open_file
 from clickscape.pipeline.sources.read import unreadable
-from clickscape.pipeline.sources.roles import FOLDED, fold
 from clickscape.pipeline.sources.table import File, Table
 from clickscape.pipeline.spreadsheet import unguarded
 

@@ -11,9 +11,9 @@ import pandas as pd
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.labels.file import read_label_file
+from clickscape.pipeline.log.batches import BatchedLog
 from clickscape.pipeline.progress import silent
 from clickscape.pipeline.settings import Labels
-from clickscape.pipeline.sources.batches import BatchedLog
 from clickscape.pipeline.wording import counted, shortened
 
 LabelSource: TypeAlias = str | PathLike[str] | pd.Series | Mapping[Any, Any]

@@ -5,7 +5,7 @@ import pandas as pd
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.labels.known import NOT_SURE, check_classes
 from clickscape.pipeline.settings import Labels
-from clickscape.pipeline.workspace.notes import Notes
+from clickscape.pipeline.storage.notes import Notes
 
 
 def own_classes(notes: Notes) -> list[str]:

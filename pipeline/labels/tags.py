@@ -11,8 +11,8 @@ from clickscape.pipeline.embeddings.models import Model
 from clickscape.pipeline.embeddings.neural import paragraph_vectors
 from clickscape.pipeline.embeddings.phrases import Text, find_phrases, texts_of
 from clickscape.pipeline.fitted import Tokeniser
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.run import Run
-from clickscape.pipeline.sources.log import EventLog
 from clickscape.pipeline.stages import tokeniser, vectors
 
 SIZE = 300  # the paper's, where the run's own model is not NN-d

@@ -7,8 +7,8 @@ import pandas as pd
 
 from clickscape.pipeline.arrays import first_of_each, on_distinct, tally
 from clickscape.pipeline.lexicon.places import USUAL_SHARE, usual
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.sequences.schemes import Identity
-from clickscape.pipeline.sources.log import EventLog
 from clickscape.pipeline.wording import quoted, shortened
 
 VERBS = {"url": "Viewed", "click": "Clicked", "text": "Typed in", "error": "Hit the error", "custom": "Did"}

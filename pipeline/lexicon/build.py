@@ -7,8 +7,8 @@ import pandas as pd
 
 from clickscape.pipeline.lexicon.actions import action_table, further_actions, known_actions
 from clickscape.pipeline.lexicon.places import Site, place_table, rows_of, with_pages
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.sequences.schemes import recommended
-from clickscape.pipeline.sources.log import EventLog
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.lexicon.build import Lexicon, extended, under_names
-from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.log.events import EventLog
 
 
 def without_ignored(log: EventLog, whole: Lexicon, ignored: tuple[str, ...]) -> EventLog:

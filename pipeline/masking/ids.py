@@ -8,9 +8,9 @@ from urllib.parse import unquote
 import pandas as pd
 
 from clickscape.pipeline.arrays import on_distinct
+from clickscape.pipeline.log.batches import BatchedLog
 from clickscape.pipeline.masking.aliases import aliases_of
-from clickscape.pipeline.sources.attributes import MOST_VALUES
-from clickscape.pipeline.sources.batches import BatchedLog
+from clickscape.pipeline.sources.columns.attributes import MOST_VALUES
 
 TELLING = 6  # characters; a shorter id, such as 42, is taken for one only where the text announces an id
 ANNOUNCED = re.compile(r"(?i)(?:[/=#]|(?:user|visitor|customer|account|member|id)\W{1,3})$")

@@ -17,14 +17,14 @@ from clickscape.pipeline.explanations.stages import names, patterns
 from clickscape.pipeline.interests.profiles.browsing import Browsing
 from clickscape.pipeline.interests.profiles.stages import for_profiles, histories, site_pages, workspace_of
 from clickscape.pipeline.lexicon.build import Lexicon
+from clickscape.pipeline.log.batches import BatchedLog
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.masking.aliases import alias_key, aliases_of
 from clickscape.pipeline.masking.ids import Ids
 from clickscape.pipeline.masking.topics import Topics
 from clickscape.pipeline.outliers.stages import outliers, signals
 from clickscape.pipeline.run import Run, Stage
-from clickscape.pipeline.sources.batches import BatchedLog
-from clickscape.pipeline.sources.log import EventLog
-from clickscape.pipeline.workspace.notes import ClusterNote, Mark, Notes
+from clickscape.pipeline.storage.notes import ClusterNote, Mark, Notes
 
 T = TypeVar("T")
 NEEDS = (site_pages, stages.lexicon)  # what tells which pages are sensitive

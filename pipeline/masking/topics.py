@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import batches, on_distinct
+from clickscape.pipeline.arrays import on_distinct, slices
 from clickscape.pipeline.interests.profiles.browsing import distinct_pages
 from clickscape.pipeline.interests.profiles.sensitive import IN_TEXT
 from clickscape.pipeline.lexicon.actions import AT_HOME_SHARE, VERBS
 from clickscape.pipeline.lexicon.build import Lexicon
 from clickscape.pipeline.lexicon.places import TITLE_BREAK, containing
-from clickscape.pipeline.sources.log import EventLog
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.wording import quoted
 
 HIDDEN_PLACE = {"name": "Hidden page", "topic": "Hidden", "label": "a hidden page", "path": "a hidden page"}
@@ -67,7 +67,7 @@ class Topics:
     def _named_in(self, texts: pd.Series) -> pd.Series:
         found, lower = texts.str.contains(IN_TEXT), texts.str.lower()
         phrases = [_pattern(phrase) for phrase in self.phrases.astype("str").str.lower() if len(phrase) > 1]
-        for some in batches(len(phrases), PHRASES_AT_ONCE):
+        for some in slices(len(phrases), PHRASES_AT_ONCE):
             found |= lower.str.contains("|".join(phrases[some]))
         return found
 

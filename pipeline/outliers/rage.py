@@ -3,7 +3,7 @@
 import numpy as np
 
 from clickscape.pipeline.lexicon.build import Lexicon
-from clickscape.pipeline.sources.log import SECOND, EventLog
+from clickscape.pipeline.log.events import SECOND, EventLog
 
 
 def rage_clicks(log: EventLog, lexicon: Lexicon) -> np.ndarray:

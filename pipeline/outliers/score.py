@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.lexicon.build import Lexicon
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.outliers.calibration import beyond_usual
 from clickscape.pipeline.outliers.finding import Finding
 from clickscape.pipeline.outliers.norms import Judge, Norms
@@ -22,7 +23,6 @@ from clickscape.pipeline.outliers.signals import (
     sessions,
 )
 from clickscape.pipeline.outliers.trail import Trail
-from clickscape.pipeline.sources.log import EventLog
 
 # Which findings a signal yields may depend on its norms, but never on the trail: they are calibrated by their order.
 SIGNALS: dict[str, Callable[[Trail], Iterator[Finding]]] = {

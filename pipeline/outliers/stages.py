@@ -9,13 +9,13 @@ from scipy import sparse
 
 from clickscape.pipeline.arrays import stacked
 from clickscape.pipeline.lexicon.build import Lexicon
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.outliers.distance import score_by_distance
 from clickscape.pipeline.outliers.norms import Norms
 from clickscape.pipeline.outliers.score import fit_norms, ranked, score_batch
 from clickscape.pipeline.outliers.stretches import stretch_counts
 from clickscape.pipeline.run import Run, stage
 from clickscape.pipeline.settings import RECOMMENDED
-from clickscape.pipeline.sources.log import EventLog
 from clickscape.pipeline.stages import audience, clusters, each_named, lexicon, namer, sample, sampled, vectors
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clickscape.pipeline.arrays import spans, tally, unit
+from clickscape.pipeline.arrays import ragged, tally, unit
 from clickscape.pipeline.lexicon.build import Lexicon
-from clickscape.pipeline.sources.log import TYPES, EventLog
+from clickscape.pipeline.log.events import TYPES, EventLog
 
 
 def stretch_counts(
@@ -18,7 +18,7 @@ def stretch_counts(
     """
     size = len(log.visitors)
     bounds = log.offsets[:-1, None] + np.column_stack([start, stop])
-    at, offsets = spans(bounds.ravel(), np.arange(size) * 2)
+    at, offsets = ragged(bounds.ravel(), np.arange(size) * 2)
     owner, action = np.repeat(np.arange(size), np.diff(offsets)), lexicon.action_of[log.code[at]]
     kind = pd.Index(TYPES).get_indexer(lexicon.actions["type"])[action]
     counts = (

@@ -10,9 +10,9 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from clickscape.pipeline.lexicon.build import Lexicon
+from clickscape.pipeline.log.events import SECOND, EventLog
 from clickscape.pipeline.outliers.habits import Habits, changes, find_habits
 from clickscape.pipeline.outliers.norms import Judge
-from clickscape.pipeline.sources.log import SECOND, EventLog
 from clickscape.pipeline.wording import duration
 
 T = TypeVar("T")

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import spans
+from clickscape.pipeline.arrays import ragged
+from clickscape.pipeline.log.events import SECOND, EventLog
 from clickscape.pipeline.sequences.schemes import identify
 from clickscape.pipeline.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.log import SECOND, EventLog
 
 PAUSES = ("sleep-10", "sleep-60", "sleep-600", "sleep-inf")
 PAUSE_BOUNDS = np.array([10, 60, 600]) * SECOND  # upper bounds, inclusive
@@ -36,7 +36,7 @@ class Sequences:
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
 
     def take(self, rows: np.ndarray) -> "Sequences":
-        at, offsets = spans(self.offsets, rows)
+        at, offsets = ragged(self.offsets, rows)
         return replace(
             self, offsets=offsets, token=self.token[at], page=self.page[at], opens_session=self.opens_session[at]
         )

@@ -9,8 +9,8 @@ import pandas as pd
 
 from clickscape.pipeline.arrays import hashes, on_distinct
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.log.events import SECOND, EventLog
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.log import SECOND, EventLog
 
 BRIEF = 5  # fewer events say little about a visitor; a log of briefer visits lowers this to its median
 

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.arrays import first_of_each
+from clickscape.pipeline.log.events import EventLog
+from clickscape.pipeline.log.texts import Texts, row_keys
 from clickscape.pipeline.sequences.selectors import elements, last_parts
 from clickscape.pipeline.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.sequences.urls import templates
 from clickscape.pipeline.settings import RECOMMENDED, Settings
-from clickscape.pipeline.sources.log import EventLog
-from clickscape.pipeline.sources.texts import Texts, row_keys
 
 CLUSTERING_URLS = ("B", "D", "E")
 

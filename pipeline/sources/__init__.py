@@ -1,0 +1,1 @@
+"""From files, a DataFrame or a search index to a log."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.sources.batches import Reading
+from clickscape.pipeline.log.batches import Reading
 from clickscape.pipeline.sources.read import read_events
 
 DAY_FIRST = {None: None, "day-first": True, "month-first": False}

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.arrays import hashes
-from clickscape.pipeline.sources.ahead import ahead
-from clickscape.pipeline.sources.assemble import IDLE
-from clickscape.pipeline.sources.batches import BatchedLog, Reading, Span, spans_for
-from clickscape.pipeline.sources.log import EventLog
-from clickscape.pipeline.sources.scratch import needing_room
-from clickscape.pipeline.sources.skips import Skip, summarise
-from clickscape.pipeline.sources.stored import Shelf
+from clickscape.pipeline.log.ahead import ahead
+from clickscape.pipeline.log.batches import BatchedLog, Reading, Span, spans_for
+from clickscape.pipeline.log.events import EventLog
+from clickscape.pipeline.log.scratch import needing_room
+from clickscape.pipeline.log.stored import LogBuilder
+from clickscape.pipeline.sources.scanning.assemble import IDLE
+from clickscape.pipeline.sources.scanning.skips import Skip, summarise
 
 OVERLAP = "already in the dataset"
 
@@ -33,10 +33,10 @@ def _by_range(old: BatchedLog, new: BatchedLog) -> BatchedLog:
         return _joined(_of(old, span.rows(keys[0])), _of(new, span.rows(keys[1])))
 
     spans = [span for span in spans_for(old.events + new.events) if any(len(span.rows(own)) for own in keys)]
-    with needing_room(), Shelf() as shelf, closing(ahead(batch, spans)) as batches:
+    with needing_room(), LogBuilder() as builder, closing(ahead(batch, spans)) as batches:
         for log in batches:
-            shelf.add(log)
-        return shelf.batched()
+            builder.add(log)
+        return builder.batched()
 
 
 def _of(log: BatchedLog, rows: np.ndarray) -> EventLog:

@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from clickscape.pipeline.sources import roles
-from clickscape.pipeline.sources.attributes import candidates, choose_attributes
-from clickscape.pipeline.sources.catalog import build_catalog, typed_in
+from clickscape.pipeline.log.scratch import Scratch, needing_room
+from clickscape.pipeline.log.texts import Texts
+from clickscape.pipeline.sources.columns import roles
+from clickscape.pipeline.sources.columns.attributes import candidates, choose_attributes
+from clickscape.pipeline.sources.columns.plan import SAMPLE_ROWS, Plan, make_plan
 from clickscape.pipeline.sources.database import connect
-from clickscape.pipeline.sources.files import open_part, parts
-from clickscape.pipeline.sources.plan import SAMPLE_ROWS, Plan, make_plan
-from clickscape.pipeline.sources.privacy import Typing, announces_typing, safe
+from clickscape.pipeline.sources.files.opening import open_part, parts
+from clickscape.pipeline.sources.privacy.typed import Typing, announces_typing, safe
 from clickscape.pipeline.sources.read import unreadable
-from clickscape.pipeline.sources.scan import EVENT_ROLES
-from clickscape.pipeline.sources.scratch import Scratch, needing_room
+from clickscape.pipeline.sources.scanning.catalog import build_catalog, typed_in
+from clickscape.pipeline.sources.scanning.scan import EVENT_ROLES
 from clickscape.pipeline.sources.table import File, Table
-from clickscape.pipeline.sources.texts import Texts
 
 EXAMPLES = 3
 EXAMPLE_LENGTH = 40  # characters, so that three fit on a line

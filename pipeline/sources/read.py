@@ -12,22 +12,23 @@ import pandas as pd
 import pyarrow as pa
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.sources import files, roles
-from clickscape.pipeline.sources.ahead import ahead
-from clickscape.pipeline.sources.assemble import assemble
-from clickscape.pipeline.sources.attributes import Candidate, choose_attributes
-from clickscape.pipeline.sources.batches import BatchedLog, Reading, Span, spans_for
+from clickscape.pipeline.log.ahead import ahead
+from clickscape.pipeline.log.batches import BatchedLog, Reading, Span, spans_for
+from clickscape.pipeline.log.events import EventLog
+from clickscape.pipeline.log.scratch import DISK_FULL, Scratch, disk_full, needing_room
+from clickscape.pipeline.log.stored import LogBuilder
+from clickscape.pipeline.sources.columns import roles
+from clickscape.pipeline.sources.columns.attributes import Candidate, choose_attributes
+from clickscape.pipeline.sources.columns.exports import flattened
+from clickscape.pipeline.sources.columns.plan import make_plan, no_events
 from clickscape.pipeline.sources.database import connect
-from clickscape.pipeline.sources.exports import flattened
-from clickscape.pipeline.sources.formats import frame
-from clickscape.pipeline.sources.log import EventLog
-from clickscape.pipeline.sources.plan import make_plan, no_events
-from clickscape.pipeline.sources.privacy import Typing
-from clickscape.pipeline.sources.scratch import DISK_FULL, Scratch, disk_full, needing_room
-from clickscape.pipeline.sources.skips import list_rows, summarise
-from clickscape.pipeline.sources.source import Source
-from clickscape.pipeline.sources.spill import Spill
-from clickscape.pipeline.sources.stored import Shelf
+from clickscape.pipeline.sources.files import opening
+from clickscape.pipeline.sources.files.formats import frame
+from clickscape.pipeline.sources.privacy.typed import Typing
+from clickscape.pipeline.sources.scanning.assemble import assemble
+from clickscape.pipeline.sources.scanning.skips import list_rows, summarise
+from clickscape.pipeline.sources.scanning.source import Source
+from clickscape.pipeline.sources.scanning.spill import Spill
 from clickscape.pipeline.sources.table import File, Skip, Table
 
 
@@ -46,7 +47,7 @@ def read_events(
     chosen = columns or {}
     roles.check_roles(chosen)
     sources: Sequence[pd.DataFrame | Path] = (
-        [source] if isinstance(source, pd.DataFrame) else files.listed(list(map(Path, source)))
+        [source] if isinstance(source, pd.DataFrame) else opening.listed(list(map(Path, source)))
     )
     if not sources:
         raise InputError("No file was given. Name at least one event log.")
@@ -71,14 +72,14 @@ def _batched(sources: Sequence[Source], picked: bool) -> BatchedLog:
         return assemble(parts, typing, picked) if any(len(part.time) for part in parts) else None
 
     rows, found = [], []
-    with Shelf() as shelf, closing(ahead(batch, spans_for(sum(source.events for source in sources)))) as batches:
+    with LogBuilder() as builder, closing(ahead(batch, spans_for(sum(source.events for source in sources)))) as batches:
         for log, candidates in filter(None, batches):
-            shelf.add(log)
+            builder.add(log)
             rows.append(log.visitors.index)
             found.append(candidates)
         chosen = choose_attributes(found, picked)
         tables = [pd.DataFrame({name: last[i] for name, last in chosen.items()}, own) for i, own in enumerate(rows)]
-        return shelf.batched([table.fillna("") for table in tables])
+        return builder.batched([table.fillna("") for table in tables])
 
 
 def _parts(
@@ -91,7 +92,7 @@ def _parts(
         name = source.name if source.is_file() else str(source)
         with TemporaryDirectory(dir=scratch) as copies:
             try:
-                yield from files.parts(File(name, source, Path(copies)), partial(roles.is_known, chosen))
+                yield from opening.parts(File(name, source, Path(copies)), partial(roles.is_known, chosen))
             except OSError as error:
                 raise unreadable(name, error) from error
 
@@ -112,7 +113,7 @@ def _read(
                 table = flattened(frame.open_frame(source, database), database)
             else:
                 file = replace(source, scratch=Path(scratch))
-                table = files.open_part(file, database, partial(roles.is_known, chosen))
+                table = opening.open_part(file, database, partial(roles.is_known, chosen))
             plan = make_plan(table, chosen, database, attributes)
             roles.check_needed(table, chosen, plan.roles)
             scanned = Source.scanned(table, plan, database, day_first, spill)

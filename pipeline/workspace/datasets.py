@@ -14,10 +14,10 @@ import pandas as pd
 from filelock import FileLock
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.sources.ahead import ahead
-from clickscape.pipeline.sources.batches import Batch, BatchedLog, Reading
-from clickscape.pipeline.sources.scratch import needing_room
-from clickscape.pipeline.sources.stored import Stored, intact
+from clickscape.pipeline.log.ahead import ahead
+from clickscape.pipeline.log.batches import Batch, BatchedLog, Reading
+from clickscape.pipeline.log.scratch import needing_room
+from clickscape.pipeline.log.stored import Stored, intact
 from clickscape.pipeline.workspace.fingerprints import digest
 
 ABOUT = "dataset.json"

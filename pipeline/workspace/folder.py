@@ -13,15 +13,15 @@ import platformdirs
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.interests.profiles.store import ProfileStore
+from clickscape.pipeline.log.batches import Reading
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.batches import Reading
 from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.sources.merge import merged
-from clickscape.pipeline.workspace.cache import Cache
+from clickscape.pipeline.storage.cache import Cache
+from clickscape.pipeline.storage.notes import Notes
 from clickscape.pipeline.workspace.datasets import Dataset, Datasets
 from clickscape.pipeline.workspace.fingerprints import fingerprint, unhashed_bytes
-from clickscape.pipeline.workspace.notes import Notes
 from clickscape.pipeline.workspace.upgrade import bring_up_to_date
 
 if TYPE_CHECKING:

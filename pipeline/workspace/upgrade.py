@@ -7,9 +7,9 @@ from pathlib import Path
 
 from clickscape.pipeline.arrays import hashes
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.sources.batches import Batch, Held, spans_for
-from clickscape.pipeline.sources.log import EventLog
-from clickscape.pipeline.sources.stored import TABLES, read_log
+from clickscape.pipeline.log.batches import Batch, Held, spans_for
+from clickscape.pipeline.log.events import EventLog
+from clickscape.pipeline.log.stored import TABLES, read_log
 from clickscape.pipeline.workspace.datasets import BATCHES, DRAFT, Datasets, write_batches
 
 FORMAT = "2"

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from clickscape.dashboard.guard import PASSWORD_VARIABLE
+from clickscape.dashboard.security.guard import PASSWORD_VARIABLE
 from tests.browser.steps import title
 
 PASSWORD, PREFIX = "correct horse", "/team/clickscape"

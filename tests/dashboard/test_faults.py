@@ -12,7 +12,7 @@ from benchmarks.faults import Trial, recoveries
 from benchmarks.live_server import Server
 from clickscape.pipeline import results
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.workspace import cache
+from clickscape.pipeline.storage import cache
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
 

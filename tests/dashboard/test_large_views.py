@@ -14,7 +14,7 @@ from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.view import Services
 from clickscape.pipeline import stages
 from clickscape.pipeline.explanations.cluster_notes import annotate
-from clickscape.pipeline.sources import batches
+from clickscape.pipeline.log import batches
 from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs

@@ -7,7 +7,7 @@ import pytest
 from clickscape.dashboard.cli import main, serve
 from clickscape.dashboard.cli.arguments import parse
 from clickscape.dashboard.cli.password import chosen_password
-from clickscape.dashboard.guard import PASSWORD_VARIABLE
+from clickscape.dashboard.security.guard import PASSWORD_VARIABLE
 from clickscape.pipeline.errors import InputError
 
 

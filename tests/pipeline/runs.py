@@ -8,9 +8,9 @@ import pandas as pd
 
 from clickscape.pipeline.arrays import hashes
 from clickscape.pipeline.lexicon.build import build_lexicon
+from clickscape.pipeline.log.batches import BatchedLog
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.batches import BatchedLog
 from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.sources.read import read_events
 from clickscape.pipeline.workspace.folder import Workspace

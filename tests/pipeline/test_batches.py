@@ -18,7 +18,7 @@ from clickscape.pipeline.interests.profiles.stages import for_profiles
 from clickscape.pipeline.interests.profiles.subjects import find_subject
 from clickscape.pipeline.labels.known import labels_of
 from clickscape.pipeline.labels.prediction import label_table
-from clickscape.pipeline.outliers.ranking import ranking
+from clickscape.pipeline.ranking import ranking
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import simulate
 from tests.pipeline.logs import visits

@@ -9,7 +9,7 @@ from clickscape.pipeline import stages
 from clickscape.pipeline.run import NotReady, Run, stage
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.sources.read import read_events
-from clickscape.pipeline.workspace.cache import Cache
+from clickscape.pipeline.storage.cache import Cache
 from tests.pipeline.logs import two_kinds
 
 SLOW = [stages.vectors, stages.sweep, stages.places]

@@ -6,8 +6,8 @@ import pytest
 from benchmarks.cluster import running
 from clickscape.dashboard.cli import main
 from clickscape.pipeline import InputError, analyze, results, scheduler, stages
+from clickscape.pipeline.log import batches
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources import batches
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
 

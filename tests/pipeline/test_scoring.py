@@ -5,7 +5,7 @@ import pytest
 
 from clickscape.pipeline import InputError, scoring
 from clickscape.pipeline.results import visitor_table
-from clickscape.pipeline.workspace.cache import Cache
+from clickscape.pipeline.storage.cache import Cache
 from clickscape.sample_data import simulate
 from tests.pipeline.logs import visits
 from tests.pipeline.runs import run_of, wordy_kinds

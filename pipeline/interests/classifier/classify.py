@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clickscape.pipeline.arrays import batches
+from clickscape.pipeline.arrays import slices
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.classifier import METHODS, knn, recommended
 from clickscape.pipeline.interests.classifier.addresses import address, split_address
@@ -47,7 +47,7 @@ class Classifier:
             return pd.DataFrame({"category": UNCLASSIFIED, "score": 0.0, "terms": ""}, pages.index)
         lessons = pd.DataFrame() if taught is None else self._read(taught).assign(category=taught["category"].array)
         size = int(np.clip(BATCH_COSINES // len(self._postings.categories), 1, BATCH_PAGES))
-        found = [self._batch(self._read(pages.iloc[rows]), lessons) for rows in batches(len(pages), size)]
+        found = [self._batch(self._read(pages.iloc[rows]), lessons) for rows in slices(len(pages), size)]
         return pd.concat(found).set_axis(pages.index)
 
     def _read(self, pages: pd.DataFrame) -> pd.DataFrame:

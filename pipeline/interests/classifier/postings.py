@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from clickscape.pipeline.arrays import spans
+from clickscape.pipeline.arrays import ragged
 from clickscape.pipeline.interests.classifier.storage import mapped_fields
 
 
@@ -28,7 +28,7 @@ class Postings:
     def rows(self, terms: np.ndarray) -> sparse.csr_array:
         """(terms, voters), reading only these terms from the disk. The row of term -1 is empty."""
         known = terms >= 0
-        places, offsets = spans(self.offsets, terms[known])
+        places, offsets = ragged(self.offsets, terms[known])
         starts = offsets[np.append(0, np.cumsum(known))].astype(np.int32)
         return sparse.csr_array((self.weights[places], self.voters[places], starts), (len(terms), len(self.categories)))
 

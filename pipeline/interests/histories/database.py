@@ -7,8 +7,8 @@ from contextlib import closing, suppress
 import pandas as pd
 
 from clickscape.pipeline.interests.histories.rows import Rows
+from clickscape.pipeline.sources.columns.times import LATEST, UNREADABLE
 from clickscape.pipeline.sources.table import File
-from clickscape.pipeline.sources.times import LATEST, UNREADABLE
 
 MAGIC = b"SQLite format 3\0"
 COMPANIONS = ("-wal", "-journal")  # the latest visits, and the means to undo a write that is half done

@@ -15,11 +15,11 @@ from clickscape.pipeline.interests.histories.addresses import without_secrets
 from clickscape.pipeline.interests.histories.database import MAGIC, Database
 from clickscape.pipeline.interests.histories.formats import chrome, firefox, table, url_list
 from clickscape.pipeline.interests.histories.rows import Rows
-from clickscape.pipeline.sources.formats import parquet
+from clickscape.pipeline.sources.columns.times import UNREADABLE
+from clickscape.pipeline.sources.files.formats import parquet
+from clickscape.pipeline.sources.files.unpack import as_text, decompressed, head
 from clickscape.pipeline.sources.read import unreadable
 from clickscape.pipeline.sources.table import File
-from clickscape.pipeline.sources.times import UNREADABLE
-from clickscape.pipeline.sources.unpack import as_text, decompressed, head
 
 BROWSERS = (chrome, firefox)
 

@@ -17,9 +17,9 @@ from clickscape.pipeline.interests.ontology.entries import Entries, Row, Selecti
 from clickscape.pipeline.interests.ontology.formats import curlie, dmoz, documents, tsv
 from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.progress import Progress, Report, silent
+from clickscape.pipeline.sources.files.unpack import decompressed, head
 from clickscape.pipeline.sources.read import unreadable
 from clickscape.pipeline.sources.table import File
-from clickscape.pipeline.sources.unpack import decompressed, head
 
 DOWNLOADING, UNPACKING, READING = "Downloading", "Unpacking", "Reading entries"
 FILE_FORMATS = (curlie, dmoz, tsv)  # the first to claim a file gets it

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from clickscape.pipeline.progress import Progress
-from clickscape.pipeline.sources.unpack import CHUNK
+from clickscape.pipeline.sources.files.unpack import CHUNK
 
 
 def stretches_of(stream: IO[bytes], size: int, progress: Progress) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import batches, on_distinct
+from clickscape.pipeline.arrays import on_distinct, slices
 from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.interests.profiles.sensitive import sensitive_pages
 from clickscape.pipeline.progress import Progress
@@ -45,7 +45,7 @@ def classified(
 ) -> pd.DataFrame:
     """`pages` (url, title) with the other columns of `Browsing.pages`. `read` is what the classifier sees of them."""
     classifier, taught, parts = ontology.classifier(), taught_by(corrections), []
-    for rows in batches(max(len(pages), 1), BATCH):
+    for rows in slices(max(len(pages), 1), BATCH):
         parts.append(classifier.classify(read.iloc[rows], taught=taught))
         progress(rows.stop / (len(pages) + 1))
     found = pd.concat(parts, ignore_index=True)

@@ -14,8 +14,8 @@ from clickscape.pipeline.interests.profiles.browsing import (
     distinct_pages,
 )
 from clickscape.pipeline.interests.profiles.site import pages_of_site, topical
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.run import Run, stage
-from clickscape.pipeline.sources.log import EventLog
 from clickscape.pipeline.workspace.folder import Workspace
 
 

@@ -11,8 +11,8 @@ import pandas as pd
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.settings import Correction
-from clickscape.pipeline.workspace.cache import Cache
-from clickscape.pipeline.workspace.database import transaction
+from clickscape.pipeline.storage.cache import Cache
+from clickscape.pipeline.storage.database import transaction
 
 # A `source` is the id of a history or of a dataset.
 SCHEMA = """

@@ -15,8 +15,8 @@ from clickscape.pipeline.interests.profiles.browsing import Browsing
 from clickscape.pipeline.interests.profiles.lens import Lens
 from clickscape.pipeline.interests.profiles.profile import Profile
 from clickscape.pipeline.interests.profiles.stages import histories, site_pages, workspace_of
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.run import Run
-from clickscape.pipeline.sources.log import EventLog
 from clickscape.pipeline.stages import audience, sample, sampled, sieve
 
 EVERYONE, VISITOR, HISTORY, LIVE = "everyone", "visitor:", "history:", "live:"

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.special import betaln
 
 from clickscape.pipeline.arrays import in_order
+from clickscape.pipeline.log.events import SECOND
 from clickscape.pipeline.outliers.finding import Finding, strongest_of
 from clickscape.pipeline.outliers.norms import Judge
 from clickscape.pipeline.outliers.trail import INSTANT, Trail
 from clickscape.pipeline.outliers.usual import rate_by_action
-from clickscape.pipeline.sources.log import SECOND
 from clickscape.pipeline.wording import counted, percent
 
 REACH = 6  # events: room to correct a field or two between tries

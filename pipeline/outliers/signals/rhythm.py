@@ -5,10 +5,10 @@ from statistics import median
 
 import numpy as np
 
+from clickscape.pipeline.log.events import SECOND
 from clickscape.pipeline.outliers.finding import Finding, in_grains, strongest_stretch
 from clickscape.pipeline.outliers.trail import INSTANT, Trail
 from clickscape.pipeline.outliers.usual import CONTEXTS, cells_of, share_of, smallness
-from clickscape.pipeline.sources.log import SECOND
 from clickscape.pipeline.wording import duration, percent
 
 WINDOW = 5  # pauses: enough to see a beat, few enough to see a short one

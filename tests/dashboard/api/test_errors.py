@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 import pytest
 
 from clickscape.dashboard.api.bodies import MOST_BYTES, MOST_BYTES_READ
-from clickscape.dashboard.web_server import web_server
+from clickscape.dashboard.cli.web_server import web_server
 from clickscape.pipeline.live.credentials import Kind
 from tests.dashboard.api.callers import PAGES, refusal
 

@@ -10,7 +10,7 @@ from clickscape.pipeline.explanations.journeys import journeys
 from clickscape.pipeline.explanations.portrait import Portrait
 from clickscape.pipeline.explanations.timeline import timeline
 from clickscape.pipeline.explanations.visitors import similar
-from clickscape.pipeline.outliers.ranking import ranking
+from clickscape.pipeline.ranking import ranking
 from clickscape.pipeline.results import Analysis, remarks
 from tests.pipeline.logs import two_kinds, visits
 from tests.pipeline.runs import run_of

@@ -6,7 +6,7 @@ from clickscape.pipeline.labels.known import labels_of_attribute, read_labels
 from clickscape.pipeline.labels.own import label_as, remove_class
 from clickscape.pipeline.settings import Labels
 from clickscape.pipeline.sources.read import read_events
-from clickscape.pipeline.workspace.notes import Notes
+from clickscape.pipeline.storage.notes import Notes
 
 IDS = ["007", "1.50", "=1+1", "12"]
 EXPECTED = Labels(("007", "1.50", "=1+1"), ("bot", "customer", "café"))

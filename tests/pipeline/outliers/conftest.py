@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from clickscape.pipeline.lexicon.build import Lexicon, build_lexicon
+from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.outliers.score import score_visitors
-from clickscape.pipeline.sources.log import EventLog
 from clickscape.pipeline.sources.read import read_events
 from clickscape.sample_data import simulate
 

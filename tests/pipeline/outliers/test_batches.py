@@ -12,7 +12,7 @@ from pandas.testing import assert_frame_equal
 from sklearn.metrics import average_precision_score
 
 from clickscape.pipeline.outliers.score import fit_norms, ranked, score_batch
-from clickscape.pipeline.workspace.codec import decode, encode
+from clickscape.pipeline.storage.codec import decode, encode
 from tests.pipeline.logs import random_paths, visits
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

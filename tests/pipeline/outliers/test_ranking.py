@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clickscape.pipeline.outliers.ranking import ranking
+from clickscape.pipeline.ranking import ranking
 from clickscape.pipeline.results import SET_ASIDE
 from tests.pipeline.logs import random_paths, two_kinds, visits
 from tests.pipeline.runs import opener, rows_of, run_of

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score
 
+from clickscape.pipeline.log.events import SECOND
 from clickscape.pipeline.outliers.score import score_visitors
-from clickscape.pipeline.sources.log import SECOND
 from tests.pipeline.logs import random_paths, visits
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -7,8 +7,8 @@ from unittest.mock import patch
 
 import pandas as pd
 
-from clickscape.pipeline.sources import batches
-from clickscape.pipeline.sources.batches import Reading
+from clickscape.pipeline.log import batches
+from clickscape.pipeline.log.batches import Reading
 from clickscape.pipeline.sources.read import read_events
 
 T0 = 1_710_408_600  # 2024-03-14 09:30:00 UTC

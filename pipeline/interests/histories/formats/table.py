@@ -7,11 +7,11 @@ from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.histories.rows import Rows
-from clickscape.pipeline.sources import times
+from clickscape.pipeline.sources.columns import times
+from clickscape.pipeline.sources.columns.plan import make_plan
+from clickscape.pipeline.sources.columns.roles import FOLDED, find, fold
 from clickscape.pipeline.sources.database import connect
-from clickscape.pipeline.sources.files import open_file
-from clickscape.pipeline.sources.plan import make_plan
-from clickscape.pipeline.sources.roles import FOLDED, find, fold
+from clickscape.pipeline.sources.files.opening import open_file
 from clickscape.pipeline.sources.table import File, Table
 
 # An event log's names, and those of the tools that export a browser's history.

@@ -7,10 +7,10 @@ from itertools import islice
 
 from clickscape.pipeline.interests.histories.addresses import BARE_HOST
 from clickscape.pipeline.interests.histories.formats.table import NAMES
-from clickscape.pipeline.sources.formats.delimited import DELIMITERS, TITLE_LINES
-from clickscape.pipeline.sources.roles import fold
+from clickscape.pipeline.sources.columns.roles import fold
+from clickscape.pipeline.sources.files.formats.delimited import DELIMITERS, TITLE_LINES
+from clickscape.pipeline.sources.files.unpack import head
 from clickscape.pipeline.sources.table import File
-from clickscape.pipeline.sources.unpack import head
 
 URL = re.compile(rf"[a-z-]+://|about:|{BARE_HOST}", re.IGNORECASE)
 TIME = re.compile(r"\d{9,}(\.\d+)?$|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}($|[T ,]+\d\d?:)")

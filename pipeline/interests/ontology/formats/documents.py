@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from clickscape.pipeline.arrays import batches
+from clickscape.pipeline.arrays import slices
 from clickscape.pipeline.interests.classifier.reading import read_pages
 from clickscape.pipeline.interests.ontology.entries import Row
 from clickscape.pipeline.progress import Progress
@@ -41,7 +41,7 @@ def _visible(names: list[str]) -> list[str]:
 
 
 def _documents(files: list[Path], category: str) -> list[Row]:
-    found = [row for some in batches(len(files), FILES_AT_ONCE) for row in _read(files[some], category)]
+    found = [row for some in slices(len(files), FILES_AT_ONCE) for row in _read(files[some], category)]
     if sum(not isinstance(row, str) for row in found) >= FEWEST_FILES:
         return found
     return [row if isinstance(row, str) else f"folder of fewer than {FEWEST_FILES} documents" for row in found]

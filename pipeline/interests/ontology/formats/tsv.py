@@ -8,10 +8,10 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.ontology.entries import COLUMNS, Row
 from clickscape.pipeline.interests.ontology.lines import lines_of
 from clickscape.pipeline.progress import Progress
-from clickscape.pipeline.sources.formats.delimited import TITLE_LINES
-from clickscape.pipeline.sources.roles import fold
+from clickscape.pipeline.sources.columns.roles import fold
+from clickscape.pipeline.sources.files.formats.delimited import TITLE_LINES
+from clickscape.pipeline.sources.files.unpack import as_text
 from clickscape.pipeline.sources.table import File
-from clickscape.pipeline.sources.unpack import as_text
 
 CREDIT = ""
 QUOTED = re.compile(r'"((?:[^"]|"")*+)"')

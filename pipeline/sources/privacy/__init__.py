@@ -1,0 +1,1 @@
+"""What must not enter a log: typed text and secrets."""

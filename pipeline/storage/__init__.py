@@ -1,0 +1,1 @@
+"""What a run keeps: results in the cache, and users' notes."""
