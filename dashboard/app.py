@@ -1,5 +1,6 @@
 """The app factory."""
 
+import mimetypes
 from pathlib import Path
 
 import dash
@@ -43,6 +44,8 @@ PAGES = (
     visitor.PAGE,
 )
 REACT = "19.2.4"  # dash-mantine-components needs 19, and Dash defaults to 18
+# Windows' registry can give these another type, and the browser would then refuse them.
+ASSET_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="./assets/icons/logo.svg">{%css%}</head>
@@ -51,6 +54,8 @@ INDEX = """<!DOCTYPE html>
 
 
 def create_app(services: Services) -> Dash:
+    for suffix, kind in ASSET_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     dash._dash_renderer._set_react_version(REACT)
     app = Dash(
         __name__,

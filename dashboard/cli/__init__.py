@@ -14,9 +14,9 @@ COLLECT_EVERY = 50_000  # new objects; at the default of 700, importing the libr
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = parse(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # names can hold any character, and a console cannot
+        sys.stdout.reconfigure(errors="replace")  # names and help can hold any character, and a console cannot
+    options = parse(sys.argv[1:] if arguments is None else arguments)
     gc.set_threshold(COLLECT_EVERY)
     atexit.register(gc.freeze)  # spares the exit a last walk over every object
     try:

@@ -96,7 +96,7 @@ class Datasets:
             if folder.name in self:
                 for version in folder.iterdir():
                     if version.is_dir() and version.name != self[folder.name].version:
-                        shutil.rmtree(version)
+                        shutil.rmtree(version, ignore_errors=True)  # Windows keeps a file that is being read
             elif re.fullmatch(f"{DRAFT}.*|[0-9a-f]{{16}}", folder.name):
                 shutil.rmtree(folder)
 
