@@ -1,8 +1,24 @@
+import os
+
 import pytest
 from hypothesis import settings
 
+SLOW_FIRST = ("tests/test_docs.py", "tests/browser/", "tests/dashboard/", "tests/pipeline/test_")
+THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS")
+
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    """Parallel workers inherit one native thread each, or their pools would fight over the cores."""
+    if config.getoption("numprocesses"):
+        os.environ.update(dict.fromkeys(THREAD_POOLS, "1"))
+
+
+def pytest_collection_modifyitems(items):
+    """So that no worker is left with a slow file while the others have finished."""
+    items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in SLOW_FIRST])
 
 
 @pytest.fixture(scope="session", autouse=True)
