@@ -12,7 +12,7 @@ from scipy import sparse
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.explanations.cluster_notes import named_clusters
 from clickscape.pipeline.explanations.split import Split, split, widened
-from clickscape.pipeline.explanations.stages import measures, names_of, patterns
+from clickscape.pipeline.explanations.stages import measures, names, names_of, patterns
 from clickscape.pipeline.lexicon.build import Lexicon
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.stages import audience, clusters, lexicon, places, vectors
@@ -84,7 +84,7 @@ def split_of(run: Run, group: Group) -> Split:
             split(run[patterns], covered(group.members), covered(siblings.members), pruned), run[vectors], group.members
         )
 
-    return run.remembered(clusters, f"split {group.key}", work_out)
+    return run.remembered(names, f"split {group.key}", work_out)
 
 
 def parts_of(run: Run, group: Group) -> list[Group]:
@@ -92,10 +92,10 @@ def parts_of(run: Run, group: Group) -> list[Group]:
     parts = split_of(run, group).parts
     if not parts.any():
         return []
-    names = run.remembered(clusters, f"names {group.key}", lambda: names_of(run, group.members, parts))
+    named = run.remembered(names, f"names {group.key}", lambda: names_of(run, group.members, parts))
     return [
         Group(f"{group.key}.{part}", name, group.members[parts == part], group.cluster)
-        for part, name in enumerate(names)
+        for part, name in enumerate(named)
     ]
 
 

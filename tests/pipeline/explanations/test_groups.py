@@ -76,6 +76,16 @@ def test_a_split_finds_subgroups_under_what_they_share():
     assert find_group(run, "0.1").members.tolist() == list(range(30, 50))
 
 
+def test_a_split_follows_a_renamed_event():
+    paths = ["hub desk hub desk hub desk " + path for path in (*random_paths(30, "abc"), *random_paths(20, "def"))]
+    events = visits(*paths, *random_paths(30, "uvwxyz"), gap=5).rename(columns={"url": "event"})
+    renamed = tuple((f"Did /{letter}", f"Chose {letter}") for letter in "abcdef")
+    run = run_of(events, k=2)
+    parts_of(run, find_group(run, "0"))
+    after = run.having(renamed=renamed)
+    assert all("Chose" in part.name for part in parts_of(after, find_group(after, "0")))
+
+
 def test_identical_visitors_cannot_be_split():
     run = run_of(visits(*["a b"] * 30, *["x y"] * 25, gap=5), k=2)
     assert parts_of(run, find_group(run, "0")) == []
