@@ -141,7 +141,7 @@ class Jobs:
                 attempt = job.attempt + 1 if job and job.state == "done" else 1
                 names = tuple((each.function.__module__, each.function.__name__) for each in missing)
                 job = self._jobs[_key(run, wanted)] = Job(Analyse(run.dataset, run.settings, names), attempt=attempt)
-                umap = run.settings.projection == "umap" and any("projection" in each.settings for each in missing)
+                umap = run.settings.projection == "umap" and any(map(_needs_map, missing))
                 (self.umap_lane() if umap else self._lanes["main"]).add(job)
         return job
 
@@ -175,3 +175,7 @@ class Jobs:
 
 def _key(run: Run, wanted: Sequence[Stage[Any]]) -> frozenset[str]:
     return frozenset(run.key(earlier) for each in wanted for earlier in each.lineage if earlier.step)
+
+
+def _needs_map(wanted: Stage[Any]) -> bool:
+    return any("projection" in earlier.settings for earlier in wanted.lineage)

@@ -2,6 +2,7 @@ import math
 import os
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -93,3 +94,12 @@ def test_cancelling_frees_the_worker(jobs, run):
 def test_a_dead_worker_fails_its_job_and_is_replaced(jobs, run):
     assert ended(jobs.ask(run, [fatal])) == ("failed", "The worker stopped, perhaps for lack of memory.")
     assert ended(jobs.ask(run.having(model="FB-1"), [stages.vectors])) == ("done", "")
+
+
+def test_every_umap_map_goes_to_the_umap_worker(jobs, run, monkeypatch):
+    queued, umap = [], run.having(projection="umap")
+    monkeypatch.setattr(jobs, "umap_lane", lambda: SimpleNamespace(add=queued.append))
+    umap.cache.fetch(umap.key(stages.projection), lambda: "umap", store=True)  # as any earlier map leaves it
+    job = jobs.ask(umap, [stages.places])
+    job.state = "cancelled"
+    assert queued == [job]
