@@ -82,9 +82,9 @@ class Datasets:
             (self._folder / self[identifier].id / ABOUT).unlink()
             self._sweep()
 
-    def read(self, identifier: str) -> Reading:
-        """The events stay on disk until their batch is loaded."""
-        folder = (self._folder / identifier / self[identifier].version).absolute()
+    def read(self, identifier: str, version: str = "") -> Reading:
+        """The latest version, unless one is named. The events stay on disk until their batch is loaded."""
+        folder = (self._folder / identifier / (version or self[identifier].version)).absolute()
         with intact(folder):
             count = int((folder / BATCHES / COUNT).read_text(encoding="utf-8"))
             skips = [pd.read_parquet(folder / f"{name}.parquet") for name in ("skipped", "skipped_rows")]

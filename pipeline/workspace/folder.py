@@ -68,7 +68,8 @@ class Workspace:
         self.cache.clear()  # results hold visitors' ids and events too, under keys that do not tell whose
 
     def run(self, dataset: str, settings: Settings) -> Run:
-        return self._run(dataset, self.datasets[dataset].version, partial(self.datasets.read, dataset), settings)
+        version = self.datasets[dataset].version
+        return self._run(dataset, version, partial(self.datasets.read, dataset, version), settings)
 
     @property
     def profiles(self) -> ProfileStore:

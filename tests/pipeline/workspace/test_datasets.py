@@ -109,3 +109,10 @@ def test_dates_are_inclusive(workspace, kept):
     assert len(workspace.run(kept, Settings(since="2024-03-15", until="2024-03-15"))[sample].code) == 2
     with pytest.raises(InputError, match="not a date"):
         Settings(since="15/03")
+
+
+def test_a_run_never_reads_events_that_were_added_after_it_began(workspace, kept, days):
+    run = workspace.run(kept, Settings())
+    workspace.extend(kept, days[1:], Choices())
+    with pytest.raises(InputError, match="has just changed"):
+        run[sample]
