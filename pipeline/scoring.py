@@ -11,6 +11,7 @@ from clickscape.pipeline.clusters import kmeans
 from clickscape.pipeline.clusters.maps import placed_among
 from clickscape.pipeline.clusters.sweep import joining
 from clickscape.pipeline.embeddings.embed import apply_embedding
+from clickscape.pipeline.embeddings.neural import NeuralEmbedding
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.explanations.stages import names
 from clickscape.pipeline.explanations.visitors import row_of
@@ -47,7 +48,19 @@ def score_events(run: Run, events: pd.DataFrame, columns: Mapping[str, str] | No
 
 def _placed(run: Run, new: Vectors) -> tuple[np.ndarray, np.ndarray]:
     """Clusters and places, from those of the visitors whom the clusters were fitted on."""
-    known = run[stages.audience].draw[: kmeans.SAMPLE]
-    vectors = run[stages.vectors][known]
+    known, vectors = _known(run)
     clusters = joining(new, vectors, run[stages.clusters][known], run.settings.algorithm)
     return clusters, placed_among(new, vectors, run[stages.places][known])
+
+
+def _known(run: Run) -> tuple[np.ndarray, Vectors]:
+    """Some members of the audience, and their vectors under the model as it is now."""
+    model = run[stages.embedding]
+    if not isinstance(model, NeuralEmbedding):
+        known = run[stages.audience].draw[: kmeans.SAMPLE]
+        return known, run[stages.vectors][known]
+    # No two trainings are alike, and the stored vectors may have outlasted theirs in the cache.
+    known = run[stages.sample_draw][: kmeans.SAMPLE]
+    return known, run.remembered(
+        stages.embedding, "known", lambda: apply_embedding(model, run[stages.sequences], known)
+    )

@@ -90,6 +90,18 @@ def audience(run: Run) -> Audience:
     return choose_audience(run.log.visitors, run[lengths], run.settings.min_events, run.settings.without)
 
 
+@stage(audience, sampled)
+def sample_draw(run: Run) -> np.ndarray:
+    """The audience's first members, who are in the sample, in the order of its `draw`."""
+    rows, draw = run[audience].rows, run[audience].draw
+    if rows[0] >= run[sampled]:
+        raise InputError(
+            "Every visitor in the sample that models are fitted on is set aside. "
+            "Exclude fewer visitors, or set a lower minimum of events."
+        )
+    return draw[rows[draw] < run[sampled]]
+
+
 @stage(sample, settings="scheme url_clusters", step="Grouping URLs")
 def url_clusters(run: Run) -> UrlClusters:
     if run.settings.scheme not in CLUSTERING_URLS:
@@ -102,16 +114,16 @@ def tokeniser(run: Run) -> Tokeniser:
     return Tokeniser(run[sieve], run.settings, run[audience].min_events, run[url_clusters])
 
 
-@stage(sample, tokeniser)
+@stage(sample, sample_draw, tokeniser)
 def sequences(run: Run) -> Sequences:
     """Of the audience's first members, who are in the sample."""
-    rows = run[audience].rows
-    return build_sequences(run[sample], run.settings, run[url_clusters]).take(rows[rows < run[sampled]])
+    rows = run[audience].rows[: len(run[sample_draw])]
+    return build_sequences(run[sample], run.settings, run[url_clusters]).take(rows)
 
 
 @stage(sequences, settings="model phrases", step="Fitting the model")
 def embedding(run: Run) -> Embedding:
-    return fit_embedding(run[sequences], run[audience].drawn_from(run[sampled]), run.settings, run.progress)
+    return fit_embedding(run[sequences], run[sample_draw], run.settings, run.progress)
 
 
 @stage(tokeniser, embedding, step="Turning visits into vectors")
@@ -155,9 +167,9 @@ def stability(run: Run) -> np.ndarray:
     return resampled_overlaps(run[vectors], run[sweep], run[audience].draw, run.settings, run.progress)
 
 
-@stage(sample, audience, step="Comparing with shuffled events")
+@stage(sample, sample_draw, step="Comparing with shuffled events")
 def chance(run: Run) -> ShuffleTest:
-    return shuffle_test(run[sample], run[audience].rows[run[audience].drawn_from(run[sampled])])
+    return shuffle_test(run[sample], run[audience].rows[run[sample_draw]])
 
 
 def _filtered(run: Run) -> bool:

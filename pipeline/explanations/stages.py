@@ -14,14 +14,13 @@ from clickscape.pipeline.explanations.patterns import Patterns, find_patterns
 from clickscape.pipeline.lexicon.build import Lexicon
 from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.run import Run, stage
-from clickscape.pipeline.stages import audience, clusters, each_named, lexicon, namer, sample, sampled
+from clickscape.pipeline.stages import audience, clusters, each_named, lexicon, namer, sample, sample_draw
 
 
-@stage(sample, lexicon, audience, step="Finding patterns")
+@stage(sample, lexicon, sample_draw, step="Finding patterns")
 def patterns(run: Run) -> Patterns:
     """Of the audience's first members, who are in the sample."""
-    rows = run[audience].rows
-    return find_patterns(run[sample], run[lexicon], rows[rows < run[sampled]])
+    return find_patterns(run[sample], run[lexicon], run[audience].rows[: len(run[sample_draw])])
 
 
 @stage(namer, lexicon, step="Measuring visits")

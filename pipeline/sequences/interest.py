@@ -23,10 +23,6 @@ class Audience:
     draw: np.ndarray  # a shuffle of 0..len(rows): any sample is its start, and hardly changes when a visitor is added
     min_events: int
 
-    def drawn_from(self, visitors: int) -> np.ndarray:
-        """The part of `draw` that is among the log's first `visitors`."""
-        return self.draw[self.rows[self.draw] < visitors]
-
 
 def events_of_interest(log: EventLog, settings: Settings) -> EventLog:
     for pattern, wanted in ((settings.include, True), (settings.exclude, False)):

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from clickscape.pipeline import inventory, results, stages
+from clickscape.pipeline import InputError, inventory, results, stages
 from clickscape.pipeline.evaluation.sample import sample_run
 from clickscape.pipeline.explanations.groups import cluster_groups, did, parts_of
-from clickscape.pipeline.explanations.stages import habits
+from clickscape.pipeline.explanations.stages import habits, patterns
 from clickscape.pipeline.explanations.timeline import timeline
 from clickscape.pipeline.explanations.visitors import row_of
 from clickscape.pipeline.interests.profiles.lens import Lens
@@ -21,7 +21,7 @@ from clickscape.pipeline.labels.prediction import label_table
 from clickscape.pipeline.ranking import ranking
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import simulate
-from tests.pipeline.logs import visits
+from tests.pipeline.logs import two_kinds, visits
 from tests.pipeline.runs import batched_run_of, run_of, wordy_kinds
 
 
@@ -128,3 +128,19 @@ def test_every_model_is_applied_to_the_later_batches(model, scheme):
     run = batched_run_of(wordy_kinds(), 2, model=model, scheme=scheme, url_clusters=100, k=3)
     found = by_visitor(run, results.visitor_table(run))["cluster"]
     assert adjusted_rand_score([0] * 60 + [1] * 40 + [2] * 25, found) > 0.9
+
+
+@pytest.mark.parametrize("emptied", [0, 1])
+def test_a_filter_may_empty_a_batch(emptied):
+    events = two_kinds()
+    gone = events["visitor"].isin(batched_run_of(events, 3).log.batches[emptied].load().visitors)
+    run = batched_run_of(events.assign(url=events["url"].mask(gone, "/gone")), 3, exclude="gone", k=2)
+    found = results.Analysis.of(run).visitors
+    assert set(found["visitor"][found["cluster"] < 0]) == set(events["visitor"][gone])
+
+
+@pytest.mark.parametrize("wanted", [stages.vectors, stages.chance, patterns])
+def test_setting_the_whole_sample_aside_is_explained(wanted):
+    run = batched_run_of(two_kinds(), 3)
+    with pytest.raises(InputError, match="in the sample"):
+        run.having(without=tuple(run.log.batches[0].load().visitors))[wanted]

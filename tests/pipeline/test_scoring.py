@@ -3,7 +3,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from clickscape.pipeline import InputError, scoring
+from clickscape.pipeline import InputError, scoring, stages
 from clickscape.pipeline.results import visitor_table
 from clickscape.pipeline.storage.cache import Cache
 from clickscape.sample_data import simulate
@@ -54,6 +54,30 @@ def test_a_newcomer_joins_their_kind_under_a_stored_model(model, tmp_path):
     paths = [" ".join(kind + first + second for first in "vuqpo" for second in "mkjhg") for kind in "ua"]
     found = scoring.score_events(run, visits(*paths, "a"))
     assert found["cluster"].tolist() == [2, 0, -1]
+
+
+def test_a_newcomer_joins_their_kind_when_the_model_was_trained_again_and_the_vectors_were_not():
+    run = run_of(wordy_kinds(), model="NN-8", k=3)
+    known, first = visitor_table(run), run[stages.embedding]
+    mirrored = replace(first, vectors=-first.vectors, weights=-first.weights)  # as good a fit as the first
+    run.cache.forget(run.key(stages.embedding))
+    run.cache.fetch(run.key(stages.embedding), lambda: mirrored, store=True)
+    assert (scoring.score_events(run, wordy_kinds())["cluster"] == known["cluster"]).mean() > 0.95
+
+
+@pytest.mark.parametrize(
+    ("new", "clustered"),
+    [
+        (visits("never seen before at all"), True),
+        (visits("a b c d e").drop(columns="time").assign(order=range(5)), True),
+        (visits("a"), False),
+    ],
+    ids=["unseen pages", "no times", "only brief visitors"],
+)
+def test_events_unlike_the_log_are_scored(run, new, clustered):
+    (found,) = scoring.score_events(run, new).itertuples()
+    assert (found.cluster >= 0) == clustered
+    assert found.outlier_score >= 0
 
 
 def test_a_bad_event_is_refused_by_its_row(run):
