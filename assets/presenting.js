@@ -39,7 +39,7 @@
   });
 
   document.addEventListener("keydown", (press) => {
-    const taken = press.altKey || press.ctrlKey || press.metaKey || press.target.closest?.("input, textarea, .table");
+    const taken = press.altKey || press.ctrlKey || press.metaKey || press.target.closest?.("input, textarea, .table, .keys");
     if (!presenting || taken || !KEYS[press.key]) return;
     press.preventDefault();
     act(KEYS[press.key]);

@@ -12,19 +12,27 @@
   }
 
   // What the style sheet does on the screen has to be in the figure itself.
-  function forPaper(trace, visibleLabels) {
+  function forPaper(trace, labels) {
     if (trace.type === "scattergl") return { ...trace, type: "scatter" }; // or an SVG would only wrap a bitmap
     if (trace.type === "sankey") return { ...trace, textfont: { color: INK, shadow: "none" } };
     if (trace.branchvalues) return { ...trace, marker: { ...trace.marker, line: { ...trace.marker.line, color: PAPER } } };
     if (trace.mode !== "text") return trace;
-    return { ...trace, textposition: "top center", text: trace.text.map((words) => (visibleLabels.has(words) ? words : "")) };
+    const sides = labels.splice(0, trace.text.length).map(sideOf);
+    return { ...trace, textposition: sides, text: trace.text.map((words, at) => (sides[at] ? words : "")) };
+  }
+
+  // Where events.js has put a label, or nothing if it found no room.
+  function sideOf(label) {
+    const { visibility, translate } = getComputedStyle(label);
+    const [x, y] = translate.split(" ").map((length) => Math.sign(Math.round(parseFloat(length))));
+    if (visibility !== "visible") return "";
+    return `${["top", "middle", "bottom"][1 + (y || 0)]} ${["left", "center", "right"][1 + (x || 0)]}`;
   }
 
   function save(chart, format) {
     const plot = chart.querySelector(".js-plotly-plot");
     if (!plot) return;
-    const labels = [...plot.querySelectorAll(".textpoint text")].filter((label) => getComputedStyle(label).visibility === "visible");
-    const visibleLabels = new Set(labels.map((label) => label.dataset.unformatted));
+    const labels = [...plot.querySelectorAll(".textpoint")];
     const layout = {
       ...plot.layout,
       paper_bgcolor: PAPER,
@@ -34,7 +42,7 @@
     };
     const size = { width: plot.clientWidth + 2 * MARGIN, height: plot.clientHeight + 2 * MARGIN };
     const image = { format, filename: fileName(chart), scale: format === "png" ? SHARPNESS : 1, ...size };
-    window.Plotly.downloadImage({ data: plot.data.map((trace) => forPaper(trace, visibleLabels)), layout }, image);
+    window.Plotly.downloadImage({ data: plot.data.map((trace) => forPaper(trace, labels)), layout }, image);
   }
 
   document.addEventListener("click", ({ target }) => {

@@ -7,8 +7,8 @@ import pandas as pd
 from flask import Flask, Response, request
 
 from clickscape.dashboard.addresses import see_other
-from clickscape.dashboard.guard import refusal
-from clickscape.dashboard.view import OFF, ON, PRESENT, Services, View
+from clickscape.dashboard.security.guard import refusal
+from clickscape.dashboard.view import OFF, ON, PRESENT, SHARED, Services, View
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.profiles.sensitive import IN_TEXT, is_sensitive
 from clickscape.pipeline.interests.profiles.subjects import VISITOR
@@ -31,8 +31,9 @@ def register(server: Flask, services: Services) -> None:
             return refusal(403, "This is not sent while presenting.")
         try:
             params = safe_params(view) if view.presenting else _real_params(view)
-        except InputError:  # the dataset or the settings are wrong, so no id can be looked up
-            params = {PRESENT: ON} if view.presenting else {}
+        except InputError:  # the dataset or the settings are wrong, so no id can be looked up; the page will say so
+            dropped = ("goal",) if view.presenting else (PRESENT,)
+            params = {name: view[name] for name in SHARED if view[name] and name not in dropped}
         query = f"?{urlencode(params)}" if params else ""
         return None if params == view.params else see_other(quote(request.path) + query)
 
@@ -45,7 +46,7 @@ def safe_params(view: View) -> dict[str, str]:
     rest = {name: value for name, value in view.params.items() if name not in (*named, *SETTINGS)}
     texts = pd.Series(rest, pd.Index(rest, dtype="str"), dtype="str")
     sensitive = texts.str.contains(IN_TEXT) if run.missing(NEEDS) else run.hides(texts)
-    sensitive |= (texts.index == "sensitive") | ((texts.index == "category") & is_sensitive(texts))
+    sensitive = sensitive | (texts.index == "sensitive") | ((texts.index == "category") & is_sensitive(texts))
     unsafe = texts.index[(sensitive & ~texts.index.isin(FILTERS)) | (run.ids.in_texts(texts) != texts)]
     return _swapped(view, aliases.get, *unsafe)
 

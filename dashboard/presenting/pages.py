@@ -62,7 +62,7 @@ def _stepper(page: Page, view: View) -> html.Div:
         _button("previous", "←", disabled=overview, **{"aria-label": "Previous"}),
         html.Span(place, role="status"),
         _button("next", "→", disabled=at == count - 1, **{"aria-label": "Next"}),
-        html.Span("Arrow keys step through the clusters. Visitors go by aliases.", className="caption"),
+        html.Span("Use the arrow keys. Visitors go by aliases.", className="caption"),
         _button("turn", ["Behaviour" if interests else "Interests", html.Kbd("I")]),
         _button("switch", ["Stop presenting", html.Kbd("Esc")]),
     ]

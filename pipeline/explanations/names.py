@@ -13,6 +13,7 @@ COMMON = 0.25  # unless this share of the others go there too
 FAINT = 0.2  # a group with no stronger pattern has nothing to be named after
 ONE_PAGE_SHARE = 0.6
 LONGEST = 38
+NAMELESS = "Mixed visits"
 
 
 def name_groups(contrasts: Sequence[pd.DataFrame], one_page_shares: Sequence[float]) -> list[str]:
@@ -31,7 +32,7 @@ def _options(contrast: pd.DataFrame, bouncing: bool) -> Iterator[str]:
     places = ranked[ranked["role"] != ""]
     strongest = ranked["strength"].max()
     if ranked.empty or strongest < FAINT:
-        base = "Mixed visits"
+        base = NAMELESS
     elif places["strength"].max() >= PLACE_FIRST * strongest:
         base = _after_places(places, bouncing)
     else:

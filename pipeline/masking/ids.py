@@ -10,13 +10,15 @@ import pandas as pd
 from clickscape.pipeline.arrays import on_distinct
 from clickscape.pipeline.log.batches import BatchedLog
 from clickscape.pipeline.masking.aliases import aliases_of
+from clickscape.pipeline.sequences.urls import templates
 from clickscape.pipeline.sources.columns.attributes import MOST_VALUES
 
 TELLING = 6  # characters; a shorter id, such as 42, is taken for one only where the text announces an id
 ANNOUNCED = re.compile(r"(?i)(?:[/=#]|(?:user|visitor|customer|account|member|id)\W{1,3})$")
 RUN = re.compile(r"\d+|[^\W\d_]+")  # an id starts and ends with one of these, so `u123456` quotes 123456
 PUNCTUATION = r"[!-/:-@\[-`{-~]"
-CUT = "…"
+CUT, FOLDED_ID = "…", ":id"
+FEW = 10  # visitors; what more ids than this have in common tells nobody apart
 NAMES_A_PERSON = re.compile(
     r"(?:^|[\W_])(?i:u{0,2}id|guid|e?mail|ip|phone|user|login|(?:user|first|last|full|sur)[\W_]?name)$|[a-z]I[dD]$"
 )
@@ -24,19 +26,20 @@ NAMES_A_PERSON = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Ids:
-    """The series have a row for each visitor of the log."""
-
-    real: pd.Series
-    aliases: pd.Series
-    folded: pd.Series  # see `_folded`
-    lengths: frozenset[int]  # of the folded ids
+    real: pd.Series  # (visitors,)
+    aliases: pd.Series  # (visitors,)
+    folded: pd.Series  # what gives a visitor away in a text: see `_folded` and `_stumps`
+    stand_ins: pd.Series  # for each of those
+    lengths: frozenset[int]  # that those have
     numbered: bool  # whether each has a digit, so that a text without one quotes none
 
     @classmethod
     def of(cls, real: pd.Series, key: bytes) -> "Ids":
-        folded = _folded(real).str.strip()
+        aliases, stumps = aliases_of(real, key), _stumps(real)
+        folded = pd.concat([stumps, _folded(real).str.strip()], ignore_index=True)
+        stand_ins = pd.concat([pd.Series(FOLDED_ID, stumps.index, dtype="str"), aliases], ignore_index=True)
         numbered = bool(folded.str.contains("[0-9]").all())
-        return cls(real, aliases_of(real, key), folded, frozenset(folded.str.len().unique().tolist()), numbered)
+        return cls(real, aliases, folded, stand_ins, frozenset(folded.str.len().unique().tolist()), numbered)
 
     def alias(self, ids: list[str]) -> dict[str, str]:
         """For those that are in the log."""
@@ -64,7 +67,7 @@ class Ids:
         plain = pd.Series([unquote(unquote(text)) for text in suspect.tolist()], suspect.index, dtype="str")
         pairs = list(zip(plain.tolist(), _folded(plain).tolist(), strict=True))
         pieces = [list(self._pieces(*pair)) for pair in pairs]
-        known = _paired(self.folded, self.aliases, list({piece for found in pieces for _, _, piece in found}))
+        known = _paired(self.folded, self.stand_ins, list({piece for found in pieces for _, _, piece in found}))
         if cut := [piece for found in pieces for _, _, piece in found if piece.endswith(CUT)]:
             begun = self.folded[self.folded.str[:TELLING].isin([piece[:TELLING] for piece in cut])]
             known |= {piece: CUT for piece in set(cut) if begun.str.startswith(piece[:-1]).any()}
@@ -90,6 +93,16 @@ class Ids:
 def _folded(texts: pd.Series) -> pd.Series:
     """In lower case and with spaces for punctuation, as names of pages and elements have it. The length is the same."""
     return texts.str.replace("İ", "i").str.lower().str.replace(PUNCTUATION, " ", regex=True)
+
+
+def _stumps(ids: pd.Series) -> pd.Series:
+    """A page’s name keeps `ann-lee-:id` of the id `ann-lee-1984`, and its topic keeps `Ann lee`."""
+    worded = ids[ids.str.contains("[A-Za-z]{3}") & ids.str.contains("[0-9]")]
+    counts = templates("/x/" + worded).str.removeprefix("/x/").value_counts()
+    rare = pd.Series(counts.index[counts <= min(FEW, len(ids) / 2)], dtype="str")
+    bare = _folded(rare.str.replace(FOLDED_ID, " ")).str.strip()
+    kept = rare.str.contains(FOLDED_ID) & (bare != "")
+    return pd.concat([_folded(rare[kept]).str.strip(), bare[kept & (bare.str.len() >= TELLING)]], ignore_index=True)
 
 
 def _announced(text: str, start: int, stop: int) -> bool:

@@ -12,6 +12,7 @@ from clickscape.pipeline import stages
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.events.stages import event_space
 from clickscape.pipeline.events.training import Space
+from clickscape.pipeline.explanations.names import NAMELESS
 from clickscape.pipeline.explanations.patterns import Patterns
 from clickscape.pipeline.explanations.stages import names, patterns
 from clickscape.pipeline.interests.profiles.browsing import Browsing
@@ -29,6 +30,7 @@ from clickscape.pipeline.storage.notes import ClusterNote, Mark, Notes
 T = TypeVar("T")
 NEEDS = (site_pages, stages.lexicon)  # what tells which pages are sensitive
 WORDS = ("name", "topic", "label", "path", "subject", "deed", "text", "reason", "url", "title", "terms", "value")
+HIDDEN_NAME = "Hidden interests"
 HIDDEN_REASON = "The details name a sensitive page, and are hidden."
 
 
@@ -157,6 +159,14 @@ def _patterns(run: MaskedRun, found: Patterns) -> Patterns:
     return Patterns(found.holds[:, kept], run.worded(found.table.iloc[kept].reset_index(drop=True)))
 
 
+def _names(run: MaskedRun, real: list[str]) -> list[str]:
+    """From the patterns that are left. A cluster that has lost all of its own is not passed off as a mixed one."""
+    if run[patterns].table.equals(run.plain[patterns].table):
+        return real
+    pairs = zip(names.function(run), real, strict=True)
+    return [name if was.startswith(NAMELESS) else name.replace(NAMELESS, HIDDEN_NAME) for name, was in pairs]
+
+
 def _scores(run: MaskedRun, scores: pd.DataFrame) -> pd.DataFrame:
     return run.worded(scores.assign(reason=scores["reason"].mask(run.hides(scores["reason"]), HIDDEN_REASON)))
 
@@ -178,7 +188,7 @@ MASKS: dict[Stage[Any], Callable[[MaskedRun, Any], Any]] = {
     stages.lexicon: _lexicon,
     stages.namer: lambda run, _: partial(_visit, run),
     patterns: _patterns,
-    names: lambda run, _: names.function(run),
+    names: _names,
     signals: _scores,
     outliers: _scores,
     event_space: _space,
