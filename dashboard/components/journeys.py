@@ -5,13 +5,18 @@ from dash import html
 
 from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.panel import chart, panel
-from clickscape.dashboard.components.portrait import colour_of
+from clickscape.dashboard.components.portrait import colour_of, drop_off_lines
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.journeys import sankey
 from clickscape.pipeline.explanations.portrait import Portrait
 from clickscape.pipeline.wording import counted, percent
 
-PAGES_LISTED = 6
+PAGES_LISTED, DROP_OFFS = 6, 4
+
+
+def drop_off_panel(portrait: Portrait) -> html.Section:
+    caption = "Pages that lose more than their share of sessions. The bar is the rate there, and the tick on the rest."
+    return panel("Where they drop off", caption, html.Div(drop_off_lines(portrait, DROP_OFFS), className="drop-offs"))
 
 
 def journey_panels(portrait: Portrait, steps: int) -> tuple[html.Section, html.Section, html.Section]:
@@ -23,7 +28,11 @@ def journey_panels(portrait: Portrait, steps: int) -> tuple[html.Section, html.S
 
     whose = "their" if portrait.sampled == len(portrait.rows) else "a sample of"
     nothing = "These visitors saw no page." if portrait.sampled else "None of these visitors is in the sample."
-    flow = chart(sankey(found.flows, shade), kind="medium") if found.sessions else empty(nothing)
+    flow = (
+        chart(sankey(found.flows, shade), name="Journeys, step by step", kind="medium")
+        if found.sessions
+        else empty(nothing)
+    )
     return (
         panel(
             "Typical journeys",

@@ -10,7 +10,7 @@ from dash import dcc, html
 from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.panel import data
 from clickscape.dashboard.components.states import empty
-from clickscape.dashboard.figures.theme import ACCENT, colour
+from clickscape.dashboard.figures.theme import ACCENT, colour, swatch
 from clickscape.dashboard.view import View
 from clickscape.pipeline.explanations.groups import Group, cluster_groups, did
 from clickscape.pipeline.explanations.portrait import Portrait
@@ -26,7 +26,7 @@ def colour_of(group: Group) -> str:
 
 
 def tinted(group: Group) -> dict[str, str]:
-    return {"--colour": colour_of(group)}
+    return swatch(colour_of(group))
 
 
 def size_of(view: View, group: Group) -> str:
@@ -55,7 +55,10 @@ def stability_tag(view: View, group: Group) -> html.Span | None:
 
 
 def pattern_lines(
-    table: pd.DataFrame, elsewhere: str = "elsewhere", none: str = "Nothing stands out beyond chance."
+    table: pd.DataFrame,
+    elsewhere: str = "elsewhere",
+    none: str = "Nothing stands out beyond chance.",
+    here: str = "here",
 ) -> list[Any]:
     """A line for each row of text, here and elsewhere, with a bar for the one and a tick for the other."""
     return [
@@ -63,10 +66,18 @@ def pattern_lines(
             line.text,
             className="pattern",
             style={"--here": f"{line.here:.1%}", "--elsewhere": f"{line.elsewhere:.1%}"},
-            **data(figure=f"{percent(line.here)} here, {percent(line.elsewhere)} {elsewhere}"),
+            **data(figure=f"{percent(line.here)} {here}, {percent(line.elsewhere)} {elsewhere}"),
         )
         for line in table.itertuples()
     ] or [empty(none)]
+
+
+def drop_off_lines(portrait: Portrait, count: int, words: str = "{}") -> list[Any]:
+    """The bar is the share of arrivals at a page that leave, and the tick the same for the group's other pages."""
+    table = portrait.drop_offs().head(count)
+    table = table.assign(text=table["stop"].map(words.format))
+    none = "No page loses them more than the others do." if portrait.sampled else "None of them is in the sample."
+    return pattern_lines(table, "on other pages", none, here="leave")
 
 
 def attribute_lines(portrait: Portrait, elsewhere: str = "elsewhere") -> list[Any]:
@@ -98,6 +109,7 @@ def card(view: View, portrait: Portrait) -> dcc.Link:
         html.P([size_of(view, group), stability_tag(view, group)], className="caption spread"),
         *([html.P(group.note, className="note")] if group.note else []),
         *pattern_lines(portrait.patterns(3)),
+        html.Div(drop_off_lines(portrait, 1, "Drop off at “{}”"), className="drop-off"),
         figures(view, portrait),
     ]
     return dcc.Link(parts, href=view.link("/cluster", group=group.key), className="panel card", style=tinted(group))

@@ -6,7 +6,7 @@ import dash_mantine_components as dmc
 from dash import Dash, Input, State, html
 
 from clickscape.dashboard.components.controls import event_choice
-from clickscape.dashboard.components.journeys import journey_panels
+from clickscape.dashboard.components.journeys import drop_off_panel, journey_panels
 from clickscape.dashboard.components.panel import heading, link_button, panel, popover
 from clickscape.dashboard.components.portrait import (
     attribute_lines,
@@ -21,7 +21,7 @@ from clickscape.dashboard.components.portrait import (
 )
 from clickscape.dashboard.components.split_tree import split_tree
 from clickscape.dashboard.components.states import redraw
-from clickscape.dashboard.page import Page
+from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline import results
 from clickscape.pipeline.explanations.cluster_notes import annotate, named_clusters
@@ -60,6 +60,7 @@ def layout(view: View) -> html.Div:
             className="grid halves",
         ),
         flow,
+        drop_off_panel(portrait),
         html.Div([entries, exits], className="grid halves"),
         html.Div(
             [
@@ -127,4 +128,13 @@ def _heading(view: View, portrait: Portrait) -> html.Div:
     return heading(html.Span(group.name, className="swatched"), facts, *actions)
 
 
-PAGE = Page("/cluster", "Cluster", results.NEEDS, layout, register, presentable=True)
+PAGE = Page(
+    "/cluster",
+    "Cluster",
+    results.NEEDS,
+    layout,
+    register,
+    presentable=True,
+    question="What sets this group of visitors apart from the rest?",
+    toolbar=(DATA, MODEL, CLUSTERING),
+)

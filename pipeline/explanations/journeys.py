@@ -10,6 +10,8 @@ from clickscape.pipeline.log.events import EventLog
 
 STOPS_A_STEP = 5
 OTHER, LEFT = "Other", "Left"
+BEYOND_CHANCE = 3.0  # standard errors; two would let one of a site's many pages through by luck
+FEWEST_EXITS = 5  # with fewer, a standard error means little
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,22 +23,15 @@ class Journeys:
 
 
 def journeys(log: EventLog, lexicon: Lexicon, rows: np.ndarray, steps: int) -> Journeys:
-    """A stop is a page; on a site of one page, or none, it is an event. Rows past the log's own are left out."""
-    own = log.of(rows[rows < len(log.visitors)])
-    by_page = (~lexicon.places["folder"]).sum() > 1
-    names = (lexicon.places["name"] if by_page else lexicon.actions["deed"]).to_numpy(object)
-    stop, session = (lexicon.page_of if by_page else lexicon.action_of)[own.code], np.cumsum(own.opens_session)
-    stop, session = stop[stop >= 0], session[stop >= 0]
-    moved = (np.diff(stop, prepend=-1) != 0) | (np.diff(session, prepend=0) != 0)
-    stop, session = stop[moved], session[moved]
-    starts = np.flatnonzero(np.diff(session, prepend=0))
-    ends = np.append(starts[1:], len(stop))[: len(starts)]
+    """Rows past the log's own are left out."""
+    names, stop, starts, ends = _walks(log, lexicon, rows)
+    places = lexicon.places if _by_page(lexicon) else None
     columns = []
     for step in range(steps):
         going = starts + step < ends
         column = np.full(len(starts), None)
         column[starts + step == ends] = LEFT
-        column[going] = _commonest(stop[starts[going] + step], names, lexicon.places if by_page else None)
+        column[going] = _commonest(stop[starts[going] + step], names, places)
         columns.append(column)
     flows = pd.concat(
         pd.DataFrame({"step": step, "source": columns[step], "target": columns[step + 1]}) for step in range(steps - 1)
@@ -46,6 +41,42 @@ def journeys(log: EventLog, lexicon: Lexicon, rows: np.ndarray, steps: int) -> J
         flows.dropna().value_counts().rename("sessions").reset_index(),
         *(pd.Series(names[stop[where]], dtype="str").value_counts(normalize=True) for where in (starts, ends - 1)),
     )
+
+
+def drop_offs(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> pd.DataFrame:
+    """The stops that end more sessions than the group's usual rate would, beyond chance, the costliest first.
+
+    Columns: stop, here (the share of arrivals there that leave), elsewhere (the same over the other stops).
+    Ranking by exits alone would only list the busiest pages.
+    """
+    names, stop, _, ends = _walks(log, lexicon, rows)
+    counts = {"arrivals": stop, "exits": stop[ends - 1]}
+    table = pd.DataFrame({name: np.bincount(stops, minlength=len(names)) for name, stops in counts.items()})
+    table = table.assign(stop=names)[table["arrivals"] > 0].groupby("stop", as_index=False).sum()
+    table = table[(table["exits"] >= FEWEST_EXITS) & (table["arrivals"] < len(stop))]
+    arrivals, exits, usual = table["arrivals"], table["exits"], len(ends) / max(len(stop), 1)
+    lost, error = exits - usual * arrivals, np.sqrt(usual * (1 - usual) * arrivals * (1 - arrivals / len(stop)))
+    table = table.assign(lost=lost, here=exits / arrivals, elsewhere=(len(ends) - exits) / (len(stop) - arrivals))
+    table = table[lost > BEYOND_CHANCE * error].sort_values("lost", ascending=False, kind="stable")
+    return table[["stop", "here", "elsewhere"]]
+
+
+def _by_page(lexicon: Lexicon) -> bool:
+    """A stop is a page; on a site of one page, or none, it is an event."""
+    return bool((~lexicon.places["folder"]).sum() > 1)
+
+
+def _walks(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The stops' names, every session's stops in one array without reloads, and where each starts and ends in it."""
+    own, by_page = log.of(rows[rows < len(log.visitors)]), _by_page(lexicon)
+    names = (lexicon.places["name"] if by_page else lexicon.actions["deed"]).to_numpy(object)
+    names = np.where(pd.Index(names).isin([OTHER, LEFT]), "“" + names + "”", names)  # a page may be called so too
+    stop, session = (lexicon.page_of if by_page else lexicon.action_of)[own.code], np.cumsum(own.opens_session)
+    stop, session = stop[stop >= 0], session[stop >= 0]
+    moved = (np.diff(stop, prepend=-1) != 0) | (np.diff(session, prepend=0) != 0)
+    stop, session = stop[moved], session[moved]
+    starts = np.flatnonzero(np.diff(session, prepend=0))
+    return names, stop, starts, np.append(starts[1:], len(stop))[: len(starts)]
 
 
 def _commonest(stops: np.ndarray, names: np.ndarray, places: pd.DataFrame | None) -> np.ndarray:

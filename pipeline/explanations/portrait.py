@@ -13,7 +13,7 @@ from clickscape.pipeline.arrays import dense, similarity
 from clickscape.pipeline.explanations.contrast import contrast, telling
 from clickscape.pipeline.explanations.groups import Group
 from clickscape.pipeline.explanations.habits import typical
-from clickscape.pipeline.explanations.journeys import Journeys, journeys
+from clickscape.pipeline.explanations.journeys import Journeys, drop_offs, journeys
 from clickscape.pipeline.explanations.stages import habits, patterns
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.stages import audience, lexicon, sample, vectors
@@ -59,6 +59,9 @@ class Portrait:
     def journeys(self, steps: int) -> Journeys:
         run = self.run
         return self._remembered(f"journeys {steps}", lambda: journeys(run[sample], run[lexicon], self.rows, steps))
+
+    def drop_offs(self) -> pd.DataFrame:
+        return self._remembered("drop-offs", lambda: drop_offs(self.run[sample], self.run[lexicon], self.rows))
 
     def attributes(self, values: int = 3) -> pd.DataFrame:
         """attribute, value, here, elsewhere: the commonest `values` of each attribute in the group."""
