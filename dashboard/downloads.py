@@ -5,11 +5,10 @@ from collections.abc import Callable
 import pandas as pd
 from flask import Flask, Response, abort, request
 
-from clickscape.dashboard.pages.labels import labelled_run
+from clickscape.dashboard.pages.labels import exported_labels
 from clickscape.dashboard.pages.outliers import listed_outliers
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.labels.prediction import label_table
 from clickscape.pipeline.results import cluster_table, visitor_table
 from clickscape.pipeline.run import NotReady
 from clickscape.pipeline.spreadsheet import to_csv
@@ -17,7 +16,7 @@ from clickscape.pipeline.spreadsheet import to_csv
 TABLES: dict[str, Callable[[View], pd.DataFrame]] = {
     "visitors": lambda view: visitor_table(view.run),
     "clusters": lambda view: cluster_table(view.run),
-    "labels": lambda view: label_table(labelled_run(view)),
+    "labels": exported_labels,
     "skipped": lambda view: view.run.reading.skipped_rows,
     "outliers": lambda view: listed_outliers(view).drop(columns=["x", "y"]),
 }

@@ -6,11 +6,12 @@ import dash_mantine_components as dmc
 import numpy as np
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, set_props
 
+from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.components.label_source import OWN, VERDICTS, chosen_source
 from clickscape.dashboard.components.panel import change_button, data, panel
 from clickscape.dashboard.components.states import empty, redraw
 from clickscape.dashboard.components.upload import streamed_upload
-from clickscape.dashboard.figures.theme import MUTED, colour
+from clickscape.dashboard.figures.theme import MUTED, colour, swatch
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline import stages
 from clickscape.pipeline.errors import InputError
@@ -30,6 +31,16 @@ def class_colour(found: Prediction, number: int) -> str:
 
 def label_field(identifier: str, classes: list[str], **props: Any) -> dmc.Autocomplete:
     return dmc.Autocomplete(id=identifier, data=classes, placeholder="Such as bot", size="xs", **props)
+
+
+def typed_label(text: str | None) -> str:
+    if not (text and text.strip()):
+        raise InputError("Type a label first.")
+    return text
+
+
+def export_link(view: View, only: str = "") -> str:
+    return view.link("/download/labels.csv", known=view["known"], method=view["method"], only=only)
 
 
 def editor(*controls: Any) -> html.Section:
@@ -55,8 +66,11 @@ def class_lines(view: View, found: Prediction) -> list[Any]:
         known, everyone = (np.count_nonzero(values == number) for values in (found.known, found.labels))
         words = html.Div(name, className="swatched", **data(figure=f"{known:,} known, {everyone - known:,} more"))
         remove = html.Button("Remove", id={"unlabel": name}, className="button", title=f"Remove every “{name}” label")
-        style = {"--colour": class_colour(found, number)}
-        lines.append(html.Div([words, remove if own and known else None], className="label-class spread", style=style))
+        style = swatch(class_colour(found, number))
+        title = f"Download the visitors labelled “{name}”"
+        save = html.A(icon("download"), href=export_link(view, name), download="", className="button", title=title)
+        buttons = html.Div([remove if own and known else None, save], className="row")
+        lines.append(html.Div([words, buttons], className="label-class spread", style=style))
     return [*(lines or [empty("None yet.")]), *([] if own else [change_button("Edit your own labels", labels="")])]
 
 
@@ -130,9 +144,7 @@ def _register_lasso(app: Dash, services: Services) -> None:
         if not any(clicks):
             return
         view, removing = services.view(search), ctx.triggered_id["lasso"] == "unlabel"
-        if not removing and not (name or "").strip():
-            raise InputError("Type a label first.")
-        label_as(view.notes, lassoed(view), "" if removing else name or "")
+        label_as(view.notes, lassoed(view), "" if removing else typed_label(name))
         redraw()
 
 

@@ -13,9 +13,11 @@ from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.confusion import confusion_matrix
 from clickscape.dashboard.view import View
 from clickscape.pipeline.labels.known import NOT_SURE
+from clickscape.pipeline.labels.positives import POSITIVE
 from clickscape.pipeline.labels.prediction import Prediction, prediction
 from clickscape.pipeline.labels.quality import class_table, confusion, overall
 from clickscape.pipeline.labels.queue import worth_labelling
+from clickscape.pipeline.outliers.stages import outliers
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.wording import counted, percent
 
@@ -48,7 +50,12 @@ def quality_panel(found: Prediction) -> html.Section:
         html.Div(percent(value), **data(label=FIGURES[name][0], other=FIGURES[name][1]))
         for name, value in overall(found).items()
     ]
-    matrix = chart(confusion_matrix(counts), id="confusion", kind="medium" if len(counts) > 4 else "short")
+    matrix = chart(
+        confusion_matrix(counts),
+        name="Known against predicted labels",
+        id="confusion",
+        kind="medium" if len(counts) > 4 else "short",
+    )
     measures = None if found.positives_only else _measures(class_table(found))
     return panel(title, caption, html.Div(figures, className="figures"), measures, matrix, kind="glance trust")
 
@@ -72,11 +79,14 @@ def queue_panel(view: View, run: Run) -> html.Section:
 
 def _queued(view: View, found: Prediction, row: int) -> html.Div:
     visitor, chances = view.run.log.visitors[row], found.chances[row]
-    guess = f"{percent(chances.max())} {found.classes[chances.argmax()]}" if chances.any() else NOT_SURE
+    told = POSITIVE if found.positives_only else chances.argmax()
+    guess = f"{percent(chances[told])} {found.classes[told]}" if chances.any() else NOT_SURE
     about = data(figure=f"{counted(view.run.log.lengths[row], 'event')} · {guess}")
     buttons: list[Any] = [
         answer_button(view, visitor, found.classes[number], style={"--colour": class_colour(found, number)})
         for number in sorted(np.argsort(-chances, kind="stable")[:ANSWERS])
     ]
     link = html.Div(dcc.Link(visitor, href=view.link("/visitor", id=visitor)), **about)
-    return html.Div([link, html.Div(buttons, className="row")], className="queued spread")
+    reason = view.run[outliers]["reason"].iloc[row]
+    why = html.P(reason, title=reason, className="caption") if reason else None
+    return html.Div([link, html.Div(buttons, className="row"), why], className="queued spread")

@@ -9,7 +9,7 @@ from plotly.graph_objects import Figure
 
 from clickscape.dashboard.components.controls import choice
 from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number, records
-from clickscape.dashboard.components.label_editor import class_colour, class_lines, editor, register_editor
+from clickscape.dashboard.components.label_editor import class_colour, class_lines, editor, export_link, register_editor
 from clickscape.dashboard.components.label_results import quality_panel, queue_panel
 from clickscape.dashboard.components.label_source import (
     VERDICTS,
@@ -25,6 +25,7 @@ from clickscape.dashboard.figures.visitor_map import Series
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline import results, stages
+from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.labels.known import NOT_SURE, UNKNOWN, one_in
 from clickscape.pipeline.labels.positives import NEGATIVE, POSITIVE
 from clickscape.pipeline.labels.prediction import Prediction, label_table, prediction
@@ -55,6 +56,17 @@ def labelled_run(view: View) -> Run:
     else:
         labels = chosen_labels(view)
     return view.run.having(labels=labels, label_method=view["method"] or RECOMMENDED)
+
+
+def exported_labels(view: View) -> pd.DataFrame:
+    """Everyone, or only those with one label, the surest first."""
+    run = labelled_run(view)
+    table = label_table(run)
+    if not view["only"]:
+        return table
+    if view["only"] not in run[prediction].classes:
+        raise InputError(f"There is no label “{view['only']}”.")
+    return table[table["label"] == view["only"]].sort_values(["known", "confidence"], ascending=False)
 
 
 def layout(view: View) -> html.Div:
@@ -165,12 +177,17 @@ def _heading(view: View, found: Prediction) -> list[Any]:
             f"Learning from positives only: a single class is set against the crowd. "
             f"Correct a wrong guess with “{found.classes[NEGATIVE]}”."
         )
+        if POSITIVE not in guesses:
+            about += " Nobody is a clear match: the nearest are under “Worth labelling next”."
     if not len(guesses):
         title, about = "Every label is known", "Keep only a share as known to see how well the rest are predicted."
     if unsure := np.count_nonzero(guesses == UNKNOWN):
         about += f" Not sure of {unsure:,}, for lack of evidence."
-    export = view.link("/download/labels.csv", known=view["known"], method=view["method"])
-    return [heading(title, about, download("Export", export))]
+    if not found.positives_only:
+        return [heading(title, about, download("Export", export_link(view)))]
+    matches = f"Export {np.count_nonzero(found.labels == POSITIVE):,} “{found.classes[POSITIVE]}”"
+    sought = download(matches, export_link(view, found.classes[POSITIVE]))
+    return [heading(title, about, sought, download("Export everyone", export_link(view)))]
 
 
 def _invitation(view: View) -> list[Any]:
@@ -181,13 +198,24 @@ def _invitation(view: View) -> list[Any]:
     if chosen_source(view) == VERDICTS:
         title, words = "No marks yet", "Mark a few outliers as suspicious, and others like them are found."
         offers = [link_button("Go to Outliers", view.link("/outliers"))]
+    elif "suspicious" in view.notes.values("verdict"):
+        title, words = "You have marked outliers", "Others like the suspicious ones can be found from those marks."
+        offers = [change_button("Find the rest", labels=VERDICTS)]
     banner = html.Div(
         [html.Div([html.H2(title), html.P(words)]), html.Div(offers, className="row")], className="banner spread invite"
     )
-    about = "Label a few visitors by lasso, from a file or on their own pages. One label is enough to find more alike."
+    about = "Label a few visitors by lasso, from a file, among the outliers or on their own pages. One label is enough."
     return [heading("Know a few, find the rest", about), banner if offers else None]
 
 
 PAGE = Page(
-    "/labels", "Labels", (*results.NEEDS, prediction), layout, register, icon="labels", run=labelled_run, live=True
+    "/labels",
+    "Labels",
+    (*results.NEEDS, prediction),
+    layout,
+    register,
+    icon="labels",
+    run=labelled_run,
+    live=True,
+    question="You know what a few visitors are. Who else is like them?",
 )

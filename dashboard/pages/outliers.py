@@ -8,11 +8,13 @@ import pandas as pd
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, html
 from plotly.graph_objects import Figure
 
-from clickscape.dashboard.components.controls import choice
+from clickscape.dashboard.components.controls import choice, param
 from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number, records
+from clickscape.dashboard.components.label_editor import label_field, typed_label
+from clickscape.dashboard.components.label_source import VERDICTS
 from clickscape.dashboard.components.map import chosen_colouring, map_chart, map_of, register_map
-from clickscape.dashboard.components.panel import chart, download, heading, link_button, panel
-from clickscape.dashboard.components.states import redraw
+from clickscape.dashboard.components.panel import chart, data, download, heading, link_button, panel
+from clickscape.dashboard.components.states import notify, redraw
 from clickscape.dashboard.figures.scores import score_histogram
 from clickscape.dashboard.figures.theme import ACCENT, DANGER
 from clickscape.dashboard.figures.visitor_map import Series
@@ -21,6 +23,7 @@ from clickscape.dashboard.view import Services, View
 from clickscape.pipeline import results, stages
 from clickscape.pipeline.explanations.groups import find_group
 from clickscape.pipeline.explanations.visitors import row_of
+from clickscape.pipeline.labels.own import label_as, own_classes
 from clickscape.pipeline.outliers.stages import outliers
 from clickscape.pipeline.ranking import ranking
 from clickscape.pipeline.settings import OUTLIER_SCORES
@@ -28,7 +31,16 @@ from clickscape.pipeline.storage.notes import Mark
 from clickscape.pipeline.wording import counted
 
 MOST_ROWS = 2000
-FILTERS = ("like", "lasso", "above")
+FILTERS = ("like", "lasso", "above", "signal")
+ANY, LABEL = "any", "Label"
+OFTEN = {  # what lies behind a signal, for someone who comes looking for one kind of visitor
+    "Steady beat": "scrapers, scripts",
+    "Pace": "scrapers, password guessing",
+    "Loop": "monitors, mass exports",
+    "Repetition": "rage clicks, trying ids",
+    "Going in circles": "stuck visitors",
+    "Mix of events": "error loops",
+}
 COLUMNS = [
     number("rank", "#", width=58) | {"filter": False},
     VISITOR_COLUMN,
@@ -44,7 +56,7 @@ COLUMNS = [
     },
     number("events", "Events", width=90),
     {"field": "cluster_name", "headerName": "Cluster", "width": 140, "wrapText": True},
-    {"field": "mark", "headerName": "Mark", "width": 100},
+    {"field": "mark", "headerName": "Mark", "width": 100, "wrapText": True},
 ]
 ACTIONS: dict[str, dict[Mark, str]] = {
     "Suspicious": {"verdict": "suspicious"},
@@ -55,8 +67,14 @@ ACTIONS: dict[str, dict[Mark, str]] = {
 
 
 def layout(view: View) -> html.Div:
-    buttons = [dmc.Button(label, id={"mark": label}, variant="default", size="xs", disabled=True) for label in ACTIONS]
-    buttons.insert(0, dmc.Button("More like this", id="more-like", variant="default", size="xs", disabled=True))
+    buttons = [
+        label_field("ticked-label", [], w=140, **{"aria-label": "Label as"}),
+        *(
+            dmc.Button(name, id={"mark": name}, variant="default", size="xs", disabled=True)
+            for name in (LABEL, *ACTIONS)
+        ),
+        dmc.Button("More like this", id="more-like", variant="default", size="xs", disabled=True),
+    ]
     score = choice("outlier_score", "Score", OUTLIER_SCORES, view["outlier_score"])
     return html.Div(
         [
@@ -67,7 +85,7 @@ def layout(view: View) -> html.Div:
                     panel(
                         "How odd",
                         "Red bars are outliers. Click a bar to list from there up.",
-                        chart(id="scores", kind="short"),
+                        chart(name="Visitors by outlier score", id="scores", chooses=True, kind="short"),
                         tools=score,
                     ),
                 ],
@@ -76,8 +94,9 @@ def layout(view: View) -> html.Div:
             panel(
                 "Ranking",
                 html.Span(id="ranking-caption"),
+                html.Div(buttons, className="row wrap ticked-actions", **data(edit="")),
                 grid("ranking", COLUMNS, "Nobody stands out.", selectable=True),
-                tools=buttons,
+                tools=choice("signal", "Kind of oddity", _kinds(view), view["signal"]),
             ),
         ],
         className="stack",
@@ -92,6 +111,8 @@ def listed_outliers(view: View) -> pd.DataFrame:
         table = table[table.index.isin(run[stages.audience].rows[find_group(run, f"lasso:{view['lasso']}").members])]
     if view["above"]:
         table = table[table["outlier_score"] >= pd.to_numeric(view["above"], errors="coerce")]
+    if view["signal"]:
+        table = table[table["signal"] == view["signal"]]
     return table
 
 
@@ -118,16 +139,19 @@ def register(app: Dash, services: Services) -> None:
         view = services.view(search)
         table = listed_outliers(view)
         shown = table.head(MOST_ROWS)
-        shown = shown.assign(
-            mark=(shown["verdict"] + np.where(shown["excluded"], ", excluded", "")).str.removeprefix(", ")
-        )
-        rows = records(shown, COLUMNS)
+        rows = records(shown.assign(mark=_marks(view, shown)), COLUMNS)
         caption = (
             f"The first {len(rows):,} of {len(table):,}; the export has all."
             if len(table) > len(rows)
             else f"{counted(len(table), 'visitor')}."
         )
-        return _heading(view), f"{caption} Tick rows to mark them.", rows
+        return _heading(view), caption + " Tick rows to label or mark them." * (not view.presenting), rows
+
+    @app.callback(Output(param("signal", ANY), "data"), Output("ticked-label", "data"), Input("view", "data"))
+    def offer(search: str) -> tuple[list[dict[str, str]], list[str]]:
+        view = services.view(search)
+        kinds = [{"value": key, "label": text} for key, text in _kinds(view).items()]
+        return kinds, [] if view.presenting else own_classes(view.notes)
 
     @app.callback(
         Output("outlier-map", "figure"),
@@ -157,14 +181,47 @@ def register(app: Dash, services: Services) -> None:
     @app.callback(
         Input({"mark": ALL}, "n_clicks"),
         State("ranking", "selectedRows"),
+        State("ticked-label", "value"),
         State("view", "data"),
         prevent_initial_call=True,
     )
-    def mark(clicks: list[int | None], selected: list[dict[str, Any]] | None, search: str) -> None:
-        if any(clicks):
-            for kind, value in ACTIONS[ctx.triggered_id["mark"]].items():
-                services.view(search).notes.mark(kind, [row["visitor"] for row in selected or []], value)
-            redraw()
+    def mark(clicks: list[int | None], selected: list[dict[str, Any]] | None, label: str | None, search: str) -> None:
+        if not any(clicks):
+            return
+        notes, visitors = services.view(search).notes, [row["visitor"] for row in selected or []]
+        if (action := ctx.triggered_id["mark"]) == LABEL:
+            label_as(notes, visitors, typed_label(label))
+            notify(f"Labelled {counted(len(visitors), 'visitor')}. “Find the rest” is at the top of the page.", "green")
+        else:
+            for kind, value in ACTIONS[action].items():
+                notes.mark(kind, visitors, value)
+        redraw()
+
+
+def _kinds(view: View) -> dict[str, str]:
+    """The signals that give someone a reason, and the one in the link."""
+    scores = view.run[outliers]
+    found = {*scores.loc[scores["reason"] != "", "signal"].unique(), view["signal"]} - {"", ANY}
+    return {ANY: "Any"} | {name: f"{name}: {OFTEN[name]}" if name in OFTEN else name for name in sorted(found)}
+
+
+def _marks(view: View, shown: pd.DataFrame) -> list[str]:
+    """Labels are the user's own words, and are kept from an audience."""
+    labels = pd.Series(dtype="str") if view.presenting else view.notes.marks("label")
+    parts = (
+        labels.reindex(shown["visitor"], fill_value=""),
+        shown["verdict"],
+        np.where(shown["excluded"], "excluded", ""),
+    )
+    return [", ".join(filter(None, marks)) for marks in zip(*parts, strict=True)]
+
+
+def _find_the_rest(view: View) -> list[Any]:
+    """The way on to the Labels page, once there is something to learn from."""
+    own = own_classes(view.notes)
+    if view.presenting or not (own or "suspicious" in view.notes.values("verdict")):
+        return []
+    return [link_button("Find the rest", view.link("/labels", labels="" if own else VERDICTS), primary=True)]
 
 
 def _heading(view: View) -> html.Div:
@@ -176,10 +233,21 @@ def _heading(view: View) -> html.Div:
             "like": f"most like {view['like']}",
             "lasso": "inside the lasso",
             "above": f"scoring {view['above']} or more",
+            "signal": f"whose strongest signal is “{view['signal']}”",
         }
         about = "Listing those " + " and ".join(words for name, words in parts.items() if view[name]) + "."
         actions.insert(0, link_button("Show all", view.link("/outliers")))
-    return heading(counted(scores["odd"].sum(), "outlier"), about, *actions)
+    return heading(counted(scores["odd"].sum(), "outlier"), about, *actions, *_find_the_rest(view))
 
 
-PAGE = Page("/outliers", "Outliers", results.NEEDS, layout, register, icon="outliers", live=True, presentable=True)
+PAGE = Page(
+    "/outliers",
+    "Outliers",
+    results.NEEDS,
+    layout,
+    register,
+    icon="outliers",
+    live=True,
+    presentable=True,
+    question="Who behaves oddly, like a robot or someone stuck, and why?",
+)

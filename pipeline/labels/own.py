@@ -9,7 +9,7 @@ from clickscape.pipeline.storage.notes import Notes
 
 
 def own_classes(notes: Notes) -> list[str]:
-    return sorted(set(notes.marks("label")))
+    return notes.values("label")
 
 
 def add_labels(notes: Notes, labels: Labels) -> None:
@@ -17,11 +17,11 @@ def add_labels(notes: Notes, labels: Labels) -> None:
     given = pd.Series(labels.values, labels.visitors, dtype="str").str.strip()
     if (given.str.casefold() == NOT_SURE).any():
         raise InputError(f"“{NOT_SURE}” stands for no prediction, so it cannot be a label.")
-    kept = set(notes.marks("label").drop(given.index, errors="ignore"))
+    kept = set(notes.marks("label").drop(given.index, errors="ignore").unique())
     given = given.str.casefold().map({name.casefold(): name for name in kept}).astype("str").fillna(given)
-    check_classes({*kept, *given} - {""})
+    check_classes({*kept, *given.unique()} - {""})
     for label, visitors in given.groupby(given):
-        notes.mark("label", visitors.index, label)
+        notes.mark("label", visitors.index.tolist(), label)
 
 
 def label_as(notes: Notes, visitors: list[str], label: str) -> None:

@@ -52,6 +52,12 @@ class Notes:
             )
             return pd.Series(dict(rows), dtype="str")
 
+    def values(self, kind: Mark) -> list[str]:
+        """The distinct values of a mark, in order."""
+        with self._open() as database:
+            query = "SELECT DISTINCT value FROM marks WHERE dataset = ? AND kind = ?"
+            return sorted(value for (value,) in database.execute(query, (self.dataset, kind)))
+
     def mark(self, kind: Mark, visitors: Iterable[str], value: str) -> None:
         """An empty value removes the mark."""
         with self._open() as database:
