@@ -1,5 +1,7 @@
 """Import: what does each column of these files mean?"""
 
+import re
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -36,6 +38,11 @@ MEANINGS = {
     "value": "Caption or message",
 }
 DATES = {GUESS: "As the file shows", "day-first": "Day first (31/12)", "month-first": "Month first (12/31)"}
+ADVICE = {  # a reader's error ends with the option that would mend it, and this page has a control for each
+    r"Say which comes first with --dates .*": "Choose which comes first under Dates, and import again.",
+    r"Name it with --column .*": "Give a column that meaning below, and import again.",
+    r"name other columns with --column .*": "change the meanings below.",
+}
 
 previewed = lru_cache(8)(preview)  # an uploaded file never changes
 
@@ -72,7 +79,7 @@ def layout(view: View) -> html.Div:
                 dmc.Button("Discard", id="discard-upload", variant="default", size="xs"),
                 dmc.Button("Import", id={"retry": "import"}, size="xs", loading=bool(job and job.state == "working")),
             ),
-            failure(job),
+            failure(job and replace(job, error=_advised(job.error))),
             panel(
                 "Columns",
                 "Each meaning is a guess, which you can change. An attribute, such as device, colours the map.",
@@ -92,6 +99,12 @@ def register(app: Dash, services: Services) -> None:
             view = services.view(search)
             services.uploads.discard(view["upload"])
             leave_for(view.link("/data"))
+
+
+def _advised(error: str) -> str:
+    for option, control in ADVICE.items():
+        error = re.sub(option, control, error)
+    return error
 
 
 def _meanings(view: View, file: Path) -> pd.DataFrame:
@@ -128,4 +141,14 @@ def _columns(view: View, file: Path) -> html.Table:
     return html.Table([html.Thead(head), html.Tbody(rows)], className="plain")
 
 
-PAGE = Page("/import", "Import", (), layout, register, job=importing, live=True)
+PAGE = Page(
+    "/import",
+    "Import",
+    (),
+    layout,
+    register,
+    job=importing,
+    live=True,
+    question="Which column of your file means what?",
+    toolbar=(),
+)

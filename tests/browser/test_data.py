@@ -24,7 +24,7 @@ def test_a_messy_file_reaches_the_map_and_takes_another_day(page, address, tmp_p
     page.goto(f"{address}/data")
     upload(page, export(tmp_path / "shop.csv", days=(1, 2)))
     page.get_by_role("button", name="Import").click()
-    expect(page.get_by_role("alert")).to_contain_text("day")
+    expect(page.get_by_role("alert")).to_contain_text("Choose which comes first under Dates")
     choose(page, "Dates", "Day first")
     page.get_by_role("button", name="Import").click()
     expect(page.locator(".heading")).to_contain_text("80 events of 20 visitors, from 01 Feb 2024 to 02 Feb 2024")
