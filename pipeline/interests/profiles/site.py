@@ -34,14 +34,27 @@ def pages_of_site(urls: pd.Series, titles: pd.Series) -> Pages:
 
 def topical(pages: pd.DataFrame) -> pd.DataFrame:
     """What the classifier is to read of each url and title. A log of many sites keeps their hosts."""
-    paths = _without_shared(pages["url"], HOST, SHARED)
+    hosts = _hosts(pages["url"])
+    paths = pages["url"].mask(hosts.isin(_own_hosts(hosts)), pages["url"].str.replace(HOST, "", regex=True))
     machinery = paths.str.fullmatch(MACHINERY_PATHS) | pages["title"].str.contains(MACHINERY_TITLES)
-    return pages.assign(url=_without_shared(paths, FOLDER, WRAPPER)).mask(machinery, "", axis=0)
+    return pages.assign(url=_unwrapped(paths)).mask(machinery, "", axis=0)
 
 
-def _without_shared(urls: pd.Series, beginning: str, share: float) -> pd.Series:
-    found = urls.str.extract(beginning, expand=False).fillna("")
-    shared = found.groupby(found.str.lower()).transform("size") >= max(FEWEST, share * len(urls))
+def _hosts(urls: pd.Series) -> pd.Series:
+    return urls.str.extract(HOST, expand=False).fillna("").str.lower().str.replace(r"^.*://", "", regex=True)
+
+
+def _own_hosts(hosts: pd.Series) -> set[str]:
+    """Those that many pages share, and the domains above them, with or without www."""
+    counts = hosts.value_counts()
+    shared = counts.index[counts >= max(FEWEST, SHARED * len(hosts))]
+    domains = {host.split(".", depth)[-1] for host in shared for depth in range(host.count(".") + 1)}
+    return {host for host in counts.index if host.removeprefix("www.") in domains}
+
+
+def _unwrapped(urls: pd.Series) -> pd.Series:
+    found = urls.str.extract(FOLDER, expand=False).fillna("")
+    shared = found.groupby(found.str.lower()).transform("size") >= max(FEWEST, WRAPPER * len(urls))
     return pd.Series(map(str.removeprefix, urls, found.where(shared, "")), urls.index, dtype="str")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,13 @@ from clickscape.pipeline.interests.profiles.browsing import (
     classified,
     distinct_pages,
 )
+from clickscape.pipeline.interests.profiles.context import in_context
 from clickscape.pipeline.interests.profiles.site import pages_of_site, topical
 from clickscape.pipeline.log.events import EventLog
 from clickscape.pipeline.run import Run, stage
-from clickscape.pipeline.workspace.folder import Workspace
+
+if TYPE_CHECKING:
+    from clickscape.pipeline.workspace.folder import Workspace
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +29,7 @@ class SitePages:
     page_of: tuple[np.ndarray, ...]  # for each batch, (catalog,) the row of the page that each event views, or -1
 
 
-def workspace_of(run: Run) -> Workspace:
+def workspace_of(run: Run) -> "Workspace":
     assert run.workspace, "the ontology and the corrections live in a workspace"
     return run.workspace
 
@@ -48,7 +52,8 @@ def site_pages(run: Run) -> SitePages:
     rows = np.split(row, np.cumsum([len(pages.table) for pages in found]))
     page_of = tuple(np.append(own, np.int32(-1))[pages.row] for pages, own in zip(found, rows, strict=False))
     ontology, corrections = workspace_of(run).ontology, run.settings.corrections
-    return SitePages(classified(table, topical(table), ontology, corrections, run.progress), page_of)
+    table = classified(table, topical(table), ontology, corrections, run.progress)
+    return SitePages(in_context(table, {each.category for each in corrections}), page_of)
 
 
 @stage(settings="ontology_id corrections history_ids", step="Classifying the history’s pages")
