@@ -1,0 +1,95 @@
+"""What a designer, an analyst and a presenter come for, on the demo and by what is on the screen."""
+
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from clickscape.sample_data.simulator import simulate
+from tests.browser.steps import choose, title
+
+RUSHED_PAGES = re.compile(r"Got through \d+ page views in [1-5]\d s")
+
+
+@pytest.fixture(scope="module")
+def demo(chromium, serve, tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("journeys")) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def truth():
+    return simulate().truth.set_index("visitor")
+
+
+def saved(page, control):
+    with page.expect_download() as download:
+        control.click()
+    return download.value.path()
+
+
+def section(page, name):
+    return page.locator("section").filter(has=page.get_by_role("heading", name=name, exact=True))
+
+
+def test_a_designer_finds_the_three_biggest_kinds_and_where_each_drops_off(page, demo, truth):
+    page.goto(demo)
+    expect(title(page)).to_have_text(f"{truth['persona'].nunique()} kinds of visitor")
+    cards = page.get_by_role("link").filter(has_text="Drop off at")
+    expect(cards.nth(2)).to_be_visible()
+    names = [cards.nth(number).get_by_role("heading").inner_text() for number in range(3)]
+    stops = [re.search("Drop off at “(.+)”", cards.nth(number).inner_text())[1] for number in range(3)]
+
+    visitors = pd.read_csv(saved(page, page.get_by_role("link", name="Visitors", exact=True))).join(truth, on="visitor")
+    assert names == visitors["cluster_name"].value_counts().index[:3].tolist()
+    personas = {visitors.loc[visitors["cluster_name"] == name, "persona"].mode()[0] for name in names}
+    assert personas == set(truth["persona"].value_counts().index[:3])
+
+    for name, stop in zip(names, stops, strict=True):
+        cards.filter(has=page.get_by_role("heading", name=name)).click()
+        expect(title(page)).to_have_text(name)
+        worst = section(page, "Where they drop off").get_by_text(stop, exact=True)
+        there, elsewhere = map(int, re.findall(r"\d+", worst.get_attribute("data-figure")))
+        assert there > elsewhere
+        page.go_back()
+
+
+def test_an_analyst_labels_scrapers_finds_the_rest_and_exports_them(page, demo, truth):
+    """The demo has five scrapers in all: three are labelled among the outliers, and two when they are suggested."""
+    scrapers = set(truth.index[truth["oddity"] == "scraper"])
+    page.goto(demo)
+    page.get_by_role("link", name="Outliers").click()
+    choose(page, "Kind of oddity", "Steady beat: scrapers")
+    expect(page.get_by_role("gridcell", name="Pace", exact=True)).to_have_count(0)
+    for number in range(3):
+        page.get_by_role("row").filter(has_text="Kept a beat").nth(number).get_by_role("checkbox").check()
+    page.get_by_placeholder("Such as bot").fill("scraper")
+    page.get_by_role("button", name="Label", exact=True).click()
+    expect(page.get_by_role("gridcell", name="scraper", exact=True)).to_have_count(3)
+
+    page.get_by_role("link", name="Find the rest").click()
+    suggested = section(page, "Worth labelling next").get_by_text(RUSHED_PAGES).first.locator("..")
+    for known in (4, 5):
+        suggested.get_by_role("button", name="scraper", exact=True).click()
+        expect(page.get_by_text(f"{known} known labels")).to_be_visible()
+
+    exported = pd.read_csv(saved(page, page.get_by_role("link", name=re.compile(r"Export \d+ “scraper”"))))
+    assert set(exported.loc[exported["known"], "visitor"]) == scrapers
+    assert set(exported["label"]) == {"scraper"} and len(exported) < 2 * len(scrapers)
+
+
+def test_a_presenter_shows_a_clusters_interests_and_sends_a_report(page, demo, truth):
+    page.goto(demo)
+    page.get_by_role("button", name="Present").click()
+    expect(page.get_by_text("Overview", exact=True)).to_be_visible()
+    page.get_by_role("link", name="API readers").first.click()
+    expect(title(page)).to_have_text("API readers")
+    page.keyboard.press("i")
+    expect(title(page)).to_have_text("Interests: API readers")
+    expect(section(page, "Categories")).to_contain_text(re.compile(r"Category\s*Computers"))
+
+    report = saved(page, page.get_by_role("button", name="Report")).read_text(encoding="utf-8")
+    assert len(report.encode()) < 10_000_000
+    assert all(words in report for words in ("API readers", "Their interests", "Drop off at", "Simulated data"))
+    assert truth.index.intersection(re.findall(r"\w+", report)).empty
