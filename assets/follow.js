@@ -10,36 +10,15 @@
     document.addEventListener(name, ({ buttons }) => (pressed = buttons > 0), true);
   }
 
-  // Dash rebuilds the inside of a row that moves, so the focus is given back by the row's id and the place within it.
-  // Returns a function that stops the watch.
-  function keepFocus() {
-    let row, tag, place;
-    function note() {
-      const focused = document.activeElement;
-      [row, tag] = [focused.closest("[id]"), focused.tagName];
-      place = row && [...row.querySelectorAll(tag)].indexOf(focused);
-    }
-    const observer = new MutationObserver(() => {
-      if (row && document.activeElement === document.body) {
-        document.getElementById(row.id)?.querySelectorAll(tag)[place]?.focus({ preventScroll: true });
-      }
-    });
-    note();
-    document.addEventListener("focusin", note);
-    observer.observe(document.getElementById("page"), { childList: true, subtree: true });
-    return () => (observer.disconnect(), document.removeEventListener("focusin", note));
-  }
-
   // Returns how long to rest: as long as the update took, so that a busy profile leaves time for the user.
   async function check(follower) {
     const { follow, stamp } = follower.dataset;
     const answer = await fetch(follow);
     if (!answer.ok) return RETRY;
     if ((await answer.text()) === stamp || pressed || !follower.isConnected) return POLL;
-    const began = Date.now(), release = keepFocus();
+    const began = Date.now();
     dash.set_props(follower.id, { "data-asked": began });
     while (follower.isConnected && follower.dataset.stamp === stamp && Date.now() - began < PATIENCE) await pause(30);
-    setTimeout(release, POLL);
     return Math.min(Math.max(POLL, Date.now() - began), RETRY);
   }
 

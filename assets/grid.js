@@ -1,4 +1,8 @@
-// Cell renderers for the grids.
+// Cell renderers for the grids, and Enter on a cell that holds a link.
+document.addEventListener("keydown", ({ key, target }) => {
+  if (key === "Enter" && target.matches(".ag-cell")) target.querySelector("a")?.click();
+});
+
 window.dashAgGridComponentFunctions = {
   VisitorLink({ value }) {
     const { shared, openVisitor } = window.dash_clientside.clickscape;
@@ -7,6 +11,6 @@ window.dashAgGridComponentFunctions = {
       click.preventDefault();
       openVisitor(value);
     };
-    return window.React.createElement("a", { href: `./visitor?${shared({ id: value })}`, onClick }, value);
+    return window.React.createElement("a", { href: `./visitor?${shared({ id: value })}`, onClick, tabIndex: -1 }, value);
   },
 };

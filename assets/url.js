@@ -23,13 +23,20 @@
   }
 
   function openVisitor(id) {
-    if (id) go("./visitor", shared({ id }));
+    if (!id) return;
+    go("./visitor", shared({ id }));
+    window.scrollTo(0, 0);
   }
 
   document.addEventListener("click", ({ target }) => {
     const changes = target.closest?.("[data-change]")?.dataset.change;
     if (changes) change(JSON.parse(changes));
   });
+
+  window.dashMantineFunctions = {
+    ...window.dashMantineFunctions,
+    withNote: ({ option }, notes) => React.createElement("span", { "data-note": notes[option.value] }, option.label),
+  };
 
   dash.clickscape = Object.assign(dash.clickscape || {}, {
     go,

@@ -12,6 +12,8 @@ from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.run import Run, Stage
 from clickscape.pipeline.workspace.jobs import Job
 
+DATA, MODEL, CLUSTERING, MAP = TOOLBAR = ("data", "model", "clustering", "map")  # the toolbar's groups of controls
+
 
 @dataclass(frozen=True)
 class Page:
@@ -24,5 +26,7 @@ class Page:
     run: Callable[[View], Run] = attrgetter("run")  # of which `needs` are worked out
     # Finds long work that the page shows as it goes, and starts it when a `retry` button has been pressed.
     job: Callable[[View, bool], Job | None] | None = None
+    question: str = ""  # that the page answers; it stands above the heading
+    toolbar: Sequence[str] = TOOLBAR  # the groups that change what it shows
     live: bool = False  # laid out once; its callbacks then follow the `view` store
     presentable: bool = False  # all that it says of visitors and pages comes from `view.run`, which can be masked

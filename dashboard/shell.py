@@ -9,7 +9,8 @@ from dash.development.base_component import Component
 from clickscape.dashboard.addresses import relative
 from clickscape.dashboard.components import search
 from clickscape.dashboard.components.icon import icon
-from clickscape.dashboard.components.states import loading
+from clickscape.dashboard.components.panel import aria
+from clickscape.dashboard.components.states import loading, server_lost
 from clickscape.dashboard.components.toolbar import toolbar
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.presenting.pages import switch
@@ -39,12 +40,15 @@ def layout(services: Services, pages: Sequence[Page]) -> Component:
             dcc.Store(id="uploaded-history"),
             dcc.Store(id="webgl"),
             dcc.Store(id="shared", data=SHARED),
+            dcc.Store(id="pages", data={page.path: _about(page) for page in pages}),
             dcc.Store(id="takes", data={name: " ".join(family.takes) for name, family in FAMILIES.items()}),
             dcc.Interval(id="poll", interval=POLL_MILLISECONDS, n_intervals=0, max_intervals=0),
             dmc.NotificationContainer(id="notices", position="bottom-right"),
+            html.A("Skip to the page", href="#main", className="skip button"),
             _navigation(pages, services.shared),
-            html.Header([toolbar(services), _progress()], className="top"),
-            html.Main(loading(), id="page"),
+            html.Header([toolbar(services), _progress(), server_lost()], className="top"),
+            html.Main([html.P(id="question"), html.Div(loading(), id="page")], id="main", tabIndex=-1),
+            html.Div(id="spoken", className="unseen", **aria(live="polite")),
         ],
         theme=THEME,
         defaultColorScheme="auto",
@@ -69,8 +73,20 @@ def register(app: Dash, services: Services) -> None:
         State("shared", "data"),
         State("takes", "data"),
     )
+    app.clientside_callback(
+        ClientsideFunction("clickscape", "arrive"),
+        Output("question", "children"),
+        Output("question", "data-page"),
+        Output("toolbar", "data-groups"),
+        Input("url", "pathname"),
+        State("pages", "data"),
+    )
     app.clientside_callback(ClientsideFunction("clickscape", "leave"), Input("leave", "data"))
     app.clientside_callback(ClientsideFunction("clickscape", "hasWebgl"), Output("webgl", "data"), Input("webgl", "id"))
+
+
+def _about(page: Page) -> dict[str, str]:
+    return {"title": page.title, "question": page.question, "groups": " ".join(page.toolbar)}
 
 
 def _navigation(pages: Sequence[Page], shared: bool) -> Component:

@@ -19,7 +19,8 @@ class Bar:
 
 def bars(lines: Sequence[Bar], longest: float | None = None) -> html.Div:
     longest = longest or max((line.length for line in lines), default=0) or 1
-    return html.Div([_line(line, longest) for line in lines], className="bars")
+    room = {"--letters": max((len(line.figure) for line in lines), default=0)}
+    return html.Div([_line(line, longest) for line in lines], className="bars", style=room)
 
 
 def _line(line: Bar, longest: float) -> html.Div | dcc.Link:

@@ -34,6 +34,12 @@ def choice(name: str, label: str, options: Mapping[str, str], value: str = "", *
     )
 
 
+def explained(select: dmc.Select, meaning: str) -> dmc.Select:
+    """What a drop-down means heads its list, and shows when the pointer is on its label."""
+    select.data, select.description = [{"group": meaning, "items": select.data}], meaning
+    return select
+
+
 def event_choice(name: str, label: str, view: View) -> dmc.Select:
     """A searchable list of the commonest events, by their text. It can be left empty."""
     texts = fitting(view.run[lexicon].actions.nlargest(LISTED_EVENTS, "events")["text"].tolist(), LISTED_BYTES)

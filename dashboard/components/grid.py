@@ -28,6 +28,11 @@ def number(field: str, title: str, pattern: str = ",d", width: int = 105) -> dic
     }
 
 
+def stretchy(least: int, most: int) -> dict[str, Any]:
+    """A column that gives way in a narrow window, and wraps its text. Widths are in pixels."""
+    return {"flex": 1, "minWidth": least, "maxWidth": most, "wrapText": True, "autoHeight": True}
+
+
 def records(table: pd.DataFrame, columns: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The first rows of a table, as many as fit in a callback."""
     fields = [column["field"] for column in columns]
@@ -49,7 +54,12 @@ def grid(
         "localeText": {"noRowsToShow": nothing},
         "stopEditingWhenCellsLoseFocus": True,
         "animateRows": False,
+        "suppressMenuHide": False,  # a filter's button shows when wanted, and leaves room for the title
+        "selectionColumnDef": {"width": 38},
         "enableCellTextSelection": True,
+        # The arrows move among the cells, so that Tab need not pass through them all to leave.
+        "tabToNextCell": {"function": "false"},
+        "tabToNextHeader": {"function": "false"},
     }
     if selectable:
         options["rowSelection"] = {"mode": "multiRow", "selectAll": "filtered", "enableClickSelection": True}

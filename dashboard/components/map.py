@@ -47,8 +47,14 @@ class Colouring:
         return replace(self, groups=groups, legend=self.legend | {number: series})
 
 
-def map_chart(identifier: str, kind: str = "large", lasso: bool = True) -> html.Div:
-    return chart(id=identifier, kind=kind, tools=("lasso2d",) * lasso + ("zoom2d", "pan2d", "resetScale2d"))
+def map_chart(identifier: str, kind: str = "large", lasso: bool = True, of: str = "visitors") -> html.Div:
+    return chart(
+        name=f"Map of {of}",
+        id=identifier,
+        chooses=True,
+        kind=kind,
+        tools=("lasso2d",) * lasso + ("zoom2d", "pan2d", "resetScale2d"),
+    )
 
 
 def register_map(app: Dash, identifier: str) -> None:

@@ -24,7 +24,16 @@ def panel(title: Any, caption: Any, *content: Any, tools: Any = None, kind: str 
     return html.Section([html.Div(head, className="panel-head"), *content], className=f"panel {kind}")
 
 
-def chart(drawn: Figure | None = None, *, kind: str = "", tools: tuple[str, ...] = (), **props: Any) -> html.Div:
+def chart(
+    drawn: Figure | None = None,
+    *,
+    name: str,
+    kind: str = "",
+    tools: tuple[str, ...] = (),
+    chooses: bool = False,
+    **props: Any,
+) -> html.Div:
+    """`name` is for those who cannot see it. It `chooses` if a click does something. See assets/chart-keys.js."""
     config: Any = {
         "displaylogo": False,
         "showSendToCloud": False,  # that button uploads the chart
@@ -34,14 +43,19 @@ def chart(drawn: Figure | None = None, *, kind: str = "", tools: tuple[str, ...]
     }
     graph = dcc.Graph(figure=drawn or figure(blank=True), config=config, responsive=True, **props)
     saves = [html.Button(each.upper(), title=f"Save as {each.upper()}", **data(save=each)) for each in ("png", "svg")]
-    return html.Div([graph, html.Div(saves, className="save")], className=f"chart {kind}")
+    named = aria(label=name)
+    keys = html.Div(className="keys chooses" if chooses else "keys", role="application", tabIndex=0, **named)
+    return html.Div([keys, graph, html.Div(saves, className="save")], className=f"chart {kind}", role="figure", **named)
 
 
-def popover(label: str, *fields: Any) -> dmc.Popover:
+def popover(label: Any, *fields: Any, **props: Any) -> dmc.Popover:
     """A button that opens a small form."""
-    target = dmc.PopoverTarget(dmc.Button(label, variant="default", size="xs"))
+    # Mantine puts the popover's state on the box around its target, so that box has to be the button.
+    target = dmc.PopoverTarget(label, boxWrapperProps={"component": "button", "className": "button"})
     dropdown = dmc.PopoverDropdown(list(fields), className="fields")
-    return dmc.Popover([target, dropdown], width=310, shadow="md", position="bottom-end", trapFocus=True)
+    return dmc.Popover(
+        [target, dropdown], width=310, shadow="md", position="bottom-end", trapFocus=True, returnFocus=True, **props
+    )
 
 
 def link_button(label: str, href: str, primary: bool = False) -> dcc.Link:
@@ -55,6 +69,10 @@ def change_button(label: str, **params: object) -> html.Button:
 
 def download(label: str, href: str) -> html.A:
     return html.A([icon("download"), label], href=relative(href), download="", className="button")
+
+
+def aria(**values: str) -> dict[str, Any]:
+    return {f"aria-{name}": value for name, value in values.items()}
 
 
 def data(**values: str) -> dict[str, Any]:

@@ -11,7 +11,14 @@ from clickscape.pipeline.workspace.jobs import Job
 
 
 def loading() -> html.Div:
-    return html.Div([html.Div(className=f"ghost {part}") for part in ("title", "wide", "narrow")], className="ghosts")
+    ghosts = [html.Div(className=f"ghost {part}") for part in ("title", "wide", "narrow")]
+    return html.Div([*ghosts, html.Span("Loading…", className="unseen")], className="ghosts")
+
+
+def server_lost() -> html.Div:
+    """assets/server.js shows it, and says what happened."""
+    parts = [html.Span(id="lost-words"), html.Button("Reload", id="reload", className="button")]
+    return html.Div(parts, id="lost", className="banner spread", role="alert", hidden=True)
 
 
 def problem(title: str, message: str, retry: bool = False) -> html.Div:

@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from clickscape.dashboard.figures.theme import colour, figure, text
+from clickscape.dashboard.figures.theme import colour, figure, shape_of, text
 
 
 def accuracy_curves(points: pd.DataFrame, along: str, title: str, methods: list[str], ticks: str = "d") -> go.Figure:
@@ -15,6 +15,7 @@ def accuracy_curves(points: pd.DataFrame, along: str, title: str, methods: list[
             name=text(method),
             mode="lines+markers",
             line={"color": colour(methods.index(method)), "width": 2},
+            marker={"symbol": shape_of(colour(methods.index(method))), "size": 8},
             hovertemplate="%{fullData.name}: %{y:.3f}<extra></extra>",
         )
         for method, own in points.groupby("method", sort=False)

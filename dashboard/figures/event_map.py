@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from clickscape.dashboard.figures.theme import ACCENT, figure, text
+from clickscape.dashboard.figures.theme import ACCENT, figure, shape_of, text
 from clickscape.dashboard.figures.visitor_map import Series
 from clickscape.pipeline.wording import shortened
 
@@ -52,7 +52,13 @@ def _dots(events: pd.DataFrame, series: Series) -> go.Scatter:
         y=events["y"],
         mode="markers",
         name=text(series.name),
-        marker={"color": series.colour, "size": events["size"], "opacity": 0.7, "line_width": 0},
+        marker={
+            "color": series.colour,
+            "symbol": shape_of(series.colour),
+            "size": events["size"],
+            "opacity": 0.7,
+            "line_width": 0,
+        },
         customdata=events.index.tolist(),
         hovertext=[f"<b>{text(event)}</b><br>{count:,} times" for event, count in events["count"].items()],
         hoverinfo="text",

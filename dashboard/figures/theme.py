@@ -9,11 +9,13 @@ ACCENT = "#4263eb"
 MUTED = "#9aa1ad"
 DANGER = "#e03131"
 FADED = "rgba(150,158,173,0.28)"
-# Neighbours in this order differ in lightness as well as hue, and each shows on white and on near-black.
+# Searched for to lie far apart in normal vision and in each dichromacy, the first ten most, and to show on white and
+# on near-black. No twenty colours are enough alone, so each has a shape, which its nearest neighbours do not share.
 PALETTE = (
-    "#4269d0", "#efb118", "#ff725c", "#3ca951", "#a463f2", "#56c7d8", "#ff8ab7", "#9c6b4e", "#97bbf5", "#c2255c",
-    "#b5c92f", "#0b7285", "#e8590c", "#6741d9", "#7fd6a8", "#6b7a2a", "#d9a6e8", "#66707f", "#f2c194", "#a61e9b",
+    "#255cb6", "#ffbe3d", "#de4f08", "#1ea381", "#a06aec", "#4dd7ed", "#f2758d", "#8c526e", "#bbcb8d", "#bc1e36",
+    "#aaaa06", "#aa6868", "#298391", "#897e3f", "#7eabf6", "#456c3d", "#8287bf", "#6f5c91", "#91d4b0", "#bd9260",
 )  # fmt: skip
+SHAPES = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "x")  # parts.css draws them too
 AXIS = {
     "gridcolor": "rgba(128,136,150,0.16)",
     "zeroline": False,
@@ -53,6 +55,15 @@ def figure(*traces: Any, blank: bool = False, **layout: Any) -> go.Figure:
 
 def colour(number: int) -> str:
     return PALETTE[number % len(PALETTE)] if number >= 0 else MUTED
+
+
+def shape_of(shade: str) -> str:
+    return SHAPES[PALETTE.index(shade) % len(SHAPES) if shade in PALETTE else 0]
+
+
+def swatch(shade: str) -> dict[str, str]:
+    """The style that gives a legend's mark, in the page, its colour and its shape."""
+    return {"--colour": shade, "--shape": f"var(--{shape_of(shade)})"}
 
 
 def text(words: object) -> str:

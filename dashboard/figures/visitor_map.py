@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from clickscape.dashboard.figures.theme import ACCENT, figure, text
+from clickscape.dashboard.figures.theme import ACCENT, figure, shape_of, text
 
 NAME_WIDTH = 20  # letters on a line
-LETTER = np.array([0.01, 0.035])  # about the share of the map's width and height that one takes
+LETTER = np.array([0.012, 0.038])  # about the share of the map's width and height that one takes
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,7 @@ def _trace(dots: pd.DataFrame, series: Series, size: float, webgl: bool) -> go.S
         name=text(series.name),
         marker={
             "color": series.colour,
+            "symbol": shape_of(series.colour),
             "size": np.minimum(size * series.scale * alike**0.25, 40),
             "opacity": 0.8,
             "line_width": 0,

@@ -42,9 +42,21 @@ def layout(view: View) -> html.Div:
         [html.H2("What sets each kind apart"), event_choice("goal", "Goal", view)], className="spread inline"
     )
     curves = [
-        panel("Elbow", "Past the bend, more clusters explain little. Click to set k.", chart(id="elbow")),
-        panel("Silhouette", "Higher means cleaner clusters. Click to set k.", chart(id="silhouette")),
-        panel("Fit of each cluster", "Visitors left of zero would fit a neighbour better.", chart(id="fits")),
+        panel(
+            "Elbow",
+            "Past the bend, more clusters explain little. Click to set k.",
+            chart(name="Error by k", id="elbow", chooses=True),
+        ),
+        panel(
+            "Silhouette",
+            "Higher means cleaner clusters. Click to set k.",
+            chart(name="Silhouette by k", id="silhouette", chooses=True),
+        ),
+        panel(
+            "Fit of each cluster",
+            "Visitors left of zero would fit a neighbour better.",
+            chart(name="Silhouettes by cluster", id="fits"),
+        ),
     ]
     return html.Div(
         [
@@ -154,4 +166,14 @@ def _heading(view: View) -> html.Div:
     )
 
 
-PAGE = Page("/", "Clusters", results.NEEDS, layout, register, icon="clusters", live=True, presentable=True)
+PAGE = Page(
+    "/",
+    "Clusters",
+    results.NEEDS,
+    layout,
+    register,
+    icon="clusters",
+    live=True,
+    presentable=True,
+    question="Which kinds of visitors does the site have?",
+)

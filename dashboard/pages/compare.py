@@ -13,7 +13,7 @@ from clickscape.dashboard.components.portrait import (
     size_of,
     tinted,
 )
-from clickscape.dashboard.page import Page
+from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import View
 from clickscape.pipeline import results
 from clickscape.pipeline.errors import InputError
@@ -78,4 +78,13 @@ def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
     return [html.Div(part, className="cell", style=tinted(group)) for part in panels]
 
 
-PAGE = Page("/compare", "Compare", results.NEEDS, layout, icon="compare", presentable=True)
+PAGE = Page(
+    "/compare",
+    "Compare",
+    results.NEEDS,
+    layout,
+    icon="compare",
+    presentable=True,
+    question="How do two groups of visitors differ?",
+    toolbar=(DATA, MODEL, CLUSTERING),
+)

@@ -135,4 +135,13 @@ def _welcome(services: Services) -> html.Section:
 
 
 FOLLOWER = Follower("connections", _state)
-PAGE = Page("/connections", "Connections", (), layout, register, icon="connections")
+PAGE = Page(
+    "/connections",
+    "Connections",
+    (),
+    layout,
+    register,
+    icon="connections",
+    question="Who may add to an interest profile, and who may read it?",
+    toolbar=(),
+)

@@ -16,7 +16,7 @@ from clickscape.dashboard.components.toolbar import url_filters
 from clickscape.dashboard.components.upload import streamed_upload
 from clickscape.dashboard.figures.lengths import length_histogram
 from clickscape.dashboard.figures.theme import MUTED
-from clickscape.dashboard.page import Page
+from clickscape.dashboard.page import DATA, Page
 from clickscape.dashboard.uploads import MOST_BYTES
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline import inventory, stages
@@ -141,7 +141,11 @@ def _audience(view: View) -> html.Section:
     )
     caption = f"Those left of the line have fewer than {counted(audience.min_events, 'event')}, and are set aside."
     return panel(
-        "Events per visitor", caption, figures, chart(length_histogram(lengths, audience.min_events)), kind="glance"
+        "Events per visitor",
+        caption,
+        figures,
+        chart(length_histogram(lengths, audience.min_events), name="Visitors by their number of events"),
+        kind="glance",
     )
 
 
@@ -190,4 +194,14 @@ def _listed(rows: Sized, table: Sized, noun: str) -> str:
     return f"The {shown:,} commonest of {count:,}." if count > shown else f"{counted(count, noun)}."
 
 
-PAGE = Page("/data", "Data", (inventory.template_table, stages.lengths), layout, register, icon="data", live=True)
+PAGE = Page(
+    "/data",
+    "Data",
+    (inventory.template_table, stages.lengths),
+    layout,
+    register,
+    icon="data",
+    live=True,
+    question="What is in this log, and what is left out?",
+    toolbar=(DATA,),
+)

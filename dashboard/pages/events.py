@@ -22,7 +22,7 @@ from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.event_map import event_map
 from clickscape.dashboard.figures.theme import figure
-from clickscape.dashboard.page import Page
+from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.events.queries import DEFAULT_MAP, EventVectors
@@ -52,7 +52,7 @@ def layout(view: View) -> html.Div:
         choice("layout", "Layout", LAYOUTS, view["layout"]),
     ]
     caption = "Each dot is an event; alike ones lie close. Click one to read about it below, or drag to zoom."
-    drawn = panel("Map", caption, map_chart("event-map", lasso=False), tools=tools, kind="event-map")
+    drawn = panel("Map", caption, map_chart("event-map", lasso=False, of="events"), tools=tools, kind="event-map")
     body = [
         html.Div(id="examples", className="row"),
         html.Div([drawn, builder()], className="grid events"),
@@ -169,4 +169,6 @@ PAGE = Page(
     run_of,
     live=True,
     presentable=True,
+    question="Which clicks and pages go together, and what leads to an error?",
+    toolbar=(DATA, MODEL, CLUSTERING),
 )

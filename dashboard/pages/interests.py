@@ -15,7 +15,7 @@ from clickscape.dashboard.components.interests.tree import category_tree, pruned
 from clickscape.dashboard.components.panel import change_button, chart, download, heading, link_button, panel
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.interests import SHAPES, time_chart, tree_chart
-from clickscape.dashboard.page import Page
+from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline import results
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
@@ -145,7 +145,13 @@ def _panels(view: View, subjects: list[Subject], side: int, chosen: str) -> list
         panel(
             subject.name if paired else "Topics",
             profile.summary if paired else "Size is weight. Click a topic to open it.",
-            chart(tree_chart(profile.tree, shape, chosen), kind="topics", id=CHARTS[side]),
+            chart(
+                tree_chart(profile.tree, shape, chosen),
+                name="Topics by weight",
+                kind="topics",
+                id=CHARTS[side],
+                chooses=True,
+            ),
             tools=None if side else _tabs("shape", {name: name.capitalize() for name in SHAPES}, shape, FIRST_SHAPE),
         ),
         panel(
@@ -182,7 +188,7 @@ def _over_time(subject: Subject, chosen: str) -> html.Section:
         return panel(title, "", empty("There is no visit with a time here."))
     days = " to ".join(dict.fromkeys(f"{time.day} {time:%b %Y}" for time in subject.profile.span or ()))
     caption = f"The weight added in each {weights.index.name}, {days} (UTC)."
-    return panel(title, caption, chart(time_chart(weights, chosen), kind="over-time"))
+    return panel(title, caption, chart(time_chart(weights, chosen), name="Topics over time", kind="over-time"))
 
 
 def _queue(view: View, subject: Subject) -> html.Section:
@@ -226,4 +232,15 @@ def _connections(view: View, subject: Subject) -> str:
 
 
 NEEDS = (*results.NEEDS, site_pages, histories)
-PAGE = Page("/interests", "Interests", NEEDS, layout, register, icon="interests", run=profile_run, presentable=True)
+PAGE = Page(
+    "/interests",
+    "Interests",
+    NEEDS,
+    layout,
+    register,
+    icon="interests",
+    run=profile_run,
+    presentable=True,
+    question="Which topics does a person, or a cluster, read about?",
+    toolbar=(DATA, MODEL, CLUSTERING),
+)

@@ -11,7 +11,7 @@ from clickscape.dashboard.components.label_source import chosen_labels, label_so
 from clickscape.dashboard.components.panel import chart, heading, panel
 from clickscape.dashboard.components.states import empty, failure
 from clickscape.dashboard.figures.evaluation import accuracy_curves, agreement_matrix
-from clickscape.dashboard.page import Page
+from clickscape.dashboard.page import CLUSTERING, DATA, Page
 from clickscape.dashboard.view import View, model_params
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.evaluation.comparison import Evaluation, comparison
@@ -61,7 +61,11 @@ def layout(view: View) -> html.Div:
         loading=busy,
     )
     waiting = "Still to come." if busy else "Press “Compare models” to fill this in."
-    agreement = empty(waiting) if found.agreement.empty else chart(agreement_matrix(found.agreement))
+    agreement = (
+        empty(waiting)
+        if found.agreement.empty
+        else chart(agreement_matrix(found.agreement), name="Agreement of models")
+    )
     parts = [
         heading(
             "Models",
@@ -118,7 +122,11 @@ def _with_labels(view: View, found: Evaluation, waiting: str) -> list[html.Div]:
         return (
             empty(waiting)
             if points.empty
-            else chart(accuracy_curves(points, along, title, methods, ticks), kind="medium")
+            else chart(
+                accuracy_curves(points, along, title, methods, ticks),
+                name=f"Accuracy by {title.lower()}",
+                kind="medium",
+            )
         )
 
     figures = [
@@ -165,4 +173,14 @@ def _adopt(view: View, candidate: Candidate) -> str | dcc.Link:
     return dcc.Link("Adopt", href=view.link("/", **model_params(candidate.model, candidate.scheme)))
 
 
-PAGE = Page("/models", "Models", (), layout, icon="models", run=run_of, job=comparing)
+PAGE = Page(
+    "/models",
+    "Models",
+    (),
+    layout,
+    icon="models",
+    run=run_of,
+    job=comparing,
+    question="Which way of comparing visitors suits this log best?",
+    toolbar=(DATA, CLUSTERING),
+)

@@ -9,7 +9,7 @@ from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, html
 from plotly.graph_objects import Figure
 
 from clickscape.dashboard.components.controls import choice, param
-from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number, records
+from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number, records, stretchy
 from clickscape.dashboard.components.label_editor import label_field, typed_label
 from clickscape.dashboard.components.label_source import VERDICTS
 from clickscape.dashboard.components.map import chosen_colouring, map_chart, map_of, register_map
@@ -42,21 +42,21 @@ OFTEN = {  # what lies behind a signal, for someone who comes looking for one ki
     "Mix of events": "error loops",
 }
 COLUMNS = [
-    number("rank", "#", width=58) | {"filter": False},
-    VISITOR_COLUMN,
-    number("outlier_score", "Score", ".2f", 86),
-    {"field": "signal", "headerName": "Signal", "width": 124},
+    number("rank", "#", width=54) | {"filter": False},
+    VISITOR_COLUMN | stretchy(126, 178),
+    number("outlier_score", "Score", ".2f", 72),
+    {"field": "signal", "headerName": "Signal", **stretchy(96, 124)},
     {
         "field": "outlier_reason",
         "headerName": "Reason",
-        "flex": 1,
-        "minWidth": 260,
+        "flex": 3,
+        "minWidth": 180,
         "wrapText": True,
         "autoHeight": True,
     },
-    number("events", "Events", width=90),
-    {"field": "cluster_name", "headerName": "Cluster", "width": 140, "wrapText": True},
-    {"field": "mark", "headerName": "Mark", "width": 100, "wrapText": True},
+    number("events", "Events", width=76),
+    {"field": "cluster_name", "headerName": "Cluster", **stretchy(104, 180)},
+    {"field": "mark", "headerName": "Mark", **stretchy(92, 120)},
 ]
 ACTIONS: dict[str, dict[Mark, str]] = {
     "Suspicious": {"verdict": "suspicious"},

@@ -160,4 +160,12 @@ def _marks(view: View) -> html.Section:
     return panel("Your marks", "Kept in the workspace.", html.Div(fields, className="fields"))
 
 
-PAGE = Page("/visitor", "Visitor", results.NEEDS, layout, register, presentable=True)
+PAGE = Page(
+    "/visitor",
+    "Visitor",
+    results.NEEDS,
+    layout,
+    register,
+    presentable=True,
+    question="What did this one person do, and who is like them?",
+)

@@ -7,7 +7,7 @@ import pandas as pd
 from dash import html
 
 from clickscape.dashboard.components.bars import Bar, bars
-from clickscape.dashboard.components.journeys import journey_panels
+from clickscape.dashboard.components.journeys import drop_off_panel, journey_panels
 from clickscape.dashboard.components.map import chosen_colouring, map_of
 from clickscape.dashboard.components.panel import chart, data, heading, panel
 from clickscape.dashboard.components.portrait import card, cluster_sizes, sample_remark, tinted
@@ -15,12 +15,13 @@ from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.interests import lift_text, topic_colour, tree_chart
 from clickscape.dashboard.report.view import ReportView
 from clickscape.pipeline import results, stages
+from clickscape.pipeline.explanations.groups import cluster_groups
 from clickscape.pipeline.explanations.portrait import Portrait
 from clickscape.pipeline.interests.profiles.lens import Lens
 from clickscape.pipeline.interests.profiles.stages import workspace_of
 from clickscape.pipeline.interests.profiles.subjects import EVERYONE, find_subject
-from clickscape.pipeline.interests.profiles.tree import ROOT, trail_of
-from clickscape.pipeline.outliers.ranking import ranking
+from clickscape.pipeline.interests.profiles.tree import ROOT, lineage, name_of
+from clickscape.pipeline.ranking import ranking
 from clickscape.pipeline.settings import ALGORITHMS
 from clickscape.pipeline.wording import counted, percent, shortened
 
@@ -33,7 +34,8 @@ GUIDE = {
     "what people did, and are numbered by size. Each has a page below.",
     "What sets them apart": "A bar is the share of the cluster who did something, and its tick the share of everyone "
     "else. Events and times are medians. A rage click is three quick clicks on one thing.",
-    "Journeys": "Read them from left to right. “Left” and the exit pages show where people drop off.",
+    "Journeys": "Read them from left to right. “Left” is where a session ends. People drop off at a page if "
+    "more of those who reach it leave than at other pages.",
     "Stable or shaky": "How much of a cluster is found again in half of the visitors. Lean less on a shaky one.",
 }
 
@@ -59,12 +61,12 @@ def opening(view: ReportView) -> html.Section:
 
 def cluster_section(view: ReportView, portrait: Portrait) -> html.Section:
     group = portrait.group
-    flow, _, exits = journey_panels(portrait, steps=4)
+    flow, *_ = journey_panels(portrait, steps=4)
     title = [html.H2(f"Cluster {group.cluster + 1} of {view.run[stages.k]}"), html.P(sample_remark(portrait))]
     return html.Section(
         [
             html.Div(title, className="spread chapter"),
-            html.Div([card(view, portrait), exits], className="grid lead"),
+            html.Div([card(view, portrait), drop_off_panel(portrait)], className="grid lead"),
             flow,
             _interests(view, group.key, "Their interests"),
         ],
@@ -103,7 +105,7 @@ def _period(view: ReportView) -> str:
 
 
 def _lead(view: ReportView) -> str:
-    groups = [each.group for each in results.cluster_portraits(view.run)]
+    groups = cluster_groups(view.run)
     clustered = sum(len(group.members) for group in groups)
     named = [f"{shortened(group.name, LONGEST)} ({percent(len(group.members) / clustered)})" for group in groups[:3]]
     return f"The largest kinds of visitor: {'; '.join(named)}." if len(groups) > 1 else "The visitors form one group."
@@ -126,7 +128,7 @@ def _map(view: ReportView) -> html.Section:
     drawn, remark = map_of(view, chosen_colouring(view), webgl=False)
     drawn.update_layout(showlegend=False, dragmode=False).update_traces(customdata=None)
     caption = f"Each dot is a visitor, and those who behave alike lie close.{remark}"
-    return panel("Map", caption, chart(drawn, kind="large"))
+    return panel("Map", caption, chart(drawn, name="Map of visitors", kind="large"))
 
 
 def _interests(view: ReportView, key: str, title: str) -> html.Section | None:
@@ -136,18 +138,23 @@ def _interests(view: ReportView, key: str, title: str) -> html.Section | None:
         return None
     lifts = tree["lift"].notna().any()
     lines = [
-        Bar(trail_of(node.category), node.share, _share(node), topic_colour(node.category))
+        Bar(_last_two(node.category), node.share, _share(node), topic_colour(node.category))
         for node in tree[tree["category"] != ROOT].nlargest(TOPICS, "own").nlargest(TOPICS, "share").itertuples()
     ]
     wedges = min(WEDGES, WEDGES_IN_ALL // view.run[stages.k])
     caption = (
         f"The topics of the pages viewed, from broad in the middle to narrow outside. {subject.profile.summary}"
+        + " Pages such as login and cart have no topic." * bool(subject.profile.unclassified)
         + " 2× means twice everyone else’s share." * bool(lifts)
         + " Counted in a sample of the visitors." * subject.sampled
         + " The smallest topics are not drawn." * (len(tree) > wedges)
     )
-    drawn = chart(tree_chart(tree.head(wedges), "sunburst", ROOT), kind="topics")
+    drawn = chart(tree_chart(tree.head(wedges), "sunburst", ROOT), name="Topics by weight", kind="topics")
     return panel(title, caption, html.Div([drawn, bars(lines, 1)], className="grid halves interests"))
+
+
+def _last_two(category: str) -> str:
+    return " › ".join(map(name_of, lineage(category)[1:][-2:]))
 
 
 def _share(node: Any) -> str:

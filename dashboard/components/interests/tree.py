@@ -27,9 +27,9 @@ def category_tree(subject: Subject, chosen: str) -> html.Div:
         name = change_button(name_of(node.category), category=node.category)
         key = f"{subject.key} {node.category}"  # keeps a row open, or in focus, when the order changes
         if children := branches(node.category):
-            return html.Details(
-                [html.Summary(name, **_row(node, chosen)), *children], open=node.category in opened, id=key
-            )
+            opener = html.Summary(title=f"Within {name_of(node.category)}")  # it may not hold the row's button
+            within = html.Details([opener, *children], open=node.category in opened, id=f"within {key}")
+            return html.Div([html.Div(name, **_row(node, chosen)), within], id=key, className="branch")
         return html.Div(name, id=key, **_row(node, chosen))
 
     titles = html.Div("Category", className="node titles", **_figures("Weight", "Share", "Lift" if lifted else ""))
