@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 SLOW_FIRST = ("tests/test_docs.py", "tests/browser/", "tests/dashboard/", "tests/pipeline/test_")
-THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS")
+THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.load_profile("quick")
@@ -12,6 +12,7 @@ settings.load_profile("quick")
 
 def pytest_configure(config):
     """Parallel workers inherit one native thread each, or their pools would fight over the cores."""
+    os.environ["NUMBA_DISABLE_JIT"] = "1"  # or every server would start on UMAP's compiling, which takes minutes
     if config.getoption("numprocesses"):
         os.environ.update(dict.fromkeys(THREAD_POOLS, "1"))
 

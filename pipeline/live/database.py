@@ -100,7 +100,7 @@ class Database:
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self._file, PATIENCE_SECONDS, isolation_level=None)) as database:
+            with closing(sqlite3.connect(self._file, timeout=PATIENCE_SECONDS, isolation_level=None)) as database:
                 if not self._ready:
                     self._create(database)
                 database.executescript(PRAGMAS)

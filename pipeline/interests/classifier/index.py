@@ -39,7 +39,7 @@ class Index:
         self.centroids = Postings.open(folder, "centroids")
         self.branches = Postings.open(folder, "branches")
         self.listings = Listings.open(folder)
-        words = json.loads((folder / "words.json").read_text())
+        words = json.loads((folder / "words.json").read_bytes())
         self.stop_words, self.common_words = frozenset(words["stop"]), frozenset(words["common"])
 
     def examples(self) -> pd.DataFrame:
@@ -56,7 +56,7 @@ def build_index(entries: Iterable[pd.DataFrame], folder: Path, report: Report = 
         np.save(folder / f"{name}.npy", array)
     corpus.categories.to_frame(name="path").to_parquet(folder / "categories.parquet", index=False)
     corpus.examples[["text", "category"]].to_parquet(folder / "examples.parquet", index=False)
-    (folder / "words.json").write_text(json.dumps({"stop": sorted(stop), "common": corpus.common_words}))
+    (folder / "words.json").write_text(json.dumps({"stop": sorted(stop), "common": corpus.common_words}), "utf-8")
     save_fields(Listings.of(corpus.addresses, corpus.owners, lineage[corpus.owners, 1]), folder, "listings")
     report(INDEXING, 0.2)
     save_fields(Postings.of(_weighted(corpus.counts, idf).T.tocsr(), corpus.owners), folder, "entries")

@@ -65,7 +65,7 @@ def _avoidance(
     wanted = source << KEY_BITS | target
     at = steps.searchsorted(wanted)
     seen = np.append(steps, -1)[at] == wanted
-    takers = np.append(counts, 0)[at] * seen + newcomers
+    takers = np.append(counts, np.int64(0))[at] * seen + newcomers
     size = max(source.max(initial=0), target.max(initial=0)) + 1
     left, reached = steps >> KEY_BITS, steps & ((1 << KEY_BITS) - 1)
     at_random = (np.bincount(reached, counts, size)[target] + newcomers + 1) / (counts.sum() + newcomers + 1)

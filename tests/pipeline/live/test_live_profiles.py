@@ -17,7 +17,7 @@ from clickscape.pipeline.live import visits as queue
 from clickscape.pipeline.live.classifying import Classifying, classifying
 from clickscape.pipeline.live.consent import NotApproved
 from clickscape.pipeline.live.credentials import LIFETIMES, Kind, Refused
-from clickscape.pipeline.live.database import Missing
+from clickscape.pipeline.live.database import Missing, Unavailable
 from clickscape.pipeline.live.visits import Visit, web_address
 from clickscape.pipeline.settings import Correction
 from clickscape.pipeline.workspace.folder import Workspace
@@ -119,7 +119,7 @@ def test_a_visit_counts_once_whether_it_is_queued_or_classified(live, me):
 
 def test_a_batch_that_is_cut_short_stays_queued_whole(live, me, monkeypatch):
     live.visits.add(me, [Visit(title, url_of(title), title) for title in (STARS, SOCCER)])
-    with monkeypatch.context() as patch, pytest.raises(sqlite3.OperationalError):
+    with monkeypatch.context() as patch, pytest.raises(Unavailable):
         patch.setattr(queue, "KEEP_VISIT", "cut short")
         Classifying(live).step()
     assert live.visits.counts(me) == (0, 2)

@@ -68,7 +68,7 @@ def _laid_out(file: File, is_known: IsKnown) -> tuple[File, str]:
     except (ValueError, RecursionError):
         return file, "unstructured"
     copy = file.scratch / "events.json"
-    copy.write_text(json.dumps(_events_in(document, is_known)))
+    copy.write_text(json.dumps(_events_in(document, is_known)), "utf-8")
     return replace(file, path=copy), "array"
 
 
