@@ -1,13 +1,13 @@
 """A file of `visitor,label` rows."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import duckdb
 import pandas as pd
 import pyarrow as pa
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.log.scratch import Scratch
 from clickscape.pipeline.sources.columns.roles import FOLDED, fold
 from clickscape.pipeline.sources.database import connect
 from clickscape.pipeline.sources.files.opening import open_file
@@ -21,10 +21,10 @@ LABEL_NAMES = ("label", "labels", "class")
 
 def read_label_file(path: Path) -> pd.Series:
     """Labels as text, by id, as they stand in the file."""
-    with TemporaryDirectory(prefix="clickscape-") as scratch, connect(Path(scratch)) as database:
+    with Scratch() as scratch, connect(scratch) as database:
         try:
             # The header is not sought by the id's name: "customer" and "user" are likely labels too.
-            file = File(path.name, path, Path(scratch), holds="labels")
+            file = File(path.name, path, scratch, holds="labels")
             table = open_file(file, database, lambda name: fold(name) in LABEL_NAMES)
             id_column, label_column = _columns(table)
             query = table.select(f"c{id_column}::VARCHAR, c{label_column}::VARCHAR")

@@ -4,7 +4,6 @@ import csv
 import sqlite3
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import duckdb
 import pandas as pd
@@ -15,6 +14,7 @@ from clickscape.pipeline.interests.histories.addresses import without_secrets
 from clickscape.pipeline.interests.histories.database import MAGIC, Database
 from clickscape.pipeline.interests.histories.formats import chrome, firefox, table, url_list
 from clickscape.pipeline.interests.histories.rows import Rows
+from clickscape.pipeline.log.scratch import Scratch
 from clickscape.pipeline.sources.columns.times import UNREADABLE
 from clickscape.pipeline.sources.files.formats import parquet
 from clickscape.pipeline.sources.files.unpack import as_text, decompressed, head
@@ -34,9 +34,9 @@ def read_history(path: Path) -> History:
     """Raises InputError for anything that the user can fix."""
     if not path.is_file():
         raise InputError(f"{path} is not a file. Name the history file itself, such as History or places.sqlite.")
-    with TemporaryDirectory(prefix="clickscape-") as scratch:
+    with Scratch() as scratch:
         try:
-            found, skipped = _rows(decompressed(File(path.name, path, Path(scratch), holds="visits")))
+            found, skipped = _rows(decompressed(File(path.name, path, scratch, holds="visits")))
         except (duckdb.Error, sqlite3.Error, csv.Error, pa.ArrowException, OSError) as error:
             raise unreadable(path.name, error) from error
     visits = without_secrets(_typed(found))

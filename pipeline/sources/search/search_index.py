@@ -8,10 +8,10 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.log.scratch import Scratch
 from clickscape.pipeline.progress import Report, silent
 from clickscape.pipeline.sources.columns.roles import FOLDED, fold
 
@@ -59,7 +59,7 @@ def fetched(address: str, url_filter: str = "", report: Report = silent, *, url_
     from clickscape.pipeline.sources.search.search_server import SearchServer
 
     server = SearchServer(address)
-    with TemporaryDirectory(prefix="clickscape-") as scratch:
+    with Scratch() as scratch:
         path = Path(scratch, re.sub(r"[^\w.-]", "_", server.index)[:100] + ".jsonl")
         report(FETCHING, 0)
         with server.pool:
