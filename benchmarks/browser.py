@@ -2,11 +2,11 @@
 
 import re
 import shutil
-import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from playwright.sync_api import Browser, sync_playwright
 
@@ -15,14 +15,23 @@ FLAGS = ["--disable-background-networking", "--disable-component-update", "--ena
 COMMAND = [sys.executable, "-c", "import sys; from clickscape.dashboard.cli import main; sys.exit(main())"]
 
 
+def start_server(workspace: Path, *options: Path | str, port: str = "0", apart: bool = False) -> tuple[Popen[str], str]:
+    """`clickscape serve` and its address. `apart`, it leads a process group, which can be killed with its workers."""
+    arguments = [*map(str, options), "--workspace", str(workspace), "--port", port, "--no-browser"]
+    server = Popen(COMMAND + arguments, stdout=PIPE, text=True, start_new_session=apart)
+    assert server.stdout is not None
+    address = re.search(r"http://\S+(?=/)", server.stdout.readline())
+    assert address, "The server did not start."
+    return server, address[0]
+
+
 @contextmanager
 def serving(workspace: Path, *options: Path | str) -> Iterator[str]:
-    """The address of `clickscape serve`, on a free port."""
-    arguments = [*map(str, options), "--workspace", str(workspace), "--port", "0", "--no-browser"]
-    with subprocess.Popen(COMMAND + arguments, stdout=subprocess.PIPE, text=True) as server:
+    """The address of a server on a free port."""
+    server, address = start_server(workspace, *options)
+    with server:
         try:
-            assert server.stdout is not None
-            yield re.findall(r"http://\S+(?=/)", server.stdout.readline())[0]
+            yield address
         finally:
             server.terminate()
 

@@ -3,7 +3,6 @@
 import os
 import random
 import signal
-import subprocess
 import threading
 import time
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ from typing import Any
 import pandas as pd
 import urllib3
 
-from benchmarks.browser import COMMAND
+from benchmarks.browser import start_server
 from clickscape.pipeline.live.credentials import Kind
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data.ontology import FILES
@@ -31,26 +30,18 @@ class Server:
     """`clickscape serve` on loopback. It keeps its port when it is started again."""
 
     def __init__(self, folder: Path, *files: Path) -> None:
-        self._arguments = [*COMMAND, *map(str, files), "--workspace", str(folder), "--no-browser"]
+        self._arguments = folder, *files
         self._port, self._http = "0", urllib3.PoolManager(maxsize=4, retries=False, timeout=PATIENCE_SECONDS)
         self.live = Workspace(folder).live
         self.start()
-
-    @property
-    def address(self) -> str:
-        return f"http://127.0.0.1:{self._port}"
 
     @property
     def pid(self) -> int:
         return self._process.pid
 
     def start(self) -> None:
-        self._process = subprocess.Popen(
-            [*self._arguments, "--port", self._port], stdout=subprocess.PIPE, text=True, start_new_session=True
-        )
-        assert self._process.stdout is not None
-        self._port = self._process.stdout.readline().rpartition(":")[2].partition("/")[0]
-        assert self._port, "The server did not start."
+        self._process, self.address = start_server(*self._arguments, port=self._port, apart=True)
+        self._port = self.address.rpartition(":")[2]
 
     def close(self) -> None:
         """SIGKILL, to its workers too."""

@@ -10,7 +10,7 @@ from benchmarks.bench import Bench
 from benchmarks.markdown import spread
 from benchmarks.personas import STOCK_MODELS
 from clickscape.pipeline.lexicon.build import build_lexicon
-from clickscape.pipeline.outliers.score import score_visitors
+from clickscape.pipeline.outliers.score import fit_norms, ranked
 from clickscape.pipeline.sources.read import read_events
 from clickscape.sample_data import SITES
 from clickscape.sample_data.oddities import LATER_ODDITIES
@@ -39,7 +39,7 @@ def _precisions(oddity: pd.Series, scores: pd.Series) -> dict[str, float]:
 
 def _scores(bench: Bench, events: Path) -> Iterator[tuple[str, pd.Series]]:
     log = read_events([events]).log
-    yield "Clickscape", score_visitors(log, build_lexicon(log))["score"].set_axis(log.visitors)
+    yield "Clickscape", ranked(fit_norms(log, build_lexicon(log))[1])["score"].set_axis(log.visitors)
     for option, model in STOCK_MODELS.items():
         visitors, _ = bench.stock(events, "--model", option, "--projection", "none")
         yield f"Stock pipeline, {model}", visitors.set_index("visitor")["outlier_score"]

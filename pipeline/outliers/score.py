@@ -45,18 +45,6 @@ EXPLAINED_SHARE, EXPLAINED_LEAST = 0.05, 100  # nobody reads further down, and w
 EXPLAINED_MARGIN = 4  # standard errors of a count in the sample
 
 
-def score_visitors(log: EventLog, lexicon: Lexicon) -> pd.DataFrame:
-    """A row for each visitor of the log, in its order, judged against the whole of it.
-
-    - `score`: 0 is ordinary, 1 is the line for an outlier, and 2 has three times its evidence
-    - `odd`: whether the score is 1 or more
-    - `signal`: the strongest of `SIGNALS`; empty for a score of 0
-    - `reason`: its evidence and the norm in words, for the odd and the next highest; otherwise empty
-    - `start`, `stop`: the stretch that the reason is about, as a slice of the visitor's own events; otherwise 0, 0
-    """
-    return ranked(fit_norms(log, lexicon)[1])
-
-
 def fit_norms(sample: EventLog, lexicon: Lexicon, *, sampled: bool = False) -> tuple[Norms, pd.DataFrame]:
     """The sample's norms, and its own scores, yet to be `ranked`. `sampled` says that it is not a whole log."""
     norms = Norms(len(sample.visitors), len(lexicon.actions), sampled, {})
@@ -77,7 +65,14 @@ def score_batch(norms: Norms, batch: EventLog, lexicon: Lexicon, *, explain_all:
 
 
 def ranked(table: pd.DataFrame) -> pd.DataFrame:
-    """The steps that need everyone's scores at once. Apply it only once."""
+    """The steps that need everyone's scores at once. Apply it only once. A row for each visitor:
+
+    - `score`: 0 is ordinary, 1 is the line for an outlier, and 2 has three times its evidence
+    - `odd`: whether the score is 1 or more
+    - `signal`: the strongest of `SIGNALS`; empty for a score of 0
+    - `reason`: its evidence and the norm in words, for the odd and the next highest; otherwise empty
+    - `start`, `stop`: the stretch that the reason is about, as a slice of the visitor's own events; otherwise 0, 0
+    """
     score = table["score"].to_numpy()
     kept = np.zeros(len(score), bool)
     kept[np.argsort(-score, kind="stable")[: _explained_count(score)]] = True

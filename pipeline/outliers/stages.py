@@ -43,7 +43,7 @@ def signals(run: Run) -> pd.DataFrame:
 
 @stage(signals, vectors, clusters, audience, settings="outlier_score")
 def outliers(run: Run) -> pd.DataFrame:
-    """The chosen score for every visitor of the log: see score_visitors. Those set aside have no distance."""
+    """The chosen score for every visitor of the log: see `ranked`. Those set aside have no distance."""
     if run.settings.outlier_score == RECOMMENDED:
         return run[signals]
     table = score_by_distance(run[vectors], run[clusters]).set_axis(run[audience].rows).reindex(run.log.visitors.index)

@@ -10,14 +10,13 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from clickscape.pipeline.lexicon.build import Lexicon
-from clickscape.pipeline.log.events import SECOND, EventLog
+from clickscape.pipeline.log.events import SECOND, TYPES, EventLog
 from clickscape.pipeline.outliers.habits import Habits, changes, find_habits
 from clickscape.pipeline.outliers.norms import Judge
 from clickscape.pipeline.wording import duration
 
 T = TypeVar("T")
 
-TYPES = ("url", "click", "text", "error", "custom")
 INSTANT = 0.03  # seconds: events this close were logged together, and say nothing of haste
 FULL_VOTE = 30  # events: a longer visit has no more say in a norm, so a busy bot cannot set it
 SESSION_BITS = 5  # enough to tell apart the sessions of events up to 31 apart

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.outliers.trail import TYPES, Trail
+from clickscape.pipeline.log.events import TYPES
+from clickscape.pipeline.outliers.trail import Trail
 
 BINS = 256
 BINS_PER_DOUBLING = 6  # measures within an eighth of each other count as equal

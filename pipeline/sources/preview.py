@@ -67,7 +67,7 @@ def _sample(table: Table, plan: Plan, database: duckdb.DuckDBPyConnection) -> Sa
 
 def _events(plan: Plan, sample: Sample) -> pd.DataFrame:
     """Each row as the catalog would describe it."""
-    columns = {role: _texts(sample[plan.roles.get(role, NOTHING)]) for role in EVENT_ROLES}
+    columns = {role: Texts.of(sample[plan.roles.get(role, NOTHING)]) for role in EVENT_ROLES}
     catalog, code = build_catalog(columns, np.arange(len(sample[NOTHING])), Typing(typed_in(columns)))
     return catalog.take(code).reset_index(drop=True)
 
@@ -77,15 +77,10 @@ def _attributes(plan: Plan, sample: Sample, typing: np.ndarray) -> list[str]:
     if not len(typing):
         return []
     visitor = plan.roles.get("visitor", plan.roles.get("session"))
-    owner = _texts(sample[visitor]).code if visitor else np.arange(len(typing))
+    owner = Texts.of(sample[visitor]).code if visitor else np.arange(len(typing))
     row = np.argsort(owner, kind="stable")
-    columns = {name: _texts(sample[sql]) for name, sql in plan.attributes.items()}
+    columns = {name: Texts.of(sample[sql]) for name, sql in plan.attributes.items()}
     return [plan.attributes[name] for name in choose_attributes([candidates(columns, row, owner[row], typing[row])])]
-
-
-def _texts(values: pd.Series) -> Texts:
-    code, distinct = pd.factorize(values)
-    return Texts(code.astype(np.int32), pd.Series(distinct))
 
 
 def _shown(column: str, role: str, values: pd.Series, events: pd.DataFrame, typing: np.ndarray) -> pd.Series:

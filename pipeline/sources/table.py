@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from duckdb import DuckDBPyConnection
+
 IsKnown = Callable[[str], bool]  # whether a column of this name would be given a role
 
 
@@ -54,3 +56,7 @@ class Table:
     def select(self, expressions: str) -> str:
         aliases = ", ".join(f"c{i}" for i in range(len(self.columns)))
         return f"SELECT {expressions} FROM {self.source} AS source({aliases})"
+
+    def kinds(self, database: DuckDBPyConnection) -> list[str]:
+        """DuckDB's type of each column."""
+        return [kind for _, kind, *_ in database.execute(f"DESCRIBE {self.select('*')}", self.parameters).fetchall()]

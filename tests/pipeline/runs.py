@@ -9,6 +9,7 @@ import pandas as pd
 from clickscape.pipeline.arrays import hashes
 from clickscape.pipeline.lexicon.build import build_lexicon
 from clickscape.pipeline.log.batches import BatchedLog
+from clickscape.pipeline.outliers.score import fit_norms, ranked
 from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.sources.choices import Choices
@@ -45,6 +46,10 @@ def opener(folder, events):
 def worded(events):
     log = read_events(events).log
     return log, build_lexicon(log)
+
+
+def score_visitors(log, lexicon):
+    return ranked(fit_norms(log, lexicon)[1])
 
 
 def one_visitor(**columns):

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from clickscape.pipeline.log.events import TYPES
 from clickscape.pipeline.outliers.finding import Finding, in_grains, strongest_stretch
-from clickscape.pipeline.outliers.trail import TYPES, Trail
+from clickscape.pipeline.outliers.trail import Trail
 from clickscape.pipeline.outliers.usual import excess_of, share_of
 from clickscape.pipeline.wording import percent
 

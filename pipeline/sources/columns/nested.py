@@ -48,7 +48,7 @@ def can_fill(table: Table, sql: str) -> bool:
 def with_columns(table: Table, columns: Mapping[str, str], database: DuckDBPyConnection) -> Table:
     """The table with more columns after its own. Each nested column is parsed once, however many paths lead in."""
     inside = _nested_paths(table, columns.values())
-    kinds = [kind for _, kind, *_ in database.execute(f"DESCRIBE {table.select('*')}", table.parameters).fetchall()]
+    kinds = table.kinds(database)
     parsed = [f"{_values(table, at, kinds[at], paths)} AS inside{at}" for at, paths in inside.items()]
     own = [f"c{i}" for i in range(len(table.columns))]
     added = [PATHS.sub(lambda paths: _first(table, paths[1], inside), sql) for sql in columns.values()]

@@ -32,7 +32,7 @@ def make_plan(
     """The plan may lack a needed role: see `roles.check_needed`."""
     if not table.columns:
         raise no_events(table)
-    kinds = [kind for _, kind, *_ in database.execute(f"DESCRIBE {table.select('*')}", table.parameters).fetchall()]
+    kinds = table.kinds(database)
     texts = [_text(f"c{i}", kind) for i, kind in enumerate(kinds)]
     query = table.select(", ".join(f"{text} AS t{i}" for i, text in enumerate(texts)))
     rows = database.sql(f"{query} LIMIT {SAMPLE_ROWS}", params=table.parameters).to_arrow_table().to_pandas()

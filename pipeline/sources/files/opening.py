@@ -1,21 +1,22 @@
 """Find the files in folders, and open a file as a table in whichever format its content shows."""
 
 from collections.abc import Iterator, Sequence
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
+from types import ModuleType
 
 from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.sources.columns.exports import flattened
 from clickscape.pipeline.sources.files.archives import contents, is_clutter
-from clickscape.pipeline.sources.files.formats import access_log, delimited, json_records, parquet
 from clickscape.pipeline.sources.files.unpack import as_text, head
 from clickscape.pipeline.sources.table import File, IsKnown, Table
 
-# The first format to claim a file gets it.
-BINARY_FORMATS = (parquet,)
-TEXT_FORMATS = (json_records, access_log, delimited)
+# Modules of `formats`. The first to claim a file gets it.
+BINARY_FORMATS = ("parquet",)
+TEXT_FORMATS = ("json_records", "access_log", "delimited")
 
 
 def listed(paths: Sequence[Path]) -> list[Path]:
@@ -53,10 +54,14 @@ def open_file(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Ta
 
 
 def open_part(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
-    chosen = next((kind for kind in BINARY_FORMATS if kind.claims(head(file))), None)
+    chosen = next((kind for kind in map(_format, BINARY_FORMATS) if kind.claims(head(file))), None)
     if chosen is None:
         file = as_text(file)
         if not head(file).strip():
             raise InputError(f"{file.name} is empty. Export the {file.holds} again.")
-        chosen = next(kind for kind in TEXT_FORMATS if kind.claims(head(file)))
+        chosen = next(kind for kind in map(_format, TEXT_FORMATS) if kind.claims(head(file)))
     return flattened(chosen.open_table(file, database, is_known), database)
+
+
+def _format(name: str) -> ModuleType:
+    return import_module(f"{__package__}.formats.{name}")

@@ -6,9 +6,9 @@ import pytest
 
 from clickscape.pipeline.lexicon.build import Lexicon, build_lexicon
 from clickscape.pipeline.log.events import EventLog
-from clickscape.pipeline.outliers.score import score_visitors
 from clickscape.pipeline.sources.read import read_events
 from clickscape.sample_data import simulate
+from tests.pipeline.runs import score_visitors
 
 START = pd.Timestamp("2025-01-10", tz="UTC")
 PAGES = [f"/{section}/{page}" for section in ("news", "sport", "arts", "food", "cars", "jobs") for page in "abcdefghij"]

@@ -6,8 +6,8 @@ import pytest
 from sklearn.metrics import average_precision_score
 
 from clickscape.pipeline.log.events import SECOND
-from clickscape.pipeline.outliers.score import score_visitors
 from tests.pipeline.logs import random_paths, visits
+from tests.pipeline.runs import score_visitors
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
