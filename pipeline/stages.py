@@ -9,7 +9,7 @@ import pandas as pd
 
 from clickscape.pipeline.arrays import Vectors, stacked
 from clickscape.pipeline.clusters.maps import project, warm_up
-from clickscape.pipeline.clusters.stability import ShuffleTest, resampled_overlaps, shuffle_test
+from clickscape.pipeline.clusters.stability import resampled_overlaps
 from clickscape.pipeline.clusters.sweep import Sweep, cluster_for_every_k
 from clickscape.pipeline.embeddings.embed import Embedding, fit_embedding
 from clickscape.pipeline.errors import InputError
@@ -22,6 +22,7 @@ from clickscape.pipeline.sequences.build import Sequences, build_sequences
 from clickscape.pipeline.sequences.interest import Audience, choose_audience
 from clickscape.pipeline.sequences.schemes import CLUSTERING_URLS
 from clickscape.pipeline.sequences.url_clusters import UrlClusters
+from clickscape.pipeline.shuffling import ShuffleTest, shuffle_test
 
 T = TypeVar("T")
 SAMPLE_EVENTS = 400_000  # the least that models are fitted on, if the log has them; a batch usually does
