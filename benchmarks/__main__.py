@@ -10,8 +10,8 @@ import pandas as pd
 from benchmarks import (
     analogies,
     classifier,
-    crowd,
     cluster,
+    crowd,
     faults,
     labels,
     large_index,
