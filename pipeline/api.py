@@ -41,7 +41,7 @@ def analyze(
 
     `columns` maps a role to a column that is not recognised by name, and `dates` is `day-first` or `month-first`.
     `settings` are the fields of `Settings`, such as `model="FB-1-5/300"` or `k=8`.
-    Nothing is written to disk unless a `workspace` is named.
+    Nothing is kept on disk unless a `workspace` is named.
     With the address of a Dask `scheduler`, the log is kept in the workspace, where the workers read it.
     With `labels` (a CSV of `visitor,label`, or labels by id) every visitor gets a label, by `label_method`.
     Raises InputError for a mistake in the data or the settings.
