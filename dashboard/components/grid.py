@@ -63,6 +63,7 @@ def grid(
     }
     if selectable:
         options["rowSelection"] = {"mode": "multiRow", "selectAll": "filtered", "enableClickSelection": True}
+        options["rowSelection"]["enableSelectionWithoutKeys"] = True  # or a click beside a box clears every tick
     table = dag.AgGrid(
         id=identifier,
         columnDefs=columns,

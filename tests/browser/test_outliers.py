@@ -30,6 +30,15 @@ def test_a_bar_of_the_distribution_filters_the_list(page, address):
     expect(page.locator("#ranking-caption")).to_contain_text("1 visitor.")
 
 
+def test_a_click_beside_a_box_keeps_the_other_ticks_and_a_label_needs_a_name(page, address):
+    page.goto(f"{address}/outliers")
+    tick(page, 0)
+    row(page, 1).locator("[col-id=signal]").click()
+    expect(page.locator(".ag-row input[type=checkbox]:checked")).to_have_count(2)
+    page.get_by_role("button", name="Label", exact=True).click()
+    expect(page.get_by_text("Type a label first.")).to_be_visible()
+
+
 def test_the_papers_score_can_be_chosen(page, address):
     page.goto(f"{address}/outliers")
     choose(page, "Score", "Distance")
