@@ -66,7 +66,7 @@ def cluster_section(view: ReportView, portrait: Portrait) -> html.Section:
     return html.Section(
         [
             html.Div(title, className="spread chapter"),
-            html.Div([card(view, portrait), drop_off_panel(portrait)], className="grid lead"),
+            html.Div([card(view, portrait), drop_off_panel(portrait)], className="grid halves lead"),
             flow,
             _interests(view, group.key, "Their interests"),
         ],

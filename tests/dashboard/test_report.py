@@ -1,0 +1,113 @@
+import json
+import re
+from html import unescape
+
+import pytest
+from dash import dcc, html
+
+from clickscape.dashboard.cli import main
+from clickscape.dashboard.figures.theme import figure
+from clickscape.dashboard.report import document
+from clickscape.dashboard.report.markup import markup
+from clickscape.pipeline import InputError, results, stages
+from clickscape.pipeline.explanations.cluster_notes import annotate
+from clickscape.pipeline.masking.run import HIDDEN_REASON, masked
+from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.choices import Choices
+from clickscape.pipeline.workspace.folder import Workspace
+from tests.telltale import PATIENT, SCRAPER, telltale_log, told
+
+HOSTILE = "</script><img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    telltale_log().to_csv(folder / "log.csv", index=False)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def run(folder):
+    """The user has named a cluster, written a note, renamed an event and marked a visitor."""
+    workspace = Workspace(folder / "workspace")
+    dataset = workspace.add([folder / "log.csv"], Choices()).id
+    workspace.notes(dataset).edit_event("Clicked “More”", "Read on", False)
+    run = workspace.run(dataset, Settings(k=3, projection="pca"))
+    run.complete(results.NEEDS)
+    annotate(run, run.notes, 0, HOSTILE, f"Ask {SCRAPER} why")
+    run.notes.mark("verdict", [SCRAPER], "suspicious")
+    return run
+
+
+@pytest.fixture(scope="module")
+def write(folder, run):
+    def written(*options):
+        out = folder / "out" / "report.html"
+        settings = ["--k", "3", "--projection", "pca", "--workspace", str(folder / "workspace")]
+        assert main(["report", str(folder / "log.csv"), "--out", str(out), *settings, *options]) == 0
+        return out.read_text(encoding="utf-8")
+
+    return written
+
+
+@pytest.fixture(scope="module")
+def report(write):
+    return write()
+
+
+def body(report):
+    return report[report.index("<main") : report.index("</main>")]
+
+
+def test_a_report_gives_nothing_away_unless_asked(report, write):
+    assert told(report) == set() and HIDDEN_REASON in report
+    assert told(write("--real-ids")) == {"id"}
+    assert told(write("--sensitive")) == {"topic"}
+
+
+def test_a_report_has_every_part_under_the_users_own_words(report, run):
+    alias, text = masked(run).ids.alias([SCRAPER])[SCRAPER], unescape(body(report))
+    for part in (
+        HOSTILE,
+        f"Ask {alias} why",
+        "Read on",
+        "Hidden interests",
+        "Marked suspicious",
+        "Everyone’s interests",
+    ):
+        assert part in text
+    assert run.workspace.ontology.about.name in text and "Simulated data" not in text
+    figures = [json.loads(each) for each in re.findall(r'application/json">(.*?)</script>', body(report))]
+    kinds = [each["data"][0]["type"] for each in figures]
+    assert (kinds[0], kinds.count("sankey"), text.count("Where they drop off")) == (
+        "scatter",
+        3,
+        3,
+    ) and "sunburst" in kinds
+
+
+def test_users_words_stay_text(report):
+    assert "<img" not in body(report)
+    drawn = markup([html.P(HOSTILE, title='"><b>'), dcc.Graph(figure=figure(meta=HOSTILE))])
+    assert re.findall(r"<(/?\w+)", drawn) == ["p", "/p", "div", "script", "/script", "/div"]
+
+
+def test_clusters_that_do_not_fit_are_left_out_and_counted(report, write, monkeypatch):
+    monkeypatch.setattr(document, "MOST_BYTES", len(report.encode()) - 2000)
+    shorter = write()
+    assert len(shorter.encode()) < document.MOST_BYTES and "omits 1 cluster." in shorter
+
+
+def test_a_report_never_overwrites_its_log(folder, capsys):
+    assert main(["report", str(folder / "log.csv"), "--out", str(folder / "log.csv")]) == 2
+    assert "overwrite" in capsys.readouterr().err
+
+
+def test_masking_changes_no_result_and_takes_no_edit(run, report):
+    shown = masked(run.having(k=4))
+    assert (shown[stages.clusters] == run.having(k=4)[stages.clusters]).all()
+    assert shown.log.visitors.equals(masked(run).log.visitors) and list(shown.log.attributes) == ["plan"]
+    assert results.summary(masked(run.having(without=(PATIENT,))))["visitors_excluded"] == 1
+    with pytest.raises(InputError, match="presenting"):
+        shown.notes.mark("verdict", [PATIENT], "fine")
