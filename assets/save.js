@@ -3,6 +3,7 @@
   const PAPER = "#fff", INK = "#1b1f2a";
   const MARGIN = 16; // pixels
   const SHARPNESS = 2; // of a PNG, so that it holds up on a slide
+  const GAP = "\u2002"; // between a label and its dot
   const LONGEST_NAME = 80;
 
   function fileName(chart) {
@@ -18,7 +19,7 @@
     if (trace.branchvalues) return { ...trace, marker: { ...trace.marker, line: { ...trace.marker.line, color: PAPER } } };
     if (trace.mode !== "text") return trace;
     const sides = labels.splice(0, trace.text.length).map(sideOf);
-    return { ...trace, textposition: sides, text: trace.text.map((words, at) => (sides[at] ? words : "")) };
+    return { ...trace, textposition: sides, text: trace.text.map((words, at) => (sides[at] ? GAP + words + GAP : "")) };
   }
 
   // Where events.js has put a label, or nothing if it found no room.
