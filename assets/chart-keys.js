@@ -27,11 +27,13 @@
     const within = (value, { range }) => !zooms(plot) || (value >= range[0] && value <= range[1]);
     const all = Array.from(trace.x, (x, pointNumber) => ({ curveNumber: trace.index, pointNumber, x, y: trace.y[pointNumber] }));
     const seen = all.filter(({ x, y }) => within(x, xaxis) && within(y, yaxis));
-    return [(zooms(plot) ? seen.sort((a, b) => a.x - b.x) : seen).map((point) => ({ point }))];
+    // WebGL's points are found by place, not by number.
+    const at = ({ curveNumber, x, y }) => (trace.type === "scattergl" ? [{ curveNumber, xval: x, yval: y }] : undefined);
+    return [(zooms(plot) ? seen.sort((a, b) => a.x - b.x) : seen).map((point) => ({ point, at: at(point) }))];
   }
 
   function show(plot, stop) {
-    if (stop.shape) mouse(stop.shape, "mouseover");
+    if (stop.shape) for (const type of ["mouseover", "mousemove"]) mouse(stop.shape, type);
     else Plotly.Fx.hover(plot, stop.at ?? [stop.point]);
     setTimeout(() => {
       const label = plot.querySelector(".hovertext text");
@@ -64,7 +66,7 @@
     const rows = stops(plot);
     row = rows.findIndex(([first]) => first.point.curveNumber === point.curveNumber);
     column = rows[row].findIndex((stop) => stop.point.pointNumber === point.pointNumber);
-    show(plot, { point });
+    show(plot, rows[row][column]);
   }
 
   function selectInSight(plot) {

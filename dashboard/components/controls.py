@@ -27,7 +27,6 @@ def choice(name: str, label: str, options: Mapping[str, str], value: str = "", *
         value=value or default,
         allowDeselect=False,
         size="xs",
-        maxDropdownHeight=380,
         comboboxProps={"width": "max-content", "position": "bottom-start", "shadow": "md"},
         className=f"control-{name}",
         **props,

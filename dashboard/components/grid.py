@@ -54,7 +54,6 @@ def grid(
         "localeText": {"noRowsToShow": nothing},
         "stopEditingWhenCellsLoseFocus": True,
         "animateRows": False,
-        "suppressMenuHide": False,  # a filter's button shows when wanted, and leaves room for the title
         "selectionColumnDef": {"width": 38},
         "enableCellTextSelection": True,
         # The arrows move among the cells, so that Tab need not pass through them all to leave.
