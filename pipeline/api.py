@@ -31,6 +31,7 @@ def analyze(
     *,
     labels: LabelSource | None = None,
     columns: Mapping[str, str] | None = None,
+    attributes: Sequence[str] | None = None,
     dates: str | None = None,
     workspace: Workspace | Path | str | None = None,
     scheduler: str | None = None,
@@ -40,13 +41,14 @@ def analyze(
     """Cluster the visitors of an event log: a DataFrame, a file or several files.
 
     `columns` maps a role to a column that is not recognised by name, and `dates` is `day-first` or `month-first`.
+    `attributes` names the columns that describe a visitor, in place of a guess.
     `settings` are the fields of `Settings`, such as `model="FB-1-5/300"` or `k=8`.
     Nothing is kept on disk unless a `workspace` is named.
     With the address of a Dask `scheduler`, the log is kept in the workspace, where the workers read it.
     With `labels` (a CSV of `visitor,label`, or labels by id) every visitor gets a label, by `label_method`.
     Raises InputError for a mistake in the data or the settings.
     """
-    choices, chosen = Choices(columns or {}, dates=dates), Settings(**settings)
+    choices, chosen = _choices(columns, attributes, dates), Settings(**settings)
     if scheduler is None:
         return _analysis(_run(source, choices, workspace, chosen), labels, progress)
     if workspace is None or isinstance(source, pd.DataFrame):
@@ -71,6 +73,7 @@ def event_vectors(
     source: Source,
     *,
     columns: Mapping[str, str] | None = None,
+    attributes: Sequence[str] | None = None,
     dates: str | None = None,
     workspace: Workspace | Path | str | None = None,
     progress: Report = silent,
@@ -79,7 +82,7 @@ def event_vectors(
     """Train a vector for each event of a log. The arguments are those of `analyze`."""
     run = _run(
         source,
-        Choices(columns or {}, dates=dates),
+        _choices(columns, attributes, dates),
         workspace,
         Settings(projection=settings.pop("projection", DEFAULT_MAP), **settings),
     )
@@ -93,6 +96,7 @@ def evaluate(
     labels: LabelSource | None = None,
     attribute: str | None = None,
     columns: Mapping[str, str] | None = None,
+    attributes: Sequence[str] | None = None,
     dates: str | None = None,
     workspace: Workspace | Path | str | None = None,
     progress: Report = silent,
@@ -103,7 +107,7 @@ def evaluate(
 
     `tell` hears of labels that were left out and of models that could not be tried. The rest is as for `analyze`.
     """
-    run = _run(source, Choices(columns or {}, dates=dates), workspace, Settings(**settings))
+    run = _run(source, _choices(columns, attributes, dates), workspace, Settings(**settings))
     if labels is not None:
         run = run.having(labels=read_labels(labels, run.log, tell))
     elif attribute:
@@ -122,6 +126,10 @@ def _run(source: Source, choices: Choices, workspace: Workspace | Path | str | N
     if workspace is None:
         return Run("files", partial(choices.read, _files(source)), settings)
     return _opened(workspace).run_on_files(_files(source), choices, settings)
+
+
+def _choices(columns: Mapping[str, str] | None, attributes: Sequence[str] | None, dates: str | None) -> Choices:
+    return Choices(columns or {}, None if attributes is None else tuple(attributes), dates)
 
 
 def _files(source: Source) -> list[Path]:

@@ -43,3 +43,8 @@ def test_nothing_is_written_without_a_workspace(tmp_path, monkeypatch):
 def test_too_large_a_k_names_the_limit():
     with pytest.raises(InputError, match="2 at most"):
         analyze(visits("a", "a", "b"), k=3)
+
+
+def test_picked_attributes_replace_the_guess():
+    with pytest.raises(InputError, match="plan"):
+        analyze(two_kinds(), attributes=["plan"])
