@@ -25,9 +25,10 @@ THEME = {
     "defaultRadius": "md",
     "fontFamily": "var(--font)",
     "headings": {"fontFamily": "var(--font)"},
-    # A list scrolls itself. Mantine's scroll area would be a region that the keyboard cannot reach.
     "components": {
-        name: {"defaultProps": {"withScrollArea": False}} for name in ("Select", "MultiSelect", "Autocomplete")
+        # A list scrolls itself. Mantine's scroll area would be a region that the keyboard cannot reach.
+        **{name: {"defaultProps": {"withScrollArea": False}} for name in ("Select", "MultiSelect", "Autocomplete")},
+        "Notification": {"defaultProps": {"closeButtonProps": aria(label="Close")}},
     },
 }
 

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from clickscape.dashboard.security.guard import PASSWORD_VARIABLE
+from tests.browser.audit import faults
 from tests.browser.steps import title
 
 PASSWORD, PREFIX = "correct horse", "/team/clickscape"
@@ -99,6 +100,7 @@ def test_a_tab_whose_sign_in_has_lapsed_signs_in_again(chromium, proxied):
         page.goto(f"{proxied}/data?k=3")
         sign_in(page, "wrong")
         expect(page.get_by_role("alert")).to_have_text("That is not the password.")
+        assert faults(page) == []
         sign_in(page)
         page.locator("#drop-log").wait_for()
         # Callbacks keep coming, as from a person at work, whenever the cookie goes.
