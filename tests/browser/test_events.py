@@ -8,7 +8,7 @@ from tests.pipeline.logs import visits
 
 def test_an_equation_is_built_from_the_lists_and_survives_a_reload(page, address):
     page.goto(f"{address}/events?event=never")
-    expect(page.locator(".banner")).to_contain_text("no such event: never")
+    expect(page.locator("#page .banner")).to_contain_text("no such event: never")
     best, terms = page.locator("#answers .bar").first, page.locator("#terms .mantine-Pill-root")
     expect(best).to_contain_text("Clicked “Log in”")
     expect(page.locator("#event-map .annotation-arrow-g")).to_have_count(2)

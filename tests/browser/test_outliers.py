@@ -18,7 +18,7 @@ def test_a_row_opens_the_timeline_at_the_odd_stretch(page, address):
     page.goto(f"{address}/outliers")
     reason = row(page, 0).locator("[col-id=outlier_reason]").inner_text()
     row(page, 0).get_by_role("link").click()
-    expect(page.locator(".banner")).to_contain_text(reason)
+    expect(page.locator("#page .banner")).to_contain_text(reason)
     expect(page.locator(".line.odd").first).to_be_in_viewport()
     page.get_by_role("link", name="Find more like this").click()
     expect(page.locator(".heading")).to_contain_text("most like")
