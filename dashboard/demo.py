@@ -8,6 +8,7 @@ from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
+from clickscape.sample_data.simulator import DEMO_SCRAPERS
 
 NAME = "Demo site (simulated)"
 ADDING_PEOPLE = threading.Lock()  # two tabs may open the page at once
@@ -20,7 +21,7 @@ def demo_dataset(workspace: Workspace) -> Dataset:
             return dataset
     with tempfile.TemporaryDirectory() as scratch:
         events = Path(scratch, "demo.parquet")
-        write_simulation(events)
+        write_simulation(events, scrapers=DEMO_SCRAPERS)
         return workspace.add([events], Choices(), simulated_as=NAME)
 
 

@@ -17,6 +17,7 @@ from clickscape.sample_data.visitor import ACTIVE_DAYS, Visitor, draw_length
 
 DEMO_SITE = "saas"
 DEMO_VISITORS = 4400  # as many as in the paper's log
+DEMO_SCRAPERS = 15  # on top of the few among those, so that five labels leave some to be found
 FIRST_DAY = 1_736_121_600  # 6 January 2025, in seconds
 COHORT = 10_000  # visitors held in memory at once
 COHORT_PERIOD = (ACTIVE_DAYS + 1) * DAY  # cohorts never overlap, so one after another they are in time order
@@ -46,36 +47,36 @@ class Simulation:
     truth: pd.DataFrame
 
 
-def simulate(visitors: int = DEMO_VISITORS, seed: int = 0, site: str = DEMO_SITE) -> Simulation:
-    """The same arguments always give the same simulation."""
-    cohorts = list(simulate_cohorts(visitors, seed, site))
+def simulate(visitors: int = DEMO_VISITORS, seed: int = 0, site: str = DEMO_SITE, scrapers: int = 0) -> Simulation:
+    """The same arguments always give the same simulation. Further `scrapers` come after the others’ events."""
+    cohorts = list(simulate_cohorts(visitors, seed, site, scrapers))
     return Simulation(
         events=pd.concat([cohort.events for cohort in cohorts], ignore_index=True),
         truth=pd.concat([cohort.truth for cohort in cohorts], ignore_index=True),
     )
 
 
-def simulate_cohorts(visitors: int, seed: int, site: str) -> Iterator[Simulation]:
+def simulate_cohorts(visitors: int, seed: int, site: str, scrapers: int = 0) -> Iterator[Simulation]:
     """`simulate` in parts, each with its own visitors and its own five weeks."""
     if visitors < 1:
         raise ValueError(f"A simulation needs at least 1 visitor, not {visitors}.")
     if site not in SITES:
         raise ValueError(f"There is no simulated site {site!r}. Choose from: {', '.join(SITES)}.")
     random = Random(seed)
-    return (
-        _cohort(SITES[site], min(COHORT, visitors - done), FIRST_DAY + done // COHORT * COHORT_PERIOD, random)
-        for done in range(0, visitors, COHORT)
-    )
+    plans = [(min(COHORT, visitors - done), done // COHORT, "") for done in range(0, visitors, COHORT)]
+    plans += [(scrapers, 0, "scraper")] if scrapers else []
+    return (_cohort(SITES[site], size, FIRST_DAY + turn * COHORT_PERIOD, random, fleet) for size, turn, fleet in plans)
 
 
-def _cohort(site: Site, size: int, start: float, random: Random) -> Simulation:
+def _cohort(site: Site, size: int, start: float, random: Random, fleet: str) -> Simulation:
+    """In a `fleet`, everyone has that oddity."""
     personas = random.choices(site.personas, [persona.share for persona in site.personas], k=size)
     odd = dict(zip(random.sample(range(size), round(size * ODD_SHARE)), cycle(ODDITIES)))
     truth = pd.DataFrame(
         {
             "visitor": _ids(size, random),
             "persona": [persona.name for persona in personas],
-            "oddity": [odd.get(row, "") for row in range(size)],
+            "oddity": [fleet or odd.get(row, "") for row in range(size)],
         }
     )
     recording = Recording()

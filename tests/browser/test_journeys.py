@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from clickscape.sample_data.simulator import simulate
+from clickscape.sample_data.simulator import DEMO_SCRAPERS, simulate
 from tests.browser.steps import choose, title
 
-RUSHED_PAGES = re.compile(r"Got through \d+ page views in [1-5]\d s")
+EXPORT = re.compile(r"Export \d+ “scraper”")
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +20,7 @@ def demo(chromium, serve, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def truth():
-    return simulate().truth.set_index("visitor")
+    return simulate(scrapers=DEMO_SCRAPERS).truth.set_index("visitor")
 
 
 def saved(page, control):
@@ -56,27 +56,23 @@ def test_a_designer_finds_the_three_biggest_kinds_and_where_each_drops_off(page,
 
 
 def test_an_analyst_labels_scrapers_finds_the_rest_and_exports_them(page, demo, truth):
-    """The demo has five scrapers in all: three are labelled among the outliers, and two when they are suggested."""
     scrapers = set(truth.index[truth["oddity"] == "scraper"])
     page.goto(demo)
     page.get_by_role("link", name="Outliers").click()
     choose(page, "Kind of oddity", "Steady beat: scrapers")
     expect(page.get_by_role("gridcell", name="Pace", exact=True)).to_have_count(0)
-    for number in range(3):
+    for number in range(5):
         page.get_by_role("row").filter(has_text="Kept a beat").nth(number).get_by_role("checkbox").check()
     page.get_by_placeholder("Such as bot").fill("scraper")
     page.get_by_role("button", name="Label", exact=True).click()
-    expect(page.get_by_role("gridcell", name="scraper", exact=True)).to_have_count(3)
+    expect(page.get_by_role("gridcell", name="scraper", exact=True)).to_have_count(5)
 
     page.get_by_role("link", name="Find the rest").click()
-    suggested = section(page, "Worth labelling next").get_by_text(RUSHED_PAGES).first.locator("..")
-    for known in (4, 5):
-        suggested.get_by_role("button", name="scraper", exact=True).click()
-        expect(page.get_by_text(f"{known} known labels")).to_be_visible()
-
-    exported = pd.read_csv(saved(page, page.get_by_role("link", name=re.compile(r"Export \d+ “scraper”"))))
-    assert set(exported.loc[exported["known"], "visitor"]) == scrapers
-    assert set(exported["label"]) == {"scraper"} and len(exported) < 2 * len(scrapers)
+    expect(page.get_by_text("5 known labels")).to_be_visible()
+    exported = pd.read_csv(saved(page, page.get_by_role("link", name=EXPORT)))
+    found, rest = (set(ids) - set(exported["visitor"][exported["known"]]) for ids in (exported["visitor"], scrapers))
+    assert set(exported["label"]) == {"scraper"}
+    assert len(found & rest) >= max(5, 0.8 * len(found))
 
 
 def test_a_presenter_shows_a_clusters_interests_and_sends_a_report(page, demo, truth):
