@@ -20,6 +20,7 @@ STOCK_NN, STOCK_FB = "Stock pipeline, NN-300, UMAP", "Stock pipeline, FB-1-5/300
 DEFAULT, RIVAL = "Clickscape, default", "Retentioneering, k from {}, no map"
 RIVAL_KS = ("2-20", "3-8")  # the others' range, and its own default
 OURS = {"Clickscape, NN-300, UMAP": ("NN-300", STOCK_NN), "Clickscape, FB-1-5/300, UMAP": ("FB-1-5/300", STOCK_FB)}
+COMPILING = ("Clickscape, FB-1-5/300, UMAP", STOCK_FB)  # run once beforehand, for UMAP’s sake
 FIGURES = {"Seconds": "{:,.1f}", "Peak MB": "{:,.0f}", "ARI": "{:.2f}", "k": "{:.0f}"}
 PAIRS = [
     (DEFAULT, STOCK_NN),
@@ -39,11 +40,14 @@ def measure(bench: Bench) -> dict[str, pd.DataFrame]:
         },
         STOCK_NN: partial(bench.stock, events),
         STOCK_FB: partial(bench.stock, events, "--model", "fb"),
-        **{RIVAL.format(ks): partial(_rival, python, events, bench.scratch / "rival.csv", ks) for ks in RIVAL_KS},
     }
-    # Runs take turns, so a busy spell slows them all. The first round compiles UMAP, and is not counted.
-    rounds = [[figures(personas, *run()) for run in runs.values()] for _ in range(bench.repeats + 1)]
-    table = pd.DataFrame(np.median(rounds[1:], axis=0), list(runs), list(FIGURES))
+    for name in COMPILING:
+        runs[name]()
+    # Runs take turns, so a busy spell slows them all.
+    rounds = [[figures(personas, *run()) for run in runs.values()] for _ in range(bench.repeats)]
+    table = pd.DataFrame(np.median(rounds, axis=0), list(runs), list(FIGURES))
+    for ks in RIVAL_KS:  # once, as it is slow
+        table.loc[RIVAL.format(ks)] = figures(personas, *_rival(python, events, bench.scratch / "rival.csv", ks))
     ratios = [(own, other, f"{table['Seconds'][other] / table['Seconds'][own]:.1f}") for own, other in PAIRS]
     helped = np.median([run_process(CLICKSCAPE, "--help").seconds for _ in range(9)])
     return {
