@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import signal
 import socket
 import sys
@@ -73,7 +74,8 @@ def _warm_up(opening: Run, jobs: Jobs) -> None:
     time.sleep(SPLIT_DELAY_SECONDS)
     importlib.import_module("sklearn.cluster")
     time.sleep(UMAP_DELAY_SECONDS)
-    jobs.umap_lane()
+    if os.environ.get("NUMBA_DISABLE_JIT") != "1":  # or there is nothing to compile
+        jobs.umap_lane()
 
 
 def _address(host: str, port: int, prefix: str) -> str:

@@ -2,11 +2,17 @@
 
 import os
 import re
+import shutil
 
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import CHROMIUM, launched, serving
+from clickscape.pipeline.interests.profiles.stages import for_profiles, site_pages
+from clickscape.pipeline.results import NEEDS
+from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.sources.choices import Choices
+from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
 
 PATIENCE = 45_000
@@ -26,10 +32,18 @@ def site_log(tmp_path_factory):
     return log
 
 
+@pytest.fixture(scope="session")
+def analysed(site_log, tmp_path_factory):
+    """A workspace that has the log's default results."""
+    workspace = Workspace(tmp_path_factory.mktemp("analysed"))
+    for_profiles(workspace.run(workspace.add([site_log], Choices()).id, Settings())).complete([*NEEDS, site_pages])
+    return workspace.folder
+
+
 @pytest.fixture(scope="module")
-def address(chromium, site_log, tmp_path_factory):
+def address(chromium, site_log, analysed, tmp_path_factory):
     """Each module has a workspace of its own, so that what one writes is not seen by the next."""
-    with serving(tmp_path_factory.mktemp("workspace"), site_log) as found:
+    with serving(shutil.copytree(analysed, tmp_path_factory.mktemp("workspace") / "copy"), site_log) as found:
         yield found
 
 
@@ -44,7 +58,7 @@ def chromium():
 @pytest.fixture
 def page(chromium):
     faults = []
-    with chromium.new_context(viewport={"width": 1440, "height": 900}) as context:
+    with chromium.new_context(viewport={"width": 1440, "height": 900}, reduced_motion="reduce") as context:
         context.set_default_timeout(PATIENCE)
         context.on("console", lambda message: message.type == "error" and faults.append(message.text))
         context.on("weberror", lambda error: faults.append(str(error.error)))

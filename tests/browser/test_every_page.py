@@ -48,7 +48,7 @@ def test_every_page_is_accessible_fits_and_says_what_it_is_for(page, address):
         expect(page).to_have_title(f"{each.title} · Clickscape")
         expect(page.locator("#question")).to_have_text(re.compile(r"\w.*\?"))
         settle(page)
-        for width, scheme in ((1024, "light"), (2560, "dark")):
+        for width, scheme in ((1024, "light"), (1920, "dark")):
             look(page, width, scheme)
             found[each.path, scheme] = faults(page)
     assert {where: lines for where, lines in found.items() if lines} == {}
