@@ -8,12 +8,12 @@ import pandas as pd
 
 from benchmarks.bench import Bench
 from benchmarks.markdown import spread
-from clickscape.pipeline.arrays import unit
-from clickscape.pipeline.events.equations import ranked
-from clickscape.pipeline.events.training import COMPANY_REACH, SIZE, Space, train
-from clickscape.pipeline.lexicon.build import Lexicon, build_lexicon
-from clickscape.pipeline.log.events import EventLog
-from clickscape.pipeline.sources.read import read_events
+from clickscape.pipeline.behaviour.events.equations import ranked
+from clickscape.pipeline.behaviour.events.training import COMPANY_REACH, SIZE, Space, train
+from clickscape.pipeline.behaviour.lexicon.build import Lexicon, build_lexicon
+from clickscape.pipeline.engine.arrays import unit
+from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.ingest.read import read_events
 from clickscape.sample_data import SITES
 
 FIELDS = {"Clicked": "click", "Typed": "text"}

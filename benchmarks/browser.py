@@ -12,7 +12,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"]
-COMMAND = [sys.executable, "-c", "import sys; from clickscape.dashboard.cli import main; sys.exit(main())"]
+COMMAND = [sys.executable, "-c", "import sys; from clickscape.cli import main; sys.exit(main())"]
 
 
 def start_server(workspace: Path, *options: Path | str, port: str = "0", apart: bool = False) -> tuple[Popen[str], str]:

@@ -6,10 +6,10 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from clickscape.pipeline.arrays import tally
-from clickscape.pipeline.sequences.sections import sections
-from clickscape.pipeline.sequences.selectors import elements
-from clickscape.pipeline.sequences.urls import templates
+from clickscape.pipeline.behaviour.sequences.sections import sections
+from clickscape.pipeline.behaviour.sequences.selectors import elements
+from clickscape.pipeline.engine.arrays import tally
+from clickscape.pipeline.ingest.pages import templates
 
 INVERSE_PENALTY = 0.1
 FEWEST_VISITORS = 10  # for a feature to be kept

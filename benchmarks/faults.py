@@ -11,10 +11,10 @@ import psutil
 
 from benchmarks.bench import Bench
 from benchmarks.live_server import PATIENCE_SECONDS, Server
-from clickscape.pipeline import results
-from clickscape.pipeline.live.credentials import Kind
+from clickscape.pipeline.analysis import results
+from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.interests.live.credentials import Kind
 from clickscape.pipeline.settings import Correction, Settings
-from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data.simulator import DEMO_SITE
 

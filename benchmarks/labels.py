@@ -13,13 +13,13 @@ from sklearn.metrics import average_precision_score
 from benchmarks.agreement import ordinary_personas
 from benchmarks.bench import Bench
 from benchmarks.markdown import spread
-from clickscape.pipeline.labels.known import labels_of, one_in, read_labels
-from clickscape.pipeline.labels.methods import features
-from clickscape.pipeline.labels.prediction import label_columns, prediction
-from clickscape.pipeline.run import Run
+from clickscape.pipeline.behaviour.labels.known import labels_of, one_in, read_labels
+from clickscape.pipeline.behaviour.labels.methods import features
+from clickscape.pipeline.behaviour.labels.prediction import label_columns, prediction
+from clickscape.pipeline.behaviour.stages import cohort, vectors
+from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.settings import Labels, Settings
-from clickscape.pipeline.sources.read import read_events
-from clickscape.pipeline.stages import audience, vectors
 from clickscape.sample_data import SITES
 
 ONE_IN = 20
@@ -67,7 +67,7 @@ def _errors(events: Path, truth: pd.DataFrame) -> Iterator[tuple[str, float, flo
     run, personas = _run(events), ordinary_personas(truth)
     known = one_in(labels_of(personas), ONE_IN)
     rest = personas.drop(list(known.visitors))
-    rest = rest[rest.index.isin(run.log.visitors[run[audience].rows])]
+    rest = rest[rest.index.isin(run.log.visitors[run[cohort].rows])]
     for name, method in _methods(run).items():
         table, seconds = _predict(method, known)
         yield name, (table["label"][rest.index] != rest).mean(), seconds

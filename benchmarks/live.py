@@ -17,7 +17,7 @@ from benchmarks.bench import Bench
 from benchmarks.browser import launched
 from benchmarks.live_server import Sender, Server, visit
 from benchmarks.page import SETTLE_MILLISECONDS, TIMER, VIEWS
-from clickscape.pipeline.live.credentials import Kind
+from clickscape.pipeline.interests.live.credentials import Kind
 from clickscape.sample_data import write_simulation
 
 RATE = 500  # visits a second

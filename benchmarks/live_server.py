@@ -16,7 +16,7 @@ import pandas as pd
 import urllib3
 
 from benchmarks.browser import start_server
-from clickscape.pipeline.live.credentials import Kind
+from clickscape.pipeline.interests.live.credentials import Kind
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data.ontology import FILES
 

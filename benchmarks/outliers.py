@@ -9,9 +9,9 @@ from sklearn.metrics import average_precision_score
 from benchmarks.bench import Bench
 from benchmarks.markdown import spread
 from benchmarks.personas import STOCK_MODELS
-from clickscape.pipeline.lexicon.build import build_lexicon
-from clickscape.pipeline.outliers.score import fit_norms, ranked
-from clickscape.pipeline.sources.read import read_events
+from clickscape.pipeline.behaviour.lexicon.build import build_lexicon
+from clickscape.pipeline.behaviour.outliers.score import fit_norms, ranked
+from clickscape.pipeline.ingest.read import read_events
 from clickscape.sample_data import SITES
 from clickscape.sample_data.oddities import LATER_ODDITIES
 

@@ -8,7 +8,7 @@ from timeit import repeat
 import pandas as pd
 
 from benchmarks.bench import Bench
-from clickscape.pipeline.sources.read import read_events
+from clickscape.pipeline.ingest.read import read_events
 from clickscape.sample_data.simulator import DEMO_SITE
 
 FEW, MANY = 30_000, 300_000

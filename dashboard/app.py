@@ -8,7 +8,7 @@ from dash import Dash
 
 from clickscape import assets
 from clickscape.dashboard import api, downloads, extension, router, shell
-from clickscape.dashboard.addresses import keep_pages_level
+from clickscape.dashboard.links import keep_pages_level
 from clickscape.dashboard.pages import (
     cluster,
     clusters,

@@ -8,10 +8,10 @@ from flask import Flask, Response, abort, request
 from clickscape.dashboard.pages.labels import exported_labels
 from clickscape.dashboard.pages.outliers import listed_outliers
 from clickscape.dashboard.view import Services, View
+from clickscape.pipeline.analysis.results import cluster_table, visitor_table
+from clickscape.pipeline.engine.run import NotReady
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.results import cluster_table, visitor_table
-from clickscape.pipeline.run import NotReady
-from clickscape.pipeline.spreadsheet import to_csv
+from clickscape.pipeline.export import to_csv
 
 TABLES: dict[str, Callable[[View], pd.DataFrame]] = {
     "visitors": lambda view: visitor_table(view.run),

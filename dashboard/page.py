@@ -9,7 +9,7 @@ from dash import Dash
 from dash.development.base_component import Component
 
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.run import Run, Stage
+from clickscape.pipeline.engine.run import Run, Stage
 from clickscape.pipeline.workspace.jobs import Job
 
 DATA, MODEL, CLUSTERING, MAP = TOOLBAR = ("data", "model", "clustering", "map")  # the toolbar's groups of controls

@@ -7,13 +7,13 @@ from typing import Any
 from dash import ALL, Dash, Input, Output, State, ctx, no_update
 from dash.development.base_component import Component
 
-from clickscape.dashboard.addresses import page_path
 from clickscape.dashboard.components.states import loading, notify, problem
+from clickscape.dashboard.links import page_path
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.presenting.pages import presented
 from clickscape.dashboard.view import Services, View
+from clickscape.pipeline.engine.run import NotReady
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.run import NotReady
 from clickscape.pipeline.workspace.jobs import Job
 
 OUTPUTS = {

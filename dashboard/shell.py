@@ -6,17 +6,17 @@ import dash_mantine_components as dmc
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
-from clickscape.dashboard.addresses import relative
 from clickscape.dashboard.components import search
 from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.components.panel import aria
 from clickscape.dashboard.components.states import loading, server_lost
 from clickscape.dashboard.components.toolbar import toolbar
+from clickscape.dashboard.links import relative
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.presenting.pages import switch
 from clickscape.dashboard.report.route import report_button
 from clickscape.dashboard.view import SHARED, Services
-from clickscape.pipeline.embeddings.models import FAMILIES
+from clickscape.pipeline.models import FAMILIES
 
 POLL_MILLISECONDS = 150
 THEME = {

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from flask import Flask, Response, request
 
+from clickscape.pipeline.engine.scratch import Scratch
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.log.scratch import Scratch
 
 MOST_BYTES = 8 * 10**9  # in one file
 

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
-from clickscape.dashboard.addresses import relative
 from clickscape.dashboard.demo import demo_dataset
+from clickscape.dashboard.links import relative
 from clickscape.dashboard.security.sign_ins import SignIns
 from clickscape.dashboard.uploads import Uploads
-from clickscape.pipeline.embeddings.models import FAMILIES, Model, model_name
+from clickscape.pipeline.analysis.masking.run import masked
+from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.masking.run import masked
-from clickscape.pipeline.run import Run
+from clickscape.pipeline.models import FAMILIES, Model, model_name
 from clickscape.pipeline.settings import RECOMMENDED, Settings
-from clickscape.pipeline.storage.notes import Notes
 from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
+from clickscape.pipeline.workspace.notes import Notes
 
 DEFAULT_NGRAMS, DEFAULT_SIZE, FULL = "1-5", "300", "full"
 TEXTS = ("scheme", "algorithm", "projection", "outlier_score", "include", "exclude", "since", "until")

@@ -8,8 +8,8 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from clickscape.pipeline.embeddings.models import RECOMMENDED, Model
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.models import RECOMMENDED, Model
 
 SCHEMES = {
     RECOMMENDED: "URL templates and cleaned selectors",

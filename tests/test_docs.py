@@ -16,9 +16,9 @@ import pytest
 import urllib3
 
 from benchmarks.browser import serving
-from clickscape.dashboard.cli import main
-from clickscape.dashboard.cli.arguments import build_parser, parse
-from clickscape.pipeline.live.credentials import Kind
+from clickscape.cli import main
+from clickscape.cli.arguments import build_parser, parse
+from clickscape.pipeline.interests.live.credentials import Kind
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import simulate
 

@@ -11,10 +11,10 @@ from pydantic import BaseModel, FailFast, Field, ValidationError, WrapValidator,
 from clickscape.dashboard.api.errors import Error, refuse
 from clickscape.dashboard.api.routes import MOST_FIELDS, Body, Routes
 from clickscape.dashboard.view import Services
-from clickscape.pipeline import scoring
+from clickscape.pipeline.analysis import newcomers as scoring
+from clickscape.pipeline.engine.run import NotReady, Run
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.live.credentials import Kind
-from clickscape.pipeline.run import NotReady, Run
+from clickscape.pipeline.interests.live.credentials import Kind
 from clickscape.pipeline.settings import MAX_K, RECOMMENDED, Settings
 
 MOST_EVENTS, LONGEST_TEXT = 10_000, 10_000

@@ -7,11 +7,11 @@ import pandas as pd
 from flask import Response
 from pydantic import BaseModel, Field
 
-from clickscape.dashboard.api.doorman import caller
+from clickscape.dashboard.api.authentication import caller
 from clickscape.dashboard.api.routes import Body, Routes
+from clickscape.pipeline.interests.live.credentials import Kind
+from clickscape.pipeline.interests.live.store import Live
 from clickscape.pipeline.interests.profiles.export import to_json
-from clickscape.pipeline.live.credentials import Kind
-from clickscape.pipeline.live.store import Live
 
 MOST_LINKS, LONGEST_TEXT = 500, 10_000
 READERS = (Kind.EXTENSION, Kind.APP)

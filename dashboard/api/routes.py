@@ -11,13 +11,13 @@ from spectree.models import SecureType, SecurityScheme, SecuritySchemeData
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import BaseConverter
 
+from clickscape.dashboard.api.authentication import Authenticator
 from clickscape.dashboard.api.bodies import require_json, require_small
-from clickscape.dashboard.api.doorman import Doorman
 from clickscape.dashboard.api.errors import Error, error_response, is_for_api, refuse, refuse_invalid, reshape
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.live.consent import NotApproved
-from clickscape.pipeline.live.credentials import Credentials, Kind, Refused
-from clickscape.pipeline.live.database import Missing, Unavailable
+from clickscape.pipeline.interests.live.consent import NotApproved
+from clickscape.pipeline.interests.live.credentials import Credentials, Kind, Refused
+from clickscape.pipeline.interests.live.database import Missing, Unavailable
 
 BASE = "/api/v1"
 BLUEPRINT = "api"
@@ -48,7 +48,7 @@ class AnyText(BaseConverter):
 
 class Routes:
     def __init__(self, credentials: Credentials) -> None:
-        self._doorman = Doorman(credentials)
+        self._doorman = Authenticator(credentials)
         self._blueprint = Blueprint(BLUEPRINT, __name__, url_prefix=BASE)
         self._described = spectree.SpecTree(
             "flask",

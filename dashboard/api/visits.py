@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator, Field
 
 from clickscape.dashboard.api.routes import Body, Routes
-from clickscape.pipeline.live import visits
-from clickscape.pipeline.live.credentials import Kind
-from clickscape.pipeline.live.store import Live
+from clickscape.pipeline.interests.live import visits
+from clickscape.pipeline.interests.live.credentials import Kind
+from clickscape.pipeline.interests.live.store import Live
 
 MOST_VISITS, LONGEST_ID = 500, 200
 

@@ -7,7 +7,7 @@ import dash_mantine_components as dmc
 
 from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.view import View
-from clickscape.pipeline.stages import lexicon
+from clickscape.pipeline.behaviour.stages import lexicon
 
 LISTED_EVENTS, LISTED_BYTES = 2000, 400_000
 

@@ -11,8 +11,8 @@ from dash import dcc, html
 from clickscape.dashboard.components.panel import change_button, panel
 from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.view import View
+from clickscape.pipeline.analysis.events import EventVectors
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.events.queries import EventVectors
 
 
 class Equation(NamedTuple):

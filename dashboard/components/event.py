@@ -12,8 +12,8 @@ from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.theme import colour
 from clickscape.dashboard.figures.visitor_map import Series
 from clickscape.dashboard.view import View
-from clickscape.pipeline.events.queries import EventVectors
-from clickscape.pipeline.stages import sampled
+from clickscape.pipeline.analysis.events import EventVectors
+from clickscape.pipeline.behaviour.stages import sampled
 from clickscape.pipeline.wording import counted, percent
 
 TYPES = {

@@ -7,11 +7,11 @@ from urllib.parse import urlencode
 from dash import Dash, Input, Output, State, html, set_props
 from flask import Response, request
 
-from clickscape.dashboard.addresses import relative
 from clickscape.dashboard.components.panel import data
 from clickscape.dashboard.components.states import redraw
+from clickscape.dashboard.links import relative
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.live.database import Missing
+from clickscape.pipeline.interests.live.database import Missing
 
 
 class Follower:

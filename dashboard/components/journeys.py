@@ -8,7 +8,7 @@ from clickscape.dashboard.components.panel import chart, panel
 from clickscape.dashboard.components.portrait import colour_of, drop_off_lines
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.journeys import sankey
-from clickscape.pipeline.explanations.portrait import Portrait
+from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.wording import counted, percent
 
 PAGES_LISTED, DROP_OFFS = 6, 4

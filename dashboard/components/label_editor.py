@@ -13,13 +13,13 @@ from clickscape.dashboard.components.states import empty, redraw
 from clickscape.dashboard.components.upload import streamed_upload
 from clickscape.dashboard.figures.theme import MUTED, colour, swatch
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline import stages
+from clickscape.pipeline.analysis.groups import find_group
+from clickscape.pipeline.analysis.own_labels import add_labels, label_as, own_classes, remove_class
+from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.behaviour.labels.known import read_labels
+from clickscape.pipeline.behaviour.labels.positives import NEGATIVE
+from clickscape.pipeline.behaviour.labels.prediction import Prediction
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.explanations.groups import find_group
-from clickscape.pipeline.labels.known import read_labels
-from clickscape.pipeline.labels.own import add_labels, label_as, own_classes, remove_class
-from clickscape.pipeline.labels.positives import NEGATIVE
-from clickscape.pipeline.labels.prediction import Prediction
 from clickscape.pipeline.wording import counted
 
 MOST_MEGABYTES = 100
@@ -153,7 +153,7 @@ def lassoed(view: View) -> list[str]:
         members = find_group(view.run, f"lasso:{view['lasso']}").members
     except InputError:  # no lasso, or nobody in it
         return []
-    return view.run.log.visitors.iloc[view.run[stages.audience].rows[members]].tolist()
+    return view.run.log.visitors.iloc[view.run[stages.cohort].rows[members]].tolist()
 
 
 def _add_file(view: View, token: str) -> list[str]:

@@ -12,13 +12,13 @@ from clickscape.dashboard.components.panel import chart, data, panel
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.confusion import confusion_matrix
 from clickscape.dashboard.view import View
-from clickscape.pipeline.labels.known import NOT_SURE
-from clickscape.pipeline.labels.positives import POSITIVE
-from clickscape.pipeline.labels.prediction import Prediction, prediction
-from clickscape.pipeline.labels.quality import class_table, confusion, overall
-from clickscape.pipeline.labels.queue import worth_labelling
-from clickscape.pipeline.outliers.stages import outliers
-from clickscape.pipeline.run import Run
+from clickscape.pipeline.behaviour.labels.known import NOT_SURE
+from clickscape.pipeline.behaviour.labels.positives import POSITIVE
+from clickscape.pipeline.behaviour.labels.prediction import Prediction, prediction
+from clickscape.pipeline.behaviour.labels.quality import class_table, confusion, overall
+from clickscape.pipeline.behaviour.labels.queue import worth_labelling
+from clickscape.pipeline.behaviour.outliers.stages import outliers
+from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.wording import counted, percent
 
 QUEUE = 8

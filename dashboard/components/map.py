@@ -12,12 +12,12 @@ from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.figures.theme import FADED, MUTED, colour
 from clickscape.dashboard.figures.visitor_map import Series, visitor_map
 from clickscape.dashboard.view import View
-from clickscape.pipeline import stages
-from clickscape.pipeline.clusters.dots import MOST_DOTS, dots, hearts
-from clickscape.pipeline.explanations.cluster_notes import named_clusters
-from clickscape.pipeline.explanations.groups import polygon
-from clickscape.pipeline.ranking import ranks
-from clickscape.pipeline.run import Run
+from clickscape.pipeline.analysis.cluster_notes import named_clusters
+from clickscape.pipeline.analysis.groups import polygon
+from clickscape.pipeline.analysis.outliers import ranks
+from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.behaviour.clusters.dots import MOST_DOTS, dots, label_positions
+from clickscape.pipeline.engine.run import Run
 
 ATTRIBUTE = "by:"
 REST = -2
@@ -28,7 +28,7 @@ MOST_SVG_DOTS = 2000  # WebGL is slow to start without a graphics card, but beyo
 
 @dataclass(frozen=True, eq=False)
 class Colouring:
-    groups: np.ndarray  # of each visitor of the audience
+    groups: np.ndarray  # of each visitor of the cohort
     legend: dict[int, Series]  # in drawing order
 
     def only(self, members: np.ndarray) -> "Colouring":
@@ -70,7 +70,7 @@ def colourings(view: View) -> dict[str, str]:
 def chosen_colouring(view: View) -> Colouring:
     run, attribute = view.run, view["colour"].removeprefix(ATTRIBUTE)
     if view["colour"].startswith(ATTRIBUTE) and attribute in run.log.attributes:
-        return by_value(run.log.attributes[attribute].iloc[run[stages.audience].rows])
+        return by_value(run.log.attributes[attribute].iloc[run[stages.cohort].rows])
     names = named_clusters(run)["name"]
     return Colouring(run[stages.clusters], {number: Series(name, colour(number)) for number, name in names.items()})
 
@@ -86,16 +86,18 @@ def by_value(values: pd.Series, blank: str = "Unknown") -> Colouring:
 def map_of(view: View, colouring: Colouring, webgl: bool, small: bool = False) -> tuple[Figure, str]:
     """The figure, and what its caption must say of it. A `small` map has fewer dots, and no names or legend."""
     run, most = view.run, SMALL_MAP_DOTS if small else MOST_DOTS
-    audience, places = run[stages.audience], run[stages.places]
+    cohort, places = run[stages.cohort], run[stages.coordinates]
     most = min(most, _room_for_dots(run))
-    oddest = np.flatnonzero(ranks(run)[audience.rows] <= most // 50)
-    shown = dots(places, colouring.groups, audience.draw, oddest, most)
-    rows = audience.rows[shown["member"]]
+    oddest = np.flatnonzero(ranks(run)[cohort.rows] <= most // 50)
+    shown = dots(places, colouring.groups, cohort.order, oddest, most)
+    rows = cohort.rows[shown["member"]]
     shown = shown.assign(visitor=run.log.visitors.iloc[rows].to_numpy(), events=run.log.lengths[rows])
     labels = pd.DataFrame() if small else _hearts(run).assign(name=named_clusters(run)["name"])
     outline = polygon(view["lasso"]) if view["lasso"] else None
     drawn = visitor_map(shown, colouring.legend, labels, webgl and len(shown) > MOST_SVG_DOTS, outline)
-    drawn.update_layout(showlegend=not small, uirevision=run.key(stages.places))  # zoom lasts as long as the places
+    drawn.update_layout(
+        showlegend=not small, uirevision=run.key(stages.coordinates)
+    )  # zoom lasts as long as the places
     caption = " A larger dot is several who did the same." if shown["alike"].max() > 3 else ""
     if (count := shown["alike"].sum()) < len(places):
         caption += f" A sample of {count:,} of {len(places):,} is drawn."
@@ -112,6 +114,6 @@ def _room_for_dots(run: Run) -> int:
 
 
 def _hearts(run: Run) -> pd.DataFrame:
-    places, clusters, draw = run[stages.places], run[stages.clusters], run[stages.audience].draw
+    places, clusters, draw = run[stages.coordinates], run[stages.clusters], run[stages.cohort].order
     name = f"hearts {run.key(stages.clusters)}"
-    return run.remembered(stages.places, name, lambda: hearts(places[draw], clusters[draw]))
+    return run.remembered(stages.coordinates, name, lambda: label_positions(places[draw], clusters[draw]))

@@ -7,9 +7,9 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 from plotly.graph_objects import Figure
 
-from clickscape.dashboard.addresses import relative
 from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.figures.theme import figure
+from clickscape.dashboard.links import relative
 
 
 def heading(title: Any, subtitle: Any, *actions: Any) -> html.Div:

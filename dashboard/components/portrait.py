@@ -12,10 +12,10 @@ from clickscape.dashboard.components.panel import data
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.theme import ACCENT, colour, swatch
 from clickscape.dashboard.view import View
-from clickscape.pipeline.explanations.groups import Group, cluster_groups, did
-from clickscape.pipeline.explanations.portrait import Portrait
-from clickscape.pipeline.results import stabilities
-from clickscape.pipeline.stages import audience, lexicon
+from clickscape.pipeline.analysis.groups import Group, cluster_groups, did
+from clickscape.pipeline.analysis.portrait import Portrait
+from clickscape.pipeline.analysis.results import stabilities
+from clickscape.pipeline.behaviour.stages import lexicon
 from clickscape.pipeline.wording import counted, duration, percent
 
 STABLE, SHAKY = 0.75, 0.6  # Hennig's bounds on the mean Jaccard overlap
@@ -30,7 +30,7 @@ def tinted(group: Group) -> dict[str, str]:
 
 
 def size_of(view: View, group: Group) -> str:
-    return f"{counted(len(group.members), 'visitor')} · {percent(len(group.members) / len(view.run[audience].rows))}"
+    return f"{counted(len(group.members), 'visitor')} · {percent(len(group.members) / len(view.run[cohort].rows))}"
 
 
 def sample_remark(portrait: Portrait) -> str:

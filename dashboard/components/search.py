@@ -5,7 +5,7 @@ from dash import ClientsideFunction, Dash, Input, Output, State
 
 from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.view import Services
-from clickscape.pipeline.explanations.visitors import search
+from clickscape.pipeline.analysis.visitors import search
 
 FOUND = 8
 

@@ -8,9 +8,9 @@ from clickscape.dashboard.components.panel import change_button
 from clickscape.dashboard.components.portrait import pattern_lines
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.view import View
-from clickscape.pipeline.explanations.groups import Group, parts_of, rest_of, split_of
-from clickscape.pipeline.explanations.portrait import Portrait
-from clickscape.pipeline.explanations.stages import patterns
+from clickscape.pipeline.analysis.groups import Group, parts_of, rest_of, split_of
+from clickscape.pipeline.analysis.portrait import Portrait
+from clickscape.pipeline.behaviour.explanations.stages import patterns
 from clickscape.pipeline.wording import counted, percent
 
 

@@ -5,8 +5,8 @@ import time
 import dash_mantine_components as dmc
 from dash import html, set_props
 
-from clickscape.dashboard.addresses import relative
 from clickscape.dashboard.components.icon import icon
+from clickscape.dashboard.links import relative
 from clickscape.pipeline.workspace.jobs import Job
 
 

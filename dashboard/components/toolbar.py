@@ -10,7 +10,7 @@ from clickscape.dashboard.components.controls import choice, explained, param
 from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.components.panel import aria, popover
 from clickscape.dashboard.view import DEFAULT_NGRAMS, DEFAULT_SIZE, FULL, Services
-from clickscape.pipeline.embeddings.models import FAMILIES
+from clickscape.pipeline.models import FAMILIES
 from clickscape.pipeline.settings import ALGORITHMS, PROJECTIONS, RECOMMENDED, SCHEMES, SWEPT_K
 
 NGRAMS = ("1", "2", "3", "5", "1-2", "1-3", "1-4", "1-5")

@@ -23,10 +23,10 @@ from clickscape.dashboard.components.split_tree import split_tree
 from clickscape.dashboard.components.states import redraw
 from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline import results
-from clickscape.pipeline.explanations.cluster_notes import annotate, named_clusters
-from clickscape.pipeline.explanations.groups import everyone_else, find_group
-from clickscape.pipeline.explanations.portrait import Portrait
+from clickscape.pipeline.analysis import results
+from clickscape.pipeline.analysis.cluster_notes import annotate, named_clusters
+from clickscape.pipeline.analysis.groups import everyone_else, find_group
+from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.wording import counted
 
 LINES = 6

@@ -21,11 +21,11 @@ from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.choice_of_k import curve, silhouette_plot
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline import results
+from clickscape.pipeline.analysis import results
+from clickscape.pipeline.analysis.cluster_notes import named_clusters
+from clickscape.pipeline.analysis.groups import Group, everyone_else, find_group
+from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.explanations.cluster_notes import named_clusters
-from clickscape.pipeline.explanations.groups import Group, everyone_else, find_group
-from clickscape.pipeline.explanations.portrait import Portrait
 from clickscape.pipeline.wording import counted
 
 MAP_CAPTION = "Each dot is a visitor, and alike ones lie close."

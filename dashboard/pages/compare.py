@@ -15,10 +15,10 @@ from clickscape.dashboard.components.portrait import (
 )
 from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import View
-from clickscape.pipeline import results
+from clickscape.pipeline.analysis import results
+from clickscape.pipeline.analysis.groups import cluster_groups, everyone_else, find_group
+from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.explanations.groups import cluster_groups, everyone_else, find_group
-from clickscape.pipeline.explanations.portrait import Portrait
 
 REST = "rest"
 LINES = 7

@@ -14,10 +14,10 @@ from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.components.panel import download, heading, link_button, popover
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.interests.profiles.subjects import LIVE
-from clickscape.pipeline.live.credentials import Kind
-from clickscape.pipeline.live.database import GONE, Missing
-from clickscape.pipeline.live.people import Person
+from clickscape.pipeline.analysis.interests import LIVE
+from clickscape.pipeline.interests.live.credentials import Kind
+from clickscape.pipeline.interests.live.database import GONE, Missing
+from clickscape.pipeline.interests.live.people import Person
 from clickscape.pipeline.wording import counted
 
 SPENT = "That link has been used or has expired. Open this page from the extension again."

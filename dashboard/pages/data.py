@@ -19,7 +19,8 @@ from clickscape.dashboard.figures.theme import MUTED
 from clickscape.dashboard.page import DATA, Page
 from clickscape.dashboard.uploads import MOST_BYTES
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline import inventory, stages
+from clickscape.pipeline.analysis import inventory
+from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
 
@@ -129,22 +130,22 @@ def _heading(view: View) -> html.Div:
 
 
 def _audience(view: View) -> html.Section:
-    log, lengths, audience = view.run.log, view.run[stages.lengths], view.run[stages.audience]
+    log, lengths, cohort = view.run.log, view.run[stages.lengths], view.run[stages.cohort]
     counts = {
         "Events kept": lengths.sum(),
         "Events filtered out": log.events - lengths.sum(),
-        "Visitors clustered": len(audience.rows),
-        "Visitors set aside": len(log.visitors) - len(audience.rows),
+        "Visitors clustered": len(cohort.rows),
+        "Visitors set aside": len(log.visitors) - len(cohort.rows),
     }
     figures = html.Div(
         [html.Div(f"{count:,}", **data(label=label)) for label, count in counts.items()], className="figures"
     )
-    caption = f"Those left of the line have fewer than {counted(audience.min_events, 'event')}, and are set aside."
+    caption = f"Those left of the line have fewer than {counted(cohort.min_events, 'event')}, and are set aside."
     return panel(
         "Events per visitor",
         caption,
         figures,
-        chart(length_histogram(lengths, audience.min_events), name="Visitors by their number of events"),
+        chart(length_histogram(lengths, cohort.min_events), name="Visitors by their number of events"),
         kind="glance",
     )
 

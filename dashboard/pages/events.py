@@ -24,14 +24,14 @@ from clickscape.dashboard.figures.event_map import event_map
 from clickscape.dashboard.figures.theme import figure
 from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import Services, View
+from clickscape.pipeline.analysis.events import DEFAULT_MAP, EventVectors
+from clickscape.pipeline.behaviour.events.stages import event_coordinates, event_space
+from clickscape.pipeline.behaviour.events.training import MOST_EVENTS, RAREST
+from clickscape.pipeline.behaviour.explanations.stages import names
+from clickscape.pipeline.behaviour.stages import sampled
+from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.events.queries import DEFAULT_MAP, EventVectors
-from clickscape.pipeline.events.stages import event_places, event_space
-from clickscape.pipeline.events.training import MOST_EVENTS, RAREST
-from clickscape.pipeline.explanations.stages import names
-from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import PROJECTIONS
-from clickscape.pipeline.stages import sampled
 from clickscape.pipeline.wording import counted
 
 LAYOUTS = {name: PROJECTIONS[name] for name in (DEFAULT_MAP, "tsne", "umap")}
@@ -142,7 +142,7 @@ def _map(view: View, found: EventVectors, equation: Equation, answers: list[str]
     ]
     events = events[events.index.isin([*fitting(events.index.tolist(), MAP_BYTES), *marked])]
     drawn = event_map(events, legend, marked, equation.arrows(answers[0]) if answers else [])
-    return drawn.update_layout(uirevision=found.run.key(event_places))  # zoom lasts as long as the places
+    return drawn.update_layout(uirevision=found.run.key(event_coordinates))  # zoom lasts as long as the places
 
 
 def _heading(found: EventVectors) -> html.Div:
@@ -162,7 +162,7 @@ def _heading(found: EventVectors) -> html.Div:
 PAGE = Page(
     "/events",
     "Events",
-    (event_places, event_space, names),
+    (event_coordinates, event_space, names),
     layout,
     register,
     "events",

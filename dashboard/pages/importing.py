@@ -16,8 +16,8 @@ from clickscape.dashboard.components.states import failure, leave_for, loading
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.sources.choices import Choices
-from clickscape.pipeline.sources.preview import preview
+from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.ingest.preview import preview
 from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.jobs import Job
 from clickscape.pipeline.workspace.worker import Import
@@ -50,7 +50,7 @@ previewed = lru_cache(8)(preview)  # an uploaded file never changes
 def importing(view: View, start: bool) -> Job | None:
     files = view.services.uploads.files(view["upload"])
     task = Import(tuple(files), _choices(view, files[0]), view["into"]) if files and start else None
-    return view.services.jobs.errand(view["upload"], task)
+    return view.services.jobs.named(view["upload"], task)
 
 
 def layout(view: View) -> html.Div:

@@ -17,12 +17,12 @@ from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.interests import SHAPES, time_chart, tree_chart
 from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline import results
+from clickscape.pipeline.analysis import results
+from clickscape.pipeline.analysis.interests import HISTORY, LIVE, Subject
+from clickscape.pipeline.behaviour.stages import sampled
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.profiles.stages import histories, site_pages
-from clickscape.pipeline.interests.profiles.subjects import HISTORY, LIVE, Subject
 from clickscape.pipeline.interests.profiles.tree import ROOT, name_of, parent_of, trail_of, within
-from clickscape.pipeline.stages import sampled
 
 CHARTS = ("interests", "interests-beside")
 FIRST_SHAPE = next(iter(SHAPES))

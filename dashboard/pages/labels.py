@@ -24,12 +24,13 @@ from clickscape.dashboard.figures.theme import FADED, MUTED
 from clickscape.dashboard.figures.visitor_map import Series
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline import results, stages
+from clickscape.pipeline.analysis import results
+from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.behaviour.labels.known import NOT_SURE, UNKNOWN, one_in
+from clickscape.pipeline.behaviour.labels.positives import NEGATIVE, POSITIVE
+from clickscape.pipeline.behaviour.labels.prediction import Prediction, label_table, prediction
+from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.labels.known import NOT_SURE, UNKNOWN, one_in
-from clickscape.pipeline.labels.positives import NEGATIVE, POSITIVE
-from clickscape.pipeline.labels.prediction import Prediction, label_table, prediction
-from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import LABEL_METHODS, RECOMMENDED
 from clickscape.pipeline.wording import counted
 
@@ -121,7 +122,7 @@ def register(app: Dash, services: Services) -> None:
     def draw(search: str, webgl: bool) -> tuple[Figure, str]:
         view = services.view(search)
         found = labelled_run(view)[prediction]
-        drawn, remark = map_of(view, _colouring(found, view.run[stages.audience].rows), webgl)
+        drawn, remark = map_of(view, _colouring(found, view.run[stages.cohort].rows), webgl)
         caption = (
             "Coloured by label. Known visitors are drawn larger." if found.classes else "Alike visitors lie close."
         )

@@ -13,13 +13,13 @@ from clickscape.dashboard.components.states import empty, failure
 from clickscape.dashboard.figures.evaluation import accuracy_curves, agreement_matrix
 from clickscape.dashboard.page import CLUSTERING, DATA, Page
 from clickscape.dashboard.view import View, model_params
+from clickscape.pipeline.behaviour.evaluation.comparison import Evaluation, comparison
+from clickscape.pipeline.behaviour.evaluation.plan import PAPER_NEIGHBOURS, PAPER_SHARE, Candidate
+from clickscape.pipeline.behaviour.evaluation.sample import sample_run, scored_classes
+from clickscape.pipeline.behaviour.stages import cohort
+from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.evaluation.comparison import Evaluation, comparison
-from clickscape.pipeline.evaluation.plan import PAPER_NEIGHBOURS, PAPER_SHARE, Candidate
-from clickscape.pipeline.evaluation.sample import sample_run, scored_classes
-from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import RECOMMENDED, Labels
-from clickscape.pipeline.stages import audience
 from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.jobs import Job
 
@@ -47,7 +47,7 @@ def comparing(view: View, start: bool) -> Job | None:
 def layout(view: View) -> html.Div:
     run = run_of(view)
     found, finished = Evaluation.so_far(run), not run.missing([comparison])
-    total = len(run[audience].rows)
+    total = len(run[cohort].rows)
     about = f"Compared on {counted(found.visitors, 'visitor')}" + (
         f", a sample of {total:,}." if found.visitors < total else "."
     )

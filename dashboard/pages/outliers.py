@@ -20,15 +20,16 @@ from clickscape.dashboard.figures.theme import ACCENT, DANGER
 from clickscape.dashboard.figures.visitor_map import Series
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline import results, stages
-from clickscape.pipeline.explanations.groups import find_group
-from clickscape.pipeline.explanations.visitors import row_of
-from clickscape.pipeline.labels.own import label_as, own_classes
-from clickscape.pipeline.outliers.stages import outliers
-from clickscape.pipeline.ranking import ranking
+from clickscape.pipeline.analysis import results
+from clickscape.pipeline.analysis.groups import find_group
+from clickscape.pipeline.analysis.outliers import ranking
+from clickscape.pipeline.analysis.own_labels import label_as, own_classes
+from clickscape.pipeline.analysis.visitors import row_of
+from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.behaviour.outliers.stages import outliers
 from clickscape.pipeline.settings import OUTLIER_SCORES
-from clickscape.pipeline.storage.notes import Mark
 from clickscape.pipeline.wording import counted
+from clickscape.pipeline.workspace.notes import Mark
 
 MOST_ROWS = 2000
 FILTERS = ("like", "lasso", "above", "signal")
@@ -108,7 +109,7 @@ def listed_outliers(view: View) -> pd.DataFrame:
     run = view.run
     table = ranking(run, row_of(run, view["like"]) if view["like"] else None)
     if view["lasso"]:
-        table = table[table.index.isin(run[stages.audience].rows[find_group(run, f"lasso:{view['lasso']}").members])]
+        table = table[table.index.isin(run[stages.cohort].rows[find_group(run, f"lasso:{view['lasso']}").members])]
     if view["above"]:
         table = table[table["outlier_score"] >= pd.to_numeric(view["above"], errors="coerce")]
     if view["signal"]:
@@ -163,7 +164,7 @@ def register(app: Dash, services: Services) -> None:
     def draw(search: str, selected: list[dict[str, Any]] | None) -> tuple[Figure, str, Figure]:
         view = services.view(search)
         run, scores = view.run, view.run[outliers]
-        rows = run[stages.audience].rows
+        rows = run[stages.cohort].rows
         ticked = run.log.visitors.isin([row["visitor"] for row in selected or []]).to_numpy()
         colouring = (
             chosen_colouring(view)

@@ -17,14 +17,15 @@ from clickscape.dashboard.figures.theme import ACCENT, DANGER
 from clickscape.dashboard.figures.visitor_map import Series
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline import results, stages
-from clickscape.pipeline.explanations.cluster_notes import named_clusters
-from clickscape.pipeline.explanations.stages import habits
-from clickscape.pipeline.explanations.timeline import timeline
-from clickscape.pipeline.explanations.visitors import row_of, similar
-from clickscape.pipeline.interests.profiles.subjects import VISITOR
-from clickscape.pipeline.labels.own import label_as, own_classes
-from clickscape.pipeline.outliers.stages import outliers
+from clickscape.pipeline.analysis import results
+from clickscape.pipeline.analysis.cluster_notes import named_clusters
+from clickscape.pipeline.analysis.interests import VISITOR
+from clickscape.pipeline.analysis.own_labels import label_as, own_classes
+from clickscape.pipeline.analysis.visitors import row_of, similar
+from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.behaviour.explanations.stages import habits
+from clickscape.pipeline.behaviour.explanations.timeline import timeline
+from clickscape.pipeline.behaviour.outliers.stages import outliers
 from clickscape.pipeline.wording import counted, duration, percent
 
 SIMILAR = 8
@@ -107,7 +108,7 @@ def register(app: Dash, services: Services) -> None:
 
 
 def _member(view: View, row: int) -> np.ndarray:
-    return np.flatnonzero(view.run[stages.audience].rows == row)
+    return np.flatnonzero(view.run[stages.cohort].rows == row)
 
 
 def _verdict(view: View) -> str:

@@ -6,13 +6,13 @@ from urllib.parse import quote, urlencode
 import pandas as pd
 from flask import Flask, Response, request
 
-from clickscape.dashboard.addresses import see_other
+from clickscape.dashboard.links import see_other
 from clickscape.dashboard.security.guard import refusal
 from clickscape.dashboard.view import OFF, ON, PRESENT, SHARED, Services, View
+from clickscape.pipeline.analysis.interests import VISITOR
+from clickscape.pipeline.analysis.masking.run import NEEDS, masked
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.profiles.sensitive import IN_TEXT, is_sensitive
-from clickscape.pipeline.interests.profiles.subjects import VISITOR
-from clickscape.pipeline.masking.run import NEEDS, masked
 
 VISITORS = {"id": "", "like": "", "whose": VISITOR, "beside": VISITOR}  # and what comes before the id
 SETTINGS = ("data", "lasso", PRESENT)  # their digits are nobody's id

@@ -13,8 +13,8 @@ from clickscape.dashboard.components.states import leave_for, loading
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.presenting.address import safe_params
 from clickscape.dashboard.view import View
-from clickscape.pipeline import stages
-from clickscape.pipeline.masking.run import NEEDS
+from clickscape.pipeline.analysis.masking.run import NEEDS
+from clickscape.pipeline.behaviour import stages
 
 OVERVIEW = -1
 

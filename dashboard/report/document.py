@@ -11,8 +11,8 @@ from clickscape import assets
 from clickscape.dashboard.report.markup import markup
 from clickscape.dashboard.report.sections import closing, cluster_section, opening
 from clickscape.dashboard.report.view import ReportView
-from clickscape.pipeline import results
-from clickscape.pipeline.masking import run as masking
+from clickscape.pipeline.analysis import results
+from clickscape.pipeline.analysis.masking import run as masking
 from clickscape.pipeline.wording import counted
 
 NEEDS = (*results.NEEDS, *masking.NEEDS)

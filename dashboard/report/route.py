@@ -10,8 +10,8 @@ from clickscape.dashboard.presenting.address import safe_params
 from clickscape.dashboard.report.document import NEEDS, report_of
 from clickscape.dashboard.report.view import ReportView
 from clickscape.dashboard.view import Services, View
+from clickscape.pipeline.analysis.masking.run import masked
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.masking.run import masked
 from clickscape.pipeline.wording import percent
 
 AGAIN = "X-Again"  # the header of a press of the button, which restarts work that failed or was cancelled

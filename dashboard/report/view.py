@@ -1,7 +1,7 @@
 """What a report is about."""
 
 from clickscape.dashboard.view import View
-from clickscape.pipeline.masking.run import MaskedRun
+from clickscape.pipeline.analysis.masking.run import MaskedRun
 from clickscape.pipeline.workspace.datasets import Dataset
 
 

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from flask import Flask, Response, render_template_string, request
 
 from clickscape import assets
-from clickscape.dashboard.addresses import see_other, with_query
+from clickscape.dashboard.links import see_other, with_query
 from clickscape.dashboard.security.guard import has_own_credential, refusal
 from clickscape.dashboard.security.sign_ins import COOKIE, LIFE_SECONDS, SignIns, TooManyGuesses
 

@@ -13,11 +13,11 @@ from pathlib import Path
 import pandas as pd
 from filelock import FileLock
 
+from clickscape.pipeline.engine.prefetch import prefetched
+from clickscape.pipeline.engine.scratch import needing_room
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.log.ahead import ahead
-from clickscape.pipeline.log.batches import Batch, BatchedLog, Reading
-from clickscape.pipeline.log.scratch import needing_room
-from clickscape.pipeline.log.stored import Stored, intact
+from clickscape.pipeline.ingest.log.batches import Batch, BatchedLog, Reading
+from clickscape.pipeline.ingest.log.stored import Stored, intact
 from clickscape.pipeline.workspace.fingerprints import digest
 
 ABOUT = "dataset.json"
@@ -103,7 +103,7 @@ class Datasets:
 
 def write_batches(batches: Iterable[Batch], folder: Path) -> None:
     with closing(
-        ahead(lambda each: Stored.write(each[1].load(), folder / str(each[0])), enumerate(batches))
+        prefetched(lambda each: Stored.write(each[1].load(), folder / str(each[0])), enumerate(batches))
     ) as written:
         (folder / COUNT).write_text(str(len(list(written))), encoding="utf-8")
 

@@ -8,10 +8,10 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+from clickscape.pipeline.engine.cache import Cache
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.sources.choices import Choices
-from clickscape.pipeline.sources.files.opening import listed
-from clickscape.pipeline.storage.cache import Cache
+from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.ingest.files.opening import listed
 
 SETTLED_SECONDS = 3  # file times can be as coarse as 2 s, so a file may change again within them and look the same
 

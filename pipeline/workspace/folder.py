@@ -10,22 +10,22 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
+from clickscape.pipeline.engine.cache import Cache
+from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.ingest.log.batches import Reading
+from clickscape.pipeline.ingest.merge import merged
 from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.interests.profiles.store import ProfileStore
-from clickscape.pipeline.log.batches import Reading
-from clickscape.pipeline.run import Run
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.choices import Choices
-from clickscape.pipeline.sources.merge import merged
-from clickscape.pipeline.storage.cache import Cache
-from clickscape.pipeline.storage.notes import Notes
 from clickscape.pipeline.workspace.datasets import Dataset, Datasets
 from clickscape.pipeline.workspace.fingerprints import fingerprint, unhashed_bytes
+from clickscape.pipeline.workspace.notes import Notes
 from clickscape.pipeline.workspace.upgrade import bring_up_to_date
 
 if TYPE_CHECKING:
-    from clickscape.pipeline.live.store import Live
+    from clickscape.pipeline.interests.live.store import Live
 
 SLOW_TO_HASH = 10**7  # bytes, which take a hundredth of a second or so
 
@@ -77,7 +77,7 @@ class Workspace:
 
     @cached_property
     def live(self) -> "Live":
-        from clickscape.pipeline.live.store import Live  # slow to load, and most commands never need it
+        from clickscape.pipeline.interests.live.store import Live  # slow to load, and most commands never need it
 
         return Live(self.folder / "notes" / "live.sqlite", self.ontology, self.profiles)
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from clickscape.pipeline.run import Run, Stage
+from clickscape.pipeline.engine.run import Run, Stage
 from clickscape.pipeline.workspace.worker import Analyse, CompileUmap, Outcome, Task, work
 
 ABANDONED_SECONDS = 4  # a job that no page has asked about for this long gives way to one that is wanted
@@ -151,7 +151,7 @@ class Jobs:
             job.asked = time.monotonic()
         return job
 
-    def errand(self, name: str, task: Task | None = None) -> Job | None:
+    def named(self, name: str, task: Task | None = None) -> Job | None:
         """The job known by this name. A `task` starts it, unless it is running."""
         with self._guard:
             job = self._jobs.get(key := frozenset([name]))

@@ -5,11 +5,11 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from clickscape.pipeline.arrays import hashes
+from clickscape.pipeline.engine.arrays import hashes
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.log.batches import Batch, Held, spans_for
-from clickscape.pipeline.log.events import EventLog
-from clickscape.pipeline.log.stored import TABLES, read_log
+from clickscape.pipeline.ingest.log.batches import Batch, Held, spans_for
+from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.ingest.log.stored import TABLES, read_log
 from clickscape.pipeline.workspace.datasets import BATCHES, DRAFT, Datasets, write_batches
 
 FORMAT = "2"

@@ -12,12 +12,12 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TypeAlias
 
-from clickscape.pipeline.clusters.maps import warm_up
+from clickscape.pipeline.behaviour.clusters.maps import warm_up
+from clickscape.pipeline.engine.run import READING
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.progress import Report
-from clickscape.pipeline.run import READING
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 
 RESTART_SECONDS = 4  # unless work comes, a map that is already stored has the cores to itself for this long

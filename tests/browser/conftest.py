@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import CHROMIUM, launched, serving
+from clickscape.pipeline.analysis.results import NEEDS
+from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.interests.profiles.stages import for_profiles, site_pages
-from clickscape.pipeline.results import NEEDS
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
 

@@ -10,10 +10,10 @@ import urllib3
 from playwright.sync_api import expect
 
 from benchmarks.browser import CHROMIUM, FLAGS, serving
-from clickscape.pipeline.live.credentials import Credentials, Kind
-from clickscape.pipeline.live.database import Database
-from clickscape.pipeline.live.people import People
-from clickscape.pipeline.live.visits import Visits
+from clickscape.pipeline.interests.live.credentials import Credentials, Kind
+from clickscape.pipeline.interests.live.database import Database
+from clickscape.pipeline.interests.live.people import People
+from clickscape.pipeline.interests.live.visits import Visits
 from tests.browser.relay import PREFIX, Relay, Sites, running
 
 PATIENCE = 30  # seconds

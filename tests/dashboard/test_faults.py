@@ -10,9 +10,9 @@ import pytest
 from benchmarks.browser import COMMAND
 from benchmarks.faults import Trial, recoveries
 from benchmarks.live_server import Server
-from clickscape.pipeline import results
+from clickscape.pipeline.analysis import results
+from clickscape.pipeline.engine import cache
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.storage import cache
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
 

@@ -12,10 +12,10 @@ import pytest
 from clickscape.dashboard.app import PAGES, create_app
 from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.view import Services
-from clickscape.pipeline import stages
-from clickscape.pipeline.explanations.cluster_notes import annotate
-from clickscape.pipeline.log import batches
-from clickscape.pipeline.sources.choices import Choices
+from clickscape.pipeline.analysis.cluster_notes import annotate
+from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.ingest.log import batches
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
 
@@ -104,7 +104,7 @@ def test_a_visitor_outside_the_sample_has_a_timeline(answers, run):
 
 
 def test_a_selection_outside_the_sample_says_why_it_has_no_patterns(answers, run):
-    corners = run[stages.places][-1] + 1e-5 * np.array([[-1, -1], [1, -1], [0, 2]])
+    corners = run[stages.coordinates][-1] + 1e-5 * np.array([[-1, -1], [1, -1], [0, 2]])
     lasso = ",".join(map(str, corners.ravel()))
     for found in (
         answers("/", lasso=lasso),

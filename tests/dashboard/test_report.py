@@ -5,15 +5,17 @@ from html import unescape
 import pytest
 from dash import dcc, html
 
-from clickscape.dashboard.cli import main
+from clickscape.cli import main
 from clickscape.dashboard.figures.theme import figure
 from clickscape.dashboard.report import document
 from clickscape.dashboard.report.markup import markup
-from clickscape.pipeline import InputError, results, stages
-from clickscape.pipeline.explanations.cluster_notes import annotate
-from clickscape.pipeline.masking.run import HIDDEN_REASON, masked
+from clickscape.pipeline import InputError
+from clickscape.pipeline.analysis import results
+from clickscape.pipeline.analysis.cluster_notes import annotate
+from clickscape.pipeline.analysis.masking.run import HIDDEN_REASON, masked
+from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 from tests.telltale import PATIENT, SCRAPER, telltale_log, told
 

@@ -1,7 +1,7 @@
 import pandas as pd
 
 from clickscape.dashboard.figures.journeys import sankey
-from clickscape.pipeline.explanations.journeys import LEFT, OTHER
+from clickscape.pipeline.behaviour.explanations.journeys import LEFT, OTHER
 
 
 def test_hairline_stops_are_pooled_and_no_session_is_lost():

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import unit
-from clickscape.pipeline.sequences.build import build_sequences
+from clickscape.pipeline.behaviour.sequences.build import build_sequences
+from clickscape.pipeline.engine.arrays import unit
+from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.read import read_events
-from tests.pipeline.sources.reading import T0
+from tests.pipeline.ingest.reading import T0
 
 
 def visits(*paths, gap=0):

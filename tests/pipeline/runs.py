@@ -6,17 +6,17 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import hashes
-from clickscape.pipeline.lexicon.build import build_lexicon
-from clickscape.pipeline.log.batches import BatchedLog
-from clickscape.pipeline.outliers.score import fit_norms, ranked
-from clickscape.pipeline.run import Run
+from clickscape.pipeline.behaviour.lexicon.build import build_lexicon
+from clickscape.pipeline.behaviour.outliers.score import fit_norms, ranked
+from clickscape.pipeline.engine.arrays import hashes
+from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.ingest.log.batches import BatchedLog
+from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.choices import Choices
-from clickscape.pipeline.sources.read import read_events
 from clickscape.pipeline.workspace.folder import Workspace
+from tests.pipeline.ingest.reading import read_columns
 from tests.pipeline.logs import random_paths, visits
-from tests.pipeline.sources.reading import read_columns
 
 
 def run_of(events, **settings):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clickscape.pipeline import InputError
-from clickscape.pipeline.embeddings.models import Model
+from clickscape.pipeline.models import Model
 from clickscape.pipeline.settings import Settings
 
 

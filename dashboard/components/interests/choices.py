@@ -9,10 +9,8 @@ from clickscape.dashboard.components.connections.ownership import own, owned
 from clickscape.dashboard.components.controls import choice, param
 from clickscape.dashboard.demo import add_demo_people
 from clickscape.dashboard.view import View
-from clickscape.pipeline.explanations.groups import cluster_groups
-from clickscape.pipeline.interests.profiles.lens import PERIODS, WEIGHTINGS, Lens, day
-from clickscape.pipeline.interests.profiles.stages import for_profiles
-from clickscape.pipeline.interests.profiles.subjects import (
+from clickscape.pipeline.analysis.groups import cluster_groups
+from clickscape.pipeline.analysis.interests import (
     EVERYONE,
     HISTORY,
     LIVE,
@@ -21,9 +19,11 @@ from clickscape.pipeline.interests.profiles.subjects import (
     history_ids,
     live_ids,
 )
-from clickscape.pipeline.live.people import Person
-from clickscape.pipeline.masking.run import MaskedRun
-from clickscape.pipeline.run import Run
+from clickscape.pipeline.analysis.masking.run import MaskedRun
+from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.interests.live.people import Person
+from clickscape.pipeline.interests.profiles.lens import PERIODS, WEIGHTINGS, Lens, day
+from clickscape.pipeline.interests.profiles.stages import for_profiles
 
 NOBODY, DATES, SHOWN = "nobody", "dates", "shown"
 

@@ -10,12 +10,12 @@ from clickscape.dashboard.components.connections.ownership import own
 from clickscape.dashboard.components.panel import data
 from clickscape.dashboard.components.states import notify, redraw
 from clickscape.dashboard.view import Services
+from clickscape.pipeline.analysis.interests import LIVE
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.live.edits import Edits
 from clickscape.pipeline.interests.profiles.picker import search_categories
 from clickscape.pipeline.interests.profiles.store import ProfileStore
-from clickscape.pipeline.interests.profiles.subjects import LIVE
 from clickscape.pipeline.interests.profiles.tree import trail_of
-from clickscape.pipeline.live.edits import Edits
 from clickscape.pipeline.settings import Correction
 
 FOUND = 30

@@ -12,10 +12,10 @@ from clickscape.dashboard.components.upload import streamed_upload
 from clickscape.dashboard.downloads import attachment
 from clickscape.dashboard.uploads import Uploads
 from clickscape.dashboard.view import Services, View
+from clickscape.pipeline.analysis.interests import HISTORY
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.histories.read import History, read_history
 from clickscape.pipeline.interests.profiles.export import to_json
-from clickscape.pipeline.interests.profiles.subjects import HISTORY
 from clickscape.pipeline.wording import counted, shortened
 
 MOST_MEGABYTES = 200  # years of heavy browsing fit in less

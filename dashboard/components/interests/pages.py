@@ -7,7 +7,7 @@ from dash import html
 
 from clickscape.dashboard.components.interests.edits import edit_button
 from clickscape.dashboard.components.panel import change_button, data
-from clickscape.pipeline.interests.profiles.subjects import Subject
+from clickscape.pipeline.analysis.interests import Subject
 from clickscape.pipeline.interests.profiles.tree import trail_of
 from clickscape.pipeline.wording import counted, shortened
 

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 from urllib.parse import unquote
 
-from clickscape.pipeline.interests.classifier.addresses import split_address
+from clickscape.pipeline.interests.classifier.listed_sites import split_address
 from clickscape.pipeline.interests.classifier.words import WORD
 
 SEARCH_KEYS = {"q", "query", "search", "search_query", "k", "s", "title"}  # other parameters hold ids and tracking

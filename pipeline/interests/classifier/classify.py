@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clickscape.pipeline.arrays import slices
+from clickscape.pipeline.engine.arrays import slices
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.classifier import METHODS, knn, recommended
-from clickscape.pipeline.interests.classifier.addresses import address, split_address
 from clickscape.pipeline.interests.classifier.ballot import Ballot
 from clickscape.pipeline.interests.classifier.encoder import Encoder
 from clickscape.pipeline.interests.classifier.index import Index
+from clickscape.pipeline.interests.classifier.listed_sites import address, split_address
 from clickscape.pipeline.interests.classifier.meanings import Meanings
 from clickscape.pipeline.interests.classifier.postings import leaders
 from clickscape.pipeline.interests.classifier.queries import Queries, as_queries

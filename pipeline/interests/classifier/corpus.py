@@ -9,8 +9,8 @@ import pandas as pd
 from scipy import sparse
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.interests.classifier.addresses import address_keys
 from clickscape.pipeline.interests.classifier.examples import add_examples
+from clickscape.pipeline.interests.classifier.listed_sites import address_keys
 from clickscape.pipeline.interests.classifier.tree import with_ancestors
 from clickscape.pipeline.interests.classifier.words import Words, split_words
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from clickscape.pipeline.arrays import dense, unit
+from clickscape.pipeline.engine.arrays import dense, unit
 from clickscape.pipeline.errors import InputError
 
 # The 8-bit model is a quarter of the download and about twice as fast.

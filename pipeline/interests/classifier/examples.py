@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from clickscape.pipeline.arrays import hashes
+from clickscape.pipeline.engine.arrays import hashes
 
 MOST_EXAMPLES = 6000  # about a minute of encoding, once
 FEWEST_EACH = 4  # with more categories than can have this many, the deepest level is merged into its parents

@@ -9,9 +9,9 @@ import pandas as pd
 from pyarrow import parquet
 from scipy import sparse
 
-from clickscape.pipeline.arrays import tally, unit
-from clickscape.pipeline.interests.classifier.addresses import Listings
+from clickscape.pipeline.engine.arrays import tally, unit
 from clickscape.pipeline.interests.classifier.corpus import Corpus, read_corpus
+from clickscape.pipeline.interests.classifier.listed_sites import Listings
 from clickscape.pipeline.interests.classifier.postings import Postings, strongest
 from clickscape.pipeline.interests.classifier.storage import mapped, save_fields
 from clickscape.pipeline.interests.classifier.tree import lineages

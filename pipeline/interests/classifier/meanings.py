@@ -6,7 +6,7 @@ from tempfile import NamedTemporaryFile
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import centroids, dense, unit
+from clickscape.pipeline.engine.arrays import centroids, dense, unit
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.classifier.encoder import Encoder
 from clickscape.pipeline.interests.classifier.examples import LONGEST_EXAMPLE, branches

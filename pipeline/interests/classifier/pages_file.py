@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.files.unpack import decompressed
+from clickscape.pipeline.ingest.table import File
 from clickscape.pipeline.interests.classifier.reading import FIELDS
 from clickscape.pipeline.progress import Progress, silent
-from clickscape.pipeline.sources.files.unpack import decompressed
-from clickscape.pipeline.sources.table import File
 
 BATCH_LINES = 2000  # of raw HTML, about 60 MB
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from clickscape.pipeline.arrays import ragged
+from clickscape.pipeline.engine.arrays import ragged
 from clickscape.pipeline.interests.classifier.storage import mapped_fields
 
 

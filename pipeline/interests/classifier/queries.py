@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clickscape.pipeline.arrays import unit
+from clickscape.pipeline.engine.arrays import unit
 from clickscape.pipeline.interests.classifier.index import Index
 from clickscape.pipeline.interests.classifier.postings import leaders
 from clickscape.pipeline.interests.classifier.words import Words, find, split_words

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from clickscape.pipeline.arrays import similarity
+from clickscape.pipeline.engine.arrays import similarity
 from clickscape.pipeline.interests.classifier.ballot import Ballot, Verdict
 from clickscape.pipeline.interests.classifier.index import BRANCH_LEVELS, Index
 from clickscape.pipeline.interests.classifier.postings import leaders

@@ -10,7 +10,7 @@ import pandas as pd
 import Stemmer
 from scipy import sparse
 
-from clickscape.pipeline.arrays import hashes, tally
+from clickscape.pipeline.engine.arrays import hashes, tally
 
 WORD = re.compile(r"[^\W\d_]{2,}")
 

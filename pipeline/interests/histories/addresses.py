@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from clickscape.pipeline.sources.privacy.typed import PARAMETER_PREFIX, masked
+from clickscape.pipeline.privacy.typed import PARAMETER_PREFIX, masked
 
 BARE_HOST = r"(?:[a-zA-Z0-9-]+\.)+[a-zA-Z]{2,}(?::\d+)?(?:[/?#]|$)"
 WEB = r"(?i)https?://[^\s/?#]"

@@ -9,17 +9,17 @@ import duckdb
 import pandas as pd
 import pyarrow as pa
 
+from clickscape.pipeline.engine.scratch import Scratch
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.columns.times import UNREADABLE
+from clickscape.pipeline.ingest.files.formats import parquet
+from clickscape.pipeline.ingest.files.unpack import as_text, decompressed, head
+from clickscape.pipeline.ingest.read import unreadable
+from clickscape.pipeline.ingest.table import File
 from clickscape.pipeline.interests.histories.addresses import without_secrets
-from clickscape.pipeline.interests.histories.database import MAGIC, Database
+from clickscape.pipeline.interests.histories.browser_file import MAGIC, Database
 from clickscape.pipeline.interests.histories.formats import chrome, firefox, table, url_list
 from clickscape.pipeline.interests.histories.rows import Rows
-from clickscape.pipeline.log.scratch import Scratch
-from clickscape.pipeline.sources.columns.times import UNREADABLE
-from clickscape.pipeline.sources.files.formats import parquet
-from clickscape.pipeline.sources.files.unpack import as_text, decompressed, head
-from clickscape.pipeline.sources.read import unreadable
-from clickscape.pipeline.sources.table import File
 
 BROWSERS = (chrome, firefox)
 

@@ -8,9 +8,9 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.files.unpack import CHUNK
+from clickscape.pipeline.ingest.table import File
 from clickscape.pipeline.progress import Progress
-from clickscape.pipeline.sources.files.unpack import CHUNK
-from clickscape.pipeline.sources.table import File
 
 LARGEST = 1_000_000_000  # bytes; over five times Curlie's archive
 SILENCE_SECONDS = 30  # to connect, and between two packets

@@ -10,6 +10,9 @@ from typing import Protocol
 import pandas as pd
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.files.unpack import decompressed, head
+from clickscape.pipeline.ingest.read import unreadable
+from clickscape.pipeline.ingest.table import File
 from clickscape.pipeline.interests.classifier.index import build_index
 from clickscape.pipeline.interests.ontology.about import About
 from clickscape.pipeline.interests.ontology.download import download
@@ -17,9 +20,6 @@ from clickscape.pipeline.interests.ontology.entries import Entries, Row, Selecti
 from clickscape.pipeline.interests.ontology.formats import curlie, dmoz, documents, tsv
 from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.progress import Progress, Report, silent
-from clickscape.pipeline.sources.files.unpack import decompressed, head
-from clickscape.pipeline.sources.read import unreadable
-from clickscape.pipeline.sources.table import File
 
 DOWNLOADING, UNPACKING, READING = "Downloading", "Unpacking", "Reading entries"
 FILE_FORMATS = (curlie, dmoz, tsv)  # the first to claim a file gets it

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import IO
 
+from clickscape.pipeline.ingest.files.unpack import CHUNK
 from clickscape.pipeline.progress import Progress
-from clickscape.pipeline.sources.files.unpack import CHUNK
 
 
 def stretches_of(stream: IO[bytes], size: int, progress: Progress) -> Iterator[str]:

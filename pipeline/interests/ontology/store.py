@@ -9,7 +9,7 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.ontology import starter
 from clickscape.pipeline.interests.ontology.about import About
 from clickscape.pipeline.interests.ontology.index_format import FORMAT
-from clickscape.pipeline.interests.ontology.shelf import WAY_OUT, Shelf, Shelved
+from clickscape.pipeline.interests.ontology.index_store import WAY_OUT, IndexStore, StoredIndex
 
 if TYPE_CHECKING:
     from clickscape.pipeline.interests.classifier.classify import Classifier
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 class Ontology:
     def __init__(self, folder: Path) -> None:
-        self._imported, self._starter = Shelf(folder / "imported"), Shelf(folder / "starter")
-        self._open: dict[tuple[Shelved, str, str | None], Classifier] = {}
+        self._imported, self._starter = IndexStore(folder / "imported"), IndexStore(folder / "starter")
+        self._open: dict[tuple[StoredIndex, str, str | None], Classifier] = {}
         self._opening = threading.Lock()
 
     @property
@@ -32,13 +32,13 @@ class Ontology:
         from clickscape.pipeline.interests.classifier.classify import Classifier
 
         with self._opening:
-            shelved = self.check() or self._indexed_starter()
-            self._open = {key: opened for key, opened in self._open.items() if key[0] == shelved}
-            if (key := (shelved, method, encoder)) not in self._open:
-                self._open[key] = Classifier(shelved.index, method, encoder)
+            stored = self.check() or self._indexed_starter()
+            self._open = {key: opened for key, opened in self._open.items() if key[0] == stored}
+            if (key := (stored, method, encoder)) not in self._open:
+                self._open[key] = Classifier(stored.index, method, encoder)
             return self._open[key]
 
-    def check(self) -> Shelved | None:
+    def check(self) -> StoredIndex | None:
         """The imported index, if there is one. Raises InputError if this version cannot use it."""
         imported = self._imported.current()
         if imported and imported.format != FORMAT:
@@ -60,13 +60,13 @@ class Ontology:
         with self._imported.locked(wait=False):
             self._imported.clear()
 
-    def _indexed_starter(self) -> Shelved:
-        while not (shelved := self._fresh_starter()):
+    def _indexed_starter(self) -> StoredIndex:
+        while not (stored := self._fresh_starter()):
             with self._starter.locked(wait=True):
                 if not self._fresh_starter():  # or else another process indexed it while this one waited
                     self._starter.replace(starter.build, FORMAT)
-        return shelved
+        return stored
 
-    def _fresh_starter(self) -> Shelved | None:
-        shelved = self._starter.sound()
-        return shelved if shelved and shelved.about == starter.about() else None
+    def _fresh_starter(self) -> StoredIndex | None:
+        stored = self._starter.sound()
+        return stored if stored and stored.about == starter.about() else None

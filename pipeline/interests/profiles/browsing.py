@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import on_distinct, slices
+from clickscape.pipeline.engine.arrays import on_distinct, slices
+from clickscape.pipeline.ingest.pages import TRACKING
 from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.interests.profiles.sensitive import sensitive_pages
 from clickscape.pipeline.progress import Progress
-from clickscape.pipeline.sequences.urls import TRACKING
 from clickscape.pipeline.settings import Correction
 
 BATCH = 10_000  # pages between two reports of progress

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.arrays import on_distinct
+from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.profiles.browsing import Browsing
 from clickscape.pipeline.interests.profiles.lens import SHORT_TERM_DAYS, Lens

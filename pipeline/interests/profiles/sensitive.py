@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from clickscape.pipeline.arrays import on_distinct
+from clickscape.pipeline.engine.arrays import on_distinct
 
 # Beginnings of words that give a topic away wherever they stand: in a path, a title or an address.
 PLAIN_WORDS = (

@@ -5,10 +5,10 @@ from collections import Counter
 
 import pandas as pd
 
-from clickscape.pipeline.arrays import on_distinct
+from clickscape.pipeline.behaviour.lexicon.places import TITLE_BREAK
+from clickscape.pipeline.engine.arrays import on_distinct
+from clickscape.pipeline.ingest.pages import templates
 from clickscape.pipeline.interests.profiles.browsing import Pages, distinct_pages
-from clickscape.pipeline.lexicon.places import TITLE_BREAK
-from clickscape.pipeline.sequences.urls import templates
 
 SHARED = 0.1  # a host or a part of a title on more of the pages than this is the site's own
 WRAPPER = 0.5  # a folder has to hold more, as a site's main topic may well name one

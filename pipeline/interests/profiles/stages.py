@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.engine.run import Run, stage
+from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.interests.profiles.browsing import (
     Browsing,
     Pages,
@@ -16,8 +18,6 @@ from clickscape.pipeline.interests.profiles.browsing import (
 )
 from clickscape.pipeline.interests.profiles.context import in_context
 from clickscape.pipeline.interests.profiles.site import pages_of_site, topical
-from clickscape.pipeline.log.events import EventLog
-from clickscape.pipeline.run import Run, stage
 
 if TYPE_CHECKING:
     from clickscape.pipeline.workspace.folder import Workspace

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from clickscape.pipeline.engine.cache import Cache
+from clickscape.pipeline.engine.sqlite import transaction
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.settings import Correction
-from clickscape.pipeline.storage.cache import Cache
-from clickscape.pipeline.storage.database import transaction
 
 # A `source` is the id of a history or of a dataset.
 SCHEMA = """

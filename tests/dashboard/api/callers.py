@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from clickscape.pipeline.live.classifying import Classifying
-from clickscape.pipeline.live.credentials import Kind
+from clickscape.pipeline.interests.live.classifying import Classifying
+from clickscape.pipeline.interests.live.credentials import Kind
 
 ODD_IDS = ["a/b", "/leading//and trailing/", "名前 🙂", "50%?#", "two\nlines"]
 READERS = [*ODD_IDS, *(f"reader-{number}" for number in range(19))]

@@ -4,9 +4,9 @@ import pytest
 
 from clickscape.dashboard.app import create_app
 from clickscape.dashboard.view import Services
-from clickscape.pipeline import scoring
+from clickscape.pipeline.analysis import newcomers as scoring
+from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
 from tests.dashboard.api.callers import Api, shop_log

@@ -4,11 +4,11 @@ import pytest
 from flask import Flask
 from limits import RateLimitItemPerMinute
 
+from clickscape.cli import main
 from clickscape.dashboard import api as http_api
 from clickscape.dashboard.api.rates import WRONG_CODES, WRONG_TOKENS
 from clickscape.dashboard.app import create_app
-from clickscape.dashboard.cli import main
-from clickscape.pipeline.live.credentials import TYPED, Kind
+from clickscape.pipeline.interests.live.credentials import TYPED, Kind
 from tests.dashboard.api.callers import BUYERS, ROUTES, Api, refusal
 
 UNKNOWN, FORBIDDEN = (401, "unauthorized"), (403, "forbidden")
@@ -86,7 +86,7 @@ def test_wrong_tokens_are_limited_and_lock_out_nobody(api):
 
 
 def test_each_token_has_its_own_rate(services, monkeypatch):
-    monkeypatch.setattr(http_api.doorman, "REQUESTS", RateLimitItemPerMinute(3))
+    monkeypatch.setattr(http_api.authenticator, "REQUESTS", RateLimitItemPerMinute(3))
     http_api.register(server := Flask(__name__), services)
     api = Api(server, services)
     busy, quiet = api.issue(Kind.ANALYSIS), api.issue(Kind.ANALYSIS)

@@ -3,7 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
-from clickscape.pipeline.live.credentials import Kind
+from clickscape.pipeline.interests.live.credentials import Kind
 from tests.dashboard.api.callers import BUYERS, ODD_IDS, READERS, events_of, refusal
 
 

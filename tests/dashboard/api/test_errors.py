@@ -5,9 +5,9 @@ from http.client import HTTPConnection
 
 import pytest
 
+from clickscape.cli.web_server import web_server
 from clickscape.dashboard.api.bodies import MOST_BYTES, MOST_BYTES_READ
-from clickscape.dashboard.cli.web_server import web_server
-from clickscape.pipeline.live.credentials import Kind
+from clickscape.pipeline.interests.live.credentials import Kind
 from tests.dashboard.api.callers import PAGES, refusal
 
 

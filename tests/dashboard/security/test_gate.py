@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from clickscape.dashboard.app import create_app
 from clickscape.dashboard.security.sign_ins import COOKIE, SignIns
 from clickscape.dashboard.view import Services
-from clickscape.pipeline.live.credentials import Kind
-from clickscape.pipeline.sources.choices import Choices
+from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.interests.live.credentials import Kind
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
 

@@ -4,7 +4,7 @@ import pytest
 
 from clickscape.dashboard.app import create_app
 from clickscape.dashboard.view import Services
-from clickscape.pipeline.sources.choices import Choices
+from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from clickscape.pipeline.masking.aliases import alias_key, aliases_of
-from clickscape.pipeline.masking.ids import Ids
+from clickscape.pipeline.analysis.masking.aliases import alias_key, aliases_of
+from clickscape.pipeline.analysis.masking.ids import Ids
 
 KEY = bytes(32)
 

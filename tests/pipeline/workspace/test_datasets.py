@@ -4,12 +4,12 @@ import pickle
 import pytest
 
 from clickscape.pipeline import InputError, analyze
+from clickscape.pipeline.behaviour.stages import lexicon, sample
+from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.choices import Choices
-from clickscape.pipeline.stages import lexicon, sample
 from clickscape.pipeline.workspace import datasets
 from clickscape.pipeline.workspace.folder import Workspace
-from tests.pipeline.sources.reading import in_batches
+from tests.pipeline.ingest.reading import in_batches
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import time
 import pytest
 
 from clickscape.pipeline import InputError
+from clickscape.pipeline.engine.cache import Cache
+from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.choices import Choices
-from clickscape.pipeline.storage.cache import Cache
 from clickscape.pipeline.workspace import fingerprints, folder
 from clickscape.pipeline.workspace.fingerprints import fingerprint
 

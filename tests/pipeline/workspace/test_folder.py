@@ -2,11 +2,11 @@ import pandas as pd
 import pytest
 
 from clickscape.pipeline import InputError
-from clickscape.pipeline.sources.choices import Choices
-from clickscape.pipeline.sources.read import read_events
+from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.workspace.folder import Workspace
+from tests.pipeline.ingest.reading import rows, skipped
 from tests.pipeline.logs import visits
-from tests.pipeline.sources.reading import rows, skipped
 
 
 @pytest.fixture

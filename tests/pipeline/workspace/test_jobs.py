@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from clickscape.pipeline import stages
-from clickscape.pipeline.run import stage
+from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.engine.run import stage
+from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.sources.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
 from tests.pipeline.logs import two_kinds
@@ -100,6 +100,6 @@ def test_every_umap_map_goes_to_the_umap_worker(jobs, run, monkeypatch):
     queued, umap = [], run.having(projection="umap")
     monkeypatch.setattr(jobs, "umap_lane", lambda: SimpleNamespace(add=queued.append))
     umap.cache.fetch(umap.key(stages.projection), lambda: "umap", store=True)  # as any earlier map leaves it
-    job = jobs.ask(umap, [stages.places])
+    job = jobs.ask(umap, [stages.coordinates])
     job.state = "cancelled"
     assert queued == [job]

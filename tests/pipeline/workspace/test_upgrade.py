@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from clickscape.pipeline import InputError
-from clickscape.pipeline.sources.choices import Choices
-from clickscape.pipeline.sources.read import read_events
+from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.workspace.folder import Workspace
-from tests.pipeline.sources.reading import contents, in_batches, rows
+from tests.pipeline.ingest.reading import contents, in_batches, rows
 
 EXTENDED, PLAIN = "9606c50f291bf946", "10dc13fdc563c482"
 

@@ -6,13 +6,13 @@ import numpy as np
 from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.columns import times
+from clickscape.pipeline.ingest.columns.plan import make_plan
+from clickscape.pipeline.ingest.columns.roles import FOLDED, find, fold
+from clickscape.pipeline.ingest.duck import connect
+from clickscape.pipeline.ingest.files.opening import open_file
+from clickscape.pipeline.ingest.table import File, Table
 from clickscape.pipeline.interests.histories.rows import Rows
-from clickscape.pipeline.sources.columns import times
-from clickscape.pipeline.sources.columns.plan import make_plan
-from clickscape.pipeline.sources.columns.roles import FOLDED, find, fold
-from clickscape.pipeline.sources.database import connect
-from clickscape.pipeline.sources.files.opening import open_file
-from clickscape.pipeline.sources.table import File, Table
 
 # An event log's names, and those of the tools that export a browser's history.
 NAMES = {

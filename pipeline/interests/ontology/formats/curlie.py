@@ -4,10 +4,10 @@ import tarfile
 from collections.abc import Iterator
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.table import File
 from clickscape.pipeline.interests.ontology.entries import Row
 from clickscape.pipeline.interests.ontology.lines import lines_of
 from clickscape.pipeline.progress import Progress, silent
-from clickscape.pipeline.sources.table import File
 
 CREDIT = (
     "With content from Curlie.org - the largest human-edited directory of the web. "

@@ -9,10 +9,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.table import File
 from clickscape.pipeline.interests.ontology.entries import CONTROLS, Row
 from clickscape.pipeline.interests.ontology.lines import stretches_of
 from clickscape.pipeline.progress import Progress
-from clickscape.pipeline.sources.table import File
 
 CREDIT = (
     "With content from the Open Directory Project (DMOZ), under CC BY 3.0. "

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from clickscape.pipeline.arrays import slices
+from clickscape.pipeline.engine.arrays import slices
+from clickscape.pipeline.ingest.table import File
 from clickscape.pipeline.interests.classifier.reading import read_pages
 from clickscape.pipeline.interests.ontology.entries import Row
 from clickscape.pipeline.progress import Progress
-from clickscape.pipeline.sources.table import File
 
 CREDIT = ""
 SMALLEST_FILE, FEWEST_FILES = 1000, 5  # the paper's rules: bytes, and such files in a folder

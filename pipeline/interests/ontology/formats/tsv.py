@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.columns.roles import fold
+from clickscape.pipeline.ingest.files.formats.delimited import TITLE_LINES
+from clickscape.pipeline.ingest.files.unpack import as_text
+from clickscape.pipeline.ingest.table import File
 from clickscape.pipeline.interests.ontology.entries import COLUMNS, Row
 from clickscape.pipeline.interests.ontology.lines import lines_of
 from clickscape.pipeline.progress import Progress
-from clickscape.pipeline.sources.columns.roles import fold
-from clickscape.pipeline.sources.files.formats.delimited import TITLE_LINES
-from clickscape.pipeline.sources.files.unpack import as_text
-from clickscape.pipeline.sources.table import File
 
 CREDIT = ""
 QUOTED = re.compile(r'"((?:[^"]|"")*+)"')

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from clickscape.dashboard.cli import main
+from clickscape.cli import main
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.ontology import download
 from clickscape.pipeline.interests.ontology.entries import Selection

@@ -1,0 +1,29 @@
+"""The `clickscape` command. Each subcommand's module is imported only when it runs."""
+
+import atexit
+import gc
+import importlib
+import io
+import sys
+from collections.abc import Sequence
+
+from clickscape.cli.arguments import parse
+from clickscape.pipeline.errors import InputError
+
+COLLECT_EVERY = 50_000  # new objects; at the default of 700, importing the libraries is a fifth slower
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # names and help can hold any character, and a console cannot
+    options = parse(sys.argv[1:] if arguments is None else arguments)
+    gc.set_threshold(COLLECT_EVERY)
+    atexit.register(gc.freeze)  # spares the exit a last walk over every object
+    try:
+        importlib.import_module(f"{__name__}.{options.command}").run(options)
+    except InputError as error:
+        print(f"clickscape: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,42 @@
+"""`clickscape evaluate`."""
+
+import argparse
+import sys
+from functools import partial
+
+import pandas as pd
+
+from clickscape.cli.arguments import chosen_settings
+from clickscape.cli.inputs import event_files
+from clickscape.cli.progress import progress_bar
+from clickscape.pipeline.analysis.api import evaluate
+from clickscape.pipeline.workspace.folder import Workspace
+
+
+def run(options: argparse.Namespace) -> None:
+    with progress_bar() as report, event_files(options, report) as files:
+        found = evaluate(
+            files,
+            attribute=options.attribute,
+            columns=dict(options.column),
+            dates=options.dates,
+            workspace=Workspace(options.workspace),
+            progress=report,
+            tell=partial(print, file=sys.stderr),
+            **chosen_settings(options),
+        )
+    print(f"Compared on {found.visitors:,} visitors.")
+    for title, rows in found.scores.groupby("table", sort=False):
+        _show(title, rows.drop(columns="table").set_index(["model", "scheme"]).dropna(axis=1, how="all"))
+    for title, points, along in (
+        ("Accuracy by neighbours (figure 8.1)", found.by_neighbours, "neighbours"),
+        ("Accuracy by share of labels known (figure 8.2)", found.by_share, "share"),
+    ):
+        _show(title, points.pivot_table("accuracy", "method", along, sort=False))
+    _show("Stability (ARI with half of the visitors)", found.stability.set_index(["model", "scheme"]))
+    _show("Agreement (ARI)", found.agreement)
+
+
+def _show(title: str, table: pd.DataFrame) -> None:
+    if len(table):
+        print(f"\n{title}\n{table.round(3).to_string(na_rep='-', sparsify=False)}")

@@ -1,0 +1,61 @@
+"""`clickscape ontology`."""
+
+import argparse
+
+from clickscape.cli.arguments import CURLIE_URL
+from clickscape.cli.progress import progress_bar
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.ontology.about import About
+from clickscape.pipeline.interests.ontology.entries import Selection
+from clickscape.pipeline.interests.ontology.store import Ontology
+from clickscape.pipeline.workspace.folder import Workspace
+
+# The options that only some actions take.
+TAKEN_BY = {
+    "path": ("import",),
+    "url": ("download",),
+    "depth": ("import", "download"),
+    "include": ("import", "download"),
+}
+
+
+def run(options: argparse.Namespace) -> None:
+    _check(options)
+    ontology = Workspace(options.workspace).ontology
+    if options.action == "starter":
+        ontology.use_starter()
+    elif options.action != "info":
+        _import(ontology, options)
+    _describe(ontology.about)
+    ontology.check()
+
+
+def _check(options: argparse.Namespace) -> None:
+    if options.action == "import" and options.path is None:
+        raise InputError("Name the file or folder to import: clickscape ontology import PATH.")
+    for name, actions in TAKEN_BY.items():
+        if getattr(options, name) is not None and options.action not in actions:
+            raise InputError(f"`ontology {options.action}` takes no {'PATH' if name == 'path' else f'--{name}'}.")
+
+
+def _import(ontology: Ontology, options: argparse.Namespace) -> None:
+    from clickscape.pipeline.interests.ontology.importing import import_path, import_url
+
+    selection = Selection(frozenset(map(str.title, options.include or ())), options.depth)
+    with progress_bar() as report:
+        if options.action == "import":
+            imported = import_path(ontology, options.path, selection, report)
+        else:
+            imported = import_url(ontology, CURLIE_URL if options.url is None else options.url, selection, report)
+    for reason, rows in imported.skipped.items():
+        print(f"Skipped {rows:,}: {reason}.")
+    for branch, rows in imported.left_out.items():
+        print(f"Left out {rows:,} in {branch}; --include {branch.lower()} keeps them.")
+
+
+def _describe(about: About) -> None:
+    print(f"In use:     {about.name}\nEntries:    {about.entries:,}\nCategories: {about.categories:,}")
+    if about.credit:
+        print(about.credit)
+    if about.starter:
+        print("For the full directory, run `clickscape ontology download`.")

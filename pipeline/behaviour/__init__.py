@@ -1,0 +1,1 @@
+"""What visitors do: sequences, vectors, clusters, explanations, outliers, events and labels."""

@@ -1,0 +1,50 @@
+"""k-means for every k at once."""
+
+import numpy as np
+
+from clickscape.pipeline.engine.arrays import Vectors, centroids, distinct_rows, similarity
+
+SAMPLE = 12_000
+SPARE_CENTRES = 20  # starting with too many and merging finds small clusters that random starts miss
+
+
+def kmeans(vectors: Vectors, order: np.ndarray, largest_k: int) -> np.ndarray:
+    """(largest_k, rows): each row's cluster for k = 1, 2, … Centres are fitted on the first rows of `order`.
+
+    Each k starts from the clusters of k + 1 with the closest two merged, so clusters persist as k changes.
+    """
+    clusters = np.zeros((largest_k, vectors.shape[0]), np.int16)
+    sample = vectors[order[:SAMPLE]]
+    k = min(largest_k + SPARE_CENTRES, len(distinct_rows(sample)[0]))
+    centres, groups = lloyd(sample, k)
+    while k > 1:
+        if k <= largest_k:
+            centres, groups = lloyd(sample, k, centres)
+            clusters[k - 1] = closest(vectors, centres)
+        k -= 1
+        groups = _merged(centres, groups)
+        centres = centroids(sample, groups, k)
+    return clusters
+
+
+def lloyd(vectors: Vectors, k: int, start: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """One run of k-means: the centres, and each row's cluster."""
+    from sklearn.cluster import KMeans
+
+    fitted = KMeans(k, init="k-means++" if start is None else start, n_init=1, random_state=0).fit(vectors)
+    return fitted.cluster_centers_, fitted.labels_
+
+
+def closest(vectors: Vectors, centres: np.ndarray) -> np.ndarray:
+    return (similarity(vectors, centres) - (centres**2).sum(axis=1) / 2).argmax(axis=1)
+
+
+def _merged(centres: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """`groups` with the two joined that add least to the squared error (Ward's criterion)."""
+    sizes = np.bincount(groups, minlength=len(centres))
+    squares = (centres**2).sum(axis=1)
+    cost = (squares[:, None] + squares - 2 * centres @ centres.T) * np.outer(sizes, sizes)
+    cost /= np.maximum(sizes[:, None] + sizes, 1)
+    cost[np.tril_indices(len(centres))] = np.inf
+    kept, gone = np.unravel_index(cost.argmin(), cost.shape)
+    return np.where(groups == gone, kept, groups - (groups > gone))

@@ -1,0 +1,97 @@
+"""Two-dimensional maps (7.1). t-SNE and UMAP lay out landmarks, and the rest are placed among them."""
+
+import numpy as np
+
+from clickscape.pipeline.engine.arrays import Vectors, dense, distinct_rows, nearest, unit
+from clickscape.pipeline.progress import Progress
+
+LANDMARKS = (1200, 3000)  # a tenth of the points, within these bounds: the layout's cost grows faster than its use
+FEWEST_FOR_LAYOUT = 12  # with fewer distinct points there are no neighbourhoods to keep, and PCA is nearly exact
+PERPLEXITY = 20
+# Exaggeration and iterations. From a PCA start the layout settles well before t-SNE's usual 750.
+TSNE_PHASES = ((12, 30), (1.5, 35), (1.1, 35))
+UMAP_NEIGHBOURS = 15
+ANCHORS = 6  # landmarks that place a point
+
+
+def project(vectors: Vectors, order: np.ndarray, method: str, progress: Progress) -> np.ndarray:
+    """(rows, 2) float32, all NaN for the method `none`. Identical vectors share one point."""
+    if method == "none":
+        return np.full((vectors.shape[0], 2), np.nan, np.float32)
+    first, same_as = distinct_rows(vectors[order])
+    points = vectors[order[first]]
+    count = min(len(first), int(np.clip(len(first) // 10, *LANDMARKS)))
+    if method == "pca" or count < FEWEST_FOR_LAYOUT:
+        coordinates = _pca(points[: LANDMARKS[1]], points)
+    else:
+        layout = _tsne(points[:count], progress) if method == "tsne" else _umap(points[:count])
+        coordinates = np.vstack([layout, placed_among(points[count:], points[:count], layout)])
+    return coordinates[same_as[np.argsort(order)]].astype(np.float32)
+
+
+def warm_up(method: str) -> None:
+    """UMAP compiles itself on first use: for seconds in each process, and a minute or two after an install."""
+    if method == "umap":
+        _umap(unit(np.random.default_rng(0).random((50, 8), np.float32)))
+
+
+def _pca(sample: Vectors, points: Vectors) -> np.ndarray:
+    from sklearn.decomposition import PCA
+
+    if min(sample.shape) > 2:
+        return PCA(2, random_state=0).fit(sample).transform(points)
+    centred = dense(points) - dense(points).mean(axis=0)
+    return np.pad(centred @ np.linalg.svd(centred, full_matrices=False)[2].T, ((0, 0), (0, 1)))[:, :2]
+
+
+def _neighbours(points: Vectors, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each point's nearest, itself first, and their Euclidean distances."""
+    found, cosines = nearest(points, points, min(count, points.shape[0] - 1))
+    return found, np.sqrt(np.maximum(2 - 2 * cosines, 0))
+
+
+def _tsne(points: Vectors, progress: Progress) -> np.ndarray:
+    from openTSNE import TSNEEmbedding, affinity, initialization
+    from openTSNE.nearest_neighbors import PrecomputedNeighbors
+
+    found, distances = _neighbours(points, 3 * PERPLEXITY + 1)
+    affinities = affinity.PerplexityBasedNN(
+        perplexity=(found.shape[1] - 1) // 3, knn_index=PrecomputedNeighbors(found[:, 1:], distances[:, 1:])
+    )
+    start = initialization.jitter(initialization.rescale(_pca(points, points).astype(float)), random_state=0)
+    layout = TSNEEmbedding(start, affinities, negative_gradient_method="bh", theta=0.9)
+    for done, (exaggeration, iterations) in enumerate(TSNE_PHASES, 1):
+        layout.optimize(iterations, exaggeration=exaggeration, inplace=True)
+        progress(done / len(TSNE_PHASES))
+    return np.asarray(layout)
+
+
+def _umap(points: Vectors) -> np.ndarray:
+    import warnings
+
+    from umap import UMAP
+
+    found, distances = _neighbours(points, UMAP_NEIGHBOURS)
+    start = _pca(points, points).astype(np.float32)
+    umap = UMAP(
+        n_neighbors=found.shape[1],
+        precomputed_knn=(found, distances),
+        init=start,
+        n_epochs=200,
+        compatibility_layout=True,
+        random_state=0,
+        n_jobs=1,
+    )
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "precomputed_knn")  # it only says that `transform` is unavailable
+        return umap.fit_transform(start)  # with the neighbours given, UMAP reads only the number of rows
+
+
+def placed_among(points: Vectors, landmarks: Vectors, layout: np.ndarray) -> np.ndarray:
+    """A weighted mean of the nearest landmarks' places, trusting those that lie near the very nearest."""
+    found, cosines = nearest(points, landmarks, min(ANCHORS, len(layout)))
+    anchors = layout[found]
+    reach = 0.04 * np.ptp(layout, axis=0).max() or 1
+    astray = ((anchors - anchors[:, :1]) ** 2).sum(axis=2) / reach**2
+    weights = np.exp(-astray) / (1.001 - cosines) ** 2
+    return (anchors * weights[..., None]).sum(axis=1) / weights.sum(axis=1, keepdims=True)

@@ -1,0 +1,31 @@
+"""Whether clusters come back in resamples."""
+
+import numpy as np
+
+from clickscape.pipeline.behaviour.clusters.sweep import Sweep, every_k
+from clickscape.pipeline.engine.arrays import Vectors, tally
+from clickscape.pipeline.progress import Progress
+from clickscape.pipeline.settings import Settings
+
+RESAMPLES = 5
+POOL = 2400  # visitors; each resample is half of them
+
+
+def resampled_overlaps(
+    vectors: Vectors, sweep: Sweep, order: np.ndarray, settings: Settings, progress: Progress
+) -> np.ndarray:
+    """(k, cluster): each cluster's mean Jaccard overlap with its best match when half the visitors are clustered
+    afresh (Hennig, 2007). NaN for a cluster that no resample holds."""
+    pool, random = order[:POOL], np.random.default_rng(0)
+    largest = len(sweep.clusters)
+    sums, counts = np.zeros((2, largest, largest))
+    for done in range(RESAMPLES):
+        half = random.permutation(pool)[: (len(pool) + 1) // 2]
+        again = every_k(vectors[half], np.arange(len(half)), settings)
+        for k, clusters in enumerate(sweep.clusters[:, half]):
+            shared = tally(clusters, again[min(k, len(again) - 1)], (largest, settings.largest_k)).toarray()
+            sizes = shared.sum(axis=1)
+            sums[k] += (shared / np.maximum(sizes[:, None] + shared.sum(axis=0) - shared, 1)).max(axis=1)
+            counts[k] += sizes > 0
+        progress((done + 1) / RESAMPLES)
+    return sums / np.where(counts > 0, counts, np.nan)

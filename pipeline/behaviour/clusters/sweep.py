@@ -1,0 +1,58 @@
+"""Clusterings for every k, with the measures that compare them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clickscape.pipeline.behaviour.clusters.agglomerative import agglomerative
+from clickscape.pipeline.behaviour.clusters.choice import elbow, recommended_k, silhouettes, squared_errors
+from clickscape.pipeline.behaviour.clusters.kmeans import closest, kmeans
+from clickscape.pipeline.engine.arrays import Vectors, centroids, distinct_rows, similarity
+from clickscape.pipeline.settings import SWEPT_K, Settings
+
+ALGORITHMS = {"kmeans": kmeans, "agglomerative": agglomerative}
+SILHOUETTE_SAMPLE = 2500  # silhouettes need every pair of visitors
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Row k - 1 of each array is for k clusters. Clusters are numbered by size, the largest first."""
+
+    clusters: np.ndarray  # (k, cohort)
+    errors: np.ndarray  # (k,) sums of squared distances to the centroids
+    sampled: np.ndarray  # the visitors whose silhouettes are known
+    silhouettes: np.ndarray  # (k, sampled)
+
+    @property
+    def mean_silhouettes(self) -> np.ndarray:
+        return self.silhouettes.mean(axis=1)
+
+    @property
+    def elbow(self) -> int | None:
+        return elbow(self.errors[:SWEPT_K])
+
+    @property
+    def recommended(self) -> int:
+        return recommended_k(self.mean_silhouettes[:SWEPT_K], self.elbow, self.clusters.shape[1])
+
+
+def cluster_for_every_k(vectors: Vectors, order: np.ndarray, settings: Settings) -> Sweep:
+    sampled = order[:SILHOUETTE_SAMPLE]
+    clusters = every_k(vectors, order, settings)
+    errors = squared_errors(vectors, clusters)
+    return Sweep(clusters, errors, sampled, silhouettes(vectors[sampled], clusters[:, sampled]))
+
+
+def every_k(vectors: Vectors, order: np.ndarray, settings: Settings) -> np.ndarray:
+    largest = min(settings.largest_k, len(distinct_rows(vectors[order[:SILHOUETTE_SAMPLE]])[0]))
+    return np.array([by_size(found) for found in ALGORITHMS[settings.algorithm](vectors, order, largest)])
+
+
+def joining(new: Vectors, vectors: Vectors, clusters: np.ndarray, algorithm: str) -> np.ndarray:
+    """The cluster that each new vector joins, among some that are clustered."""
+    centres = centroids(vectors, clusters, clusters.max() + 1)
+    return closest(new, centres) if algorithm == "kmeans" else similarity(new, centres).argmax(axis=1)
+
+
+def by_size(clusters: np.ndarray) -> np.ndarray:
+    return np.argsort(np.argsort(-np.bincount(clusters), kind="stable")).astype(np.int16)[clusters]

@@ -1,0 +1,45 @@
+"""Any model: fitted on a sample, and applied to a batch."""
+
+from pkgutil import resolve_name
+from typing import ClassVar, Protocol
+
+import numpy as np
+
+from clickscape.pipeline.behaviour.sequences.build import Sequences
+from clickscape.pipeline.engine.arrays import Vectors, slices, stacked, unit
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.models import FAMILIES, Model
+from clickscape.pipeline.progress import Progress
+from clickscape.pipeline.settings import Settings
+
+AT_ONCE = 20_000  # visitors that a model is applied to
+
+
+class Embedding(Protocol):
+    """A dataclass, so that it can be stored."""
+
+    SAMPLE: ClassVar[int | None]  # the most visitors that it is fitted on
+
+    @classmethod
+    def fit(cls, sample: Sequences, settings: Settings, progress: Progress) -> "Embedding": ...
+
+    def apply(self, batch: Sequences) -> Vectors: ...
+
+
+def fit_embedding(sequences: Sequences, order: np.ndarray, settings: Settings, progress: Progress) -> Embedding:
+    """`order` is the sequences to choose from, in random order."""
+    if not len(sequences.token):
+        raise InputError(f"Scheme {settings.scheme} uses clicks only, and this log has none. Choose another scheme.")
+    kind: type[Embedding] = resolve_name(f"{__package__}.{FAMILIES[Model.named(settings.model).family].embedding}")
+    return kind.fit(sequences.take(order[: kind.SAMPLE]), settings, progress)
+
+
+def apply_embedding(embedding: Embedding, sequences: Sequences, rows: np.ndarray) -> Vectors:
+    """A unit vector for each of `rows`, or zeros where the model knows none of its tokens."""
+    parts = slices(max(len(rows), 1), AT_ONCE)
+    return stacked([unit(embedding.apply(sequences.take(rows[part]))) for part in parts])
+
+
+def embed(sequences: Sequences, order: np.ndarray, settings: Settings, progress: Progress) -> Vectors:
+    """Both at once, for visitors who are all in memory."""
+    return apply_embedding(fit_embedding(sequences, order, settings, progress), sequences, np.arange(len(sequences)))

@@ -1,0 +1,138 @@
+"""What is measured of one model. Each is a stage of a sample's run, and is stored as soon as it is done."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.behaviour.clusters.sweep import ALGORITHMS
+from clickscape.pipeline.behaviour.embeddings.embed import embed
+from clickscape.pipeline.behaviour.embeddings.frequency import FrequencyEmbedding
+from clickscape.pipeline.behaviour.evaluation.plan import KNOWN_SHARES, NEIGHBOURS, PAPER_NEIGHBOURS, PAPER_SHARE
+from clickscape.pipeline.behaviour.evaluation.sample import FOLDS, scored_classes
+from clickscape.pipeline.behaviour.labels.methods import METHODS
+from clickscape.pipeline.behaviour.labels.propagation import neighbour_graph, spread
+from clickscape.pipeline.behaviour.stages import cohort, k, sequences
+from clickscape.pipeline.engine.arrays import Vectors, unit
+from clickscape.pipeline.engine.run import Run, stage
+from clickscape.pipeline.models import Model
+from clickscape.pipeline.progress import silent
+from clickscape.pipeline.settings import RECOMMENDED
+
+INVERSE_PENALTY = 10  # unit vectors are short, and scikit-learn's default of 1 underfits them
+RESAMPLES = 3
+DRAWS = 3  # of the known labels, for propagation; the other methods train anew for each, so they get one
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    vectors: Vectors
+    seconds: float
+    explained: float = np.nan  # the share of the variance that SVD kept
+
+
+@dataclass(frozen=True)
+class Score:
+    accuracy: float
+    deviation: float  # of the accuracy, over the folds
+    balanced_accuracy: float
+    size: int
+    explained_variance: float
+    seconds: float
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    clusters: np.ndarray
+    stability: float  # mean ARI with the clusters found in half of the visitors
+    seconds: float
+
+
+@stage(sequences, cohort, settings="model phrases")
+def fitted(run: Run) -> Fitted:
+    """No label goes into any model."""
+    model, visits, began = Model.named(run.settings.model), run[sequences], time.perf_counter()
+    if model.family == "FB" and model.size:
+        embedding = FrequencyEmbedding.fit(visits, run.settings, silent)
+        reduced, seconds = embedding.apply(visits), time.perf_counter() - began
+        return Fitted(unit(reduced), seconds, _variance(reduced) / max(_variance(embedding.weights(visits)), 1e-12))
+    return Fitted(embed(visits, run[cohort].order, run.settings, silent), time.perf_counter() - began)
+
+
+@stage(fitted, settings="labels", step="Cross-validating")
+def score(run: Run) -> Score:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import StratifiedKFold, cross_validate
+
+    model, classes = run[fitted], scored_classes(run)
+    rows = np.flatnonzero(classes >= 0)
+    folds = cross_validate(
+        LogisticRegression(C=INVERSE_PENALTY, max_iter=500, tol=1e-3),
+        model.vectors[rows],
+        classes[rows],
+        cv=StratifiedKFold(FOLDS, shuffle=True, random_state=0),
+        scoring=("accuracy", "balanced_accuracy"),
+    )
+    accuracy, balanced = folds["test_accuracy"], folds["test_balanced_accuracy"]
+    return Score(
+        accuracy.mean(),
+        accuracy.std(),
+        balanced.mean(),
+        model.vectors.shape[1],
+        model.explained,
+        model.seconds,
+    )
+
+
+@stage(fitted, cohort, settings="k algorithm", step="Clustering resamples")
+def clustering(run: Run) -> Clustering:
+    """Every model gets the same k: the user's, or the one recommended for the recommended model."""
+    from sklearn.metrics import adjusted_rand_score
+
+    model, order, random = run[fitted], run[cohort].order, np.random.default_rng(0)
+    count = min(run.having(model=RECOMMENDED, scheme=None)[k], len(order) // 2 or 1)
+    halves = [random.permutation(order)[: len(order) // 2 or 1] for _ in range(RESAMPLES)]
+    whole, *again = (ALGORITHMS[run.settings.algorithm](model.vectors, rows, count)[-1] for rows in (order, *halves))
+    return Clustering(whole, float(np.mean([adjusted_rand_score(whole, found) for found in again])), model.seconds)
+
+
+@stage(fitted, settings="labels", step="Propagating labels")
+def propagation(run: Run) -> pd.DataFrame:
+    """neighbours, share, accuracy: along the neighbours at the paper's share, and along the shares at 15."""
+    classes, rows = scored_classes(run), []
+    for count in NEIGHBOURS:
+        graph = neighbour_graph(run[fitted].vectors, count)
+        for share in KNOWN_SHARES if count == PAPER_NEIGHBOURS else (PAPER_SHARE,):
+            learn = partial(spread, graph, classes=classes.max() + 1)
+            rows.append((count, share, np.mean([_accuracy(learn, classes, share, seed) for seed in range(DRAWS)])))
+    return pd.DataFrame(rows, columns=["neighbours", "share", "accuracy"])
+
+
+@stage(sequences, cohort, settings="labels model phrases", step="Learning from a few labels")
+def learners(run: Run) -> pd.DataFrame:
+    """method, share, accuracy, for the methods that train on the labels."""
+    classes = scored_classes(run)
+    rows = [
+        (method, share, _accuracy(partial(METHODS[method], run), classes, share, 0))
+        for share in KNOWN_SHARES
+        for method in ((RECOMMENDED,) if run.settings.model == RECOMMENDED else ("tags", "combined"))
+    ]
+    return pd.DataFrame(rows, columns=["method", "share", "accuracy"])
+
+
+def _accuracy(learn: Callable[[np.ndarray], np.ndarray], classes: np.ndarray, share: float, seed: int) -> float:
+    """A share of the labels, with one of each class, is shown, and the rest are scored. Abstaining is wrong."""
+    order = np.random.default_rng(seed).permutation(np.flatnonzero(classes >= 0))
+    shown = np.union1d(order[: round(share * len(order))], order[np.unique(classes[order], return_index=True)[1]])
+    known = np.full(len(classes), -1)
+    known[shown] = classes[shown]
+    hidden = np.setdiff1d(order, shown)
+    found = learn(known)[hidden]
+    return float(((found.argmax(axis=1) == classes[hidden]) & found.any(axis=1)).mean())
+
+
+def _variance(vectors: Vectors) -> float:
+    return float((vectors * vectors).sum() / vectors.shape[0] - (vectors.mean(axis=0) ** 2).sum())

@@ -1,0 +1,65 @@
+"""The stages that explanations rest on."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from clickscape.pipeline.behaviour.explanations.contrast import contrast
+from clickscape.pipeline.behaviour.explanations.habits import action_counts, habit_table
+from clickscape.pipeline.behaviour.explanations.names import name_groups
+from clickscape.pipeline.behaviour.explanations.patterns import Patterns, find_patterns
+from clickscape.pipeline.behaviour.lexicon.build import Lexicon
+from clickscape.pipeline.behaviour.stages import (
+    clusters,
+    cohort,
+    each_named,
+    lexicon,
+    lexicon_extender,
+    sample,
+    sample_order,
+)
+from clickscape.pipeline.engine.arrays import stacked
+from clickscape.pipeline.engine.run import Run, stage
+from clickscape.pipeline.ingest.log.events import EventLog
+
+
+@stage(sample, lexicon, sample_order, step="Finding patterns")
+def patterns(run: Run) -> Patterns:
+    """Of the cohort's first members, who are in the sample."""
+    return find_patterns(run[sample], run[lexicon], run[cohort].rows[: len(run[sample_order])])
+
+
+@stage(lexicon_extender, lexicon, step="Measuring visits")
+def measures(run: Run) -> tuple[pd.DataFrame, sparse.csr_array]:
+    """The habit table, and (visitors, the sample's actions) who did what."""
+    tables, deeds = zip(*each_named(run, partial(_measured, len(run[lexicon].actions))), strict=True)
+    return pd.concat(tables, ignore_index=True), stacked(deeds)
+
+
+@stage(measures)
+def habits(run: Run) -> pd.DataFrame:
+    return run[measures][0]
+
+
+@stage(patterns, habits, cohort, clusters)
+def names(run: Run) -> list[str]:
+    """Each cluster's name, before any user has changed it."""
+    return names_of(run, np.arange(len(run[clusters])), run[clusters])
+
+
+def names_of(run: Run, members: np.ndarray, parts: np.ndarray) -> list[str]:
+    """Names that tell the parts of some members of the cohort from each other."""
+    if not parts.any():
+        return ["All visitors"]
+    inside = [parts == part for part in range(parts.max() + 1)]
+    one_page = run[habits]["pages"].to_numpy()[run[cohort].rows[members]] == 1
+    return name_groups(
+        [contrast(run[patterns], members[part], members[~part]) for part in inside],
+        [one_page[part].mean() * (not one_page.all()) for part in inside],
+    )
+
+
+def _measured(actions: int, log: EventLog, words: Lexicon) -> tuple[pd.DataFrame, sparse.csr_array]:
+    return habit_table(log, words), action_counts(log, words)[:, :actions].astype(bool)

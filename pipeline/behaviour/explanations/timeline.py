@@ -1,0 +1,37 @@
+"""One visitor's events as lines to read."""
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.behaviour.lexicon.build import Lexicon
+from clickscape.pipeline.behaviour.outliers.rage import rage_clicks
+from clickscape.pipeline.ingest.log.events import SECOND, EventLog
+
+
+def timeline(own: EventLog, lexicon: Lexicon) -> pd.DataFrame:
+    """A line for each run of one event at one URL within a session, of a log of one visitor.
+
+    Columns: first, stop (its positions among the visitor's events), repeats, session (from 1), time, pause (seconds
+    since the line before in the session), seconds (that the run took), url, page (its label,
+    or empty), type, deed, arrives (at another URL), rage.
+    """
+    action, url = lexicon.action_of[own.code], pd.factorize(own.catalog["url"].take(own.code))[0]
+    arrives = own.opens_session | (np.diff(url, prepend=-1) != 0)
+    first = np.flatnonzero(arrives | (np.diff(action, prepend=-1) != 0))
+    stop = np.append(first[1:], len(action))[: len(first)]
+    return pd.DataFrame(
+        {
+            "first": first,
+            "stop": stop,
+            "repeats": stop - first,
+            "session": np.cumsum(own.opens_session)[first],
+            "time": pd.to_datetime(own.time[first], unit="us"),
+            "pause": np.where(own.opens_session[first], 0, own.time[first] - own.time[first - 1]) / SECOND,
+            "seconds": (own.time[stop - 1] - own.time[first]) / SECOND,
+            "url": own.catalog["url"].array.take(own.code[first]),
+            "page": np.append(lexicon.places["label"], "")[lexicon.page_of[own.code[first]]],
+            **{name: lexicon.actions[name].array.take(action[first]) for name in ("type", "deed")},
+            "arrives": arrives[first],
+            "rage": np.diff(np.cumsum(np.append(0, rage_clicks(own, lexicon)))[np.append(first, len(action))]) > 0,
+        }
+    )

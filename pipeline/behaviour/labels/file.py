@@ -1,0 +1,58 @@
+"""A file of `visitor,label` rows."""
+
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+import pyarrow as pa
+
+from clickscape.pipeline.engine.scratch import Scratch
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.export import unguarded
+from clickscape.pipeline.ingest.columns.roles import FOLDED, fold
+from clickscape.pipeline.ingest.duck import connect
+from clickscape.pipeline.ingest.files.opening import open_file
+from clickscape.pipeline.ingest.read import unreadable
+from clickscape.pipeline.ingest.table import File, Table
+
+ID_NAMES = (*FOLDED["visitor"], "id")
+LABEL_NAMES = ("label", "labels", "class")
+
+
+def read_label_file(path: Path) -> pd.Series:
+    """Labels as text, by id, as they stand in the file."""
+    with Scratch() as scratch, connect(scratch) as database:
+        try:
+            # The header is not sought by the id's name: "customer" and "user" are likely labels too.
+            file = File(path.name, path, scratch, holds="labels")
+            table = open_file(file, database, lambda name: fold(name) in LABEL_NAMES)
+            id_column, label_column = _columns(table)
+            query = table.select(f"c{id_column}::VARCHAR, c{label_column}::VARCHAR")
+            rows = database.execute(query, dict(table.parameters)).fetchall()
+            rejects = table.rejects()
+        except (duckdb.Error, pa.ArrowException, OSError) as error:
+            raise unreadable(path.name, error) from error
+    if rejects:
+        raise InputError(f"{path.name}, {rejects[0].example}: {rejects[0].reason}. Write each row as visitor,label.")
+    if not _has_header(table):
+        rows.insert(0, (table.columns[0], table.columns[1]))
+    ids, labels = (unguarded(pd.Series([row[at] for row in rows], dtype="str")) for at in (0, 1))
+    return labels.set_axis(ids)
+
+
+def _has_header(table: Table) -> bool:
+    return fold(table.columns[0]) in ID_NAMES or any(fold(name) in LABEL_NAMES for name in table.columns)
+
+
+def _columns(table: Table) -> tuple[int, int]:
+    """The ids' column and the labels': by name, or else the only one left."""
+    names = [fold(name) for name in table.columns]
+    free = [at for at, name in enumerate(names) if name]
+    if not _has_header(table) and len(names) >= 2 and not any(names[2:]):
+        return 0, 1
+    named = [next((names.index(name) for name in role if name in names), None) for role in (ID_NAMES, LABEL_NAMES)]
+    rest = [at for at in free if at not in named]
+    found = [rest.pop() if at is None and len(rest) == 1 else at for at in named]
+    if found[0] is None or found[1] is None:
+        raise InputError(f"{table.name} needs the columns visitor and label. It has: {', '.join(table.columns[:10])}.")
+    return found[0], found[1]

@@ -1,0 +1,36 @@
+"""The visitors most worth labelling next."""
+
+import numpy as np
+
+from clickscape.pipeline.behaviour.labels.known import UNKNOWN
+from clickscape.pipeline.behaviour.labels.methods import features
+from clickscape.pipeline.behaviour.labels.positives import POSITIVE
+from clickscape.pipeline.behaviour.labels.prediction import prediction
+from clickscape.pipeline.behaviour.stages import cohort
+from clickscape.pipeline.engine.run import Run
+
+SHORTLIST = 8  # doubtful visitors for each place in the queue, so that there is variety to choose from
+
+
+def worth_labelling(run: Run, count: int) -> np.ndarray:
+    """Rows of the log: the closest calls that differ most from each other, or from positives only the likeliest.
+
+    Those set aside are left out, as there is too little for a person to judge.
+    """
+    found, rows = run[prediction], run[cohort].rows
+    rows = rows[found.known[rows] == UNKNOWN]
+    if found.positives_only:
+        return rows[np.argsort(-found.chances[rows, POSITIVE], kind="stable")[:count]]
+    ranked = np.sort(found.chances[rows], axis=1)
+    doubtful = rows[np.argsort(ranked[:, -1] - ranked[:, -2], kind="stable")[: count * SHORTLIST]]
+    return doubtful[_far_apart(run[features].vectors[doubtful], count)]
+
+
+def _far_apart(points: np.ndarray, count: int) -> list[int]:
+    """The first point, and then always the one farthest from those taken."""
+    taken, gaps = [], np.full(len(points), np.inf)
+    for _ in range(min(count, len(points))):
+        taken.append(int(gaps.argmax()))
+        gaps = np.minimum(gaps, np.linalg.norm(points - points[taken[-1]], axis=1))
+        gaps[taken[-1]] = -1
+    return taken

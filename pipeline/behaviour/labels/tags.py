@@ -1,0 +1,54 @@
+"""NN-d trained with the known labels as extra tags (4.5)."""
+
+import hashlib
+from functools import partial
+
+import numpy as np
+from scipy.special import softmax
+
+from clickscape.pipeline.behaviour.embeddings.neural import paragraph_vectors
+from clickscape.pipeline.behaviour.embeddings.phrases import Text, find_phrases, texts_of
+from clickscape.pipeline.behaviour.stages import tokeniser, vectors
+from clickscape.pipeline.behaviour.transformers import Tokeniser
+from clickscape.pipeline.engine.arrays import unit
+from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.models import Model
+
+SIZE = 300  # the paper's, where the run's own model is not NN-d
+SHARPNESS = 10  # a cosine that is higher by 0.1 makes a label e times as likely
+
+
+def tagged_vectors(run: Run, known: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
+    """Unit vectors of the cohort and of the classes. `known` is by member of the cohort."""
+    model = Model.named(run.settings.model)
+
+    def train() -> tuple[np.ndarray, np.ndarray]:
+        texts = run.remembered(vectors, "documents", lambda: _documents(run))
+        tags = [[classes + row] + [label] * (label >= 0) for row, label in enumerate(known.tolist())]
+        size = model.size if model.family == "NN" and model.size else SIZE
+        trained = unit(paragraph_vectors(texts, tags, size, run.progress)[0])
+        return trained[classes:], trained[:classes]
+
+    return run.remembered(vectors, f"tagged {classes} {hashlib.sha256(known.tobytes()).hexdigest()}", train)
+
+
+def _documents(run: Run) -> list[Text]:
+    """Of the whole cohort at once, as any of them may carry a tag."""
+    texts = [text for batch in run.each_batch(partial(_texts, run[tokeniser])) for text in batch]
+    return find_phrases(texts)[1] if run.settings.phrases else texts
+
+
+def _texts(tokenise: Tokeniser, batch: EventLog) -> list[Text]:
+    sequences, rows = tokenise(batch)
+    return texts_of(sequences.take(rows))
+
+
+def nearest_tag(visitors: np.ndarray, tags: np.ndarray) -> np.ndarray:
+    """(visitors, tags) probabilities. A vector of zeros was never trained, and gets none."""
+    trained, found = tags.any(axis=1), np.zeros((len(visitors), len(tags)), np.float32)
+    if trained.any():
+        found[:, trained] = softmax(SHARPNESS * visitors @ tags[trained].T, axis=1) * visitors.any(
+            axis=1, keepdims=True
+        )
+    return found

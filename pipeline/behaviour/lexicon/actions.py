@@ -1,0 +1,104 @@
+"""Events in words."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.behaviour.lexicon.places import USUAL_SHARE, usual
+from clickscape.pipeline.behaviour.sequences.schemes import Identity
+from clickscape.pipeline.engine.arrays import first_of_each, on_distinct, tally
+from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.wording import quoted, shortened
+
+VERBS = {"url": "Viewed", "click": "Clicked", "text": "Typed in", "error": "Hit the error", "custom": "Did"}
+TAGS = {"a": "link", "img": "image", "input": "field", "textarea": "field", "select": "list", "": "element"}
+PAIR = ["token", "caption"]
+COLUMNS = ["token", "type", "subject", "deed", "text", "page", "section"]
+TRANSLATION_SAMPLE = 500_000  # clicks
+AT_HOME_SHARE = 0.8  # an event that happens on one page this often is named with that page
+
+
+def action_table(
+    log: EventLog, identity: Identity, page_of: np.ndarray, places: pd.DataFrame, traffic: np.ndarray
+) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:
+    """The distinct things that visitors do, their variants, and which of them each row of the catalog is.
+
+    Actions: token (the recommended scheme's), type, subject, deed (`Clicked “Start trial”`), text (the deed and,
+    if it has one, its page; unique), page (its usual page, or -1) and section (its commonest, or -1).
+    Variants: token, caption, action, and whether the token is that action under `any_caption`.
+    """
+    (token_of, token_names), (caption_of, captions) = (pd.factorize(identity.table[each]) for each in PAIR)
+    token_of, caption_of = token_of[identity.row], caption_of[identity.row]
+    main = usual(token_of, caption_of, traffic, USUAL_SHARE).reindex(token_of).to_numpy()
+    merged = _one_thing(log, token_names, token_of, caption_of)[token_of] & ~np.isnan(main)
+    caption_of = np.where(merged, main, caption_of).astype(np.int64)
+    action_of, pairs = pd.factorize(token_of * len(captions) + caption_of)
+    table = pd.DataFrame({"token": token_names[pairs // len(captions)], "caption": captions[pairs % len(captions)]})
+    table["page"] = usual(action_of, page_of, traffic, AT_HOME_SHARE).reindex(table.index, fill_value=-1)
+    section_of = np.append(places["section"], -1)[page_of]
+    table["section"] = usual(action_of, section_of, traffic, 0)
+    _word(table, places)
+    final = pd.factorize(table["text"])[0].astype(np.int32)
+    variants = table[PAIR].assign(action=final, any_caption=np.bincount(action_of, merged) > 0)
+    return table.drop_duplicates("text")[COLUMNS].reset_index(drop=True), variants, final[action_of]
+
+
+def known_actions(variants: pd.DataFrame, events: pd.DataFrame) -> np.ndarray:
+    """The action of each token and caption, or -1."""
+    exact = events[PAIR].merge(variants, "left", PAIR)["action"]
+    loose = events[["token"]].merge(variants[variants["any_caption"]], "left", "token")["action"]
+    return loose.fillna(exact).fillna(-1).to_numpy(np.int32)
+
+
+def further_actions(events: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
+    """A row of actions for each token, caption and page. Nothing is known of where else they happen."""
+    table = events.assign(page=events["page"].where(events["token"].str.startswith("url:"), -1))
+    table["section"] = np.append(places["section"], -1)[table["page"]]
+    _word(table, places)
+    return table[COLUMNS].assign(text=table["deed"], events=0)
+
+
+def _one_thing(log: EventLog, tokens: pd.Index, token_of: np.ndarray, caption_of: np.ndarray) -> np.ndarray:
+    """(tokens,) whether an element's captions are translations of one another, and not different buttons.
+
+    They are if it has an id, or if those who click it again always meet the caption that they met before.
+    """
+    at = np.flatnonzero(tokens.str.startswith("click:")[token_of][log.code])[:TRANSLATION_SAMPLE]
+    variant_of, variants = pd.factorize(token_of * (caption_of.max(initial=0) + 1) + caption_of)
+    met = tally(log.owner[at], variant_of[log.code[at]], (len(log.visitors), len(variants))).tocoo()
+    token, shape = token_of[first_of_each(variant_of)][met.col], (len(log.visitors), len(tokens))
+    clicks, captions = tally(met.row, token, shape, met.data), tally(met.row, token, shape)
+    again = clicks.data > 1
+    repeaters, constant = (
+        np.bincount(clicks.indices[kept], minlength=len(tokens)) for kept in (again, again & (captions.data == 1))
+    )
+    return tokens.str.contains("#", regex=False) | ((constant >= 0.95 * repeaters) & (repeaters >= 5))
+
+
+def _word(table: pd.DataFrame, places: pd.DataFrame) -> None:
+    table[["type", "identity"]] = table["token"].str.extract(r"(?s)(\w+):(.*)")
+    kind = table["type"]
+    page = places["name"].reindex(table["page"]).set_axis(table.index).fillna("")
+    element = on_distinct(table["identity"], lambda few: few.map(_element_words))
+    subject = table["caption"].where(table["caption"] != "", element.mask(kind == "error", "unknown"))
+    subject = subject.mask(kind == "custom", table["identity"].str.replace(r"(\w)_(\w)", r"\1 \2", regex=True))
+    table["subject"] = subject.mask(kind == "url", page.replace("", "a page")).map(lambda words: shortened(words, 80))
+    table["deed"] = kind.map(VERBS) + " " + table["subject"].map(quoted)
+    where = (" on " + page.map(quoted)).where((page != "") & (kind != "url"), "")
+    text = table["deed"] + where
+    # Links with one caption are one action, but two forms' Save buttons, each with its id, are two.
+    alike = (
+        text.where((kind == "click") & table["identity"].str.contains("#", regex=False)).dropna().duplicated(keep=False)
+    )
+    alike = alike.reindex(table.index, fill_value=False)
+    table["text"] = text.mask(alike, table["deed"] + " (" + element + ")" + where)
+
+
+def _element_words(element: str) -> str:
+    """`input#login-email` becomes `login email`."""
+    names = re.findall(r"""[#.=]["']?([\w-]{2,})""", element)
+    if not names:
+        tag = re.split(r"\W", element)[0]
+        return TAGS.get(tag, tag)
+    return re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", max(names, key=len)).strip().lower()

@@ -1,0 +1,138 @@
+"""Names for pages, and for the folders that hold them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from clickscape.pipeline.behaviour.sequences.sections import sections, wrappers
+from clickscape.pipeline.engine.arrays import tally
+from clickscape.pipeline.ingest.pages import levels
+from clickscape.pipeline.wording import quoted, shortened
+
+TITLE_BREAK = r"\s+[|·•–—-]\s+|\s*::\s*"
+TOPIC_WORDS = 3
+ABBREVIATIONS = {"c": "category", "p": "product", "dp": "product", "u": "user"}
+USUAL_SHARE = 0.4  # a wording that fewer than this share see is one of many, and does not name the thing
+
+
+@dataclass(frozen=True)
+class Site:
+    """What a path leaves out, as nearly every page has it."""
+
+    host: str
+    wrappers: tuple[str, ...]
+
+    @classmethod
+    def of(cls, pages: pd.Index, visits: np.ndarray) -> "Site":
+        hosts = pd.Series(visits).groupby([page.partition("/")[0] for page in pages]).sum()
+        return cls(hosts.idxmax() if len(hosts) else "", wrappers(pages, visits))
+
+    def path(self, template: str) -> str:
+        for wrapper in sorted(self.wrappers, key=len, reverse=True):
+            if template.startswith(f"{wrapper}/"):
+                return "…" + template.removeprefix(wrapper)
+        return template.removeprefix(self.host) if template.startswith(f"{self.host}/") else template.removesuffix("/")
+
+
+def usual(keys: np.ndarray, values: np.ndarray, weights: np.ndarray, share: float) -> pd.Series:
+    """By key: the value, from -1 up, that has the most weight, for the keys where it has at least `share` of it."""
+    totals = tally(keys, values + 1, (keys.max(initial=0) + 1, values.max(initial=0) + 2), weights).tocoo()
+    shares = totals.data / totals.sum(axis=1)[totals.row]
+    order = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares >= share)]
+    best = pd.Series(totals.col[order] - 1, totals.row[order], np.int64)
+    return best[~best.index.duplicated()]
+
+
+def place_table(
+    pages: pd.Index, page_of: np.ndarray, titles: pd.Series, traffic: np.ndarray
+) -> tuple[pd.DataFrame, Site]:
+    """A row for each page, in the order of `pages`, and then one for each folder of two pages or more.
+
+    `page_of`, `titles` and `traffic` are by row of the catalog. Columns: template, path, name (its title, or else
+    its path), topic (a word or two for it), label (how a sentence calls it),
+    folder (bool), section (the row of the page's section).
+    """
+    known = page_of >= 0
+    visits = np.bincount(page_of[known], traffic[known], len(pages))
+    site = Site.of(pages, visits)
+    inside = pd.Series([level for page in pages for level in levels(page)], dtype="str").value_counts(sort=False)
+    folders = inside.index[(inside > 1) & ~inside.index.isin(site.wrappers) & ~inside.index.str.endswith("/")]
+    table = pd.DataFrame(
+        {"template": pages.append(folders), "folder": np.arange(len(pages) + len(folders)) >= len(pages)}
+    )
+    table["path"] = table["template"].map(site.path).astype("str")
+    title = _titles(page_of, titles, traffic, visits).reindex(table.index)
+    if (home := table["path"] == "/").any():  # its title is mostly a slogan
+        title = title.mask(title == "Home").mask(home, "Home")
+    table["name"] = title.fillna(table["path"]).astype("str")
+    front = title.reindex(pages.get_indexer(table["template"])).set_axis(table.index)
+    table["topic"] = pd.Series(map(_topic, table["path"], front.fillna(""), table["folder"]), dtype="str")
+    table["topic"] = _recased(table["topic"], title.dropna())
+    # A page and its variants by query make a folder too, but nobody would call that a section.
+    has_pages = {level for page in pages for level in levels(page.partition("?")[0])[:-1]}
+    has_pages = {level for level in has_pages if not re.search(r"\.(html?|php|aspx?|jsp)$", level)}
+    single = front.fillna(table["path"]).astype("str").map(quoted)
+    table["label"] = single.mask(
+        table["folder"] & table["template"].isin(has_pages), "the " + table["topic"] + " section"
+    )
+    section = folders.get_indexer(sections(pd.Index(table["template"]), site.wrappers))
+    table["section"] = np.where(section >= 0, section + len(pages), table.index)
+    return table, site
+
+
+def with_pages(places: pd.DataFrame, site: Site, pages: pd.Index) -> pd.DataFrame:
+    """With a row added for each of some further pages, which go by their paths."""
+    path, rows = pd.Series(pages.map(site.path), dtype="str"), len(places) + np.arange(len(pages))
+    section = rows_of(places[places["folder"]], sections(pages, site.wrappers))
+    added = {"template": pages, "folder": False, "path": path, "name": path, "topic": path, "label": path.map(quoted)}
+    table = pd.DataFrame(added | {"section": np.where(section >= 0, section, rows)})
+    return pd.concat([places, table], ignore_index=True)
+
+
+def containing(places: pd.DataFrame) -> sparse.csr_array:
+    """(places, places) 1 from each page to itself and to the folders above it."""
+    pages = places[~places["folder"]]
+    above = pages["template"].map(levels).explode()
+    columns = np.concatenate([pages.index, rows_of(places[places["folder"]], above)])
+    return tally(np.concatenate([pages.index, above.index]), columns, (len(places), len(places)))
+
+
+def rows_of(places: pd.DataFrame, templates: pd.Index | pd.Series) -> np.ndarray:
+    """The row of each template among some of the places, or -1."""
+    return np.append(places.index, -1)[pd.Index(places["template"]).get_indexer(templates)]
+
+
+def _topic(path: str, title: str, folder: bool) -> str:
+    """A folder such as /docs says it best itself. A page goes by its title, unless that is a slogan."""
+    segments = [ABBREVIATIONS.get(word, word) for word in path.partition("?")[0].split("/")[1:]]
+    last = next((word for word in reversed(segments) if len(word.replace(":id", "")) > 2), "")
+    if title and ("." in last or (not folder and len(title.split()) <= TOPIC_WORDS)):
+        return title
+    if not last:
+        return "Home" if path == "/" else path
+    return shortened(re.sub(r"[-_+]+|\.\w+$|:id", " ", last).strip().capitalize(), 32)
+
+
+def _recased(topics: pd.Series, titles: pd.Series) -> pd.Series:
+    """Paths are in lower case, so words such as API and YouTube take their capitals from the titles."""
+    written = Counter(word for title in titles for word in re.findall(r"\w+", title))
+    commonest = {word.lower(): word for word, _ in reversed(written.most_common())}
+    special = {lower: word for lower, word in commonest.items() if word[1:] != lower[1:]}
+    return topics.map(lambda topic: " ".join(special.get(word.lower(), word) for word in topic.split(" "))).astype(
+        "str"
+    )
+
+
+def _titles(page_of: np.ndarray, titles: pd.Series, traffic: np.ndarray, visits: np.ndarray) -> pd.Series:
+    """By page: the part of its usual title that fewest others have. Only the busiest page keeps a shared one."""
+    codes, distinct = pd.factorize(titles)
+    titled = (page_of >= 0) & (distinct != "")[codes]
+    found = usual(page_of[titled], codes[titled], traffic[titled], USUAL_SHARE)
+    parts = pd.Series(distinct[found.to_numpy(int)], found.index, dtype="str").str.split(TITLE_BREAK, regex=True)
+    spread = Counter(part for title in set(map(tuple, parts)) for part in set(title))
+    own = parts.map(lambda title: shortened(min(title, key=spread.__getitem__).strip(), 48))
+    return own.iloc[np.argsort(-visits[own.index.to_numpy(int)], kind="stable")].drop_duplicates()

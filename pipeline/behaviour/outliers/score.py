@@ -1,0 +1,145 @@
+"""The default outlier score: several general signals, each judged against a sample of the log."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.behaviour.lexicon.build import Lexicon
+from clickscape.pipeline.behaviour.outliers.calibration import beyond_usual
+from clickscape.pipeline.behaviour.outliers.finding import Finding
+from clickscape.pipeline.behaviour.outliers.norms import Judge, Norms
+from clickscape.pipeline.behaviour.outliers.signals import (
+    breadth,
+    circling,
+    loop,
+    mix,
+    pace,
+    path,
+    rarity,
+    repetition,
+    rhythm,
+    sessions,
+)
+from clickscape.pipeline.behaviour.outliers.trail import Trail
+from clickscape.pipeline.ingest.log.events import EventLog
+
+# Which findings a signal yields may depend on its norms, but never on the trail: they are calibrated by their order.
+SIGNALS: dict[str, Callable[[Trail], Iterator[Finding]]] = {
+    "Repetition": repetition.repetition,
+    "Loop": loop.loop,
+    "Going in circles": circling.circling,
+    "Pace": pace.pace,
+    "Steady beat": rhythm.rhythm,
+    "Unusual path": path.path,
+    "Rare actions": rarity.rarity,
+    "Breadth": breadth.breadth,
+    "Mix of events": mix.mix,
+    "Many sessions": sessions.sessions,
+}
+SUPPORT = 0.3  # weight of the second signal: it often sees the same stretch, so it is not fresh evidence
+ODD_NATS = 5.5  # the evidence that scores 1, which fewer than one ordinary visitor in a hundred reaches
+BLATANT = 2.0  # a score that leaves no doubt
+CROWDING = 0.8  # enough to keep one fleet of bots from filling the top twenty
+EXPLAINED_SHARE, EXPLAINED_LEAST = 0.05, 100  # nobody reads further down, and words take time
+EXPLAINED_MARGIN = 4  # standard errors of a count in the sample
+
+
+def fit_norms(sample: EventLog, lexicon: Lexicon, *, sampled: bool = False) -> tuple[Norms, pd.DataFrame]:
+    """The sample's norms, and its own scores, yet to be `ranked`. `sampled` says that it is not a whole log."""
+    norms = Norms(len(sample.visitors), len(lexicon.actions), sampled, {})
+    if not len(sample.code):
+        return norms, _blank(norms.visitors)
+    return norms, _scores(Judge(norms, newcomers=False), sample, lexicon, explain_all=False)
+
+
+def score_batch(norms: Norms, batch: EventLog, lexicon: Lexicon, *, explain_all: bool = False) -> pd.DataFrame:
+    """The scores, yet to be `ranked`, of visitors outside the sample, each as if they alone had been added to it.
+
+    The lexicon's actions and places begin with the fitted ones. Those who could keep a reason have one, or with
+    `explain_all`, everyone above 0.
+    """
+    if not (len(batch.code) and norms.learned):
+        return _blank(len(batch.visitors))
+    return _scores(Judge(norms, newcomers=True), batch, lexicon, explain_all)
+
+
+def ranked(table: pd.DataFrame) -> pd.DataFrame:
+    """The steps that need everyone's scores at once. Apply it only once. A row for each visitor:
+
+    - `score`: 0 is ordinary, 1 is the line for an outlier, and 2 has three times its evidence
+    - `odd`: whether the score is 1 or more
+    - `signal`: the strongest of `SIGNALS`; empty for a score of 0
+    - `reason`: its evidence and the norm in words, for the odd and the next highest; otherwise empty
+    - `start`, `stop`: the stretch that the reason is about, as a slice of the visitor's own events; otherwise 0, 0
+    """
+    score = table["score"].to_numpy()
+    kept = np.zeros(len(score), bool)
+    kept[np.argsort(-score, kind="stable")[: _explained_count(score)]] = True
+    return table.assign(
+        score=_varied(score, table["signal"]),
+        reason=table["reason"].where(kept, ""),
+        start=table["start"] * kept,
+        stop=table["stop"] * kept,
+    )
+
+
+def ranked_among(new: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
+    """Each of `new` as if it alone were `ranked` with the `known`. All keep their reasons."""
+    score, rivals = new["score"].to_numpy(copy=True), known[known["score"] > BLATANT]
+    for signal, theirs in rivals.groupby("signal")["score"]:
+        own = (new["signal"] == signal).to_numpy() & (score > BLATANT)
+        score[own] = _crowded(score[own], 1 + len(theirs) - np.searchsorted(np.sort(theirs), score[own], "right"))
+    return new.assign(score=score)
+
+
+def _blank(visitors: int) -> pd.DataFrame:
+    blanks = {"score": 0.0, "odd": False, "signal": "", "reason": "", "start": 0, "stop": 0}
+    return pd.DataFrame(blanks, pd.RangeIndex(visitors))
+
+
+def _scores(judge: Judge, log: EventLog, lexicon: Lexicon, explain_all: bool) -> pd.DataFrame:
+    trail = Trail.of(log, lexicon, judge)
+    names, findings = zip(*((name, found) for name, signal in SIGNALS.items() for found in signal(trail)), strict=True)
+    nats = beyond_usual(judge, np.array([finding.strength for finding in findings]), trail.lengths)
+    score, strongest = np.log2(1 + _combined(nats, np.array(names)) / ODD_NATS), nats.argmax(axis=0)
+    least = judge.norm("least explained", lambda: _least_explained(score))
+    reason, bounds = [""] * len(score), np.zeros((2, len(score)), np.int64)
+    for visitor in np.flatnonzero((score > 0) & (explain_all | (score >= least))).tolist():
+        finding = findings[strongest[visitor]]
+        stretch, reason[visitor] = finding.explain(visitor)
+        rows, first = finding.trail.row, log.offsets.item(visitor)
+        bounds[:, visitor] = rows.item(stretch.start) - first, rows.item(stretch.stop - 1) + 1 - first
+    signal = pd.array([*names, ""], "str").take(np.where(score > 0, strongest, len(names)))
+    words = {"signal": signal, "reason": pd.array(reason, "str")}
+    return pd.DataFrame({"score": score, "odd": score >= 1, **words, "start": bounds[0], "stop": bounds[1]})
+
+
+def _combined(nats: np.ndarray, names: np.ndarray) -> np.ndarray:
+    """The strongest signal, and a little of the next. `nats` is (findings, visitors)."""
+    by_signal = np.sort([nats[names == name].max(axis=0, initial=0) for name in SIGNALS], axis=0)
+    return by_signal[-1] + SUPPORT * by_signal[-2]
+
+
+def _varied(score: np.ndarray, signal: pd.Series) -> np.ndarray:
+    """Among blatant cases, the tenth of a kind is less news than the first of another."""
+    blatant = score > BLATANT
+    kinds = pd.Series(score[blatant]).groupby(signal[blatant].to_numpy())
+    varied = score.copy()
+    varied[blatant] = _crowded(score[blatant], kinds.rank("min", ascending=False).to_numpy())
+    return varied
+
+
+def _crowded(score: np.ndarray, place: np.ndarray) -> np.ndarray:
+    return BLATANT + (score - BLATANT) / place**CROWDING
+
+
+def _explained_count(score: np.ndarray) -> int:
+    return max(int(np.ceil(EXPLAINED_SHARE * len(score))), EXPLAINED_LEAST, int(np.count_nonzero(score >= 1)))
+
+
+def _least_explained(score: np.ndarray) -> float:
+    """From the sample's scores, one that is safely under the lowest that will keep its reason in the whole log."""
+    count = _explained_count(score)
+    place = count + int(EXPLAINED_MARGIN * np.sqrt(count))
+    return float(np.sort(score)[-place]) if place <= len(score) else 0.0

@@ -1,0 +1,59 @@
+"""The set of interest (4.2.1): which events and which visitors are analysed."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.engine.arrays import hashes, on_distinct
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.log.events import SECOND, EventLog
+from clickscape.pipeline.settings import Settings
+
+BRIEF = 5  # fewer events say little about a visitor; a log of briefer visits lowers this to its median
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """The visitors who are clustered. Later stages have one row for each of them, in this order."""
+
+    rows: np.ndarray  # their rows in the log
+    order: np.ndarray  # a shuffle of 0..len(rows): any sample is its start, and hardly changes when a visitor is added
+    min_events: int
+
+
+def events_of_interest(log: EventLog, settings: Settings) -> EventLog:
+    for pattern, wanted in ((settings.include, True), (settings.exclude, False)):
+        if pattern:
+            log = log.where((_matches(log, pattern) == wanted)[log.code])
+    if settings.since:
+        log = log.where(log.time >= pd.Timestamp(settings.since).timestamp() * SECOND)
+    if settings.until:
+        log = log.where(log.time < (pd.Timestamp(settings.until) + pd.Timedelta(days=1)).timestamp() * SECOND)
+    if settings.session_minutes:
+        idle = np.diff(log.time, prepend=0) > settings.session_minutes * 60 * SECOND
+        log = replace(log, opens_session=idle | (np.diff(log.owner, prepend=-1) > 0))
+    return log
+
+
+def choose_cohort(
+    visitors: pd.Series, lengths: np.ndarray, min_events: int | None, without: Sequence[str] = ()
+) -> Cohort:
+    min_events = min_events or min(BRIEF, int(np.median(lengths[lengths > 0])))
+    if lengths.max() < min_events:
+        raise InputError(f"No visitor has {min_events:,} events; the most is {lengths.max():,}. Lower the minimum.")
+    if not len(rows := admitted(visitors, lengths, min_events, without)):
+        raise InputError("Every visitor is excluded from clustering.")
+    return Cohort(rows, np.argsort(hashes(visitors.iloc[rows]), kind="stable"), min_events)
+
+
+def admitted(visitors: pd.Series, lengths: np.ndarray, min_events: int, without: Sequence[str]) -> np.ndarray:
+    """The rows of those who are clustered."""
+    return np.flatnonzero((lengths >= min_events) & ~visitors.isin(without).to_numpy())
+
+
+def _matches(log: EventLog, pattern: str) -> np.ndarray:
+    search = re.compile(pattern).search
+    return on_distinct(log.catalog["url"], lambda urls: urls.map(lambda url: bool(search(url)))).to_numpy(bool)

@@ -1,0 +1,84 @@
+"""Which events count as the same token: the paper's schemes A to E (6.4), and the recommended one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.behaviour.sequences.selectors import elements, last_parts
+from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
+from clickscape.pipeline.engine.arrays import first_of_each
+from clickscape.pipeline.engine.texts import Texts, row_keys
+from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.ingest.pages import templates
+from clickscape.pipeline.settings import RECOMMENDED, Settings
+
+CLUSTERING_URLS = ("B", "D", "E")
+
+
+@dataclass(frozen=True, eq=False)
+class Identity:
+    """Row i of the catalog is described by row `row[i]` of `table`.
+
+    Columns: token (missing if the scheme leaves the event out), page (the URL template that it counts for, or empty)
+    and, under the recommended scheme, caption.
+    """
+
+    table: pd.DataFrame
+    row: np.ndarray
+
+    def numbered(self, column: str) -> tuple[np.ndarray, pd.Index]:
+        """(catalog,) the number of each row's text, or -1 for none, and the texts in sorted order."""
+        number, texts = pd.factorize(self.table[column].replace("", None), sort=True)
+        return number.astype(np.int32)[self.row], texts
+
+
+def identify(log: EventLog, settings: Settings, url_clusters: UrlClusters | None = None) -> Identity:
+    """Without `url_clusters`, a scheme that needs them finds them in this log."""
+    if settings.scheme == RECOMMENDED:
+        return recommended(log)
+    catalog, scheme, url = log.catalog, settings.scheme, log.catalog["url"]
+    if scheme == "A":
+        tokens = _tokens(catalog, catalog["selector"], url, catalog["value"]).where(catalog["type"] == "click")
+    else:
+        cluster = url if scheme == "C" else (url_clusters or UrlClusters.fit(url, settings.url_clusters)).of(url)
+        element = catalog["value"] if scheme == "B" else last_parts(catalog["selector"])
+        if scheme in ("D", "E"):
+            element = element + " @" + cluster
+        tokens = _tokens(catalog, element, cluster if scheme in ("B", "D") else url, catalog["value"])
+    return Identity(pd.DataFrame({"token": tokens, "page": ""}), np.arange(len(catalog)))
+
+
+def recommended(log: EventLog) -> Identity:
+    return log.derived.fetch(RECOMMENDED, lambda: _recommended(log.catalog))
+
+
+def _recommended(catalog: pd.DataFrame) -> Identity:
+    kind = Texts.of(catalog["type"])
+    worded = kind.test(lambda kinds: kinds.isin(["click", "error"]))
+    columns = {
+        "type": kind,
+        "name": Texts.of(catalog["name"]),
+        "page": Texts.of(catalog["url"]).map(templates),
+        "element": Texts.of(catalog["selector"]).map(elements),
+        "caption": Texts.of(catalog["value"].where(worded, "")).map(_on_one_line),
+    }
+    row = pd.factorize(row_keys(columns))[0].astype(np.int32)
+    example = first_of_each(row)
+    few = pd.DataFrame({name: column.take(example).expand() for name, column in columns.items()})
+    element, caption = few["element"], few["caption"]
+    # Captions get translated, so they only stand in for an element that has no id or class to know it by.
+    element = element.where(element.str.contains(r"[#.\[]") | (caption == ""), element + " " + caption.str.lower())
+    return Identity(few[["page", "caption"]].assign(token=_tokens(few, element, few["page"], caption)), row)
+
+
+def _on_one_line(wordings: pd.Series) -> pd.Series:
+    """With numbers folded."""
+    folded = wordings.str.replace(r"\b\w*\d\w*\d\w*\d\w*\d[\w-]*", "…", regex=True)
+    return folded.str.replace(r"\s+", " ", regex=True).str.strip()
+
+
+def _tokens(catalog: pd.DataFrame, element: pd.Series, page: pd.Series, message: pd.Series) -> pd.Series:
+    kind = catalog["type"]
+    identity = element.mask(kind == "url", page).mask(kind == "error", message).mask(kind == "custom", catalog["name"])
+    return kind + ":" + identity

@@ -1,0 +1,67 @@
+"""What is fitted on a sample, in the form that is applied to a batch: here, on another machine, or to new events."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from clickscape.pipeline.behaviour.embeddings.embed import Embedding, apply_embedding
+from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
+from clickscape.pipeline.behaviour.lexicon.edits import without_ignored
+from clickscape.pipeline.behaviour.sequences.build import Sequences, build_sequences
+from clickscape.pipeline.behaviour.sequences.filtering import admitted, events_of_interest
+from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
+from clickscape.pipeline.engine.arrays import Vectors
+from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.settings import Settings
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class EventFilter:
+    """Keeps the events of interest."""
+
+    settings: Settings
+    whole: Lexicon | None  # in whose words events are ignored, if any are
+
+    def __call__(self, batch: EventLog) -> EventLog:
+        kept = without_ignored(batch, self.whole, self.settings.ignored) if self.whole else batch
+        return events_of_interest(kept, self.settings)
+
+    def lengths(self, batch: EventLog) -> np.ndarray:
+        return self(batch).lengths
+
+
+@dataclass(frozen=True, eq=False)
+class LexiconExtender:
+    """Gives a batch's events of interest their lexicon."""
+
+    event_filter: EventFilter
+    lexicon: Lexicon
+    renamed: tuple[tuple[str, str], ...]
+
+    def __call__(self, batch: EventLog) -> tuple[EventLog, Lexicon]:
+        log = self.event_filter(batch)
+        return log, extended(self.lexicon, log, self.renamed)
+
+    def then(self, function: Callable[[EventLog, Lexicon], T], batch: EventLog) -> T:
+        return function(*self(batch))
+
+
+@dataclass(frozen=True, eq=False)
+class Tokeniser:
+    event_filter: EventFilter
+    settings: Settings
+    min_events: int
+    url_clusters: UrlClusters
+
+    def __call__(self, batch: EventLog) -> tuple[Sequences, np.ndarray]:
+        """Everyone's sequences, and the rows of those who are clustered."""
+        log = self.event_filter(batch)
+        rows = admitted(log.visitors, log.lengths, self.min_events, self.settings.without)
+        return build_sequences(log, self.settings, self.url_clusters), rows
+
+    def vectors(self, embedding: Embedding, batch: EventLog) -> Vectors:
+        return apply_embedding(embedding, *self(batch))

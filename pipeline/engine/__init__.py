@@ -1,0 +1,1 @@
+"""Stages, runs, the cache and executors. Nothing here knows what is being analysed."""

@@ -1,0 +1,58 @@
+"""A Dask cluster as the executor that works on a run's batches."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor
+from contextlib import contextmanager
+from pathlib import Path
+
+from clickscape.pipeline.engine.run import CODE_VERSION
+from clickscape.pipeline.errors import InputError
+
+PATIENCE_SECONDS = 10
+# A fitted model goes along with each batch, so that any worker can take over from one that dies.
+QUIET = {"distributed.admin.large-graph-warning-threshold": "1TB"}
+
+
+@contextmanager
+def dask_executor(address: str, shared: Path) -> Iterator[Executor]:
+    """Every worker must run this same Clickscape, and find the folder `shared` under the same path."""
+    try:
+        import dask
+        from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError
+    except ImportError:
+        raise InputError("--scheduler needs Dask. Install Clickscape with its extra: pip install '.[dask]'") from None
+    try:
+        client = Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}. Write it as tcp://HOST:8786.") from error
+    with client, dask.config.set(QUIET):
+        try:
+            client.wait_for_workers(1, PATIENCE_SECONDS)
+        except TimeoutError:
+            raise InputError(f"The Dask scheduler at {address} has no worker.") from None
+        try:
+            for worker, fault in client.run(_checker(str(shared.absolute()))).items():
+                if fault:
+                    raise InputError(f"The Dask worker {worker} {fault}.")
+            yield client.get_executor(pure=False)
+        except KilledWorker as error:
+            raise InputError("Dask’s workers keep dying on one batch. Give each thread 1 GB or more.") from error
+        except (CancelledError, CommClosedError) as error:
+            raise InputError(f"The connection to the Dask scheduler at {address} was lost.") from error
+
+
+def _checker(folder: str) -> Callable[[], str]:
+    """A nested function is sent as code, so it runs even on a worker that lacks Clickscape."""
+    version = CODE_VERSION
+
+    def fault() -> str:
+        try:
+            from clickscape.pipeline.engine import run
+        except ImportError:
+            return "has no Clickscape. Install it there"
+        if version != run.CODE_VERSION:
+            return "runs another version of Clickscape"
+        return "" if Path(folder).is_dir() else f"cannot reach {folder}. Name a --workspace on a shared disk"
+
+    return fault

@@ -1,0 +1,39 @@
+"""Records that each hold a list of events, such as a row for each session."""
+
+from dataclasses import replace
+
+from duckdb import DuckDBPyConnection
+
+from clickscape.pipeline.ingest.columns.roles import FOLDED, find, fold
+from clickscape.pipeline.ingest.table import Table
+
+LIST_NAME = "events"
+OWN_ROLES = ("time", "event", "name", "url")  # where events have their own, the record's is about the session
+
+
+def one_row_each(table: Table, database: DuckDBPyConnection) -> Table:
+    """A row for each listed event, with its record's columns after its own."""
+    at = find(table, LIST_NAME)
+    if at is None:
+        return table
+    events = f"""from_json(try_cast(c{at} AS JSON), '["JSON"]')"""
+    listed = table.select(f"json_keys(unnest({events})) AS keys")
+    found = database.execute(f"SELECT keys FROM ({listed}) GROUP BY 1 ORDER BY count(*) DESC, 1", table.parameters)
+    keys = list(dict.fromkeys(key for (some,) in found.fetchall() for key in some or ()))
+    own = [role for role in OWN_ROLES if any(fold(key) in FOLDED[role] for key in keys)]
+    if not {"event", "url"} & set(own):
+        return table
+    replaced = {name for role in own for name in FOLDED[role]}
+    kept = [i for i, name in enumerate(table.columns) if i != at and fold(name) not in replaced]
+    # A record with no events keeps a row, so that it is counted.
+    rows = table.select(f"*, unnest(if(len({events}) > 0, {events}, [NULL])) AS event")
+    columns = [f"texts[{i + 1}]" for i in range(len(keys))] + [f"c{i}" for i in kept]
+    pointers = ["/" + key.replace("~", "~0").replace("/", "~1") for key in keys]
+    texts = f"SELECT *, json_extract_string(event, $pointers::VARCHAR[]) AS texts FROM ({rows})"
+    return replace(
+        table,
+        columns=[*keys, *(table.columns[i] for i in kept)],
+        source=f"(SELECT {', '.join(columns)} FROM ({texts}))",
+        parameters={**table.parameters, "pointers": pointers},
+        place=lambda row: f"event {row + 1}",
+    )

@@ -1,0 +1,107 @@
+"""Which column plays which role."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+import pandas as pd
+
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.table import Table
+
+# The names of each role, the most trusted first. Anonymous ids lead, as an account id is empty before a login.
+NAMES = {
+    "visitor": """vid visitor_id visitor user_pseudo_id anonymous_id distinct_id domain_userid amplitude_id
+        full_visitor_id client_id cookie_id panelist_id user_id uid user device_id customer_id customer person_id
+        member_id account_id username""",
+    "time": """time_create timestamp event_timestamp event_time derived_tstamp collector_tstamp datetime event_datetime
+        ts occurred_at created_at started_at client_time time_usec timestamp_ms timestamp_utc time_utc time
+        visit_time created received_at date event_date""",
+    "event": "event_type event event_name action event_action activity type",
+    "name": "event_name event name",
+    "url": """page_url url page_location current_url page_path page uri request_uri path pathname href""",
+    "session": "sid session_id session ga_session_id domain_sessionid visit_id",
+    "selector": "selector css_selector element_selector element",
+    "value": "value element_text el_text error_message text message",
+    "title": "page_title title document_title",
+    "order": "order event_order click_order event_index event_number hit_number sequence_number sequence seq step",
+}
+NEEDED = (("visitor", "session"), ("time", "order"), ("event", "url"))  # one role of each pair
+CLOCK = r"\d:\d\d|^\d{4}-\d\d-\d\d|^\d\d?[./-]\d\d?[./-]\d{4}|^1\d{9}(?:\d{3}){0,3}$"  # a time, a date or an epoch
+LISTED_COLUMNS = 40  # more than this in a message buries the fix
+
+
+def fold(name: str) -> str:
+    """A name without its case, spacing and punctuation."""
+    return re.sub(r"[\W_]", "", name.casefold()) or name
+
+
+FOLDED = {role: [fold(name) for name in names.split()] for role, names in NAMES.items()}
+KNOWN = {name for names in FOLDED.values() for name in names}
+
+
+def check_roles(chosen: Mapping[str, str]) -> None:
+    for role in chosen:
+        if role not in NAMES:
+            raise InputError(f"There is no role {role!r}. In --column ROLE=NAME, use one of: {', '.join(NAMES)}.")
+
+
+def is_known(chosen: Mapping[str, str], name: str) -> bool:
+    return (folded := fold(name)) in KNOWN or folded in map(fold, filter(None, chosen.values()))
+
+
+def find(table: Table, name: str) -> int | None:
+    """The column of this name, in this spelling if there is one and else in any."""
+    if name in table.columns:
+        return table.columns.index(name)
+    return next((i for i, column in enumerate(table.columns) if fold(column) == fold(name)), None)
+
+
+def assign(table: Table, chosen: Mapping[str, str], sample: Sequence[pd.Series]) -> dict[str, int]:
+    """Each role's column: the chosen one, or else the best named, preferring one with values. "" chooses none."""
+    roles = {role: i for role, name in chosen.items() if name and (i := find(table, name)) is not None}
+    folded = [fold(column) for column in table.columns]
+    for role, names in FOLDED.items():
+        if role in roles or chosen.get(role) == "" or (role == "time" and "order" in roles):
+            continue
+        if role == "order" and ("time" in roles or ("time" not in chosen and _has_times(sample, roles))):
+            continue
+        named = [i for name in names for i, column in enumerate(folded) if column == name]
+        if free := [i for i in named if i not in roles.values() and _suits(role, sample[i])]:
+            roles[role] = next((i for i in free if (sample[i] != "").any()), free[0])
+    return roles
+
+
+def _has_times(sample: Sequence[pd.Series], roles: Mapping[str, int]) -> bool:
+    """Times under an unknown name should be asked for, rather than dropped for a column of order numbers."""
+    return any(values.str.contains(CLOCK).mean() > 0.5 for i, values in enumerate(sample) if i not in roles.values())
+
+
+def _suits(role: str, values: pd.Series) -> bool:
+    """A `page` of numbers counts the pages of a list, and a `step` of words is no order."""
+    numbers = values[values != ""].str.strip().str.isdigit()
+    return {"url": numbers.empty or not numbers.all(), "order": numbers.any()}.get(role, True)
+
+
+def check_needed(table: Table, chosen: Mapping[str, str], found: Collection[str]) -> None:
+    for pair in NEEDED:
+        if not any(role in found for role in pair):
+            check_chosen([table], {role: chosen[role] for role in pair if role in chosen})
+            fix = " or ".join(f"--column {role}=NAME" for role in pair)
+            raise InputError(f"{table.name} has no {' or '.join(pair)} column. {_listed(table)} Name it with {fix}.")
+
+
+def check_chosen(tables: list[Table], chosen: Mapping[str, str]) -> None:
+    """A chosen column need only be in one of the files, as the others may spell theirs differently."""
+    for role, name in chosen.items():
+        if name:
+            check_column(tables, name, f"Use one in --column {role}=NAME.")
+
+
+def check_column(tables: list[Table], name: str, fix: str) -> None:
+    if all(find(table, name) is None for table in tables):
+        raise InputError(f"{tables[0].name} has no column {name!r}. {_listed(tables[0])} {fix}")
+
+
+def _listed(table: Table) -> str:
+    more = ", ..." if len(table.columns) > LISTED_COLUMNS else ""
+    return f"Its columns are: {', '.join(table.columns[:LISTED_COLUMNS])}{more}."

@@ -1,0 +1,148 @@
+"""CSV, TSV and their kin.
+
+DuckDB's sniffer is not used: it gives up on a small file with a bad row, or takes the rows above it for a title.
+"""
+
+import csv
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from clickscape.pipeline.ingest.files.limits import LONGEST_ROW
+from clickscape.pipeline.ingest.files.unpack import CHUNK, head, not_a_table
+from clickscape.pipeline.ingest.table import File, IsKnown, Skip, Table, by_number
+
+DELIMITERS = ",;\t|"
+TITLE_LINES = 50  # the header is sought this far down; reports put a dozen lines above it at most
+LOCATED_ROWS = 100_000  # finding a row's line takes a second parse, which is instant only this far
+# Bytes that a thread reads at a time. Large buffers take less work, and small ones share a small file among threads.
+# With a size that is no multiple of 16, DuckDB drops a row between two buffers without a word.
+BUFFERS = (4_000_000, 8_000_000, 16_000_000, 32_000_000)
+BUFFERS_IN_FILE = 16  # at least, if the file is large enough
+SOURCE = f"""read_csv($path, columns = $columns, delim = $delimiter, skip = $skip, header = false, auto_detect = false,
+    quote = '"', escape = '"', compression = 'none', hive_partitioning = false, buffer_size = $buffer,
+    max_line_size = {LONGEST_ROW}, store_rejects = true)"""
+UNMATCHED = "unmatched quote or overlong row"
+REASONS = {
+    "MISSING COLUMNS": "wrong number of fields",
+    "TOO MANY COLUMNS": "wrong number of fields",
+    "UNQUOTED VALUE": UNMATCHED,
+    "INVALID ENCODING": "unreadable characters",
+    "LINE SIZE OVER MAXIMUM": UNMATCHED,
+}
+
+
+class Header(NamedTuple):
+    names: list[str]
+    delimiter: str
+    rows: int  # up to and including the header
+
+
+def claims(head: bytes) -> bool:
+    return True
+
+
+def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
+    header = find_header(file, is_known)
+    if header is None or (len(header.names) < 2 and not is_known(header.names[0])):
+        raise not_a_table(file)
+    parameters = {
+        "path": file.pattern,
+        "columns": {f"c{i}": "VARCHAR" for i in range(len(header.names))},
+        "delimiter": header.delimiter,
+        "skip": header.rows,
+        "buffer": _buffer(file.path.stat().st_size),
+    }
+    place, rejects = partial(_place, file.path, header), partial(_rejects, file.path, header, parameters, database)
+    return Table(file.name, header.names, SOURCE, parameters, place, rejects)
+
+
+def _buffer(file_size: int) -> int:
+    return max((size for size in BUFFERS if size * BUFFERS_IN_FILE <= file_size), default=BUFFERS[0])
+
+
+def find_header(file: File, is_known: IsKnown) -> Header | None:
+    return max(_candidates(file), key=lambda row: (sum(map(is_known, row.names)), len(row.names)), default=None)
+
+
+def _candidates(file: File) -> Iterator[Header]:
+    """Each of the first rows, split at each delimiter."""
+    lines = head(file).decode(errors="replace")[: csv.field_size_limit()].split("\n")[:TITLE_LINES]
+    for delimiter in DELIMITERS:
+        for number, row in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1):
+            if any(names := [name.strip() for name in row]):
+                yield Header(names, delimiter, number)
+
+
+def _place(path: Path, header: Header, row: int) -> str:
+    """The line on which a row starts. Empty lines, rejected rows and quoted line breaks all shift it."""
+    line = next(islice(_starts(path, header), row, None), None) if row < LOCATED_ROWS else None
+    return f"line {line}" if line else by_number(row)
+
+
+def _starts(path: Path, header: Header) -> Iterator[int]:
+    """The first line of each row that DuckDB accepts, as far as the quoting is sound."""
+    width = len(header.names)
+    with path.open(encoding="utf-8", errors="replace") as stream:
+        reader = csv.reader(stream, delimiter=header.delimiter, strict=True)
+        line = 1
+        try:
+            for number, fields in enumerate(reader):
+                if number >= header.rows and len(fields) >= width and not any(fields[width:]):
+                    yield line
+                line = reader.line_num + 1
+        except csv.Error:
+            return
+
+
+def _rejects(path: Path, header: Header, parameters: dict, database: DuckDBPyConnection) -> list[Skip]:
+    """Lines that hold only spaces and delimiters are spacing, whatever their number of fields."""
+    found = database.execute(
+        r"""SELECT kind, count(*), min(line) AS first, min(byte)
+        FROM (SELECT line, max(error_type)::VARCHAR AS kind, min(line_byte_position) AS byte FROM reject_errors
+            WHERE scan_id = (SELECT max(scan_id) FROM reject_scans)
+                AND (error_type NOT IN ('MISSING COLUMNS', 'TOO MANY COLUMNS') OR regexp_matches(csv_line, '[^\s,;|]'))
+            GROUP BY line)
+        GROUP BY kind ORDER BY first"""
+    ).fetchall()
+    skips = [
+        Skip(REASONS.get(kind, "malformed row"), rows, f"line {max(line, _line_at(path, byte))}")
+        for kind, rows, line, byte in found
+    ]
+    if unmatched := next((skip for skip in skips if skip.reason == UNMATCHED), None) or _overlong(path):
+        skips = [skip for skip in skips if skip.reason != UNMATCHED]
+        lost = _lines_not_read(path, header, parameters, database) - sum(skip.rows for skip in skips)
+        skips.append(unmatched._replace(rows=max(lost, unmatched.rows)))
+    return [skip for skip in skips if skip.rows]
+
+
+def _overlong(path: Path) -> Skip | None:
+    """A line that may be too long. DuckDB drops one that outruns its buffer without a word."""
+    step = LONGEST_ROW // 2
+    with path.open("rb") as stream:
+        for byte in range(0, path.stat().st_size, step):
+            stream.seek(byte)
+            if len(stream.readline(step)) == step:
+                return Skip(UNMATCHED, 0, f"line {_line_at(path, byte)}")
+    return None
+
+
+def _lines_not_read(path: Path, header: Header, parameters: dict, database: DuckDBPyConnection) -> int:
+    """An open quote swallows the lines after it, and DuckDB reports them all as one row."""
+    query = (
+        rf"""SELECT coalesce(sum(len(regexp_extract_all(concat('"', *COLUMNS(*), '"'), '\S.*'))), 0) FROM {SOURCE}"""
+    )
+    [(read,)] = database.execute(query, parameters).fetchall()
+    with path.open("rb") as stream:
+        return sum(not line.isspace() for line in islice(stream, header.rows, None)) - read
+
+
+def _line_at(path: Path, byte: int) -> int:
+    with path.open("rb") as stream:
+        before = sum(stream.read(min(CHUNK, byte - start)).count(b"\n") for start in range(0, byte, CHUNK))
+        after = stream.read(CHUNK)
+    return 1 + before + len(after) - len(after.lstrip(b"\n"))  # DuckDB starts a row at the empty lines above it

@@ -1,0 +1,87 @@
+"""JSON Lines, a JSON array, and a JSON object that is an event or holds a list of them."""
+
+import json
+import re
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection, InvalidInputException
+
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.columns.event_lists import LIST_NAME
+from clickscape.pipeline.ingest.files.limits import LONGEST_RECORD, check_nesting
+from clickscape.pipeline.ingest.files.unpack import head
+from clickscape.pipeline.ingest.table import File, IsKnown, Table, by_number
+
+OPTIONS = f"""format = $layout, ignore_errors = $lenient, compression = 'uncompressed', hive_partitioning = false,
+    maximum_object_size = {LONGEST_RECORD}"""
+SOURCE = f"read_json($path, columns = $columns, records = true, case_insensitive_keys = true, {OPTIONS})"
+# Every record is asked for its keys, as a sample would miss one that only rare events have.
+KEYS = f"SELECT json_keys(json) AS keys FROM read_json_objects($path, {OPTIONS}) GROUP BY 1 ORDER BY count(*) DESC, 1"
+LINES = "newline_delimited"
+RECORD_LINE = re.compile(rb'^ ?\{\s*".*\}[ \t]*$', re.MULTILINE)
+
+
+def claims(head: bytes) -> bool:
+    """The first line may be a comment, or the end of a line of a file that was cut in two."""
+    return bool(re.match(rb'\s*(\{|\[\s*[{\]])|.*\n(\{".*\}|\[)\n', head))
+
+
+def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
+    file, layout = _laid_out(file, is_known)
+    parameters = {"path": file.pattern, "layout": layout, "lenient": layout == LINES}
+    check_nesting(file, by_line=layout == LINES)
+    names = _keys(file, parameters, database)
+    return Table(
+        file.name,
+        names,
+        SOURCE,
+        {**parameters, "columns": dict.fromkeys(names, "VARCHAR")},
+        place=partial(_place, file.path) if layout == LINES else by_number,
+        blank_reason="broken JSON line" if layout == LINES else "empty record",
+    )
+
+
+def _keys(file: File, parameters: dict, database: DuckDBPyConnection) -> list[str]:
+    try:
+        found = database.execute(KEYS, parameters).fetchall()
+    except InvalidInputException as error:
+        if "maximum_object_size" not in str(error):
+            raise
+        raise InputError(
+            f"{file.name} has a JSON record of more than {LONGEST_RECORD >> 20} MB. Export one event to a line."
+        ) from error
+    return list({key.lower(): key for (keys,) in found for key in keys or () if key}.values())
+
+
+def _laid_out(file: File, is_known: IsKnown) -> tuple[File, str]:
+    """The file, or a copy with only its list of events, and DuckDB's name for its layout."""
+    start = head(file).strip()
+    if start.startswith(b"["):
+        return file, "array"
+    if b"\n" in start and RECORD_LINE.search(start):
+        return file, LINES
+    try:
+        document = json.loads(file.path.read_bytes(), parse_float=str)
+    except (ValueError, RecursionError):
+        return file, "unstructured"
+    copy = file.scratch / "events.json"
+    copy.write_text(json.dumps(_events_in(document, is_known)), "utf-8")
+    return replace(file, path=copy), "array"
+
+
+def _events_in(document: dict, is_known: IsKnown) -> list:
+    """The object's list of events, or the object as the one event: whichever has more known keys."""
+    if LIST_NAME in document and any(map(is_known, document)):
+        return [document]  # a session, whose keys its events need
+    lists = [value for value in document.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
+    return max([[document], *lists], key=lambda records: sum(map(is_known, records[0])))
+
+
+def _place(path: Path, row: int) -> str:
+    with path.open("rb") as stream:
+        lines = (number for number, line in enumerate(stream, 1) if not line.isspace())
+        line = next(islice(lines, row, None), None)
+    return f"line {line}" if line else by_number(row)

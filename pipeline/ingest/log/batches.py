@@ -1,0 +1,130 @@
+"""A log of any size: what is known of each visitor in memory, and the events in batches of visitors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from clickscape.pipeline.ingest.log.events import EventLog, joined
+
+SKIPPED_ROW_COLUMNS = ["file", "place", "reason"]
+BATCH_EVENTS = 2**20  # at most, on average: enough to fit models on, in a few hundred MB
+
+
+class Span(NamedTuple):
+    """A range of `hashes`, with both ends."""
+
+    lowest: np.uint64
+    highest: np.uint64
+
+    def rows(self, hashes: np.ndarray) -> np.ndarray:
+        return np.flatnonzero((hashes >= self.lowest) & (hashes <= self.highest))
+
+
+def spans_for(events: int) -> list[Span]:
+    """Equal ranges, one for each batch of a log of this size."""
+    count = -(-events // BATCH_EVENTS)
+    return [Span(np.uint64(2**64 * i // count), np.uint64(2**64 * (i + 1) // count - 1)) for i in range(count)]
+
+
+class Outline(NamedTuple):
+    """What is known of a batch without loading its events: its share of these fields of BatchedLog."""
+
+    visitors: pd.Series
+    attributes: pd.DataFrame
+    lengths: np.ndarray
+    period: tuple[int, int]
+
+
+class Batch(Protocol):
+    """It is pickled on its way to another machine. Each load has the same `derived`, so that no pass repeats work."""
+
+    def load(self) -> EventLog: ...
+
+    def outline(self) -> Outline: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Held:
+    """A batch in memory."""
+
+    log: EventLog
+
+    def load(self) -> EventLog:
+        return self.log
+
+    def outline(self) -> Outline:
+        log = self.log
+        return Outline(log.visitors, log.attributes, log.lengths, (int(log.time.min()), int(log.time.max())))
+
+    def having(self, attributes: pd.DataFrame) -> "Held":
+        return Held(replace(self.log, attributes=attributes))
+
+
+@dataclass(frozen=True, eq=False)
+class BatchedLog:
+    """A batch holds the visitors of one range of `hashes`, the lowest first, so the first ones are a random sample.
+
+    A visitor is known by their row number, which runs on from batch to batch.
+    """
+
+    batches: tuple[Batch, ...]
+    starts: np.ndarray  # (batches + 1,) batch i has the visitors starts[i]:starts[i + 1]
+    visitors: pd.Series  # (visitors,) ids as text
+    attributes: pd.DataFrame  # (visitors, attributes)
+    lengths: np.ndarray  # (visitors,) each one's number of events
+    period: tuple[int, int]  # the first and the last time
+
+    @classmethod
+    def holding(cls, logs: Sequence[EventLog]) -> "BatchedLog":
+        return cls.over([Held(log) for log in logs])
+
+    @classmethod
+    def over(cls, batches: Sequence[Batch]) -> "BatchedLog":
+        visitors, attributes, lengths, periods = zip(*(batch.outline() for batch in batches), strict=True)
+        return cls(
+            batches=tuple(batches),
+            starts=np.cumsum([0, *map(len, visitors)]),
+            visitors=pd.concat(visitors, ignore_index=True),
+            attributes=pd.concat(attributes, ignore_index=True),
+            lengths=np.concatenate(lengths),
+            period=(min(first for first, _ in periods), max(last for _, last in periods)),
+        )
+
+    @cached_property
+    def events(self) -> int:
+        return int(self.lengths.sum())
+
+    @property
+    def timed(self) -> bool:
+        return any(self.period)
+
+    def batch_of(self, rows: ArrayLike) -> Any:
+        """For the row after the last, the number of batches."""
+        return np.searchsorted(self.starts, rows, "right") - 1
+
+    def of(self, rows: np.ndarray) -> EventLog:
+        """The events of some visitors, given in rising order. Only their batches are loaded."""
+        batch = self.batch_of(rows)
+        return joined(
+            [self.batches[i].load().of(rows[batch == i] - self.starts[i]).compact() for i in np.unique(batch)]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What came of reading some files."""
+
+    batched: BatchedLog
+    skipped: pd.DataFrame  # a row for each reason: reason, rows (a count), example (a place: "a.csv, line 7")
+    # A row for each skipped row, up to `skips.LISTED_ROWS`: file, place ("line 7"), reason
+    skipped_rows: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=SKIPPED_ROW_COLUMNS, dtype="str"))
+
+    @property
+    def log(self) -> EventLog:
+        """All of it at once, for an input that is known to be small."""
+        return joined([batch.load() for batch in self.batched.batches])

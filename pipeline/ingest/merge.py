@@ -1,0 +1,82 @@
+"""Add a later export to a log, without counting their overlap twice."""
+
+from contextlib import closing
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.engine.arrays import hashes
+from clickscape.pipeline.engine.prefetch import prefetched
+from clickscape.pipeline.engine.scratch import needing_room
+from clickscape.pipeline.ingest.log.batches import BatchedLog, Reading, Span, spans_for
+from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.ingest.log.stored import LogBuilder
+from clickscape.pipeline.ingest.scanning.assemble import IDLE
+from clickscape.pipeline.ingest.scanning.skips import Skip, summarise
+
+OVERLAP = "already in the dataset"
+
+
+def merged(old: Reading, new: Reading, name: str) -> Reading:
+    """An event is in the overlap if both have it, for the same visitor at the same time. `name` is the new file's."""
+    log = _by_range(old.batched, new.batched)
+    skips = [Skip(*row) for reading in (old, new) for row in reading.skipped.itertuples(index=False)]
+    if repeated := old.batched.events + new.batched.events - log.events:
+        skips.append(Skip(OVERLAP, repeated, name))
+    return Reading(log, summarise(skips), pd.concat([old.skipped_rows, new.skipped_rows], ignore_index=True))
+
+
+def _by_range(old: BatchedLog, new: BatchedLog) -> BatchedLog:
+    keys = hashes(old.visitors), hashes(new.visitors)
+
+    def batch(span: Span) -> EventLog:
+        return _joined(_of(old, span.rows(keys[0])), _of(new, span.rows(keys[1])))
+
+    spans = [span for span in spans_for(old.events + new.events) if any(len(span.rows(own)) for own in keys)]
+    with needing_room(), LogBuilder() as builder, closing(prefetched(batch, spans)) as batches:
+        for log in batches:
+            builder.add(log)
+        return builder.batched()
+
+
+def _of(log: BatchedLog, rows: np.ndarray) -> EventLog:
+    return log.of(rows) if len(rows) else log.batches[0].load().of(rows).compact()
+
+
+def _joined(old: EventLog, new: EventLog) -> EventLog:
+    visitors = pd.Index(old.visitors).union(pd.Index(new.visitors)).sort_values()
+    catalog = pd.concat([old.catalog, new.catalog], ignore_index=True)
+    # Typed text is hashed under a new key in each read, and a title can change, so neither tells events apart.
+    same = _numbered(catalog.drop(columns="title").assign(value=catalog["value"].mask(catalog["type"] == "text", "")))
+    events = pd.concat([_events(old, visitors, same, 0), _events(new, visitors, same, len(old.catalog))])
+    events = events.drop_duplicates(["owner", "time", "same", "nth"]).sort_values(["owner", "time"], kind="stable")
+    owner, time = events["owner"].to_numpy(), events["time"].to_numpy()
+    # A visitor's first event in a file opens a session there, but may only go on with one from the other file.
+    fresh = (np.diff(owner, prepend=-1) != 0) | (np.diff(time, prepend=0) >= IDLE)
+    row = _numbered(catalog)
+    code, used = pd.factorize(row[events["code"].to_numpy()])
+    known = [log.attributes.set_axis(log.visitors).replace("", None) for log in (new, old)]
+    attributes = known[0].combine_first(known[1]).reindex(visitors, columns=sorted({*known[0], *known[1]}))
+    return EventLog(
+        visitors=pd.Series(visitors, dtype="str"),
+        attributes=attributes.fillna("").astype("str").reset_index(drop=True),
+        catalog=catalog.iloc[np.unique(row, return_index=True)[1][used]].reset_index(drop=True),
+        offsets=np.searchsorted(owner, np.arange(len(visitors) + 1)),
+        code=code.astype(np.int32),
+        time=time,
+        opens_session=np.where(events["first"], fresh, events["opens"]),
+    )
+
+
+def _numbered(table: pd.DataFrame) -> np.ndarray:
+    return table.groupby(list(table), sort=False).ngroup().to_numpy()
+
+
+def _events(log: EventLog, visitors: pd.Index, same: np.ndarray, first_code: int) -> pd.DataFrame:
+    """`nth` keeps apart the true repeats within one file."""
+    code = log.code + first_code
+    events = pd.DataFrame(
+        {"owner": visitors.get_indexer(log.visitors)[log.owner], "time": log.time, "same": same[code]}
+    )
+    nth = events.groupby(list(events), sort=False).cumcount()
+    return events.assign(nth=nth, code=code, opens=log.opens_session, first=np.diff(log.owner, prepend=-1) != 0)

@@ -1,0 +1,105 @@
+"""Put the rows that all files have of some visitors in order, as one batch."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.engine.arrays import in_order, ragged
+from clickscape.pipeline.engine.texts import Columns, Texts, row_keys
+from clickscape.pipeline.ingest.columns.attributes import Candidate, candidates
+from clickscape.pipeline.ingest.columns.roles import fold
+from clickscape.pipeline.ingest.log.events import SECOND, EventLog
+from clickscape.pipeline.ingest.scanning.catalog import build_catalog
+from clickscape.pipeline.ingest.scanning.scan import Rows
+from clickscape.pipeline.privacy.typed import Typing
+
+IDLE = 15 * 60 * SECOND  # the paper's end of a session
+
+
+def without_times(rows: Rows) -> Rows:
+    """Rows whose `time` is only an order, put in that order and all at time 0. An order may restart in each session."""
+    session = pd.factorize(row_keys(rows.actors)[rows.actor])[0]
+    start = pd.Series(rows.time).groupby(session).transform("min")
+    return replace(rows.take(np.lexsort((rows.time, session, start))), time=np.zeros_like(rows.time))
+
+
+def assemble(parts: list[Rows], typing: Typing, picked: bool = False) -> tuple[EventLog, dict[str, Candidate]]:
+    """A batch with no attributes yet, and the columns that may become them, as the other batches have a say too."""
+    rows = _joined(parts)
+    visitor = rows.actors["visitor"].take(rows.actor).compact().sorted()
+    order = _by_visitor_and_time(visitor.code, rows.time)
+    rows, visitors, owner = rows.take(order), visitor.values, visitor.code[order]
+    catalog, code = build_catalog(rows.events, rows.event, typing)
+    log = EventLog(
+        visitors=visitors,
+        attributes=pd.DataFrame(index=visitors.index),
+        catalog=catalog,
+        offsets=np.searchsorted(owner, np.arange(len(visitors) + 1, dtype=np.int32)),
+        code=code,
+        time=rows.time,
+        opens_session=_opens_session(rows, owner),
+    )
+    return log, candidates(
+        rows.attributes, rows.actor, owner, (catalog["type"] == "text").to_numpy().take(code), picked
+    )
+
+
+def stable_order(key: np.ndarray) -> np.ndarray:
+    """`in_order` for keys that come in runs, which move as one."""
+    offsets = np.flatnonzero(np.concatenate([[True], key[1:] != key[:-1], [True]]))
+    return ragged(offsets, in_order(key[offsets[:-1]]))[0]
+
+
+def _by_visitor_and_time(owner: np.ndarray, time: np.ndarray) -> np.ndarray:
+    order = stable_order(owner)
+    owner, time = owner[order], time[order]
+    if not ((time[1:] < time[:-1]) & (owner[1:] == owner[:-1])).any():
+        return order
+    # Complex numbers sort by two keys in one pass that gains from the order already there, unlike `lexsort`.
+    key = np.empty(len(owner), np.complex128)
+    key.real, key.imag = owner, time  # exact, as times are under 2**53
+    return order[np.argsort(key, kind="stable")]
+
+
+def _joined(parts: list[Rows]) -> Rows:
+    """The files' rows end to end."""
+    if len(parts) == 1:
+        return parts[0]
+    actors = [len(part.actors["visitor"].code) for part in parts]
+    events = [len(part.events["event"].code) for part in parts]
+    return Rows(
+        actors=_stacked([part.actors for part in parts], actors),
+        attributes=_stacked([part.attributes for part in parts], actors),
+        events=_stacked([part.events for part in parts], events),
+        actor=np.concatenate([part.actor + sum(actors[:i]) for i, part in enumerate(parts)]),
+        event=np.concatenate([part.event + sum(events[:i]) for i, part in enumerate(parts)]),
+        time=np.concatenate([part.time for part in parts]),
+    )
+
+
+def _stacked(tables: list[Columns], lengths: list[int]) -> Columns:
+    """Columns of like names joined under the first spelling, and empty where a table lacks one."""
+    names = {fold(name): name for table in reversed(tables) for name in table}
+    folded = [{fold(name): column for name, column in table.items()} for table in tables]
+    return {
+        name: Texts.join([table.get(key, Texts.repeat("", rows)) for table, rows in zip(folded, lengths, strict=True)])
+        for key, name in names.items()
+    }
+
+
+def _opens_session(rows: Rows, owner: np.ndarray) -> np.ndarray:
+    """A visitor's first event under a session id opens a session. Beside an event with no id, so does a long pause.
+
+    Two tabs can take turns under two ids, which is still two sessions.
+    """
+    ids = rows.actors["session"].take(rows.actor)
+    session, known = ids.code, ~ids.equals("")
+    opens = np.ones(len(owner), bool)
+    opens[1:] = (np.diff(owner) != 0) | ((np.diff(rows.time) >= IDLE) & ~(known[1:] & known[:-1]))
+    changes = (np.diff(session[known]) != 0) & (np.diff(np.cumsum(opens, dtype=np.int32)[known]) == 0)
+    switches = np.flatnonzero(known)[1:][changes]
+    marks = np.union1d(switches, np.flatnonzero(opens))
+    opens[marks[~pd.Index(owner[marks].astype(np.int64) << 32 | session[marks]).duplicated()]] = True
+    opens[switches[rows.time[switches] - rows.time[switches - 1] >= IDLE]] = True
+    return opens

@@ -1,0 +1,40 @@
+"""From events as a source words them to the rows of the catalog."""
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.engine.texts import Columns, factorized, row_numbers
+from clickscape.pipeline.ingest.columns.roles import fold
+from clickscape.pipeline.privacy.typed import Typing, without_typed_text
+
+WORDS = {
+    "url": "url page_view page_viewed page page_load page_visit view_page viewed_page navigation navigate",
+    "click": "click clicked tap element_click element_clicked mouse_click",
+    "text": "text input change typing type typed text_input input_change keypress keydown keyup paste",
+    "error": "error js_error javascript_error exception",
+}
+TYPES = {fold(word): kind for kind, words in WORDS.items() for word in words.split()}
+UNNAMED = {"", "custom", "customevent", "event", "track", "struct", "unstruct"}  # the name is in another column
+
+
+def build_catalog(events: Columns, code: np.ndarray, typing: Typing) -> tuple[pd.DataFrame, np.ndarray]:
+    """The catalog in order of first appearance, and `code` renumbered from rows of `events` to its rows."""
+    described = without_typed_text(_typed(events), typing)
+    group, example = row_numbers(described.values())
+    number, used = factorized(group.take(code))
+    catalog = pd.DataFrame({name: column.take(example[used]).expand() for name, column in described.items()})
+    return catalog, number
+
+
+def typed_in(events: Columns) -> set[str]:
+    """The selectors of the typing events."""
+    return set(events["selector"].take(_typed(events)["type"].equals("text")).compact().values.tolist()) - {""}
+
+
+def _typed(events: Columns) -> Columns:
+    word = events["event"].map(lambda words: words.map(fold))
+    named_apart = word.test(lambda words: words.isin(UNNAMED)) & ~events["name"].equals("")
+    name = events["name"].where(named_apart, events["event"])
+    kind = word.map(lambda words: words.map(lambda word: TYPES.get(word, "custom"))).where(~name.equals(""), "url")
+    rest = {role: events[role] for role in ("url", "title", "selector", "value")}
+    return {"type": kind, "name": name.where(kind.equals("custom")), **rest}

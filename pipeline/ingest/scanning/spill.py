@@ -1,0 +1,114 @@
+"""Chunks of rows in order of their visitors' hashes, from which each batch takes its range."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from clickscape.pipeline.engine.arrays import hashes
+from clickscape.pipeline.engine.texts import Coded, Texts, renumbered
+from clickscape.pipeline.ingest.log import batches
+from clickscape.pipeline.ingest.scanning.assemble import stable_order
+from clickscape.pipeline.ingest.scanning.scan import ACTOR_ROLES, EVENT_ROLES, Rows
+
+Arrays = list[pa.Array]  # hashes, offsets, actor, event, time, and then the codes and the values of each column
+
+
+@dataclass(frozen=True, eq=False)
+class Ordered:
+    """A chunk's rows by visitor, and otherwise in the order of their file."""
+
+    rows: Rows
+    hashes: np.ndarray  # (visitors,) rising
+    offsets: np.ndarray  # (visitors + 1,) visitor i has the rows offsets[i]:offsets[i + 1]
+
+    @classmethod
+    def of(cls, rows: Rows) -> "Ordered":
+        visitor = rows.actors["visitor"].take(rows.actor).compact()
+        keys = hashes(visitor.values)
+        rising = np.argsort(keys)
+        rank = np.empty(len(keys), np.int32)
+        rank[rising] = np.arange(len(keys))
+        owner = rank[visitor.code]
+        return cls(rows.take(stable_order(owner)), keys[rising], np.concatenate([[0], np.bincount(owner).cumsum()]))
+
+
+class Spill:
+    """Keeps chunks: in memory while the log may still be one batch, and then as Arrow files in `folder`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._rows = 0
+
+    def keep(self, chunk: Ordered) -> Arrays | Path:
+        rows = chunk.rows
+        arrays = [pa.array(each) for each in (chunk.hashes, chunk.offsets, rows.actor, rows.event, rows.time)]
+        for column in (*rows.actors.values(), *rows.attributes.values(), *rows.events.values()):
+            code, values = column.coded
+            arrays += [pa.array(code), values]
+        earlier, self._rows = self._rows, self._rows + len(rows.time)
+        if earlier < batches.BATCH_EVENTS:
+            return arrays
+        lists = {str(i): pa.LargeListArray.from_arrays([0, len(array)], array) for i, array in enumerate(arrays)}
+        path, record = self._folder / f"{earlier}.arrow", pa.record_batch(lists)
+        with pa.OSFile(str(path), "wb") as file, pa.ipc.new_file(file, record.schema) as writer:
+            writer.write(record)
+        return path
+
+
+class Piece(NamedTuple):
+    """Rows of one chunk, with only the texts that they use."""
+
+    actor: np.ndarray
+    event: np.ndarray
+    time: np.ndarray
+    actors: list[Coded]  # and attributes
+    events: list[Coded]
+
+
+def gathered(chunks: Sequence[Arrays | Path], attributes: Sequence[str], span: batches.Span) -> Rows:
+    """The rows of one file's chunks whose visitors are in `span`. Each visitor's are in the order of the file."""
+    pieces = [_piece(_opened(chunk), len(ACTOR_ROLES) + len(attributes), span) for chunk in chunks]
+    actor, actors = _end_to_end([(piece.actor, piece.actors) for piece in pieces])
+    event, events = _end_to_end([(piece.event, piece.events) for piece in pieces])
+    return Rows(
+        actors=dict(zip(ACTOR_ROLES, islice(actors, len(ACTOR_ROLES)), strict=True)),
+        attributes=dict(zip(attributes, actors, strict=True)),
+        events=dict(zip(EVENT_ROLES, events, strict=True)),
+        actor=actor,
+        event=event,
+        time=np.concatenate([piece.time for piece in pieces]),
+    )
+
+
+def _opened(chunk: Arrays | Path) -> Arrays:
+    """A file is mapped anew each time, as its pages count as the process's memory for as long as it is."""
+    if not isinstance(chunk, Path):
+        return chunk
+    with pa.memory_map(str(chunk)) as file:
+        return [column.values for column in pa.ipc.open_file(file).get_batch(0).columns]
+
+
+def _piece(arrays: Arrays, actor_columns: int, span: batches.Span) -> Piece:
+    keys, offsets, actor, event, time = (array.to_numpy() for array in arrays[:5])
+    columns = [(code.to_numpy(), values) for code, values in zip(arrays[5::2], arrays[6::2], strict=True)]
+    rows = slice(offsets[keys.searchsorted(span.lowest)], offsets[keys.searchsorted(span.highest, "right")])
+    actor, actors = _used(actor[rows], columns[:actor_columns])
+    event, events = _used(event[rows], columns[actor_columns:])
+    return Piece(actor, event, time[rows].copy(), actors, events)
+
+
+def _used(row: np.ndarray, columns: list[Coded]) -> tuple[np.ndarray, list[Coded]]:
+    row, rows = renumbered(row, len(columns[0][0]))
+    numbered = [(*renumbered(code[rows], len(values)), values) for code, values in columns]
+    return row, [(code, values.take(used)) for code, used, values in numbered]
+
+
+def _end_to_end(tables: list[tuple[np.ndarray, list[Coded]]]) -> tuple[np.ndarray, Iterator[Texts]]:
+    firsts = np.cumsum([0, *(len(columns[0][0]) for _, columns in tables[:-1])], dtype=np.int32)
+    row = np.concatenate([row + first for (row, _), first in zip(tables, firsts, strict=True)])
+    return row, map(Texts.of_parts, zip(*(columns for _, columns in tables), strict=True))

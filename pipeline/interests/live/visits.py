@@ -1,0 +1,116 @@
+"""The durable queue of visits, and what becomes of them."""
+
+import sqlite3
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import pandas as pd
+
+from clickscape.pipeline.interests.live.database import Database, one_line, revise, storable
+
+LONGEST_URL, LONGEST_TITLE, LONGEST_EXCERPT = 2000, 300, 3000  # characters; the classifier reads no longer excerpt
+QUEUED = ["number", "profile", "url", "title", "text"]
+ENQUEUE = """
+INSERT OR IGNORE INTO queue SELECT NULL, :profile, :id, :url, :title, :excerpt, :time, :title = '' AND :excerpt = ''
+WHERE NOT EXISTS (SELECT 1 FROM visits WHERE profile = :profile AND id = :id)
+"""
+# A page keeps its surest reading, and stays sensitive once any reading was.
+KEEP_PAGE = """
+INSERT INTO pages SELECT NULL, profile, url, :title, :category, :score, :terms, :sensitive, NULL, NULL, :revision
+FROM queue WHERE number = :number
+ON CONFLICT (profile, url, title) DO UPDATE SET
+    category = iif(:score > score, :category, category), terms = iif(:score > score, :terms, terms),
+    score = max(score, :score), sensitive = max(sensitive, :sensitive), revision = :revision
+WHERE :score > score OR :sensitive > sensitive
+"""
+KEEP_VISIT = """
+INSERT INTO visits SELECT NULL, queue.profile, queue.id, pages.number, queue.time
+FROM queue JOIN pages ON (pages.profile, pages.url, pages.title) = (queue.profile, queue.url, :title)
+WHERE queue.number = :number
+"""
+
+
+class Visit(NamedTuple):
+    id: str  # the sender's own, unique within the profile
+    url: str
+    title: str | None = None
+    excerpt: str | None = None
+    time: datetime | None = None  # UTC unless it names a zone
+
+
+class Receipt(NamedTuple):
+    accepted: int
+    duplicates: int
+    skipped: int  # not web pages
+
+
+@dataclass(frozen=True)
+class Visits:
+    database: Database
+
+    def add(self, profile: str, visits: Sequence[Visit]) -> Receipt:
+        """On disk when it returns. Raises Missing if there is no such profile."""
+        now = time.time()
+        rows = [_row(profile, visit, url, now) for visit in visits if (url := web_address(visit.url))]
+        with self.database.writing(profile) as database:
+            accepted = database.executemany(ENQUEUE, rows).rowcount if rows else 0
+        self.database.stirred.set()
+        return Receipt(accepted, len(rows) - accepted, len(visits) - len(rows))
+
+    def counts(self, profile: str) -> tuple[int, int]:
+        """How many are classified, and how many queued."""
+        query = "SELECT (SELECT count(*) FROM visits WHERE profile = :1), count(*) FROM queue WHERE profile = :1"
+        with self.database.reading() as database:
+            return database.execute(query, {"1": profile}).fetchone()
+
+    def waiting(self, bare: bool, most: int) -> pd.DataFrame:
+        """The oldest queued visits that have only a URL, or that have more. The columns are `QUEUED`."""
+        query = "SELECT number, profile, url, title, excerpt FROM queue WHERE bare = ? ORDER BY number LIMIT ?"
+        return pd.DataFrame(self.database.rows(query, bare, most), columns=QUEUED)
+
+    def settle(self, classified: pd.DataFrame) -> None:
+        """Count queued visits and discard their excerpts, at once. One that has left the queue since is passed over.
+
+        Columns: number, profile, title, category, score, terms and sensitive.
+        """
+        with self.database.writing() as database:
+            people = {profile for (profile,) in database.execute("SELECT id FROM people")}
+            for profile in people.intersection(classified["profile"]):
+                _settle(database, profile, classified[classified["profile"] == profile])
+
+
+def web_address(url: str) -> str | None:
+    """Without its user, password, parameters, query and fragment. None unless it is that of a web page."""
+    try:
+        parts = urlsplit(storable(url).strip().replace("\\", "/"))  # as a browser reads it
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            return None
+    except ValueError:
+        return None
+    address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}{parts.path.partition(';')[0] or '/'}"
+    return address[:LONGEST_URL] if address.isprintable() else None
+
+
+def _row(profile: str, visit: Visit, url: str, now: float) -> dict[str, object]:
+    when = visit.time.replace(tzinfo=visit.time.tzinfo or UTC).timestamp() if visit.time else now
+    title = one_line(visit.title, LONGEST_TITLE)
+    # A browser titles an untitled page by its address, query and all.
+    untitled = title.partition("://")[2].startswith(site := f"{urlsplit(url).netloc}/") or title.startswith(site)
+    return {
+        "profile": profile,
+        "id": storable(visit.id),
+        "url": url,
+        "title": "" if untitled else title,
+        "excerpt": one_line(visit.excerpt, LONGEST_EXCERPT),
+        "time": when if 0 <= when <= now else now,  # a wrong clock would move the short term for good
+    }
+
+
+def _settle(database: sqlite3.Connection, profile: str, classified: pd.DataFrame) -> None:
+    rows = classified.assign(revision=revise(database, profile)).to_dict("records")
+    for statement in (KEEP_PAGE, KEEP_VISIT, "DELETE FROM queue WHERE number = :number"):
+        database.executemany(statement, rows)

@@ -1,5 +1,0 @@
-"""Fetches a page for a visit that has only a URL."""
-
-from clickscape.pipeline.live.fetching.fetcher import Fetcher
-
-__all__ = ["Fetcher"]

@@ -1,1 +1,0 @@
-"""What a run keeps: results in the cache, and users' notes."""

@@ -1,0 +1,111 @@
+"""What users write: clusters' names and notes, marks on visitors, edits to events. The cache never touches it."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+
+from clickscape.pipeline.engine.sqlite import transaction
+
+Mark = Literal["verdict", "excluded", "label"]
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS cluster_notes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, dataset TEXT NOT NULL, name TEXT NOT NULL, note TEXT NOT NULL,
+    visitors BLOB NOT NULL  -- the cluster's ids when it was first written about, as a compressed JSON list
+);
+CREATE TABLE IF NOT EXISTS marks (
+    dataset TEXT NOT NULL, kind TEXT NOT NULL, visitor TEXT NOT NULL, value TEXT NOT NULL,
+    PRIMARY KEY (dataset, kind, visitor)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS event_edits (
+    dataset TEXT NOT NULL, event TEXT NOT NULL, name TEXT NOT NULL, ignored INTEGER NOT NULL,
+    PRIMARY KEY (dataset, event)
+) WITHOUT ROWID;
+"""
+
+
+@dataclass(frozen=True)
+class ClusterNote:
+    id: int
+    name: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Notes:
+    """One dataset's part of the database. Each change is one transaction, on disk when it returns."""
+
+    file: Path
+    dataset: str
+
+    def marks(self, kind: Mark) -> pd.Series:
+        """Each marked visitor's value, by id."""
+        with self._open() as database:
+            rows = database.execute(
+                "SELECT visitor, value FROM marks WHERE dataset = ? AND kind = ?", (self.dataset, kind)
+            )
+            return pd.Series(dict(rows), dtype="str")
+
+    def values(self, kind: Mark) -> list[str]:
+        """The distinct values of a mark, in order."""
+        with self._open() as database:
+            query = "SELECT DISTINCT value FROM marks WHERE dataset = ? AND kind = ?"
+            return sorted(value for (value,) in database.execute(query, (self.dataset, kind)))
+
+    def mark(self, kind: Mark, visitors: Iterable[str], value: str) -> None:
+        """An empty value removes the mark."""
+        with self._open() as database:
+            rows = ((self.dataset, kind, visitor, value) for visitor in visitors)
+            database.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", rows)
+            database.execute("DELETE FROM marks WHERE dataset = ? AND kind = ? AND value = ''", (self.dataset, kind))
+
+    def cluster_notes(self) -> list[ClusterNote]:
+        with self._open() as database:
+            rows = database.execute(
+                "SELECT id, name, note FROM cluster_notes WHERE dataset = ? ORDER BY id", (self.dataset,)
+            )
+            return [ClusterNote(*row) for row in rows]
+
+    def visitors_of(self, note: ClusterNote) -> list[str]:
+        with self._open() as database:
+            (packed,) = database.execute("SELECT visitors FROM cluster_notes WHERE id = ?", (note.id,)).fetchone()
+            return json.loads(zlib.decompress(packed))
+
+    def add_cluster_note(self, visitors: list[str], name: str, note: str) -> None:
+        with self._open() as database:
+            packed = zlib.compress(json.dumps(visitors).encode())
+            database.execute("INSERT INTO cluster_notes VALUES (NULL, ?, ?, ?, ?)", (self.dataset, name, note, packed))
+
+    def change_cluster_note(self, changed: ClusterNote) -> None:
+        with self._open() as database:
+            database.execute(
+                "UPDATE cluster_notes SET name = ?, note = ? WHERE id = ?", (changed.name, changed.note, changed.id)
+            )
+
+    def event_edits(self) -> tuple[tuple[tuple[str, str], ...], tuple[str, ...]]:
+        """The events that have a new name, each with it, and those that are ignored."""
+        with self._open() as database:
+            query = "SELECT event, name, ignored FROM event_edits WHERE dataset = ? ORDER BY event"
+            rows = database.execute(query, (self.dataset,)).fetchall()
+        return tuple((event, name) for event, name, _ in rows if name), tuple(event for event, _, out in rows if out)
+
+    def edit_event(self, event: str, name: str, ignored: bool) -> None:
+        with self._open() as database:
+            database.execute(
+                "INSERT OR REPLACE INTO event_edits VALUES (?, ?, ?, ?)", (self.dataset, event, name, ignored)
+            )
+
+    def erase(self) -> None:
+        with self._open() as database:
+            database.execute("PRAGMA secure_delete = ON")
+            for table in ("cluster_notes", "marks", "event_edits"):
+                database.execute(f"DELETE FROM {table} WHERE dataset = ?", (self.dataset,))
+
+    def _open(self) -> AbstractContextManager[sqlite3.Connection]:
+        return transaction(self.file, SCHEMA)

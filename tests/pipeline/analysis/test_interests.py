@@ -1,0 +1,117 @@
+import json
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from clickscape.cli import main
+from clickscape.pipeline import classify, profile
+from clickscape.pipeline.analysis.interests import find_subject
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.histories.read import read_history
+from clickscape.pipeline.interests.profiles.lens import Lens
+from clickscape.pipeline.interests.profiles.stages import for_profiles, histories, site_pages
+from clickscape.pipeline.settings import Correction
+from clickscape.pipeline.workspace.folder import Workspace
+from tests.pipeline.logs import visits
+from tests.pipeline.runs import opener
+
+SOCCER, STARS = "soccer-league-goals", "telescope-galaxy-astronomy"
+HISTORY = pd.DataFrame(
+    {
+        "time": pd.to_datetime(["2025-03-01", "2025-03-20", "2025-03-21"], utc=True),
+        "url": ["https://a.example/zqxj", "https://b.example/", "https://c.example/"],
+        "title": ["Soccer league goals", "Telescope, galaxy and astronomy", "Diabetes symptoms and treatment"],
+    }
+)
+
+
+@pytest.fixture
+def reopen(tmp_path):
+    events = visits(*[f"{SOCCER} {STARS} {SOCCER} {SOCCER}"] * 20, *[f"{STARS} {SOCCER} {STARS} {STARS}"] * 12, gap=5)
+    return opener(tmp_path, events)
+
+
+@pytest.fixture
+def history(tmp_path):
+    HISTORY.to_csv(tmp_path / "history.csv", index=False)
+    return tmp_path / "history.csv"
+
+
+def topics(run, key, column="share"):
+    tree = find_subject(for_profiles(run), key, Lens("count")).profile.tree
+    return tree[tree["parent"] == "Top"].set_index("category")[column].to_dict()
+
+
+def test_a_cluster_and_a_visitor_have_their_lift_over_everyone_else(reopen):
+    run = reopen(k=2)
+    assert topics(run, "0", "lift") == pytest.approx({"Top/Sports": 3, "Top/Science": 1 / 3})
+    assert topics(run, "visitor:v0031", "elsewhere")["Top/Science"] == pytest.approx((20 + 11 * 3) / (31 * 4))
+
+
+def test_a_correction_and_a_pruning_outlive_a_restart_and_can_be_undone(reopen):
+    run = reopen()
+    before, store = topics(run, "everyone"), run.workspace.profiles
+    store.correct(run.dataset, Correction(f"/{STARS}", "", "Top/Games"))
+    store.prune(run.dataset, "Top/Sports")
+    assert topics(reopen(), "everyone") == {"Top/Games": 1}
+    store.undo_correction(f"/{STARS}")
+    store.restore(run.dataset, "Top/Sports")
+    assert topics(reopen(), "everyone") == before
+
+
+def test_another_ontology_retires_the_stored_categories(reopen, monkeypatch):
+    run = reopen()
+    key, ontology = for_profiles(run).key(site_pages), run.workspace.ontology
+    monkeypatch.setattr(type(ontology), "about", replace(ontology.about, id="other"))
+    assert for_profiles(run).key(site_pages) != key
+
+
+def test_a_correction_teaches_the_classifier_about_other_pages(tmp_path):
+    page = pd.DataFrame({"url": ["https://b.example/2"], "title": ["Zorblat quuxian openings"]})
+    assert classify(page, workspace=tmp_path)["category"].item() != "Top/Games"
+    Workspace(tmp_path).profiles.correct("", Correction("https://a.example/1", "Zorblat quuxian rules", "Top/Games"))
+    assert classify(page, workspace=tmp_path)["category"].item() == "Top/Games"
+
+
+def test_deleting_a_history_erases_all_that_was_kept_of_it(reopen):
+    store = reopen().workspace.profiles
+    kept = store.add_history("History", HISTORY)
+    store.correct(kept.id, Correction(HISTORY["url"][0], "", "Top/Games"))
+    run = for_profiles(reopen(), [kept.id])
+    assert find_subject(run, f"history:{kept.id}", Lens()).profile.visits == 2
+    assert run.key(histories) in reopen().cache
+    store.delete_history(kept.id)
+    assert run.key(histories) not in reopen().cache
+    assert b"zqxj" not in store.file.read_bytes()
+    with pytest.raises(InputError, match="not in this workspace"):
+        store.visits(kept.id)
+
+
+def test_a_log_without_urls_has_an_empty_profile(tmp_path):
+    run = opener(tmp_path, visits("a b", "b c", gap=5).rename(columns={"url": "event"}))()
+    assert topics(run, "everyone") == {}
+
+
+def test_histories_of_one_name_are_both_kept(tmp_path, history):
+    store = Workspace(tmp_path / "workspace").profiles
+    names = [store.add_history("mine.csv", read_history(history).visits).name for _ in range(2)]
+    assert names == ["mine.csv", "mine.csv (2)"]
+
+
+def test_the_command_writes_the_tree_with_its_credit_and_hides_health_unless_asked(history, tmp_path):
+    def written(*options):
+        assert main(["profile", str(history), "--out", str(tmp_path / "out.json"), *options]) == 0
+        document = json.loads((tmp_path / "out.json").read_text(encoding="utf-8"))
+        assert document["ontology"]["credit"] == Workspace().ontology.about.credit
+        return document["visits"], sorted(topic["name"] for topic in document["tree"]["children"])
+
+    assert written() == (2, ["Science", "Sports"])
+    assert written("--period", "short", "--sensitive") == (2, ["Health", "Science"])
+    assert written("--until", "2025-03-01") == (1, ["Sports"])
+    assert profile(history, weighting="count").tree["weight"][0] == 2
+
+
+def test_the_command_refuses_mistakes(history, tmp_path):
+    assert main(["profile", str(history), "--out", str(history)]) == 2
+    assert main(["profile", str(history), "--out", str(tmp_path)]) == 2

@@ -1,0 +1,80 @@
+import pandas as pd
+import pytest
+
+from clickscape.pipeline import InputError
+from clickscape.pipeline.analysis.own_labels import label_as, remove_class
+from clickscape.pipeline.behaviour.labels.known import labels_of_attribute, read_labels
+from clickscape.pipeline.ingest.read import read_events
+from clickscape.pipeline.settings import Labels
+from clickscape.pipeline.workspace.notes import Notes
+
+IDS = ["007", "1.50", "=1+1", "12"]
+EXPECTED = Labels(("007", "1.50", "=1+1"), ("bot", "customer", "café"))
+ROWS = "007,bot\n1.50,customer\n'=1+1,café\n"
+
+
+@pytest.fixture(scope="module")
+def log():
+    events = pd.DataFrame({"visitor": IDS * 2, "time": 1.7e9, "url": "/", "plan": ["free", "paid", "", "free"] * 2})
+    return read_events(events).log
+
+
+@pytest.fixture
+def read(log, tmp_path):
+    def read_text(text, encoding="utf-8", tell=print):
+        (tmp_path / "labels.csv").write_text(text, encoding=encoding)
+        return read_labels(tmp_path / "labels.csv", log, tell)
+
+    return read_text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("header", ["visitor,label\n", "Visitor ID,LABEL\n", "id,segment\n", ""])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_file_is_read_however_it_was_saved(read, encoding, header, delimiter):
+    assert read((header + ROWS).replace(",", delimiter), encoding) == EXPECTED
+
+
+def test_columns_are_found_by_name_and_blanks_are_unknown(read):
+    assert read("note,label,visitor\nx, Bot ,007\nx,bot,12\nx,,1.50\nx,not sure,=1+1\n") == Labels(
+        ("007", "12"), ("Bot", "Bot")
+    )
+
+
+def test_numbers_and_gaps_in_a_series_become_text(log):
+    assert read_labels(pd.Series({12: 1.0, 13: None}), log) == Labels(("12",), ("1",))
+
+
+def test_unknown_ids_and_a_single_class_are_told(read):
+    told = []
+    assert read("007,bot\nnobody,human\n", tell=told.append) == Labels(("007",), ("bot",))
+    assert "1 unknown id" in told[0] and "“nobody”" in told[0]
+    assert "positives only" in told[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("007,bot\n007,human\n", "conflicting.*“007” has “bot”, “human”"),
+        ("7,bot\n", "every id is unknown.*“7”.*look like “007”"),
+        ("visitor,label\n", "no visitor has a label"),
+        ("visitor,a,b\n007,x,y\n", "needs the columns visitor and label"),
+        ("visitor,label\n007,bot\n12,a,b\n", "line 3"),
+        ("007\n12\n", "visitor,label|table of labels"),
+    ],
+)
+def test_a_mistake_is_named(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_an_attribute_labels_those_who_have_it(log):
+    assert labels_of_attribute(log, "plan") == Labels(("007", "1.50", "12"), ("free", "paid", "free"))
+
+
+def test_own_labels_keep_one_spelling_and_can_be_removed(tmp_path):
+    notes = Notes(tmp_path / "notes.sqlite", "log")
+    for visitors, label in ((["a", "b"], "Bot"), (["c"], " bot "), (["d"], "human"), (["a"], "")):
+        label_as(notes, visitors, label)
+    remove_class(notes, "human")
+    assert notes.marks("label").to_dict() == {"b": "Bot", "c": "Bot"}

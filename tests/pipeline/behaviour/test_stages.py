@@ -1,0 +1,60 @@
+"""A stage that reads what it does not declare gets stale results from the cache, or is not ready for a page."""
+
+from dataclasses import fields, replace
+
+import pandas as pd
+import pytest
+
+from clickscape.pipeline.analysis import inventory, results
+from clickscape.pipeline.behaviour.events.stages import event_coordinates
+from clickscape.pipeline.behaviour.labels.known import labels_of
+from clickscape.pipeline.behaviour.labels.prediction import prediction
+from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.interests.profiles.stages import for_profiles, histories, site_pages
+from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.workspace.folder import Workspace
+from tests.pipeline.logs import two_kinds
+from tests.pipeline.runs import batched_run_of
+
+LAST = (*results.NEEDS, prediction, event_coordinates, inventory.template_table, site_pages, histories)
+NAMES = {field.name for field in fields(Settings)} | {"largest_k"}
+OTHERWISE = {
+    "model": "FB-1/4",
+    "scheme": "D",
+    "outlier_score": "distance",
+    "label_method": "propagation",
+    "ignored": ("Viewed /a",),
+    "renamed": (("Viewed /b", "Bought"),),
+}
+
+
+def watched(settings, read):
+    class Watched(Settings):
+        def __getattribute__(self, name):
+            if name in NAMES:
+                read.add(name)
+                return getattr(settings, name)
+            return super().__getattribute__(name)
+
+    return object.__new__(Watched)
+
+
+@pytest.mark.parametrize("choices", [{}, OTHERWISE], ids=["defaults", "otherwise"])
+def test_each_stage_declares_all_that_it_reads(choices, tmp_path):
+    labels = labels_of(pd.Series({"v0000": "a", "v0001": "a", "v0040": "u", "v0041": "u"}))
+    run = for_profiles(replace(batched_run_of(two_kinds(), 2, labels=labels, **choices), workspace=Workspace(tmp_path)))
+    read, asked = set(), set()
+
+    class Spy(Run):
+        def __getitem__(self, wanted):
+            asked.add(wanted)
+            return run[wanted]
+
+    spy = Spy(run.dataset, run.read, watched(run.settings, read), run.cache, workspace=run.workspace)
+    for stage in dict.fromkeys(earlier for last in LAST for earlier in last.lineage):
+        run[stage]
+        read.clear()
+        asked.clear()
+        stage.function(spy)
+        declared = {name for earlier in stage.lineage for name in earlier.settings}
+        assert (read - declared, asked - set(stage.lineage)) == (set(), set()), stage.function.__name__
