@@ -49,7 +49,7 @@ def _row(space: Space, kind: str, selector: str) -> int:
 def _table(bench: Bench, site: str) -> pd.DataFrame:
     rows = []
     for seed in range(bench.repeats):
-        log = read_events([bench.simulated(site, seed)[0]]).log
+        log = read_events([bench.simulated(site, seed)[0]]).whole
         words = build_lexicon(log)
         space = train(log, words)
         for (method, vectors), (name, kind) in product(_methods(log, words, space), FIELDS.items()):

@@ -12,9 +12,11 @@ import psutil
 from benchmarks.bench import Bench
 from benchmarks.live_server import PATIENCE_SECONDS, Server
 from clickscape.pipeline.analysis import results
+from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.interests.live.credentials import Kind
-from clickscape.pipeline.settings import Correction, Settings
+from clickscape.pipeline.interests.profiles.browsing import Correction
+from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data.simulator import DEMO_SITE
 
@@ -26,7 +28,7 @@ class Trial:
         self.folder, self.log, self.workspace = folder, log, Workspace(folder)
         self.dataset = self.workspace.add([log], Choices()).id
         self.run = self.workspace.run(self.dataset, Settings())
-        self.run.complete(results.NEEDS)
+        complete(self.run, results.NEEDS)
         self.visitor, notes = self.run.log.visitors[0], self.workspace.notes(self.dataset)
         notes.add_cluster_note(
             results.visitor_table(self.run).query("cluster == 0")["visitor"].tolist(), "Mine", "Kept"

@@ -13,13 +13,15 @@ from sklearn.metrics import average_precision_score
 from benchmarks.agreement import ordinary_personas
 from benchmarks.bench import Bench
 from benchmarks.markdown import spread
+from clickscape.pipeline.behaviour.inputs import Labels, LogRun, known_labels
 from clickscape.pipeline.behaviour.labels.known import labels_of, one_in, read_labels
 from clickscape.pipeline.behaviour.labels.methods import features
 from clickscape.pipeline.behaviour.labels.prediction import label_columns, prediction
 from clickscape.pipeline.behaviour.stages import cohort, vectors
 from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.ingest.read import read_events
-from clickscape.pipeline.settings import Labels, Settings
+from clickscape.pipeline.settings import Settings
 from clickscape.sample_data import SITES
 
 ONE_IN = 20
@@ -36,19 +38,19 @@ def measure(bench: Bench) -> dict[str, pd.DataFrame]:
     return tables
 
 
-def _run(events: Path) -> Run:
+def _run(events: Path) -> LogRun:
     return Run("events", partial(read_events, [events]), Settings())
 
 
-def _methods(run: Run) -> dict[str, Run]:
+def _methods(run: LogRun) -> dict[str, Run]:
     return {RECOMMENDED: run, PAPERS: run.having(model="NN-300", scheme="C", label_method="propagation")}
 
 
-def _predict(run: Run, known: Labels) -> tuple[pd.DataFrame, float]:
+def _predict(run: LogRun, known: Labels) -> tuple[pd.DataFrame, float]:
     """The predictions by id, and the seconds that new labels take once features and vectors are there."""
-    run.complete([features, vectors])
-    run, start = run.having(labels=known), time.perf_counter()
-    run.complete([prediction])
+    complete(run, [features, vectors])
+    run, start = run.given(known_labels, known), time.perf_counter()
+    complete(run, [prediction])
     return label_columns(run).set_axis(run.log.visitors), time.perf_counter() - start
 
 
@@ -71,7 +73,7 @@ def _errors(events: Path, truth: pd.DataFrame) -> Iterator[tuple[str, float, flo
     for name, method in _methods(run).items():
         table, seconds = _predict(method, known)
         yield name, (table["label"][rest.index] != rest).mean(), seconds
-    every, seconds = run.having(labels=labels_of(personas)), _predict(run, labels_of(personas))[1]
+    every, seconds = run.given(known_labels, labels_of(personas)), _predict(run, labels_of(personas))[1]
     guesses = pd.Series(np.take(every[prediction].classes, every[prediction].guesses), run.log.visitors)
     yield "Recommended with every label, cross-validated", (guesses[rest.index] != rest).mean(), seconds
 

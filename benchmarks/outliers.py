@@ -38,7 +38,7 @@ def _precisions(oddity: pd.Series, scores: pd.Series) -> dict[str, float]:
 
 
 def _scores(bench: Bench, events: Path) -> Iterator[tuple[str, pd.Series]]:
-    log = read_events([events]).log
+    log = read_events([events]).whole
     yield "Clickscape", ranked(fit_norms(log, build_lexicon(log))[1])["score"].set_axis(log.visitors)
     for option, model in STOCK_MODELS.items():
         visitors, _ = bench.stock(events, "--model", option, "--projection", "none")

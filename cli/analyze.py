@@ -18,6 +18,7 @@ def run(options: argparse.Namespace) -> None:
     with progress_bar() as report, event_files(options, report) as files:
         analysis = analyze(
             files,
+            labels=options.labels,
             columns=dict(options.column),
             dates=options.dates,
             workspace=Workspace(options.workspace),

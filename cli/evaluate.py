@@ -18,6 +18,7 @@ def run(options: argparse.Namespace) -> None:
         found = evaluate(
             files,
             attribute=options.attribute,
+            labels=options.labels,
             columns=dict(options.column),
             dates=options.dates,
             workspace=Workspace(options.workspace),

@@ -10,9 +10,10 @@ from clickscape.dashboard.demo import demo_dataset
 from clickscape.dashboard.report.document import NEEDS, report_of
 from clickscape.dashboard.report.view import ReportView
 from clickscape.pipeline.analysis.masking.run import masked
-from clickscape.pipeline.engine.run import READING
+from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.export import write_output
 from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.progress import READING
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.folder import Workspace, name_of_files
@@ -30,7 +31,7 @@ def run(options: argparse.Namespace) -> None:
         kept = real.dataset in workspace.datasets
         dataset = workspace.datasets[real.dataset] if kept else Dataset(name_of_files(files), False, (real.dataset,))
         shown = masked(real, real_ids=options.real_ids, sensitive=options.sensitive)
-        shown.plain.complete(NEEDS, report)
+        complete(shown.plain, NEEDS, report)
         report("Writing the report", 1)
         write_output(options.out, report_of(ReportView(shown, dataset)))
     ids, topics = "real ids" if options.real_ids else "aliases", "with" if options.sensitive else "without"

@@ -21,9 +21,11 @@ from clickscape.cli.password import chosen_password
 from clickscape.cli.progress import progress_bar
 from clickscape.dashboard.demo import demo_dataset
 from clickscape.pipeline.analysis import results
-from clickscape.pipeline.engine.run import READING, NotReady, Run, Stage
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.behaviour.inputs import LogRun
+from clickscape.pipeline.engine.stage import Stage
+from clickscape.pipeline.errors import InputError, NotReady
 from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.progress import READING
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
@@ -65,7 +67,7 @@ def run(options: argparse.Namespace) -> None:
             server.run()
 
 
-def _warm_up(opening: Run, jobs: Jobs) -> None:
+def _warm_up(opening: LogRun, jobs: Jobs) -> None:
     """Loads the first map's results while the browser starts, and what later clicks need once that map is drawn."""
     needs: Sequence[Stage[Any]] = results.NEEDS
     with suppress(NotReady, InputError):  # the page will show the job, or the error

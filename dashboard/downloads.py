@@ -9,15 +9,14 @@ from clickscape.dashboard.pages.labels import exported_labels
 from clickscape.dashboard.pages.outliers import listed_outliers
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis.results import cluster_table, visitor_table
-from clickscape.pipeline.engine.run import NotReady
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.errors import InputError, NotReady
 from clickscape.pipeline.export import to_csv
 
 TABLES: dict[str, Callable[[View], pd.DataFrame]] = {
     "visitors": lambda view: visitor_table(view.run),
     "clusters": lambda view: cluster_table(view.run),
     "labels": exported_labels,
-    "skipped": lambda view: view.run.reading.skipped_rows,
+    "skipped": lambda view: view.run.log.skipped_rows,
     "outliers": lambda view: listed_outliers(view).drop(columns=["x", "y"]),
 }
 

@@ -9,7 +9,8 @@ from dash import Dash
 from dash.development.base_component import Component
 
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.engine.run import Run, Stage
+from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.engine.stage import Stage
 from clickscape.pipeline.workspace.jobs import Job
 
 DATA, MODEL, CLUSTERING, MAP = TOOLBAR = ("data", "model", "clustering", "map")  # the toolbar's groups of controls

@@ -12,8 +12,7 @@ from clickscape.dashboard.links import page_path
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.presenting.pages import presented
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.engine.run import NotReady
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.errors import InputError, NotReady
 from clickscape.pipeline.workspace.jobs import Job
 
 OUTPUTS = {

@@ -10,7 +10,7 @@ from clickscape.dashboard.links import relative
 from clickscape.dashboard.security.sign_ins import SignIns
 from clickscape.dashboard.uploads import Uploads
 from clickscape.pipeline.analysis.masking.run import masked
-from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.models import FAMILIES, Model, model_name
 from clickscape.pipeline.settings import RECOMMENDED, Settings
@@ -92,7 +92,7 @@ class View:
         return self[PRESENT] == ON
 
     @cached_property
-    def run(self) -> Run:
+    def run(self) -> LogRun:
         """It reads stored results only: slow work belongs to the worker. While presenting, it is masked."""
         chosen: dict = {name: self[name] for name in TEXTS if self[name]}
         chosen |= {name: self.number(name) for name in NUMBERS if self[name]}

@@ -1,4 +1,4 @@
-"""The one error that is the user's to fix."""
+"""The errors that callers are meant to catch."""
 
 
 class InputError(ValueError):
@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class AmbiguousDates(InputError):
     """Dates such as 01/02/2024, which need the user's word on whether the day or the month comes first."""
+
+
+class NotReady(Exception):
+    """A slow result was asked of an analysis that may only read what is stored. A job has to work it out first."""

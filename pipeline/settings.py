@@ -1,12 +1,8 @@
-"""Every choice that shapes an analysis. Light to import, so that the command line starts at once."""
+"""The options of an analysis. Light to import, so that the command line starts at once."""
 
-import hashlib
-import json
 import re
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
-from typing import NamedTuple
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.models import RECOMMENDED, Model
@@ -40,30 +36,6 @@ SWEPT_K = 20  # the paper compares k = 2 to 20
 MAX_K = 100
 
 
-@dataclass(frozen=True, repr=False)
-class Labels:
-    """The known labels: visitor `visitors[i]` has the label `values[i]`."""
-
-    visitors: tuple[str, ...] = ()
-    values: tuple[str, ...] = ()
-
-    @cached_property
-    def digest(self) -> str:
-        return hashlib.sha256(json.dumps([self.visitors, self.values]).encode()).hexdigest()
-
-    def __repr__(self) -> str:
-        """Short, as it is part of cache keys."""
-        return f"Labels({self.digest})"
-
-
-class Correction(NamedTuple):
-    """A user's word on a page's category."""
-
-    url: str
-    title: str
-    category: str
-
-
 @dataclass(frozen=True)
 class Settings:
     """None stands for the recommended value, which depends on the data or on the model."""
@@ -72,10 +44,7 @@ class Settings:
     exclude: str = ""  # drop events whose URL matches this one
     since: str = ""  # keep only events from this day on, as 2024-03-14, in UTC
     until: str = ""  # and up to the end of this one
-    ignored: tuple[str, ...] = ()  # events to drop, by their text
-    renamed: tuple[tuple[str, str], ...] = ()  # events' texts, each with its new one
     min_events: int | None = None  # briefer visitors are set aside
-    without: tuple[str, ...] = ()  # the ids of visitors to set aside as well
     session_minutes: int | None = None  # cut sessions after this idle time, whatever the log's session ids say
     scheme: str | None = None
     url_clusters: int = 8  # as many as the paper found
@@ -87,17 +56,12 @@ class Settings:
     k: int | None = None
     projection: str = "tsne"
     outlier_score: str = RECOMMENDED
-    labels: Labels = Labels()
     label_method: str = RECOMMENDED
-    ontology_id: str = ""  # this and the next two are filled in from the workspace, by `for_profiles`
-    corrections: tuple[Correction, ...] = ()
-    history_ids: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         model = Model.named(self.model)
         object.__setattr__(self, "model", str(model))
         object.__setattr__(self, "scheme", self.scheme or (RECOMMENDED if model.family == RECOMMENDED else "C"))
-        object.__setattr__(self, "without", tuple(sorted(set(self.without))))
         for name, choices in CHOICES.items():
             if getattr(self, name) not in choices:
                 raise InputError(f"There is no {name} “{getattr(self, name)}”. Choose from {', '.join(choices)}.")

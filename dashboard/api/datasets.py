@@ -12,8 +12,8 @@ from clickscape.dashboard.api.errors import Error, refuse
 from clickscape.dashboard.api.routes import MOST_FIELDS, Body, Routes
 from clickscape.dashboard.view import Services
 from clickscape.pipeline.analysis import newcomers as scoring
-from clickscape.pipeline.engine.run import NotReady, Run
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.behaviour.inputs import LogRun
+from clickscape.pipeline.errors import InputError, NotReady
 from clickscape.pipeline.interests.live.credentials import Kind
 from clickscape.pipeline.settings import MAX_K, RECOMMENDED, Settings
 
@@ -109,7 +109,7 @@ def register(routes: Routes, services: Services) -> None:
 
 
 @contextmanager
-def _finished(services: Services, dataset: str, choice: Choice) -> Iterator[Run]:
+def _finished(services: Services, dataset: str, choice: Choice) -> Iterator[LogRun]:
     """The analysis, which is started if it is not stored."""
     if dataset not in services.workspace.datasets:
         refuse(404, "There is no such dataset.")

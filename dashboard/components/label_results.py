@@ -12,13 +12,13 @@ from clickscape.dashboard.components.panel import chart, data, panel
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.confusion import confusion_matrix
 from clickscape.dashboard.view import View
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.labels.known import NOT_SURE
 from clickscape.pipeline.behaviour.labels.positives import POSITIVE
 from clickscape.pipeline.behaviour.labels.prediction import Prediction, prediction
 from clickscape.pipeline.behaviour.labels.quality import class_table, confusion, overall
 from clickscape.pipeline.behaviour.labels.queue import worth_labelling
 from clickscape.pipeline.behaviour.outliers.stages import outliers
-from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.wording import counted, percent
 
 QUEUE = 8
@@ -69,7 +69,7 @@ def _measures(table: pd.DataFrame) -> html.Table:
     return html.Table(html.Tbody([head, *rows]), className="measures")
 
 
-def queue_panel(view: View, run: Run) -> html.Section:
+def queue_panel(view: View, run: LogRun) -> html.Section:
     found = run[prediction]
     caption = "The likeliest matches." if found.positives_only else "Close calls, each unlike the others."
     advice = "A column cannot be added to here." if chosen_attribute(view) else "Open one, or label it with a click."

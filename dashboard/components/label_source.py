@@ -5,8 +5,8 @@ import dash_mantine_components as dmc
 from clickscape.dashboard.components.controls import choice
 from clickscape.dashboard.components.map import ATTRIBUTE
 from clickscape.dashboard.view import View
+from clickscape.pipeline.behaviour.inputs import Labels
 from clickscape.pipeline.behaviour.labels.known import labels_of, labels_of_attribute
-from clickscape.pipeline.settings import Labels
 
 OWN, VERDICTS = "own", "marks"
 

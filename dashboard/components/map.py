@@ -17,7 +17,7 @@ from clickscape.pipeline.analysis.groups import polygon
 from clickscape.pipeline.analysis.outliers import ranks
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.clusters.dots import MOST_DOTS, dots, label_positions
-from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.behaviour.inputs import LogRun
 
 ATTRIBUTE = "by:"
 REST = -2
@@ -104,7 +104,7 @@ def map_of(view: View, colouring: Colouring, webgl: bool, small: bool = False) -
     return drawn, caption
 
 
-def _room_for_dots(run: Run) -> int:
+def _room_for_dots(run: LogRun) -> int:
     """Each dot carries its visitor's id twice, so long ids leave room for fewer."""
 
     def count() -> int:
@@ -113,7 +113,7 @@ def _room_for_dots(run: Run) -> int:
     return run.remembered(stages.lengths, "room for dots", count)
 
 
-def _hearts(run: Run) -> pd.DataFrame:
+def _hearts(run: LogRun) -> pd.DataFrame:
     places, clusters, draw = run[stages.coordinates], run[stages.clusters], run[stages.cohort].order
     name = f"hearts {run.key(stages.clusters)}"
     return run.remembered(stages.coordinates, name, lambda: label_positions(places[draw], clusters[draw]))

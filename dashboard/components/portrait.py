@@ -15,7 +15,7 @@ from clickscape.dashboard.view import View
 from clickscape.pipeline.analysis.groups import Group, cluster_groups, did
 from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.analysis.results import stabilities
-from clickscape.pipeline.behaviour.stages import lexicon
+from clickscape.pipeline.behaviour.stages import cohort, lexicon
 from clickscape.pipeline.wording import counted, duration, percent
 
 STABLE, SHAKY = 0.75, 0.6  # Hennig's bounds on the mean Jaccard overlap

@@ -176,7 +176,7 @@ def _filters(view: View) -> html.Section:
 
 
 def _skipped(view: View) -> html.Section:
-    reading = view.run.reading
+    reading = view.run.log
     lines = [
         Bar(f"{skip.reason.capitalize()} (as in {skip.example})", skip.rows, f"{skip.rows:,}", MUTED)
         for skip in reading.skipped.itertuples()

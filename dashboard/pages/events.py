@@ -28,8 +28,8 @@ from clickscape.pipeline.analysis.events import DEFAULT_MAP, EventVectors
 from clickscape.pipeline.behaviour.events.stages import event_coordinates, event_space
 from clickscape.pipeline.behaviour.events.training import MOST_EVENTS, RAREST
 from clickscape.pipeline.behaviour.explanations.stages import names
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.stages import sampled
-from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.settings import PROJECTIONS
 from clickscape.pipeline.wording import counted
@@ -41,7 +41,7 @@ SHOWN_ANSWERS = 6
 MAP_BYTES = 550_000  # of events' texts, which the map carries twice; past this, the rarest are not drawn
 
 
-def run_of(view: View) -> Run:
+def run_of(view: View) -> LogRun:
     return view.run.having(projection=view["layout"] if view["layout"] in LAYOUTS else DEFAULT_MAP)
 
 

@@ -26,10 +26,10 @@ from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis import results
 from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.behaviour.inputs import LogRun, known_labels
 from clickscape.pipeline.behaviour.labels.known import NOT_SURE, UNKNOWN, one_in
 from clickscape.pipeline.behaviour.labels.positives import NEGATIVE, POSITIVE
 from clickscape.pipeline.behaviour.labels.prediction import Prediction, label_table, prediction
-from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.settings import LABEL_METHODS, RECOMMENDED
 from clickscape.pipeline.wording import counted
@@ -48,7 +48,7 @@ COLUMNS = [
 ]
 
 
-def labelled_run(view: View) -> Run:
+def labelled_run(view: View) -> LogRun:
     if name := chosen_attribute(view):
         share = int(view["known"]) if view["known"] in SHARES else 1
         labels = view.run.remembered(
@@ -56,7 +56,7 @@ def labelled_run(view: View) -> Run:
         )
     else:
         labels = chosen_labels(view)
-    return view.run.having(labels=labels, label_method=view["method"] or RECOMMENDED)
+    return view.run.given(known_labels, labels).having(label_method=view["method"] or RECOMMENDED)
 
 
 def exported_labels(view: View) -> pd.DataFrame:
@@ -138,7 +138,7 @@ def register(app: Dash, services: Services) -> None:
         return rows, caption
 
 
-def _in_reading_order(run: Run) -> tuple[pd.DataFrame, str]:
+def _in_reading_order(run: LogRun) -> tuple[pd.DataFrame, str]:
     """The table, with the known last, and its order in words."""
     table, found = label_table(run), run[prediction]
     if found.positives_only:

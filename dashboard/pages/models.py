@@ -16,10 +16,14 @@ from clickscape.dashboard.view import View, model_params
 from clickscape.pipeline.behaviour.evaluation.comparison import Evaluation, comparison
 from clickscape.pipeline.behaviour.evaluation.plan import PAPER_NEIGHBOURS, PAPER_SHARE, Candidate
 from clickscape.pipeline.behaviour.evaluation.sample import sample_run, scored_classes
+from clickscape.pipeline.behaviour.inputs import (
+    Labels,
+    LogRun,
+    known_labels,
+)
 from clickscape.pipeline.behaviour.stages import cohort
-from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.settings import RECOMMENDED, Labels
+from clickscape.pipeline.settings import RECOMMENDED
 from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.jobs import Job
 
@@ -34,9 +38,9 @@ STABILITY = {"stability": ("Stability", "{stability:.2f}"), "seconds": SCORES["s
 SCORED = "Five-fold logistic regression on the labels. Balanced accuracy counts each label alike."
 
 
-def run_of(view: View) -> Run:
+def run_of(view: View) -> LogRun:
     """Labels that no model could be scored on are left out, and the page says why."""
-    return view.run.having(labels=Labels() if _refusal(view) else chosen_labels(view))
+    return view.run.given(known_labels, Labels() if _refusal(view) else chosen_labels(view))
 
 
 def comparing(view: View, start: bool) -> Job | None:
@@ -105,7 +109,7 @@ def _refusal(view: View) -> str:
     if not (labels := chosen_labels(view)).values:
         return "No labels yet. Pick a column under Labels above, or add some on the Labels page."
     try:
-        scored_classes(sample_run(view.run.having(labels=labels)))
+        scored_classes(sample_run(view.run.given(known_labels, labels)))
     except InputError as error:
         return str(error)
     return ""

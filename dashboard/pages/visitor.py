@@ -25,6 +25,7 @@ from clickscape.pipeline.analysis.visitors import row_of, similar
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.explanations.stages import habits
 from clickscape.pipeline.behaviour.explanations.timeline import timeline
+from clickscape.pipeline.behaviour.inputs import excluded_visitors
 from clickscape.pipeline.behaviour.outliers.stages import outliers
 from clickscape.pipeline.wording import counted, duration, percent
 
@@ -102,7 +103,7 @@ def register(app: Dash, services: Services) -> None:
     @app.callback(Input("excluded", "checked"), State("view", "data"), prevent_initial_call=True)
     def exclude(excluded: bool, search: str) -> None:
         view = services.view(search)
-        if excluded != (view["id"] in view.run.settings.without):
+        if excluded != (view["id"] in view.run[excluded_visitors]):
             view.notes.mark("excluded", [view["id"]], "yes" * excluded)
             redraw()
 
@@ -155,7 +156,7 @@ def _marks(view: View) -> html.Section:
         dmc.SegmentedControl(id="verdict", data=verdicts, value=_verdict(view), size="xs", fullWidth=True),
         label_field("visitor-label", own_classes(view.notes), label="Label", value=_label(view), debounce=True),
         dmc.Switch(
-            id="excluded", label="Exclude from clustering", checked=view["id"] in view.run.settings.without, size="xs"
+            id="excluded", label="Exclude from clustering", checked=view["id"] in view.run[excluded_visitors], size="xs"
         ),
     ]
     return panel("Your marks", "Kept in the workspace.", html.Div(fields, className="fields"))

@@ -16,12 +16,11 @@ from clickscape.dashboard.figures.interests import lift_text, topic_colour, tree
 from clickscape.dashboard.report.view import ReportView
 from clickscape.pipeline.analysis import results
 from clickscape.pipeline.analysis.groups import cluster_groups
-from clickscape.pipeline.analysis.interests import EVERYONE, find_subject
+from clickscape.pipeline.analysis.interests import EVERYONE, find_subject, workspace_of
 from clickscape.pipeline.analysis.outliers import ranking
 from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.interests.profiles.lens import Lens
-from clickscape.pipeline.interests.profiles.stages import workspace_of
 from clickscape.pipeline.interests.profiles.tree import ROOT, lineage, name_of
 from clickscape.pipeline.settings import ALGORITHMS
 from clickscape.pipeline.wording import counted, percent, shortened

@@ -13,13 +13,15 @@ from clickscape.pipeline.analysis import results
 from clickscape.pipeline.analysis.events import DEFAULT_MAP, EventVectors
 from clickscape.pipeline.behaviour.evaluation.comparison import Evaluation, comparison
 from clickscape.pipeline.behaviour.events.stages import event_space
+from clickscape.pipeline.behaviour.inputs import LogRun, known_labels
 from clickscape.pipeline.behaviour.labels.known import LabelSource, labels_of_attribute, read_labels
 from clickscape.pipeline.behaviour.labels.prediction import prediction
 from clickscape.pipeline.engine.dask_cluster import dask_executor
-from clickscape.pipeline.engine.run import READING, Run
+from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
-from clickscape.pipeline.progress import Report, silent
+from clickscape.pipeline.progress import READING, Report, silent
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 
@@ -60,12 +62,12 @@ def analyze(
         return _analysis(replace(run, executor=executor), labels, progress)
 
 
-def _analysis(run: Run, labels: LabelSource | None, progress: Report) -> results.Analysis:
+def _analysis(run: LogRun, labels: LabelSource | None, progress: Report) -> results.Analysis:
     remarks: list[str] = []
     if labels is not None:
         progress(READING, 0)
-        run = run.having(labels=read_labels(labels, run.log, remarks.append))
-    run.complete(results.NEEDS if labels is None else (*results.NEEDS, prediction), progress)
+        run = run.given(known_labels, read_labels(labels, run.log, remarks.append))
+    complete(run, results.NEEDS if labels is None else (*results.NEEDS, prediction), progress)
     return results.Analysis.of(run, remarks)
 
 
@@ -86,7 +88,7 @@ def event_vectors(
         workspace,
         Settings(projection=settings.pop("projection", DEFAULT_MAP), **settings),
     )
-    run.complete([event_space], progress)
+    complete(run, [event_space], progress)
     return EventVectors(run)
 
 
@@ -109,16 +111,16 @@ def evaluate(
     """
     run = _run(source, _choices(columns, attributes, dates), workspace, Settings(**settings))
     if labels is not None:
-        run = run.having(labels=read_labels(labels, run.log, tell))
+        run = run.given(known_labels, read_labels(labels, run.log, tell))
     elif attribute:
-        run = run.having(labels=labels_of_attribute(run.log, attribute))
-    run.complete([comparison], progress)
+        run = run.given(known_labels, labels_of_attribute(run.log, attribute))
+    complete(run, [comparison], progress)
     for refusal in run[comparison]:
         tell(refusal)
     return Evaluation.so_far(run)
 
 
-def _run(source: Source, choices: Choices, workspace: Workspace | Path | str | None, settings: Settings) -> Run:
+def _run(source: Source, choices: Choices, workspace: Workspace | Path | str | None, settings: Settings) -> LogRun:
     if isinstance(source, pd.DataFrame):
         if workspace is not None:
             raise InputError("A workspace keeps the results of files. Save the DataFrame, or leave the workspace out.")

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.explanations.stages import names
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.stages import clusters, cohort
-from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.workspace.notes import ClusterNote, Notes
 
 FOLLOWS = 0.5  # Jaccard overlap; above a half, no other cluster can claim the same note
 SAME = 0.9  # an edit to a looser match is a new note, so that the cluster first written about keeps its own
 
 
-def named_clusters(run: Run) -> pd.DataFrame:
+def named_clusters(run: LogRun) -> pd.DataFrame:
     """By cluster: name (the user's, if they gave one), note and found_name."""
     table = pd.DataFrame({"name": run[names], "note": "", "found_name": run[names]})
     for cluster, (_, written) in _matches(run).items():
@@ -23,7 +23,7 @@ def named_clusters(run: Run) -> pd.DataFrame:
     return table
 
 
-def annotate(run: Run, notes: Notes, cluster: int, name: str, note: str) -> None:
+def annotate(run: LogRun, notes: Notes, cluster: int, name: str, note: str) -> None:
     """An empty name gives the cluster back the one that was found for it."""
     name = "" if name.strip() == run[names][cluster] else name.strip()
     overlap, written = _matches(run).get(cluster, (0, None))
@@ -34,7 +34,7 @@ def annotate(run: Run, notes: Notes, cluster: int, name: str, note: str) -> None
         notes.add_cluster_note(run.log.visitors.iloc[rows].tolist(), name, note.strip())
 
 
-def _matches(run: Run) -> dict[int, tuple[float, ClusterNote]]:
+def _matches(run: LogRun) -> dict[int, tuple[float, ClusterNote]]:
     found: dict[int, tuple[float, ClusterNote]] = {}
     if run.notes is None:
         return found
@@ -48,5 +48,5 @@ def _matches(run: Run) -> dict[int, tuple[float, ClusterNote]]:
     return found
 
 
-def _members(run: Run, notes: Notes, written: ClusterNote) -> np.ndarray:
+def _members(run: LogRun, notes: Notes, written: ClusterNote) -> np.ndarray:
     return np.flatnonzero(run.log.visitors.iloc[run[cohort].rows].isin(notes.visitors_of(written)))

@@ -11,8 +11,8 @@ from clickscape.pipeline.analysis.groups import did
 from clickscape.pipeline.behaviour.events.equations import find_examples, ranked
 from clickscape.pipeline.behaviour.events.stages import event_coordinates, event_space
 from clickscape.pipeline.behaviour.events.training import RAREST
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.stages import clusters, cohort, lexicon
-from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.errors import InputError
 
 DEFAULT_MAP = "pca"  # as in the paper: only a linear map keeps an equation's arrows parallel
@@ -21,7 +21,7 @@ ANSWERS = 8
 
 @dataclass(frozen=True, eq=False)
 class EventVectors:
-    run: Run
+    run: LogRun
 
     @property
     def events(self) -> pd.DataFrame:

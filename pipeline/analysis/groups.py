@@ -12,9 +12,9 @@ from scipy import sparse
 from clickscape.pipeline.analysis.cluster_notes import named_clusters
 from clickscape.pipeline.behaviour.explanations.split import Split, split, widened
 from clickscape.pipeline.behaviour.explanations.stages import measures, names, names_of, patterns
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.stages import clusters, cohort, coordinates, lexicon, vectors
-from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.errors import InputError
 
 
@@ -31,7 +31,7 @@ class Group:
         return self.key.isdecimal()
 
 
-def find_group(run: Run, key: str) -> Group:
+def find_group(run: LogRun, key: str) -> Group:
     kind, _, rest = key.partition(":")
     if kind == "lasso":
         group = Group(key, "Selection on the map", _inside(run[coordinates], polygon(rest)))
@@ -44,7 +44,7 @@ def find_group(run: Run, key: str) -> Group:
     return group
 
 
-def cluster_groups(run: Run) -> list[Group]:
+def cluster_groups(run: LogRun) -> list[Group]:
     of = run[clusters]
     return [
         Group(str(cluster), name, np.flatnonzero(of == cluster), cluster, note)
@@ -52,7 +52,7 @@ def cluster_groups(run: Run) -> list[Group]:
     ]
 
 
-def everyone_else(run: Run, group: Group) -> Group:
+def everyone_else(run: LogRun, group: Group) -> Group:
     return Group("", "Everyone else", np.delete(np.arange(len(run[clusters])), group.members))
 
 
@@ -60,7 +60,7 @@ def rest_of(whole: Group, part: Group) -> Group:
     return Group("", "The other parts", np.setdiff1d(whole.members, part.members))
 
 
-def did(run: Run, text: str) -> np.ndarray:
+def did(run: LogRun, text: str) -> np.ndarray:
     """(visitors of the log,) who did the event that has this text in the lexicon."""
     return run.remembered(measures, f"did {text}", lambda: _did(run[measures][1], run[lexicon], text))
 
@@ -72,7 +72,7 @@ def _did(deeds: sparse.csr_array, words: Lexicon, text: str) -> np.ndarray:
     return deeds @ wanted
 
 
-def split_of(run: Run, group: Group) -> Split:
+def split_of(run: LogRun, group: Group) -> Split:
     def work_out() -> Split:
         if group.is_cluster:
             siblings, pruned = everyone_else(run, group), np.empty(0, int)
@@ -87,7 +87,7 @@ def split_of(run: Run, group: Group) -> Split:
     return run.remembered(names, f"split {group.key}", work_out)
 
 
-def parts_of(run: Run, group: Group) -> list[Group]:
+def parts_of(run: LogRun, group: Group) -> list[Group]:
     """What a cluster, or a part of one, splits into. Nothing if it cannot be split."""
     parts = split_of(run, group).parts
     if not parts.any():
@@ -99,7 +99,7 @@ def parts_of(run: Run, group: Group) -> list[Group]:
     ]
 
 
-def _cluster_or_part(run: Run, key: str) -> Group:
+def _cluster_or_part(run: LogRun, key: str) -> Group:
     if re.fullmatch(r"\d+(\.\d){0,8}", key):
         parent = key.rpartition(".")[0]
         for group in parts_of(run, find_group(run, parent)) if parent else cluster_groups(run):

@@ -5,19 +5,20 @@ profile. Any other is a group's.
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.analysis.groups import find_group
 from clickscape.pipeline.analysis.visitors import row_of
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.stages import cohort, event_filter, sample, sampled
-from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.interests.profiles.browsing import Browsing
 from clickscape.pipeline.interests.profiles.lens import Lens
 from clickscape.pipeline.interests.profiles.profile import Profile
-from clickscape.pipeline.interests.profiles.stages import histories, site_pages, workspace_of
+from clickscape.pipeline.interests.profiles.stages import chosen_histories, histories, site_pages, taxonomy
 
 EVERYONE, VISITOR, HISTORY, LIVE = "everyone", "visitor:", "history:", "live:"
 
@@ -44,7 +45,7 @@ def live_ids(*keys: str) -> list[str]:
     return [key.removeprefix(LIVE) for key in keys if key.startswith(LIVE)]
 
 
-def find_subject(run: Run, key: str, lens: Lens) -> Subject:
+def find_subject(run: LogRun, key: str, lens: Lens) -> Subject:
     """`run` comes from `for_profiles`. A part of the log has its lift over all the log's other visitors."""
     if key.startswith(LIVE):
         live, profile = workspace_of(run).live, key.removeprefix(LIVE)
@@ -52,7 +53,7 @@ def find_subject(run: Run, key: str, lens: Lens) -> Subject:
     store, rest, partial = workspace_of(run).profiles, None, False
     if key.startswith(HISTORY):
         source = key.removeprefix(HISTORY)
-        name, own = store.history(source).name, run[histories][run.settings.history_ids.index(source)]
+        name, own = store.history(source).name, run[histories][run[chosen_histories].index(store.history(source))]
     elif key == EVERYONE:
         source, name, own = run.dataset, "Everyone", _page_views(run, np.empty(0, int))[1]
         partial = run[sampled] < len(run.log.visitors)
@@ -63,7 +64,7 @@ def find_subject(run: Run, key: str, lens: Lens) -> Subject:
     return Subject(key, name, source, Profile.of(own, replace(lens, pruned=store.pruned(source)), rest), partial)
 
 
-def _visitors(run: Run, key: str) -> tuple[str, np.ndarray]:
+def _visitors(run: LogRun, key: str) -> tuple[str, np.ndarray]:
     """A name, and rows of the log."""
     if key.startswith(VISITOR):
         visitor = key.removeprefix(VISITOR)
@@ -72,7 +73,7 @@ def _visitors(run: Run, key: str) -> tuple[str, np.ndarray]:
     return group.name, run[cohort].rows[group.members]
 
 
-def _page_views(run: Run, rows: np.ndarray) -> tuple[Browsing, Browsing]:
+def _page_views(run: LogRun, rows: np.ndarray) -> tuple[Browsing, Browsing]:
     """Those of some visitors, and the others’, in the sample. A single visitor is looked up wherever they are."""
     log, site, count = run[sample], run[site_pages], run.log.batch_of(run[sampled])
     page_of, theirs = np.concatenate(site.page_of[:count]), np.isin(log.owner, rows, kind="table")
@@ -86,3 +87,12 @@ def _page_views(run: Run, rows: np.ndarray) -> tuple[Browsing, Browsing]:
 def _browsing(pages: pd.DataFrame, page_of: np.ndarray, log: EventLog, kept: np.ndarray | bool) -> Browsing:
     page = page_of[log.code]
     return Browsing(pages, page, log.time.view("datetime64[us]")).where((page >= 0) & kept)
+
+
+def workspace_of(run: LogRun) -> Any:
+    return run.workspace
+
+
+def for_profiles(run: LogRun, ids: Any = ()) -> LogRun:
+    kept = tuple(run.workspace.profiles.history(each) for each in sorted(set(ids)))
+    return run.given(taxonomy, run.workspace.taxonomy()).given(chosen_histories, kept)

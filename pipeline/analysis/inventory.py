@@ -5,36 +5,37 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.behaviour.inputs import LogRun, ignored_events, renamed_events
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.behaviour.stages import whole_lexicon
 from clickscape.pipeline.engine.arrays import hashes
-from clickscape.pipeline.engine.run import Run, stage
+from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.ingest.log.events import EventLog
 
 
-def period(run: Run) -> tuple[pd.Timestamp, pd.Timestamp]:
+def period(run: LogRun) -> tuple[pd.Timestamp, pd.Timestamp]:
     first, last = run.log.period
     return pd.Timestamp(first, unit="us"), pd.Timestamp(last, unit="us")
 
 
 @stage(whole_lexicon, step="Counting events and pages")
-def contents(run: Run) -> tuple[pd.DataFrame, pd.DataFrame]:
+def contents(run: LogRun) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The events (text, type, events) and the pages (url, path, name, events, urls), the commonest first."""
     actions, pages, urls = map(pd.concat, zip(*run.each_batch(partial(_counted, run[whole_lexicon])), strict=True))
     pages = _summed(pages, "template").join(urls.groupby("template")["url"].nunique().rename("urls"))
     return _summed(actions, "text").reset_index(), pages.reset_index(drop=True)
 
 
-def event_table(run: Run) -> pd.DataFrame:
+def event_table(run: LogRun) -> pd.DataFrame:
     """text, type, events, name (the user's, or empty) and ignored, the commonest first."""
     table = run[contents][0]
-    names = table["text"].map(dict(run.settings.renamed)).astype("str").fillna("")
-    return table.assign(name=names, ignored=table["text"].isin(run.settings.ignored))
+    names = table["text"].map(dict(run[renamed_events])).astype("str").fillna("")
+    return table.assign(name=names, ignored=table["text"].isin(run[ignored_events]))
 
 
 @stage(contents, settings="url_clusters", step="Grouping URLs")
-def template_table(run: Run) -> pd.DataFrame:
+def template_table(run: LogRun) -> pd.DataFrame:
     """path (the template), name, urls (that it stands for), events, and cluster (the paper's, from 1)."""
     pages = run[contents][1]
     url, count = pages["url"], run.settings.url_clusters

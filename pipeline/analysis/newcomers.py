@@ -14,10 +14,10 @@ from clickscape.pipeline.behaviour.clusters.sweep import joining
 from clickscape.pipeline.behaviour.embeddings.embed import apply_embedding
 from clickscape.pipeline.behaviour.embeddings.neural import NeuralEmbedding
 from clickscape.pipeline.behaviour.explanations.stages import names
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.outliers.score import ranked_among, score_batch
 from clickscape.pipeline.behaviour.outliers.stages import outlier_model, outliers
 from clickscape.pipeline.engine.arrays import Vectors
-from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.wording import counted
@@ -25,7 +25,7 @@ from clickscape.pipeline.wording import counted
 NEEDS = (stages.coordinates, stages.clusters, names, outliers)
 
 
-def visitor_result(run: Run, visitor: str) -> pd.DataFrame:
+def visitor_result(run: LogRun, visitor: str) -> pd.DataFrame:
     """Their row of `visitor_table`."""
     row = row_of(run, visitor)
     member = np.flatnonzero(run[stages.cohort].rows == row)
@@ -34,12 +34,12 @@ def visitor_result(run: Run, visitor: str) -> pd.DataFrame:
     return tabled(run, about, scores, member * 0, run[stages.clusters][member], run[stages.coordinates][member])
 
 
-def score_events(run: Run, events: pd.DataFrame, columns: Mapping[str, str] | None = None) -> pd.DataFrame:
+def score_events(run: LogRun, events: pd.DataFrame, columns: Mapping[str, str] | None = None) -> pd.DataFrame:
     """The columns of `visitor_table` for the visitors of `events`, each taken as new. Nothing is refitted or kept."""
     reading = read_events(events, columns, attributes=())
     for skip in reading.skipped.itertuples():
         raise InputError(f"{counted(skip.rows, 'event')} cannot be scored: {skip.reason} (as in {skip.example}).")
-    log, judged = reading.log, run[outlier_model]
+    log, judged = reading.whole, run[outlier_model]
     scores = ranked_among(
         score_batch(judged.norms, *run[stages.lexicon_extender](log), explain_all=True), judged.scores
     )
@@ -48,14 +48,14 @@ def score_events(run: Run, events: pd.DataFrame, columns: Mapping[str, str] | No
     return tabled(run, about, scores, rows, *_placed(run, apply_embedding(run[stages.embedding], sequences, rows)))
 
 
-def _placed(run: Run, new: Vectors) -> tuple[np.ndarray, np.ndarray]:
+def _placed(run: LogRun, new: Vectors) -> tuple[np.ndarray, np.ndarray]:
     """Clusters and places, from those of the visitors whom the clusters were fitted on."""
     known, vectors = _known(run)
     clusters = joining(new, vectors, run[stages.clusters][known], run.settings.algorithm)
     return clusters, placed_among(new, vectors, run[stages.coordinates][known])
 
 
-def _known(run: Run) -> tuple[np.ndarray, Vectors]:
+def _known(run: LogRun) -> tuple[np.ndarray, Vectors]:
     """Some members of the cohort, and their vectors under the model as it is now."""
     model = run[stages.embedding]
     if not isinstance(model, NeuralEmbedding):

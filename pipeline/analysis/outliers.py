@@ -4,22 +4,25 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.analysis.results import visitor_table
+from clickscape.pipeline.behaviour.inputs import LogRun, excluded_visitors
 from clickscape.pipeline.behaviour.outliers.stages import outlier_model, outliers, signals
 from clickscape.pipeline.behaviour.outliers.stretches import stretch_counts
 from clickscape.pipeline.behaviour.stages import visit_of
 from clickscape.pipeline.engine.arrays import similarity
-from clickscape.pipeline.engine.run import Run
 
 ALIKE = 50
 
 
-def ranking(run: Run, like: int | None = None) -> pd.DataFrame:
+def ranking(run: LogRun, like: int | None = None) -> pd.DataFrame:
     """Visitors who have a reason or a mark, oddest first, by row of the log: rank, the columns of visitor_table,
     signal, odd, verdict and excluded. With `like`, those most like that visitor instead, and their `likeness`."""
     scores, table = run[outliers], visitor_table(run)
     table.insert(0, "rank", ranks(run))
     table[["signal", "odd"]] = scores[["signal", "odd"]]
-    verdicts, excluded = run.notes.marks("verdict").to_dict() if run.notes else {}, run.excluded
+    verdicts, excluded = (
+        run.notes.marks("verdict").to_dict() if run.notes else {},
+        run.log.visitors.isin(run[excluded_visitors]).to_numpy(),
+    )
     if like is None:
         more = {}
         table = table[(table["outlier_reason"] != "") | table["visitor"].isin(verdicts) | excluded].sort_values("rank")
@@ -30,7 +33,7 @@ def ranking(run: Run, like: int | None = None) -> pd.DataFrame:
     return table.assign(verdict=ids.map(verdicts).astype("str").fillna(""), excluded=excluded[table.index], **more)
 
 
-def ranks(run: Run) -> np.ndarray:
+def ranks(run: LogRun) -> np.ndarray:
     """(visitors of the log,) from 1 for the oddest."""
 
     def rank() -> np.ndarray:
@@ -39,7 +42,7 @@ def ranks(run: Run) -> np.ndarray:
     return run.remembered(outliers, "ranks", rank)
 
 
-def _likeness(run: Run, row: int) -> pd.Series:
+def _likeness(run: LogRun, row: int) -> pd.Series:
     """From 0 to 1: the events in the odd stretch, their types, and the signal, in equal parts.
 
     Types count so that a rage click finds rage clicks on other buttons too.

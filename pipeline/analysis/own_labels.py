@@ -2,9 +2,9 @@
 
 import pandas as pd
 
+from clickscape.pipeline.behaviour.inputs import Labels
 from clickscape.pipeline.behaviour.labels.known import NOT_SURE, check_classes
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.settings import Labels
 from clickscape.pipeline.workspace.notes import Notes
 
 

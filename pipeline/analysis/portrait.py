@@ -14,9 +14,9 @@ from clickscape.pipeline.behaviour.explanations.contrast import contrast, tellin
 from clickscape.pipeline.behaviour.explanations.habits import typical
 from clickscape.pipeline.behaviour.explanations.journeys import Journeys, drop_offs, journeys
 from clickscape.pipeline.behaviour.explanations.stages import habits, patterns
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.stages import cohort, lexicon, sample, vectors
 from clickscape.pipeline.engine.arrays import dense, similarity
-from clickscape.pipeline.engine.run import Run
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ T = TypeVar("T")
 class Portrait:
     """Habits and attributes are of all members. Patterns and journeys are of those in the sample."""
 
-    run: Run
+    run: LogRun
     group: Group
     other: Group
 

@@ -14,11 +14,12 @@ from clickscape.pipeline.analysis.groups import cluster_groups, everyone_else
 from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.explanations.stages import names
+from clickscape.pipeline.behaviour.inputs import LogRun, excluded_visitors, known_labels
 from clickscape.pipeline.behaviour.labels.prediction import label_columns, prediction
 from clickscape.pipeline.behaviour.labels.quality import label_summary
 from clickscape.pipeline.behaviour.outliers.stages import outliers
-from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.export import to_csv, write_output
+from clickscape.pipeline.privacy.quotes import unquoted
 from clickscape.pipeline.wording import counted, percent
 
 NEEDS = (stages.coordinates, stages.clusters, stages.stability, names, outliers, stages.permutation_test)
@@ -34,9 +35,9 @@ class Analysis:
     summary: dict[str, Any]
 
     @classmethod
-    def of(cls, run: Run, label_remarks: Sequence[str] = ()) -> "Analysis":
+    def of(cls, run: LogRun, label_remarks: Sequence[str] = ()) -> "Analysis":
         visitors, about = visitor_table(run), summary(run)
-        if run.settings.labels.visitors:
+        if run[known_labels].visitors:
             visitors = visitors.join(label_columns(run))
             told = {"method": run.settings.label_method, "remarks": list(label_remarks)}
             about["labels"] = told | label_summary(run[prediction])
@@ -49,14 +50,14 @@ class Analysis:
             write_output(Path(folder, name), text)
 
 
-def visitor_table(run: Run) -> pd.DataFrame:
+def visitor_table(run: LogRun) -> pd.DataFrame:
     """A row for every visitor in the input, in the log's order. Those set aside have cluster -1 and no place."""
     about = pd.DataFrame({"visitor": run.log.visitors, "events": run.log.lengths})
     return tabled(run, about, run[outliers], run[stages.cohort].rows, run[stages.clusters], run[stages.coordinates])
 
 
 def tabled(
-    run: Run, about: pd.DataFrame, scores: pd.DataFrame, rows: np.ndarray, found: np.ndarray, dots: np.ndarray
+    run: LogRun, about: pd.DataFrame, scores: pd.DataFrame, rows: np.ndarray, found: np.ndarray, dots: np.ndarray
 ) -> pd.DataFrame:
     """Of the visitors (visitor, events), those in `rows` have the clusters `found` and the places `dots`."""
     clusters, places = np.full(len(about), SET_ASIDE), np.full((len(about), 2), np.nan, np.float32)
@@ -65,17 +66,17 @@ def tabled(
         cluster=clusters,
         cluster_name=pd.array([*named_clusters(run)["name"], "Set aside"], "str").take(clusters),
         outlier_score=scores["score"],
-        outlier_reason=scores["reason"],
+        outlier_reason=unquoted(scores["reason"]),
         x=places[:, 0],
         y=places[:, 1],
     )
 
 
-def cluster_portraits(run: Run) -> list[Portrait]:
+def cluster_portraits(run: LogRun) -> list[Portrait]:
     return [Portrait(run, group, everyone_else(run, group)) for group in cluster_groups(run)]
 
 
-def cluster_table(run: Run) -> pd.DataFrame:
+def cluster_table(run: LogRun) -> pd.DataFrame:
     """A row for each cluster, the largest first. `share` is of those clustered, and `patterns` sets it apart."""
     portraits, named = cluster_portraits(run), named_clusters(run)
     sizes, typical = np.bincount(run[stages.clusters]), pd.DataFrame([portrait.habits for portrait in portraits])
@@ -96,7 +97,7 @@ def cluster_table(run: Run) -> pd.DataFrame:
     )
 
 
-def stabilities(run: Run) -> np.ndarray:
+def stabilities(run: LogRun) -> np.ndarray:
     return run[stages.stability][run[stages.k] - 1, : run[stages.clusters].max() + 1]
 
 
@@ -104,7 +105,7 @@ def _in_words(pattern: Any) -> str:
     return f"{pattern.text} ({percent(pattern.here)} here, {percent(pattern.elsewhere)} elsewhere)"
 
 
-def silhouette_table(run: Run) -> pd.DataFrame:
+def silhouette_table(run: LogRun) -> pd.DataFrame:
     """cluster, silhouette: a row for each visitor of a sample."""
     sweep = run[stages.sweep]
     values = sweep.silhouettes[run[stages.k] - 1]
@@ -135,7 +136,7 @@ def remarks(about: dict[str, Any]) -> list[str]:
     return found
 
 
-def curve_table(run: Run) -> pd.DataFrame:
+def curve_table(run: LogRun) -> pd.DataFrame:
     """k, sse, silhouette, for k from 2."""
     sweep = run[stages.sweep]
     table = pd.DataFrame(
@@ -144,8 +145,8 @@ def curve_table(run: Run) -> pd.DataFrame:
     return table.iloc[1:].reset_index(drop=True)
 
 
-def summary(run: Run) -> dict[str, Any]:
-    log, skipped, cohort, sweep = run.log, run.reading.skipped, run[stages.cohort], run[stages.sweep]
+def summary(run: LogRun) -> dict[str, Any]:
+    log, skipped, cohort, sweep = run.log, run.log.skipped, run[stages.cohort], run[stages.sweep]
     return {
         "events_read": log.events,
         "events_skipped": int(skipped["rows"].sum()),
@@ -153,7 +154,7 @@ def summary(run: Run) -> dict[str, Any]:
         "events_filtered": log.events - int(run[stages.lengths].sum()),
         "visitors": len(log.visitors),
         "visitors_set_aside": len(log.visitors) - len(cohort.rows),
-        "visitors_excluded": int(run.excluded.sum()),
+        "visitors_excluded": int(run.log.visitors.isin(run[excluded_visitors]).to_numpy().sum()),
         "visitors_sampled": run[stages.sampled],
         "min_events": cohort.min_events,
         "k": run[stages.k],

@@ -1,4 +1,4 @@
-"""What is fitted on a sample, in the form that is applied to a batch: here, on another machine, or to new events."""
+"""Transformers: fitted on the sample, and applied to a batch here, on another machine, or to new events."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,13 +21,14 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class EventFilter:
-    """Keeps the events of interest."""
+    """Keeps the events of interest: those that the URL and date filters let through, and that are not ignored."""
 
     settings: Settings
-    whole: Lexicon | None  # in whose words events are ignored, if any are
+    ignored: tuple[str, ...]  # events, by their texts in `whole`
+    whole: Lexicon | None  # needed only if any event is ignored
 
     def __call__(self, batch: EventLog) -> EventLog:
-        kept = without_ignored(batch, self.whole, self.settings.ignored) if self.whole else batch
+        kept = without_ignored(batch, self.whole, self.ignored) if self.whole else batch
         return events_of_interest(kept, self.settings)
 
     def lengths(self, batch: EventLog) -> np.ndarray:
@@ -36,7 +37,7 @@ class EventFilter:
 
 @dataclass(frozen=True, eq=False)
 class LexiconExtender:
-    """Gives a batch's events of interest their lexicon."""
+    """Filters a batch, and extends the sample's lexicon to the pages and events that only this batch has."""
 
     event_filter: EventFilter
     lexicon: Lexicon
@@ -47,20 +48,24 @@ class LexiconExtender:
         return log, extended(self.lexicon, log, self.renamed)
 
     def then(self, function: Callable[[EventLog, Lexicon], T], batch: EventLog) -> T:
+        """`function` of the filtered batch and its lexicon."""
         return function(*self(batch))
 
 
 @dataclass(frozen=True, eq=False)
 class Tokeniser:
+    """Turns a batch into sequences of tokens, and those into vectors."""
+
     event_filter: EventFilter
     settings: Settings
     min_events: int
+    excluded: tuple[str, ...]  # visitors' ids
     url_clusters: UrlClusters
 
     def __call__(self, batch: EventLog) -> tuple[Sequences, np.ndarray]:
         """Everyone's sequences, and the rows of those who are clustered."""
         log = self.event_filter(batch)
-        rows = admitted(log.visitors, log.lengths, self.min_events, self.settings.without)
+        rows = admitted(log.visitors, log.lengths, self.min_events, self.excluded)
         return build_sequences(log, self.settings, self.url_clusters), rows
 
     def vectors(self, embedding: Embedding, batch: EventLog) -> Vectors:

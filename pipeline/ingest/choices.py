@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.ingest.log.batches import Reading
+from clickscape.pipeline.ingest.log.batches import BatchedLog
 from clickscape.pipeline.ingest.read import read_events
 
 DAY_FIRST = {None: None, "day-first": True, "month-first": False}
@@ -21,7 +21,7 @@ class Choices:
     attributes: tuple[str, ...] | None = None
     dates: str | None = None
 
-    def read(self, source: pd.DataFrame | Sequence[Path]) -> Reading:
+    def read(self, source: pd.DataFrame | Sequence[Path]) -> BatchedLog:
         if self.dates not in DAY_FIRST:
             raise InputError(f"dates is day-first or month-first, not “{self.dates}”.")
         return read_events(source, self.columns, self.attributes, DAY_FIRST[self.dates])

@@ -8,7 +8,7 @@ import pandas as pd
 from clickscape.pipeline.engine.arrays import hashes
 from clickscape.pipeline.engine.prefetch import prefetched
 from clickscape.pipeline.engine.scratch import needing_room
-from clickscape.pipeline.ingest.log.batches import BatchedLog, Reading, Span, spans_for
+from clickscape.pipeline.ingest.log.batches import BatchedLog, Span, spans_for
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.log.stored import LogBuilder
 from clickscape.pipeline.ingest.scanning.assemble import IDLE
@@ -17,13 +17,13 @@ from clickscape.pipeline.ingest.scanning.skips import Skip, summarise
 OVERLAP = "already in the dataset"
 
 
-def merged(old: Reading, new: Reading, name: str) -> Reading:
+def merged(old: BatchedLog, new: BatchedLog, name: str) -> BatchedLog:
     """An event is in the overlap if both have it, for the same visitor at the same time. `name` is the new file's."""
-    log = _by_range(old.batched, new.batched)
-    skips = [Skip(*row) for reading in (old, new) for row in reading.skipped.itertuples(index=False)]
-    if repeated := old.batched.events + new.batched.events - log.events:
+    log = _by_range(old, new)
+    skips = [Skip(*row) for each in (old, new) for row in each.skipped.itertuples(index=False)]
+    if repeated := old.events + new.events - log.events:
         skips.append(Skip(OVERLAP, repeated, name))
-    return Reading(log, summarise(skips), pd.concat([old.skipped_rows, new.skipped_rows], ignore_index=True))
+    return log.with_skips(summarise(skips), pd.concat([old.skipped_rows, new.skipped_rows], ignore_index=True))
 
 
 def _by_range(old: BatchedLog, new: BatchedLog) -> BatchedLog:

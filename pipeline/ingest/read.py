@@ -21,7 +21,7 @@ from clickscape.pipeline.ingest.columns.plan import make_plan, no_events
 from clickscape.pipeline.ingest.duck import connect
 from clickscape.pipeline.ingest.files import opening
 from clickscape.pipeline.ingest.files.formats import frame
-from clickscape.pipeline.ingest.log.batches import BatchedLog, Reading, Span, spans_for
+from clickscape.pipeline.ingest.log.batches import BatchedLog, Span, spans_for
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.log.stored import LogBuilder
 from clickscape.pipeline.ingest.scanning.assemble import assemble
@@ -37,7 +37,7 @@ def read_events(
     columns: Mapping[str, str] | None = None,
     attributes: Sequence[str] | None = None,
     day_first: bool | None = None,
-) -> Reading:
+) -> BatchedLog:
     """Read a DataFrame or some files as one log.
 
     `columns` names the column of a role that is not recognised, or "" to leave the role unused. `attributes` names
@@ -59,7 +59,7 @@ def read_events(
         for name in attributes or ():
             roles.check_column(list(tables), name, "Pick the attributes among them.")
         skipped = [skip for some in skips for skip in some]
-        return Reading(_batched(scanned, attributes is not None), summarise(skipped), list_rows(skipped))
+        return _batched(scanned, attributes is not None).with_skips(summarise(skipped), list_rows(skipped))
 
 
 def _batched(sources: Sequence[Source], picked: bool) -> BatchedLog:

@@ -16,7 +16,7 @@ from filelock import FileLock
 from clickscape.pipeline.engine.prefetch import prefetched
 from clickscape.pipeline.engine.scratch import needing_room
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.ingest.log.batches import Batch, BatchedLog, Reading
+from clickscape.pipeline.ingest.log.batches import Batch, BatchedLog
 from clickscape.pipeline.ingest.log.stored import Stored, intact
 from clickscape.pipeline.workspace.fingerprints import digest
 
@@ -63,15 +63,15 @@ class Datasets:
         found = [self[folder.name] for folder in self._folder.iterdir() if folder.name in self]
         return sorted(found, key=lambda dataset: dataset.name)
 
-    def save(self, dataset: Dataset, reading: Reading | None = None) -> None:
-        """All or nothing: replacing `dataset.json` is what makes it count. Without a `reading`, the events stay."""
+    def save(self, dataset: Dataset, log: BatchedLog | None = None) -> None:
+        """All or nothing: replacing `dataset.json` is what makes it count. Without a `log`, the events stay."""
         home = self._folder / dataset.id
         with needing_room(self._folder), self.writing:
             self._sweep()
             with tempfile.TemporaryDirectory(prefix=DRAFT, dir=self._folder) as scratch:
                 Path(scratch, ABOUT).write_text(json.dumps(asdict(dataset)), encoding="utf-8")
-                if reading:
-                    _write(reading, Path(scratch, dataset.version))
+                if log:
+                    _write(log, Path(scratch, dataset.version))
                     home.mkdir(exist_ok=True)
                     Path(scratch, dataset.version).rename(home / dataset.version)
                 Path(scratch, ABOUT).replace(home / ABOUT)
@@ -82,13 +82,13 @@ class Datasets:
             (self._folder / self[identifier].id / ABOUT).unlink()
             self._sweep()
 
-    def read(self, identifier: str, version: str = "") -> Reading:
+    def read(self, identifier: str, version: str = "") -> BatchedLog:
         """The latest version, unless one is named. The events stay on disk until their batch is loaded."""
         folder = (self._folder / identifier / (version or self[identifier].version)).absolute()
         with intact(folder):
             count = int((folder / BATCHES / COUNT).read_text(encoding="utf-8"))
             skips = [pd.read_parquet(folder / f"{name}.parquet") for name in ("skipped", "skipped_rows")]
-        return Reading(BatchedLog.over([Stored(folder / BATCHES / str(i)) for i in range(count)]), *skips)
+        return BatchedLog.over([Stored(folder / BATCHES / str(i)) for i in range(count)]).with_skips(*skips)
 
     def _sweep(self) -> None:
         """Removes earlier versions, and what a killed import left behind."""
@@ -108,7 +108,7 @@ def write_batches(batches: Iterable[Batch], folder: Path) -> None:
         (folder / COUNT).write_text(str(len(list(written))), encoding="utf-8")
 
 
-def _write(reading: Reading, folder: Path) -> None:
-    write_batches(reading.batched.batches, folder / BATCHES)
-    reading.skipped.to_parquet(folder / "skipped.parquet", index=False)
-    reading.skipped_rows.to_parquet(folder / "skipped_rows.parquet", index=False)
+def _write(log: BatchedLog, folder: Path) -> None:
+    write_batches(log.batches, folder / BATCHES)
+    log.skipped.to_parquet(folder / "skipped.parquet", index=False)
+    log.skipped_rows.to_parquet(folder / "skipped_rows.parquet", index=False)

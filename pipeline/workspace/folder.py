@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
+from clickscape.pipeline.behaviour.inputs import LogRun, excluded_visitors, ignored_events, renamed_events
 from clickscape.pipeline.engine.cache import Cache
 from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
-from clickscape.pipeline.ingest.log.batches import Reading
+from clickscape.pipeline.ingest.log.batches import BatchedLog
 from clickscape.pipeline.ingest.merge import merged
 from clickscape.pipeline.interests.ontology.store import Ontology
+from clickscape.pipeline.interests.profiles.stages import Taxonomy
 from clickscape.pipeline.interests.profiles.store import ProfileStore
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.datasets import Dataset, Datasets
@@ -58,8 +60,8 @@ class Workspace:
         added = fingerprint(files, choices, self.cache)
         with self.datasets.writing:
             if added not in (dataset := self.datasets[identifier]).imports:
-                reading = merged(self.datasets.read(identifier), choices.read(files), name_of_files(files))
-                self.datasets.save(replace(dataset, imports=(*dataset.imports, added)), reading)
+                log = merged(self.datasets.read(identifier), choices.read(files), name_of_files(files))
+                self.datasets.save(replace(dataset, imports=(*dataset.imports, added)), log)
         return self.datasets[identifier]
 
     def delete(self, identifier: str) -> None:
@@ -67,13 +69,13 @@ class Workspace:
         self.notes(identifier).erase()
         self.cache.clear()  # results hold visitors' ids and events too, under keys that do not tell whose
 
-    def run(self, dataset: str, settings: Settings) -> Run:
+    def run(self, dataset: str, settings: Settings) -> LogRun:
         version = self.datasets[dataset].version
         return self._run(dataset, version, partial(self.datasets.read, dataset, version), settings)
 
     @property
     def profiles(self) -> ProfileStore:
-        return ProfileStore(self.folder / "notes" / "profiles.sqlite", self.cache)
+        return ProfileStore(self.folder / "notes" / "profiles.sqlite")
 
     @cached_property
     def live(self) -> "Live":
@@ -84,9 +86,9 @@ class Workspace:
     def notes(self, dataset: str) -> Notes:
         return Notes(self.folder / "notes" / "notes.sqlite", dataset)
 
-    def run_on_files(self, files: Sequence[Path], choices: Choices, settings: Settings) -> Run:
+    def run_on_files(self, files: Sequence[Path], choices: Choices, settings: Settings) -> LogRun:
         """Shares its results and notes with the dataset of the same files, but keeps no copy of their events."""
-        read: Callable[[], Reading] = partial(choices.read, files)
+        read: Callable[[], BatchedLog] = partial(choices.read, files)
         if early := unhashed_bytes(files, self.cache) > SLOW_TO_HASH:
             pool = ThreadPoolExecutor(1)
             read = pool.submit(read).result  # new files are read while they are hashed
@@ -96,12 +98,17 @@ class Workspace:
             return self.run(identifier, settings)
         return self._run(identifier, identifier, read, settings)
 
-    def _run(self, dataset: str, version: str, read: Callable[[], Reading], settings: Settings) -> Run:
+    def taxonomy(self) -> Taxonomy:
+        """The ontology and the corrections as they are now."""
+        return Taxonomy(self.ontology, self.ontology.about.id, self.profiles.corrections())
+
+    def _run(self, dataset: str, version: str, read: Callable[[], BatchedLog], settings: Settings) -> LogRun:
+        """A run that is given what users have written about the dataset."""
         notes = self.notes(dataset)
         renamed, ignored = notes.event_edits()
-        without = (*settings.without, *notes.marks("excluded").index)
-        settings = replace(settings, without=without, renamed=renamed, ignored=ignored)
-        return Run(dataset, read, settings, self.cache, notes, self, version)
+        run = Run(f"{dataset} {version}", read, settings, self.cache, dataset=dataset, notes=notes, workspace=self)
+        run = run.given(renamed_events, renamed).given(ignored_events, ignored)
+        return run.given(excluded_visitors, tuple(sorted(notes.marks("excluded").index)))
 
 
 def name_of_files(files: Sequence[Path]) -> str:

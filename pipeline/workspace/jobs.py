@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from clickscape.pipeline.engine.run import Run, Stage
+from clickscape.pipeline.behaviour.inputs import LogRun
+from clickscape.pipeline.engine.stage import Stage
 from clickscape.pipeline.workspace.worker import Analyse, CompileUmap, Outcome, Task, work
 
 ABANDONED_SECONDS = 4  # a job that no page has asked about for this long gives way to one that is wanted
@@ -124,7 +125,7 @@ class Jobs:
         self._jobs: dict[frozenset[str], Job] = {}
         self._guard = threading.RLock()
 
-    def ask(self, run: Run, wanted: Sequence[Stage[Any]], *, again: bool = False) -> Job | None:
+    def ask(self, run: LogRun, wanted: Sequence[Stage[Any]], *, again: bool = False) -> Job | None:
         """The job that works out `wanted`, started if need be, or None if all is there.
 
         A failed or cancelled job stays so until it is asked for `again`.
@@ -140,12 +141,14 @@ class Jobs:
             if job is None or job.state == "done" or (again and job.state != "working"):
                 attempt = job.attempt + 1 if job and job.state == "done" else 1
                 names = tuple((each.function.__module__, each.function.__name__) for each in missing)
-                job = self._jobs[_key(run, wanted)] = Job(Analyse(run.dataset, run.settings, names), attempt=attempt)
+                job = self._jobs[_key(run, wanted)] = Job(
+                    Analyse(run.dataset, run.settings, run.inputs, names), attempt=attempt
+                )
                 umap = run.settings.projection == "umap" and any(map(_needs_map, missing))
                 (self.umap_lane() if umap else self._lanes["main"]).add(job)
         return job
 
-    def find(self, run: Run, wanted: Sequence[Stage[Any]]) -> Job | None:
+    def find(self, run: LogRun, wanted: Sequence[Stage[Any]]) -> Job | None:
         """The job for `wanted`, if one was ever started. Asking shows that someone still waits for it."""
         if job := self._jobs.get(_key(run, wanted)):
             job.asked = time.monotonic()
@@ -173,9 +176,9 @@ class Jobs:
             lane.close()
 
 
-def _key(run: Run, wanted: Sequence[Stage[Any]]) -> frozenset[str]:
+def _key(run: LogRun, wanted: Sequence[Stage[Any]]) -> frozenset[str]:
     return frozenset(run.key(earlier) for each in wanted for earlier in each.lineage if earlier.step)
 
 
 def _needs_map(wanted: Stage[Any]) -> bool:
-    return any("projection" in earlier.settings for earlier in wanted.lineage)
+    return "projection" in wanted.all_settings

@@ -6,17 +6,18 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from clickscape.pipeline.behaviour.clusters.maps import warm_up
-from clickscape.pipeline.engine.run import READING
+from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
-from clickscape.pipeline.progress import Report
+from clickscape.pipeline.progress import READING, Report
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 
@@ -27,14 +28,15 @@ RESTART_SECONDS = 4  # unless work comes, a map that is already stored has the c
 class Analyse:
     dataset: str
     settings: Settings
+    inputs: Mapping[str, Any]
     stages: tuple[tuple[str, str], ...]  # module and name
 
     def __call__(self, workspace: Workspace, report: Report) -> None:
         wanted = [getattr(importlib.import_module(module), name) for module, name in self.stages]
-        run = workspace.run(self.dataset, self.settings)
+        run = replace(workspace.run(self.dataset, self.settings), inputs=self.inputs)
         for each in wanted:
             run.cache.restore(run.key(each))
-        run.complete(wanted, report)
+        complete(run, wanted, report)
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import CHROMIUM, launched, serving
+from clickscape.pipeline.analysis.interests import for_profiles
 from clickscape.pipeline.analysis.results import NEEDS
+from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.ingest.choices import Choices
-from clickscape.pipeline.interests.profiles.stages import for_profiles, site_pages
+from clickscape.pipeline.interests.profiles.stages import site_pages
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
@@ -36,7 +38,7 @@ def site_log(tmp_path_factory):
 def analysed(site_log, tmp_path_factory):
     """A workspace that has the log's default results."""
     workspace = Workspace(tmp_path_factory.mktemp("analysed"))
-    for_profiles(workspace.run(workspace.add([site_log], Choices()).id, Settings())).complete([*NEEDS, site_pages])
+    complete(for_profiles(workspace.run(workspace.add([site_log], Choices()).id, Settings())), [*NEEDS, site_pages])
     return workspace.folder
 
 

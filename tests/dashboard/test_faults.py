@@ -12,6 +12,7 @@ from benchmarks.faults import Trial, recoveries
 from benchmarks.live_server import Server
 from clickscape.pipeline.analysis import results
 from clickscape.pipeline.engine import cache
+from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
@@ -31,7 +32,7 @@ def entries(trial):
 
 
 def completed(trial):
-    Workspace(trial.folder).run(trial.dataset, Settings()).complete(results.NEEDS)
+    complete(Workspace(trial.folder).run(trial.dataset, Settings()), results.NEEDS)
     return trial.state()
 
 
@@ -77,7 +78,7 @@ def test_eviction_keeps_to_the_limit_and_spares_what_users_wrote(trial, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(cache, "DISK_LIMIT", before)
         for model in ("binary", "FB-1", "FB-1-2/8"):
-            Workspace(trial.folder).run(trial.dataset, Settings(model=model, projection="pca")).complete(results.NEEDS)
+            complete(Workspace(trial.folder).run(trial.dataset, Settings(model=model, projection="pca")), results.NEEDS)
     assert sum(entry.stat().st_size for entry in entries(trial)) <= before
     assert Workspace(trial.folder).run(trial.dataset, Settings()).missing(results.NEEDS)
     assert completed(trial) == trial.expected

@@ -14,6 +14,7 @@ from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.view import Services
 from clickscape.pipeline.analysis.cluster_notes import annotate
 from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.log import batches
 from clickscape.pipeline.workspace.folder import Workspace
@@ -73,7 +74,7 @@ def answers(services):
 
     def opened(path, **params):
         search, page = f"?{urlencode(params | {'projection': 'pca', 'k': 2})}", {p.path: p for p in PAGES}[path]
-        replace(page.run(services.view(search)), stored_only=False).complete(page.needs)
+        complete(replace(page.run(services.view(search)), stored_only=False), page.needs)
         values = {"url": {"pathname": path, "search": search}, "poll": {"n_intervals": 0}}
         laid_out = call(next(each for each in callbacks if "laid-out.data" in each["output"]), values)
         shown = [each for each in callbacks if f'"id":"{each["output"].strip(".").split(".")[0]}"' in laid_out]

@@ -14,9 +14,11 @@ from clickscape.pipeline.analysis import results
 from clickscape.pipeline.analysis.cluster_notes import annotate
 from clickscape.pipeline.analysis.masking.run import HIDDEN_REASON, masked
 from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
+from tests.pipeline.runs import changed
 from tests.telltale import PATIENT, SCRAPER, telltale_log, told
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
@@ -36,7 +38,7 @@ def run(folder):
     dataset = workspace.add([folder / "log.csv"], Choices()).id
     workspace.notes(dataset).edit_event("Clicked “More”", "Read on", False)
     run = workspace.run(dataset, Settings(k=3, projection="pca"))
-    run.complete(results.NEEDS)
+    complete(run, results.NEEDS)
     annotate(run, run.notes, 0, HOSTILE, f"Ask {SCRAPER} why")
     run.notes.mark("verdict", [SCRAPER], "suspicious")
     return run
@@ -110,6 +112,6 @@ def test_masking_changes_no_result_and_takes_no_edit(run, report):
     shown = masked(run.having(k=4))
     assert (shown[stages.clusters] == run.having(k=4)[stages.clusters]).all()
     assert shown.log.visitors.equals(masked(run).log.visitors) and list(shown.log.attributes) == ["plan"]
-    assert results.summary(masked(run.having(without=(PATIENT,))))["visitors_excluded"] == 1
+    assert results.summary(masked(changed(run, without=(PATIENT,))))["visitors_excluded"] == 1
     with pytest.raises(InputError, match="presenting"):
         shown.notes.mark("verdict", [PATIENT], "fine")

@@ -31,7 +31,7 @@ def two_kinds():
 
 
 def sequences_of(events, **settings):
-    return build_sequences(read_events(events).log, Settings(**settings))
+    return build_sequences(read_events(events).whole, Settings(**settings))
 
 
 def spelled(sequences):

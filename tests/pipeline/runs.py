@@ -13,6 +13,7 @@ from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.log.batches import BatchedLog
 from clickscape.pipeline.ingest.read import read_events
+from clickscape.pipeline.privacy.quotes import unquoted
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 from tests.pipeline.ingest.reading import read_columns
@@ -20,16 +21,24 @@ from tests.pipeline.logs import random_paths, visits
 
 
 def run_of(events, **settings):
-    return Run("frame", partial(read_events, events), Settings(**{"projection": "pca", "min_events": 1} | settings))
+    return changed(Run("frame", partial(read_events, events), Settings(projection="pca", min_events=1)), **settings)
+
+
+def changed(run, **changes):
+    """The run with other settings, or with other inputs under their names."""
+    inputs = {name: changes.pop(name) for name in ("ignored", "renamed", "without", "labels") if name in changes}
+    return replace(
+        run, settings=Settings(**vars(run.settings) | {"scheme": None} | changes), inputs=run.inputs | inputs
+    )
 
 
 def batched_run_of(events, count, **settings):
     """The same in `count` batches."""
     reading = read_events(events)
-    log = reading.log
+    log = reading.whole
     parts = np.array_split(np.argsort(hashes(log.visitors)), count)
     batched = BatchedLog.holding([log.of(np.sort(rows)).compact() for rows in parts])
-    return replace(run_of(events, **settings), read=lambda: replace(reading, batched=batched))
+    return replace(run_of(events, **settings), read=lambda: batched)
 
 
 def opener(folder, events):
@@ -37,23 +46,29 @@ def opener(folder, events):
     events.to_csv(folder / "events.csv", index=False)
 
     def reopen(**settings):
-        chosen = Settings(projection="pca", **settings)
-        return Workspace(folder / "workspace").run_on_files([folder / "events.csv"], Choices(), chosen)
+        run = Workspace(folder / "workspace").run_on_files(
+            [folder / "events.csv"], Choices(), Settings(projection="pca")
+        )
+        return changed(run, **settings)
 
     return reopen
 
 
 def worded(events):
-    log = read_events(events).log
+    log = read_events(events).whole
     return log, build_lexicon(log)
 
 
 def score_visitors(log, lexicon):
-    return ranked(fit_norms(log, lexicon)[1])
+    return readable(ranked(fit_norms(log, lexicon)[1]))
+
+
+def readable(scores):
+    return scores.assign(reason=unquoted(scores["reason"]))
 
 
 def one_visitor(**columns):
-    log = read_columns(**columns).log
+    log = read_columns(**columns).whole
     return log, build_lexicon(log)
 
 

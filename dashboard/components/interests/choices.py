@@ -16,19 +16,19 @@ from clickscape.pipeline.analysis.interests import (
     LIVE,
     Subject,
     find_subject,
+    for_profiles,
     history_ids,
     live_ids,
 )
 from clickscape.pipeline.analysis.masking.run import MaskedRun
-from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.interests.live.people import Person
 from clickscape.pipeline.interests.profiles.lens import PERIODS, WEIGHTINGS, Lens, day
-from clickscape.pipeline.interests.profiles.stages import for_profiles
 
 NOBODY, DATES, SHOWN = "nobody", "dates", "shown"
 
 
-def profile_run(view: View) -> Run:
+def profile_run(view: View) -> LogRun:
     """The demo's people are simulated on first need, so that they never hold up the first map."""
     if view.dataset.simulated:
         add_demo_people(view.services.workspace)

@@ -13,10 +13,10 @@ from clickscape.dashboard.view import Services
 from clickscape.pipeline.analysis.interests import LIVE
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.live.edits import Edits
+from clickscape.pipeline.interests.profiles.browsing import Correction
 from clickscape.pipeline.interests.profiles.picker import search_categories
 from clickscape.pipeline.interests.profiles.store import ProfileStore
 from clickscape.pipeline.interests.profiles.tree import trail_of
-from clickscape.pipeline.settings import Correction
 
 FOUND = 30
 
@@ -85,7 +85,7 @@ def register(app: Dash, services: Services) -> None:
                 edits.restore(source, category)
                 redraw()
             case ["delete", source]:
-                store.delete_history(source)
+                store.delete_history(source, services.workspace.cache)
                 notify("The history is deleted, with its corrections.", "green")
                 redraw()
 

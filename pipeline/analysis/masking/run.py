@@ -8,6 +8,7 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.analysis.interests import for_profiles, workspace_of
 from clickscape.pipeline.analysis.masking.aliases import alias_key, aliases_of
 from clickscape.pipeline.analysis.masking.ids import Ids
 from clickscape.pipeline.analysis.masking.topics import Topics
@@ -19,12 +20,13 @@ from clickscape.pipeline.behaviour.explanations.patterns import Patterns
 from clickscape.pipeline.behaviour.explanations.stages import names, patterns
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.outliers.stages import outliers, signals
-from clickscape.pipeline.engine.run import Run, Stage
+from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.engine.stage import Stage
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.batches import BatchedLog
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.interests.profiles.browsing import Browsing
-from clickscape.pipeline.interests.profiles.stages import for_profiles, histories, site_pages, workspace_of
+from clickscape.pipeline.interests.profiles.stages import histories, site_pages
 from clickscape.pipeline.workspace.notes import ClusterNote, Mark, Notes
 
 T = TypeVar("T")
@@ -67,7 +69,7 @@ class MaskedRun(Run):
         log = self.plain.log
         return log if self.real_ids else self._of_dataset("aliased log", lambda: self.ids.in_log(log))
 
-    def __getitem__(self, wanted: Stage[T]) -> T:
+    def __getitem__(self, wanted: Any) -> Any:
         if wanted not in MASKS:
             return self.plain[wanted]
         return self.remembered(wanted, "result", lambda: MASKS[wanted](self, self.plain[wanted]))
@@ -93,7 +95,7 @@ class MaskedRun(Run):
         return alias_key(workspace_of(self).folder / "notes" / "aliases.key")
 
     def _of_dataset(self, name: str, make: Callable[[], T]) -> T:
-        return self.cache.fetch(f"{self.dataset} {self.version} {name}", make, store=False)
+        return self.cache.fetch(f"{self.log_id} {name}", make, store=False)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,9 @@ import pandas as pd
 from clickscape.pipeline.behaviour.evaluation import plan, trials
 from clickscape.pipeline.behaviour.evaluation.plan import OURS, Candidate
 from clickscape.pipeline.behaviour.evaluation.sample import sample_rows, sample_run, scored_classes
-from clickscape.pipeline.engine.run import Run, Stage, stage
+from clickscape.pipeline.behaviour.inputs import LogRun, known_labels
+from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.engine.stage import Stage, stage
 from clickscape.pipeline.errors import InputError
 
 
@@ -25,19 +27,24 @@ class Evaluation:
     by_share: pd.DataFrame  # method, share, accuracy (figure 8.2)
 
     @classmethod
-    def so_far(cls, run: Run) -> "Evaluation":
+    def so_far(cls, run: LogRun) -> "Evaluation":
         sample = sample_run(run)
         done = {
             (candidate, trial): tried[trial]
             for candidate, trial, tried in _trials(sample)
             if tried.key(trial) in tried.cache
         }
-        labelled = bool(run.settings.labels.values)
+        labelled = bool(run[known_labels].values)
         return cls(len(sample.log.visitors), _scores(done, labelled), *_clusterings(done), *_curves(done))
 
 
-@stage(sample_rows, settings="url_clusters pauses contraction phrases k algorithm", step="Comparing models")
-def comparison(run: Run) -> tuple[str, ...]:
+@stage(
+    sample_rows,
+    settings="url_clusters pauses contraction phrases k algorithm",
+    step="Comparing models",
+    libraries="sklearn.cluster",
+)
+def comparison(run: LogRun) -> tuple[str, ...]:
     """Works out every trial. The result says which could not be tried, and why."""
     todo, refusals = list(_trials(sample_run(run))), {}
     for number, (candidate, trial, tried) in enumerate(todo):
@@ -49,10 +56,10 @@ def comparison(run: Run) -> tuple[str, ...]:
     return tuple(refusals.values())
 
 
-def _trials(sample: Run) -> Iterator[tuple[Candidate, Stage[Any], Run]]:
+def _trials(sample: LogRun) -> Iterator[tuple[Candidate, Stage[Any], Run]]:
     """The quick ones first, and those of one model together, while its vectors are at hand."""
     wanted: list[tuple[Candidate, Stage[Any]]] = [(candidate, trials.clustering) for candidate in plan.CLUSTERED]
-    if sample.settings.labels.values:
+    if sample[known_labels].values:
         scored_classes(sample)  # refuses labels that no model could be scored on
         wanted += [(candidate, trials.score) for table in plan.TABLES.values() for candidate in table]
         wanted += [(candidate, trials.propagation) for candidate in plan.PROPAGATED]

@@ -5,49 +5,49 @@ from dataclasses import replace
 
 import numpy as np
 
+from clickscape.pipeline.behaviour.inputs import LogRun, known_labels
 from clickscape.pipeline.behaviour.labels.known import check_classes, numbered
 from clickscape.pipeline.behaviour.stages import cohort, event_filter
-from clickscape.pipeline.engine.run import THREADS, Run, stage
+from clickscape.pipeline.engine.run import THREADS
+from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.ingest.log.batches import BatchedLog, Reading
+from clickscape.pipeline.ingest.log.batches import BatchedLog
 from clickscape.pipeline.progress import silent
 
 SAMPLE = 5000  # about the paper's size; two dozen models are fitted, six of them neural
 FOLDS = 5
 
 
-@stage(event_filter, cohort, settings="labels")
-def sample_rows(run: Run) -> np.ndarray:
+@stage(event_filter, cohort, known_labels)
+def sample_rows(run: LogRun) -> np.ndarray:
     """Rows of the log: the labelled first, and others to fill up."""
     rows = run[cohort].rows[run[cohort].order]
-    unlabelled = numbered(run.settings.labels, run.log)[1][rows] < 0
+    unlabelled = numbered(run[known_labels], run.log)[1][rows] < 0
     return np.sort(rows[np.argsort(unlabelled, kind="stable")[:SAMPLE]])
 
 
-def sample_run(run: Run) -> Run:
+def sample_run(run: LogRun) -> LogRun:
     """A run on the sample alone. Its events are filtered already, and all its visitors are its cohort."""
 
-    def read() -> Reading:
-        return Reading(BatchedLog.holding([run[event_filter](run.log.of(run[sample_rows]))]), run.reading.skipped)
+    def read() -> BatchedLog:
+        return BatchedLog.holding([run[event_filter](run.log.of(run[sample_rows]))])
 
-    settings = replace(
-        run.settings, include="", exclude="", ignored=(), renamed=(), session_minutes=None, min_events=1, without=()
-    )
+    settings = replace(run.settings, include="", exclude="", session_minutes=None, min_events=1)
     return replace(
         run,
-        dataset=run.key(event_filter) + hashlib.sha256(run[sample_rows].tobytes()).hexdigest(),
+        log_id=run.key(event_filter) + hashlib.sha256(run[sample_rows].tobytes()).hexdigest(),
         read=read,
         settings=settings,
-        notes=None,
+        inputs={known_labels.name: run[known_labels]},
         report=silent,
         executor=THREADS,
     )
 
 
-def scored_classes(run: Run) -> np.ndarray:
+def scored_classes(run: LogRun) -> np.ndarray:
     """Each visitor's class, or -1. A class too small to stand in every fold counts as unknown."""
-    check_classes(run.settings.labels.values)
-    known = numbered(run.settings.labels, run.log)[1]
+    check_classes(run[known_labels].values)
+    known = numbered(run[known_labels], run.log)[1]
     kept = np.flatnonzero(np.bincount(known[known >= 0]) >= FOLDS)
     if len(kept) < 2:
         raise InputError(f"Scoring models takes two labels or more, each on at least {FOLDS} clustered visitors.")

@@ -13,11 +13,12 @@ from clickscape.pipeline.behaviour.embeddings.embed import embed
 from clickscape.pipeline.behaviour.embeddings.frequency import FrequencyEmbedding
 from clickscape.pipeline.behaviour.evaluation.plan import KNOWN_SHARES, NEIGHBOURS, PAPER_NEIGHBOURS, PAPER_SHARE
 from clickscape.pipeline.behaviour.evaluation.sample import FOLDS, scored_classes
+from clickscape.pipeline.behaviour.inputs import LogRun, known_labels
 from clickscape.pipeline.behaviour.labels.methods import METHODS
 from clickscape.pipeline.behaviour.labels.propagation import neighbour_graph, spread
 from clickscape.pipeline.behaviour.stages import cohort, k, sequences
 from clickscape.pipeline.engine.arrays import Vectors, unit
-from clickscape.pipeline.engine.run import Run, stage
+from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.models import Model
 from clickscape.pipeline.progress import silent
 from clickscape.pipeline.settings import RECOMMENDED
@@ -52,7 +53,7 @@ class Clustering:
 
 
 @stage(sequences, cohort, settings="model phrases")
-def fitted(run: Run) -> Fitted:
+def fitted(run: LogRun) -> Fitted:
     """No label goes into any model."""
     model, visits, began = Model.named(run.settings.model), run[sequences], time.perf_counter()
     if model.family == "FB" and model.size:
@@ -62,8 +63,8 @@ def fitted(run: Run) -> Fitted:
     return Fitted(embed(visits, run[cohort].order, run.settings, silent), time.perf_counter() - began)
 
 
-@stage(fitted, settings="labels", step="Cross-validating")
-def score(run: Run) -> Score:
+@stage(fitted, known_labels, step="Cross-validating")
+def score(run: LogRun) -> Score:
     from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import StratifiedKFold, cross_validate
 
@@ -88,7 +89,7 @@ def score(run: Run) -> Score:
 
 
 @stage(fitted, cohort, settings="k algorithm", step="Clustering resamples")
-def clustering(run: Run) -> Clustering:
+def clustering(run: LogRun) -> Clustering:
     """Every model gets the same k: the user's, or the one recommended for the recommended model."""
     from sklearn.metrics import adjusted_rand_score
 
@@ -99,8 +100,8 @@ def clustering(run: Run) -> Clustering:
     return Clustering(whole, float(np.mean([adjusted_rand_score(whole, found) for found in again])), model.seconds)
 
 
-@stage(fitted, settings="labels", step="Propagating labels")
-def propagation(run: Run) -> pd.DataFrame:
+@stage(fitted, known_labels, step="Propagating labels")
+def propagation(run: LogRun) -> pd.DataFrame:
     """neighbours, share, accuracy: along the neighbours at the paper's share, and along the shares at 15."""
     classes, rows = scored_classes(run), []
     for count in NEIGHBOURS:
@@ -111,8 +112,8 @@ def propagation(run: Run) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["neighbours", "share", "accuracy"])
 
 
-@stage(sequences, cohort, settings="labels model phrases", step="Learning from a few labels")
-def learners(run: Run) -> pd.DataFrame:
+@stage(sequences, cohort, known_labels, settings="model phrases", step="Learning from a few labels")
+def learners(run: LogRun) -> pd.DataFrame:
     """method, share, accuracy, for the methods that train on the labels."""
     classes = scored_classes(run)
     rows = [

@@ -10,6 +10,7 @@ from clickscape.pipeline.behaviour.explanations.contrast import contrast
 from clickscape.pipeline.behaviour.explanations.habits import action_counts, habit_table
 from clickscape.pipeline.behaviour.explanations.names import name_groups
 from clickscape.pipeline.behaviour.explanations.patterns import Patterns, find_patterns
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.stages import (
     clusters,
@@ -21,35 +22,35 @@ from clickscape.pipeline.behaviour.stages import (
     sample_order,
 )
 from clickscape.pipeline.engine.arrays import stacked
-from clickscape.pipeline.engine.run import Run, stage
+from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.ingest.log.events import EventLog
 
 
 @stage(sample, lexicon, sample_order, step="Finding patterns")
-def patterns(run: Run) -> Patterns:
+def patterns(run: LogRun) -> Patterns:
     """Of the cohort's first members, who are in the sample."""
     return find_patterns(run[sample], run[lexicon], run[cohort].rows[: len(run[sample_order])])
 
 
 @stage(lexicon_extender, lexicon, step="Measuring visits")
-def measures(run: Run) -> tuple[pd.DataFrame, sparse.csr_array]:
+def measures(run: LogRun) -> tuple[pd.DataFrame, sparse.csr_array]:
     """The habit table, and (visitors, the sample's actions) who did what."""
     tables, deeds = zip(*each_named(run, partial(_measured, len(run[lexicon].actions))), strict=True)
     return pd.concat(tables, ignore_index=True), stacked(deeds)
 
 
 @stage(measures)
-def habits(run: Run) -> pd.DataFrame:
+def habits(run: LogRun) -> pd.DataFrame:
     return run[measures][0]
 
 
 @stage(patterns, habits, cohort, clusters)
-def names(run: Run) -> list[str]:
+def names(run: LogRun) -> list[str]:
     """Each cluster's name, before any user has changed it."""
     return names_of(run, np.arange(len(run[clusters])), run[clusters])
 
 
-def names_of(run: Run, members: np.ndarray, parts: np.ndarray) -> list[str]:
+def names_of(run: LogRun, members: np.ndarray, parts: np.ndarray) -> list[str]:
     """Names that tell the parts of some members of the cohort from each other."""
     if not parts.any():
         return ["All visitors"]

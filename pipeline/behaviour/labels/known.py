@@ -9,11 +9,11 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.behaviour.inputs import Labels
 from clickscape.pipeline.behaviour.labels.file import read_label_file
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.batches import BatchedLog
 from clickscape.pipeline.progress import silent
-from clickscape.pipeline.settings import Labels
 from clickscape.pipeline.wording import counted, shortened
 
 LabelSource: TypeAlias = str | PathLike[str] | pd.Series | Mapping[Any, Any]

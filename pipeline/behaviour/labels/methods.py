@@ -6,31 +6,32 @@ from typing import TypeAlias
 import numpy as np
 
 from clickscape.pipeline.behaviour.explanations.stages import habits
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.labels.classifier import classify
 from clickscape.pipeline.behaviour.labels.features import Describer, Features, visitor_features
 from clickscape.pipeline.behaviour.labels.propagation import neighbour_graph, spread
 from clickscape.pipeline.behaviour.labels.tags import nearest_tag, tagged_vectors
 from clickscape.pipeline.behaviour.outliers.stages import signals
 from clickscape.pipeline.behaviour.stages import cohort, each_named, lexicon, lexicon_extender, sample, vectors
-from clickscape.pipeline.engine.run import Run, stage
+from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.settings import RECOMMENDED
 
 # From a class's number or -1 for each visitor of the log, to (visitors, highest number + 1) probabilities.
 # A row of zeros means no evidence. The paper's methods have none for visitors who were set aside.
-Method: TypeAlias = Callable[[Run, np.ndarray], np.ndarray]
+Method: TypeAlias = Callable[[LogRun, np.ndarray], np.ndarray]
 
 
 @stage(sample, lexicon, lexicon_extender, habits, signals, step="Describing visitors")
-def features(run: Run) -> Features:
+def features(run: LogRun) -> Features:
     return visitor_features(each_named(run, Describer.fit(run[sample], run[lexicon])), run[habits], run[signals])
 
 
-def recommended(run: Run, known: np.ndarray) -> np.ndarray:
+def recommended(run: LogRun, known: np.ndarray) -> np.ndarray:
     return classify(run[features], known)
 
 
-def _on_cohort(method: Callable[[Run, np.ndarray, int], np.ndarray]) -> Method:
-    def for_everyone(run: Run, known: np.ndarray) -> np.ndarray:
+def _on_cohort(method: Callable[[LogRun, np.ndarray, int], np.ndarray]) -> Method:
+    def for_everyone(run: LogRun, known: np.ndarray) -> np.ndarray:
         rows, classes = run[cohort].rows, int(known.max()) + 1
         found = np.zeros((len(known), classes), np.float32)
         found[rows] = method(run, known[rows], classes)
@@ -40,17 +41,17 @@ def _on_cohort(method: Callable[[Run, np.ndarray, int], np.ndarray]) -> Method:
 
 
 @_on_cohort
-def propagation(run: Run, known: np.ndarray, classes: int) -> np.ndarray:
+def propagation(run: LogRun, known: np.ndarray, classes: int) -> np.ndarray:
     return spread(run.remembered(vectors, "neighbours", lambda: neighbour_graph(run[vectors])), known, classes)
 
 
 @_on_cohort
-def tags(run: Run, known: np.ndarray, classes: int) -> np.ndarray:
+def tags(run: LogRun, known: np.ndarray, classes: int) -> np.ndarray:
     return nearest_tag(*tagged_vectors(run, known, classes))
 
 
 @_on_cohort
-def combined(run: Run, known: np.ndarray, classes: int) -> np.ndarray:
+def combined(run: LogRun, known: np.ndarray, classes: int) -> np.ndarray:
     return spread(neighbour_graph(tagged_vectors(run, known, classes)[0]), known, classes)
 
 

@@ -6,6 +6,7 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.behaviour.inputs import LogRun, known_labels
 from clickscape.pipeline.behaviour.labels.folds import FOLDS, Fit, cross_predict, deal
 from clickscape.pipeline.behaviour.labels.known import NOT_SURE, UNKNOWN, numbered
 from clickscape.pipeline.behaviour.labels.methods import METHODS, features
@@ -17,7 +18,7 @@ from clickscape.pipeline.behaviour.labels.positives import (
     sought_class,
 )
 from clickscape.pipeline.behaviour.stages import cohort, vectors
-from clickscape.pipeline.engine.run import Run, stage
+from clickscape.pipeline.engine.stage import stage
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +42,9 @@ class Prediction:
         return np.where(self.known >= 0, self.known, self.guesses)
 
 
-@stage(features, vectors, cohort, settings="labels label_method", step="Learning from the labels")
-def prediction(run: Run) -> Prediction:
-    classes, known = numbered(run.settings.labels, run.log)
+@stage(features, vectors, cohort, known_labels, settings="label_method", step="Learning from the labels")
+def prediction(run: LogRun) -> Prediction:
+    classes, known = numbered(run[known_labels], run.log)
     if not classes:
         return Prediction(classes, known, known >= 0, np.zeros((len(known), 0)))
     sought, learn = sought_class(classes, known), cross_predict
@@ -54,7 +55,7 @@ def prediction(run: Run) -> Prediction:
     return Prediction(classes, known, folds >= 0, learn(_fit(run), known, folds), sought is not None)
 
 
-def _fit(run: Run) -> Fit:
+def _fit(run: LogRun) -> Fit:
     """The run's method, with the progress of all its fits reported as one."""
     fits = count()
 
@@ -67,7 +68,7 @@ def _fit(run: Run) -> Fit:
     return fit
 
 
-def label_columns(run: Run) -> pd.DataFrame:
+def label_columns(run: LogRun) -> pd.DataFrame:
     """label, confidence and p_<label>, by row of the log. A known label stands; `not sure` has only zeros."""
     found = run[prediction]
     chances, rows = found.chances.copy(), np.flatnonzero(found.known >= 0)
@@ -81,7 +82,7 @@ def label_columns(run: Run) -> pd.DataFrame:
     )
 
 
-def label_table(run: Run) -> pd.DataFrame:
+def label_table(run: LogRun) -> pd.DataFrame:
     """visitor, events, known (bool) and the label columns."""
     about = {"visitor": run.log.visitors, "events": run.log.lengths, "known": run[prediction].known >= 0}
     return pd.DataFrame(about).join(label_columns(run))

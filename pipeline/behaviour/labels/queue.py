@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.labels.known import UNKNOWN
 from clickscape.pipeline.behaviour.labels.methods import features
 from clickscape.pipeline.behaviour.labels.positives import POSITIVE
 from clickscape.pipeline.behaviour.labels.prediction import prediction
 from clickscape.pipeline.behaviour.stages import cohort
-from clickscape.pipeline.engine.run import Run
 
 SHORTLIST = 8  # doubtful visitors for each place in the queue, so that there is variety to choose from
 
 
-def worth_labelling(run: Run, count: int) -> np.ndarray:
+def worth_labelling(run: LogRun, count: int) -> np.ndarray:
     """Rows of the log: the closest calls that differ most from each other, or from positives only the likeliest.
 
     Those set aside are left out, as there is too little for a person to judge.

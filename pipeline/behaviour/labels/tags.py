@@ -8,10 +8,10 @@ from scipy.special import softmax
 
 from clickscape.pipeline.behaviour.embeddings.neural import paragraph_vectors
 from clickscape.pipeline.behaviour.embeddings.phrases import Text, find_phrases, texts_of
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.stages import tokeniser, vectors
 from clickscape.pipeline.behaviour.transformers import Tokeniser
 from clickscape.pipeline.engine.arrays import unit
-from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.models import Model
 
@@ -19,7 +19,7 @@ SIZE = 300  # the paper's, where the run's own model is not NN-d
 SHARPNESS = 10  # a cosine that is higher by 0.1 makes a label e times as likely
 
 
-def tagged_vectors(run: Run, known: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
+def tagged_vectors(run: LogRun, known: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
     """Unit vectors of the cohort and of the classes. `known` is by member of the cohort."""
     model = Model.named(run.settings.model)
 
@@ -33,7 +33,7 @@ def tagged_vectors(run: Run, known: np.ndarray, classes: int) -> tuple[np.ndarra
     return run.remembered(vectors, f"tagged {classes} {hashlib.sha256(known.tobytes()).hexdigest()}", train)
 
 
-def _documents(run: Run) -> list[Text]:
+def _documents(run: LogRun) -> list[Text]:
     """Of the whole cohort at once, as any of them may carry a tag."""
     texts = [text for batch in run.each_batch(partial(_texts, run[tokeniser])) for text in batch]
     return find_phrases(texts)[1] if run.settings.phrases else texts

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.outliers.distance import score_by_distance
 from clickscape.pipeline.behaviour.outliers.norms import Norms
@@ -23,8 +24,9 @@ from clickscape.pipeline.behaviour.stages import (
     vectors,
 )
 from clickscape.pipeline.engine.arrays import stacked
-from clickscape.pipeline.engine.run import Run, stage
+from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.privacy.quotes import unquoted
 from clickscape.pipeline.settings import RECOMMENDED
 
 
@@ -38,7 +40,7 @@ class OutlierModel:
 
 
 @stage(sample, lexicon, lexicon_extender, step="Looking for odd visitors")
-def outlier_model(run: Run) -> OutlierModel:
+def outlier_model(run: LogRun) -> OutlierModel:
     norms, scores = fit_norms(run[sample], run[lexicon], sampled=run[sampled] < len(run.log.visitors))
     own = _with_stretches(norms, run[sample], run[lexicon], scores)
     tables, stretches = zip(own, *each_named(run, partial(_judged, norms), run.log.batch_of(run[sampled])), strict=True)
@@ -46,12 +48,13 @@ def outlier_model(run: Run) -> OutlierModel:
 
 
 @stage(outlier_model)
-def signals(run: Run) -> pd.DataFrame:
-    return ranked(run[outlier_model].scores)
+def signals(run: LogRun) -> pd.DataFrame:
+    table = ranked(run[outlier_model].scores)
+    return table.assign(reason=unquoted(table["reason"]))
 
 
 @stage(signals, vectors, clusters, cohort, settings="outlier_score")
-def outliers(run: Run) -> pd.DataFrame:
+def outliers(run: LogRun) -> pd.DataFrame:
     """The chosen score for every visitor of the log: see `ranked`. Those set aside have no distance."""
     if run.settings.outlier_score == RECOMMENDED:
         return run[signals]

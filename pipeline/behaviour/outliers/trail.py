@@ -13,6 +13,7 @@ from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.outliers.habits import Habits, changes, find_habits
 from clickscape.pipeline.behaviour.outliers.norms import Judge
 from clickscape.pipeline.ingest.log.events import SECOND, TYPES, EventLog
+from clickscape.pipeline.privacy.quotes import quoted_from_log
 from clickscape.pipeline.wording import duration
 
 T = TypeVar("T")
@@ -110,8 +111,13 @@ class Trail:
 
     @cached_property
     def texts(self) -> ExtensionArray:
-        """(actions,) each in words."""
-        return self.lexicon.actions["text"].array
+        """(actions,) each in words, for a reason to quote. A reason names things only through this and `paths`."""
+        return quoted_from_log(self.lexicon.actions["text"]).array
+
+    @cached_property
+    def paths(self) -> ExtensionArray:
+        """(places,) each one's path, for a reason to quote."""
+        return quoted_from_log(self.lexicon.places["path"]).array
 
     def in_session(self, keys: np.ndarray) -> np.ndarray:
         """Numbers that are equal, for nearby events, only if both the key and the session are."""

@@ -78,6 +78,10 @@ class BatchedLog:
     attributes: pd.DataFrame  # (visitors, attributes)
     lengths: np.ndarray  # (visitors,) each one's number of events
     period: tuple[int, int]  # the first and the last time
+    # What the reader skipped, a row for each reason: reason, rows (a count), example (a place: "a.csv, line 7")
+    skipped: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["reason", "rows", "example"]))
+    # A row for each skipped row, up to `skips.LISTED_ROWS`: file, place ("line 7"), reason
+    skipped_rows: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=SKIPPED_ROW_COLUMNS, dtype="str"))
 
     @classmethod
     def holding(cls, logs: Sequence[EventLog]) -> "BatchedLog":
@@ -94,6 +98,9 @@ class BatchedLog:
             lengths=np.concatenate(lengths),
             period=(min(first for first, _ in periods), max(last for _, last in periods)),
         )
+
+    def with_skips(self, skipped: pd.DataFrame, skipped_rows: pd.DataFrame) -> "BatchedLog":
+        return replace(self, skipped=skipped, skipped_rows=skipped_rows)
 
     @cached_property
     def events(self) -> int:
@@ -114,17 +121,7 @@ class BatchedLog:
             [self.batches[i].load().of(rows[batch == i] - self.starts[i]).compact() for i in np.unique(batch)]
         )
 
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """What came of reading some files."""
-
-    batched: BatchedLog
-    skipped: pd.DataFrame  # a row for each reason: reason, rows (a count), example (a place: "a.csv, line 7")
-    # A row for each skipped row, up to `skips.LISTED_ROWS`: file, place ("line 7"), reason
-    skipped_rows: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=SKIPPED_ROW_COLUMNS, dtype="str"))
-
     @property
-    def log(self) -> EventLog:
-        """All of it at once, for an input that is known to be small."""
-        return joined([batch.load() for batch in self.batched.batches])
+    def whole(self) -> EventLog:
+        """All events at once, for a log that is known to be small."""
+        return joined([batch.load() for batch in self.batches])

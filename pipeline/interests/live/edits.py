@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from clickscape.pipeline.interests.live.database import Database, revise
+from clickscape.pipeline.interests.profiles.browsing import Correction
 from clickscape.pipeline.interests.profiles.store import ProfileStore
-from clickscape.pipeline.settings import Correction
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,8 @@ import pandas as pd
 from cachetools import LRUCache
 
 from clickscape.pipeline.interests.live.database import Database, revision
-from clickscape.pipeline.interests.profiles.browsing import Browsing
+from clickscape.pipeline.interests.profiles.browsing import Browsing, Correction
 from clickscape.pipeline.interests.profiles.sensitive import is_sensitive, sensitive_pages
-from clickscape.pipeline.settings import Correction
 
 REMEMBERED = 16  # profiles
 PAGE_TYPES = {"url": "str", "title": "str", "category": "str", "score": float, "terms": "str", "sensitive": bool}

@@ -8,9 +8,8 @@ import pandas as pd
 
 from clickscape.pipeline.interests.live.database import revise, revision
 from clickscape.pipeline.interests.live.store import Live
-from clickscape.pipeline.interests.profiles.browsing import classified
+from clickscape.pipeline.interests.profiles.browsing import Correction, classified
 from clickscape.pipeline.interests.profiles.sensitive import is_sensitive, sensitive_pages
-from clickscape.pipeline.settings import Correction
 
 BATCH = 1000  # pages, between which new visits get their turn
 COLUMNS = ["number", "url", "title", "text", "category"]

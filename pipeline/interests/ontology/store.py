@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,9 +18,14 @@ if TYPE_CHECKING:
 
 class Ontology:
     def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._imported, self._starter = IndexStore(folder / "imported"), IndexStore(folder / "starter")
         self._open: dict[tuple[StoredIndex, str, str | None], Classifier] = {}
         self._opening = threading.Lock()
+
+    def __reduce__(self) -> tuple[Callable[[Path], "Ontology"], tuple[Path]]:
+        """A worker gets the same object for each job, so that its index stays open."""
+        return _shared, (self._folder,)
 
     @property
     def about(self) -> About:
@@ -70,3 +76,8 @@ class Ontology:
     def _fresh_starter(self) -> StoredIndex | None:
         stored = self._starter.sound()
         return stored if stored and stored.about == starter.about() else None
+
+
+@cache
+def _shared(folder: Path) -> Ontology:
+    return Ontology(folder)

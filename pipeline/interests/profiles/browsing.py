@@ -12,10 +12,17 @@ from clickscape.pipeline.ingest.pages import TRACKING
 from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.interests.profiles.sensitive import sensitive_pages
 from clickscape.pipeline.progress import Progress
-from clickscape.pipeline.settings import Correction
 
 BATCH = 10_000  # pages between two reports of progress
 VOTE_STEPS = 1024  # votes in steps of a power of two add up exactly, so a parent is never lighter than its children
+
+
+class Correction(NamedTuple):
+    """The category that a user has given a page."""
+
+    url: str
+    title: str
+    category: str
 
 
 @dataclass(frozen=True, eq=False)

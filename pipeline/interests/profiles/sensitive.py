@@ -44,6 +44,21 @@ def is_sensitive(categories: pd.Series) -> pd.Series:
     return on_distinct(categories, _is_sensitive).astype(bool)
 
 
+def sensitive_texts(texts: pd.Series) -> pd.Series:
+    """Whether each text, such as a caption or an attribute's value, has a word for a sensitive topic."""
+    return texts.str.contains(IN_TEXT)
+
+
+def harmless_texts(texts: pd.Series) -> pd.Series:
+    """Whether each text is positively known to be harmless."""
+    return ~sensitive_texts(texts)
+
+
+def harmless_pages(pages: pd.DataFrame) -> pd.Series:
+    """Whether each of some classified pages is positively known to be harmless."""
+    return ~sensitive_pages(pages) & (pages["category"] != "")
+
+
 def sensitive_pages(pages: pd.DataFrame) -> pd.Series:
     """By category, and by plain words as well, as the classifier can miss a page or file it elsewhere."""
     words = pages["url"] + " " + pages["title"] + " " + pages["terms"]

@@ -1,16 +1,17 @@
 """Classifying the pages of a log and of histories, as stages."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.engine.run import Run, stage
+from clickscape.pipeline.behaviour.inputs import LogRun
+from clickscape.pipeline.engine.stage import Input, stage
 from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.interests.profiles.browsing import (
     Browsing,
+    Correction,
     Pages,
     browsing_of_history,
     classified,
@@ -18,9 +19,7 @@ from clickscape.pipeline.interests.profiles.browsing import (
 )
 from clickscape.pipeline.interests.profiles.context import in_context
 from clickscape.pipeline.interests.profiles.site import pages_of_site, topical
-
-if TYPE_CHECKING:
-    from clickscape.pipeline.workspace.folder import Workspace
+from clickscape.pipeline.interests.profiles.store import KeptHistory
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,42 +28,46 @@ class SitePages:
     page_of: tuple[np.ndarray, ...]  # for each batch, (catalog,) the row of the page that each event views, or -1
 
 
-def workspace_of(run: Run) -> "Workspace":
-    assert run.workspace, "the ontology and the corrections live in a workspace"
-    return run.workspace
+@dataclass(frozen=True)
+class Taxonomy:
+    """What pages are classified by: an ontology as it now is, and users' corrections."""
+
+    ontology: Ontology = field(repr=False)
+    ontology_id: str
+    corrections: tuple[Correction, ...]
 
 
-def for_profiles(run: Run, histories: Iterable[str] = ()) -> Run:
-    """The run whose results follow the ontology and the corrections as they are now."""
-    workspace = workspace_of(run)
-    return run.having(
-        ontology_id=workspace.ontology.about.id,
-        corrections=workspace.profiles.corrections(),
-        history_ids=tuple(sorted(set(histories))),
-    )
+taxonomy: Input[Taxonomy | None] = Input("taxonomy", None)
+chosen_histories: Input[tuple[KeptHistory, ...]] = Input("histories", ())
 
 
-@stage(settings="ontology_id corrections", step="Classifying the site’s pages")
-def site_pages(run: Run) -> SitePages:
+@stage(taxonomy, step="Classifying the site’s pages")
+def site_pages(run: LogRun) -> SitePages:
     found = run.each_batch(_viewed_pages)
     every = pd.concat([pages.table for pages in found], ignore_index=True)
     table, row = distinct_pages(every["url"], every["title"])
     rows = np.split(row, np.cumsum([len(pages.table) for pages in found]))
     page_of = tuple(np.append(own, np.int32(-1))[pages.row] for pages, own in zip(found, rows, strict=False))
-    ontology, corrections = workspace_of(run).ontology, run.settings.corrections
+    ontology, corrections = _taxonomy(run).ontology, _taxonomy(run).corrections
     table = classified(table, topical(table), ontology, corrections, run.progress)
     return SitePages(in_context(table, {each.category for each in corrections}), page_of)
 
 
-@stage(settings="ontology_id corrections history_ids", step="Classifying the history’s pages")
-def histories(run: Run) -> tuple[Browsing, ...]:
-    """In the order of `history_ids`."""
-    workspace, found = workspace_of(run), []
-    for source in run.settings.history_ids:
-        visits = workspace.profiles.visits(source)
-        workspace.profiles.note_cached(source, run.key(histories))
-        found.append(browsing_of_history(visits, workspace.ontology, run.settings.corrections, run.progress))
+@stage(taxonomy, chosen_histories, step="Classifying the history’s pages")
+def histories(run: LogRun) -> tuple[Browsing, ...]:
+    """The classified visits of each of the chosen histories."""
+    found, by = [], _taxonomy(run)
+    for kept in run[chosen_histories]:
+        visits = kept.store.visits(kept.id)
+        kept.store.note_cached(kept.id, run.key(histories))
+        found.append(browsing_of_history(visits, by.ontology, by.corrections, run.progress))
     return tuple(found)
+
+
+def _taxonomy(run: LogRun) -> Taxonomy:
+    found = run[taxonomy]
+    assert found, "a run must be given a taxonomy before it can classify"
+    return found
 
 
 def _viewed_pages(batch: EventLog) -> Pages:

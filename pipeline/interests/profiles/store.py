@@ -4,7 +4,7 @@ import io
 import secrets
 import sqlite3
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +12,7 @@ import pandas as pd
 from clickscape.pipeline.engine.cache import Cache
 from clickscape.pipeline.engine.sqlite import transaction
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.settings import Correction
+from clickscape.pipeline.interests.profiles.browsing import Correction
 
 # A `source` is the id of a history or of a dataset.
 SCHEMA = """
@@ -34,6 +34,7 @@ class KeptHistory:
     id: str
     name: str
     simulated: bool
+    store: "ProfileStore" = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,10 @@ class ProfileStore:
     """Each change is one transaction, on disk when it returns."""
 
     file: Path
-    cache: Cache
 
     def histories(self) -> list[KeptHistory]:
         rows = self._execute("SELECT source, name, simulated FROM histories ORDER BY simulated, rowid")
-        return [KeptHistory(source, name, bool(simulated)) for source, name, simulated in rows]
+        return [KeptHistory(source, name, bool(simulated), self) for source, name, simulated in rows]
 
     def history(self, source: str) -> KeptHistory:
         for kept in self.histories():
@@ -62,7 +62,7 @@ class ProfileStore:
         """Every Chrome profile's file is called History, so a name that is taken gets a number."""
         taken = {kept.name for kept in self.histories()}
         names = (name, *(f"{name} ({number})" for number in range(2, len(taken) + 2)))
-        kept = KeptHistory(secrets.token_hex(8), next(free for free in names if free not in taken), simulated)
+        kept = KeptHistory(secrets.token_hex(8), next(free for free in names if free not in taken), simulated, self)
         packed = visits[["time", "url", "title"]].to_parquet(index=False)
         self._execute("INSERT INTO histories VALUES (?, ?, ?, ?)", kept.id, kept.name, simulated, packed)
         return kept
@@ -71,9 +71,9 @@ class ProfileStore:
         """A result under this key holds pages of the history, and has to go when that does."""
         self._execute("INSERT OR IGNORE INTO cached VALUES (?, ?)", source, key)
 
-    def delete_history(self, source: str) -> None:
+    def delete_history(self, source: str, cache: Cache) -> None:
         for (key,) in self._execute("SELECT key FROM cached WHERE source = ?", source):
-            self.cache.forget(key)
+            cache.forget(key)
         with self._open() as database:
             for table in ("histories", "corrections", "pruned", "cached"):
                 database.execute(f"DELETE FROM {table} WHERE source = ?", (source,))

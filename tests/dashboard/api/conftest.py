@@ -5,6 +5,7 @@ import pytest
 from clickscape.dashboard.app import create_app
 from clickscape.dashboard.view import Services
 from clickscape.pipeline.analysis import newcomers as scoring
+from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
@@ -18,7 +19,7 @@ def services(tmp_path_factory):
     shop_log().to_csv(folder / "shop.csv", index=False)
     workspace = Workspace(folder / "workspace")
     dataset = workspace.add([folder / "shop.csv"], Choices())
-    workspace.run(dataset.id, Settings()).complete(scoring.NEEDS)
+    complete(workspace.run(dataset.id, Settings()), scoring.NEEDS)
     with closing(Jobs(workspace.folder)) as jobs:
         yield Services(workspace, jobs, dataset)
 

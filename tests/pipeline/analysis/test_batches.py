@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 from clickscape.pipeline import InputError
 from clickscape.pipeline.analysis import inventory, results
 from clickscape.pipeline.analysis.groups import cluster_groups, did, parts_of
-from clickscape.pipeline.analysis.interests import find_subject
+from clickscape.pipeline.analysis.interests import find_subject, for_profiles
 from clickscape.pipeline.analysis.outliers import ranking
 from clickscape.pipeline.analysis.visitors import row_of
 from clickscape.pipeline.behaviour import stages
@@ -20,11 +20,10 @@ from clickscape.pipeline.behaviour.explanations.timeline import timeline
 from clickscape.pipeline.behaviour.labels.known import labels_of
 from clickscape.pipeline.behaviour.labels.prediction import label_table
 from clickscape.pipeline.interests.profiles.lens import Lens
-from clickscape.pipeline.interests.profiles.stages import for_profiles
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import simulate
 from tests.pipeline.logs import two_kinds, visits
-from tests.pipeline.runs import batched_run_of, run_of, wordy_kinds
+from tests.pipeline.runs import batched_run_of, changed, run_of, wordy_kinds
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -87,7 +86,7 @@ def test_counts_are_exact(whole, batched):
 
 def test_filters_and_edits_reach_every_batch(whole, batched):
     choices = {"exclude": "/docs", "since": "2025-01-10", "ignored": ("Viewed “Pricing”",)}
-    first, second = (by_visitor(run, run.having(**choices)[stages.lengths]) for run in (whole, batched))
+    first, second = (by_visitor(run, changed(run, **choices)[stages.lengths]) for run in (whole, batched))
     assert first.equals(second)
     assert first[0].sum() < whole.log.events
 
@@ -99,7 +98,7 @@ def test_what_the_sample_never_had_is_named_and_can_be_renamed():
     run = batched_run_of(events, 2)
     assert "Viewed /rare" not in set(run[stages.lexicon].actions["text"])
     assert timeline(*stages.visit_of(run, 9))["deed"].tolist() == ["Viewed /a", "Viewed /rare"]
-    renamed = run.having(renamed=(("Viewed /rare", "Got lost"),))
+    renamed = changed(run, renamed=(("Viewed /rare", "Got lost"),))
     assert timeline(*stages.visit_of(renamed, 9))["deed"].tolist() == ["Viewed /a", "Got lost"]
 
 
@@ -145,4 +144,4 @@ def test_a_filter_may_empty_a_batch(emptied):
 def test_setting_the_whole_sample_aside_is_explained(wanted):
     run = batched_run_of(two_kinds(), 3)
     with pytest.raises(InputError, match="in the sample"):
-        run.having(without=tuple(run.log.batches[0].load().visitors))[wanted]
+        changed(run, without=tuple(run.log.batches[0].load().visitors))[wanted]

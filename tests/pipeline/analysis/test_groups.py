@@ -8,7 +8,7 @@ from clickscape.pipeline.behaviour.explanations.stages import patterns
 from clickscape.pipeline.behaviour.stages import coordinates
 from clickscape.pipeline.errors import InputError
 from tests.pipeline.logs import random_paths, two_kinds, visits
-from tests.pipeline.runs import rows_of, run_of
+from tests.pipeline.runs import changed, rows_of, run_of
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +84,7 @@ def test_a_split_follows_a_renamed_event():
     renamed = tuple((f"Did /{letter}", f"Chose {letter}") for letter in "abcdef")
     run = run_of(events, k=2)
     parts_of(run, find_group(run, "0"))
-    after = run.having(renamed=renamed)
+    after = changed(run, renamed=renamed)
     assert all("Chose" in part.name for part in parts_of(after, find_group(after, "0")))
 
 

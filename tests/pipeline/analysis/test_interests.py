@@ -6,12 +6,12 @@ import pytest
 
 from clickscape.cli import main
 from clickscape.pipeline import classify, profile
-from clickscape.pipeline.analysis.interests import find_subject
+from clickscape.pipeline.analysis.interests import find_subject, for_profiles
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.histories.read import read_history
+from clickscape.pipeline.interests.profiles.browsing import Correction
 from clickscape.pipeline.interests.profiles.lens import Lens
-from clickscape.pipeline.interests.profiles.stages import for_profiles, histories, site_pages
-from clickscape.pipeline.settings import Correction
+from clickscape.pipeline.interests.profiles.stages import histories, site_pages
 from clickscape.pipeline.workspace.folder import Workspace
 from tests.pipeline.logs import visits
 from tests.pipeline.runs import opener
@@ -81,7 +81,7 @@ def test_deleting_a_history_erases_all_that_was_kept_of_it(reopen):
     run = for_profiles(reopen(), [kept.id])
     assert find_subject(run, f"history:{kept.id}", Lens()).profile.visits == 2
     assert run.key(histories) in reopen().cache
-    store.delete_history(kept.id)
+    store.delete_history(kept.id, run.cache)
     assert run.key(histories) not in reopen().cache
     assert b"zqxj" not in store.file.read_bytes()
     with pytest.raises(InputError, match="not in this workspace"):

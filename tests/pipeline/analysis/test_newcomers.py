@@ -8,6 +8,7 @@ from clickscape.pipeline.analysis import newcomers as scoring
 from clickscape.pipeline.analysis.results import visitor_table
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.engine.cache import Cache
+from clickscape.pipeline.engine.scheduling import complete
 from clickscape.sample_data import simulate
 from tests.pipeline.logs import visits
 from tests.pipeline.runs import run_of, wordy_kinds
@@ -15,7 +16,7 @@ from tests.pipeline.runs import run_of, wordy_kinds
 
 def restarted(events, folder, **settings):
     """A run that has only what an earlier one stored."""
-    replace(run_of(events, **settings), cache=Cache(folder)).complete(scoring.NEEDS)
+    complete(replace(run_of(events, **settings), cache=Cache(folder)), scoring.NEEDS)
     return replace(run_of(events, **settings), cache=Cache(folder), stored_only=True)
 
 

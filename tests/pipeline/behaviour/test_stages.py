@@ -6,11 +6,12 @@ import pandas as pd
 import pytest
 
 from clickscape.pipeline.analysis import inventory, results
+from clickscape.pipeline.analysis.interests import for_profiles
 from clickscape.pipeline.behaviour.events.stages import event_coordinates
 from clickscape.pipeline.behaviour.labels.known import labels_of
 from clickscape.pipeline.behaviour.labels.prediction import prediction
 from clickscape.pipeline.engine.run import Run
-from clickscape.pipeline.interests.profiles.stages import for_profiles, histories, site_pages
+from clickscape.pipeline.interests.profiles.stages import histories, site_pages
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 from tests.pipeline.logs import two_kinds
@@ -50,11 +51,14 @@ def test_each_stage_declares_all_that_it_reads(choices, tmp_path):
             asked.add(wanted)
             return run[wanted]
 
-    spy = Spy(run.dataset, run.read, watched(run.settings, read), run.cache, workspace=run.workspace)
+        def key(self, wanted):
+            return run.key(wanted)
+
+    spy = Spy(run.log_id, run.read, watched(run.settings, read), run.cache)
     for stage in dict.fromkeys(earlier for last in LAST for earlier in last.lineage):
         run[stage]
         read.clear()
         asked.clear()
         stage.function(spy)
-        declared = {name for earlier in stage.lineage for name in earlier.settings}
-        assert (read - declared, asked - set(stage.lineage)) == (set(), set()), stage.function.__name__
+        undeclared = read - set(stage.all_settings), asked - {*stage.lineage, *stage.all_inputs}
+        assert undeclared == (set(), set()), stage.function.__name__

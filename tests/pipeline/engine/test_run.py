@@ -7,7 +7,10 @@ import pytest
 
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.engine.cache import Cache
-from clickscape.pipeline.engine.run import NotReady, Run, stage
+from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.engine.scheduling import complete
+from clickscape.pipeline.engine.stage import stage
+from clickscape.pipeline.errors import NotReady
 from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.settings import Settings
 from tests.pipeline.logs import two_kinds
@@ -23,7 +26,7 @@ def new_run():
 def restarted(tmp_path_factory):
     """A run that finds on disk what an earlier one stored."""
     folder = tmp_path_factory.mktemp("cache")
-    replace(new_run(), cache=Cache(folder)).complete(SLOW)
+    complete(replace(new_run(), cache=Cache(folder)), SLOW)
     return replace(new_run(), cache=Cache(folder), stored_only=True)
 
 
@@ -55,7 +58,7 @@ def test_a_run_that_only_reads_does_no_slow_work(restarted):
 
 def test_progress_names_its_steps_and_rises_to_one():
     reports = []
-    new_run().complete([stages.sweep], lambda *report: reports.append(report))
+    complete(new_run(), [stages.sweep], lambda *report: reports.append(report))
     steps, shares = zip(*reports, strict=True)
     assert {stages.vectors.step, stages.sweep.step} <= set(steps)
     assert list(shares) == sorted(shares)
@@ -76,5 +79,5 @@ def test_a_stage_that_waits_for_its_input_holds_no_other_up():
         return True
 
     run = new_run()
-    run.complete([after, beside])
+    complete(run, [after, beside])
     assert run[after]

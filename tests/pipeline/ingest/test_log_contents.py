@@ -13,7 +13,7 @@ def test_event_words_become_types():
 
 
 def test_the_catalog_has_each_event_once_in_order_of_appearance():
-    log = read_columns(visitor=list("bbaa"), event=["page", "page", "pageview", "page"], url=list("xyzx")).log
+    log = read_columns(visitor=list("bbaa"), event=["page", "page", "pageview", "page"], url=list("xyzx")).whole
     assert log.catalog["url"].tolist() == ["z", "x", "y"]
     assert log.code.tolist() == [0, 1, 1, 2]
     assert log.offsets.tolist() == [0, 2, 4]
@@ -73,11 +73,11 @@ def test_attributes_are_last_known_values_of_steady_columns():
         scroll=[1, 2, 1, 2, 1, 2],
         site="same",
     )
-    assert reading.log.attributes.to_dict("list") == {"loggedIn": ["true", "false", "true"], "plan": ["1", "2", ""]}
+    assert reading.whole.attributes.to_dict("list") == {"loggedIn": ["true", "false", "true"], "plan": ["1", "2", ""]}
 
 
 def test_a_column_with_many_values_is_no_attribute():
-    assert list(read_columns(visitor=range(31), few=[0, *range(30)], many=range(31)).log.attributes) == ["few"]
+    assert list(read_columns(visitor=range(31), few=[0, *range(30)], many=range(31)).whole.attributes) == ["few"]
 
 
 def test_a_column_that_could_be_typed_is_no_attribute():
@@ -89,4 +89,4 @@ def test_a_column_that_could_be_typed_is_no_attribute():
         entered=["x", "y", ""],
         email_verified=[True, False, True],
     )
-    assert list(reading.log.attributes) == ["email_verified"]
+    assert list(reading.whole.attributes) == ["email_verified"]

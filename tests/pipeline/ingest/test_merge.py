@@ -27,10 +27,10 @@ def lines(log):
 @given(EVENTS, st.data())
 def test_two_overlapping_exports_give_the_log_of_one(rows, data):
     rows.sort(key=lambda row: row[1])
-    start, stop = sorted(data.order(st.sampled_from(rows))[1] for _ in range(2))
+    start, stop = sorted(data.draw(st.sampled_from(rows))[1] for _ in range(2))
     old, new = [row for row in rows if row[1] <= stop], [row for row in rows if row[1] >= start]
     whole = merged(read(old), read(new), "new.csv")
-    assert lines(whole.log) == lines(read(rows).log)
+    assert lines(whole.log) == lines(read(rows).whole)
     assert whole.skipped.set_index("reason")["rows"][OVERLAP] == len(old) + len(new) - len(rows)
     assert np.array_equal(pd.unique(whole.log.code), np.arange(len(whole.log.catalog)))
 

@@ -51,7 +51,7 @@ def test_an_unknown_role_or_column_is_refused():
 def test_bad_csv_rows_are_counted_at_their_lines():
     lines = ["Report", "vid,time,url", f'a,{T0},"/two', 'lines"', "", f"a,{T0},/,extra", f",{T0},/", "b,never,/"]
     reading = read("\n".join([*lines, f"c,{T0},", f"d,{T0},/", "e,17"]))
-    assert reading.log.visitors.tolist() == ["a", "d"]
+    assert reading.whole.visitors.tolist() == ["a", "d"]
     assert skipped(reading) == [
         ("no event or URL", 1, "a.log, line 9"),
         ("no visitor", 1, "a.log, line 7"),
@@ -63,7 +63,7 @@ def test_bad_csv_rows_are_counted_at_their_lines():
 @pytest.mark.parametrize("after", [3, 600_000])
 def test_an_unmatched_quote_loses_no_row_uncounted(after):
     reading = read(f'{GOOD}b,{T0},"/open\n' + f"c,{T0},/\n" * after)
-    assert len(reading.log.code) + reading.skipped["rows"].sum() == 2 + after
+    assert len(reading.whole.code) + reading.skipped["rows"].sum() == 2 + after
     assert reading.skipped["example"].tolist() == ["a.log, line 3"]
 
 

@@ -63,7 +63,7 @@ def test_ids_written_as_64_bit_numbers_keep_every_digit(ids, write):
 @quick
 @given(EVENTS, st.data())
 def test_interleaving_the_visitors_changes_nothing(events, data):
-    turns = data.order(st.permutations([visitor for visitor, _, _ in events]))
+    turns = data.draw(st.permutations([visitor for visitor, _, _ in events]))
     queues = {visitor: iter([event for event in events if event[0] == visitor]) for visitor in turns}
     first, second = (
         read_events(pd.DataFrame(order, columns=["visitor", "time", "url"]).assign(odd=lambda f: f["time"] > 900))

@@ -45,7 +45,7 @@ def test_a_new_day_is_added_once_and_the_marks_stay(workspace, kept, days):
     for _ in range(2):
         workspace.extend(kept, days[1:], Choices())
     run = workspace.run(kept, Settings())
-    assert (run.log.events, run.reading.skipped["rows"].tolist()) == (6, [2])
+    assert (run.log.events, run.log.skipped["rows"].tolist()) == (6, [2])
     assert run.notes.marks("verdict").to_dict() == {"x": "fine"}
 
 
@@ -53,12 +53,12 @@ def test_batches_stay_on_disk_and_travel_as_their_path(workspace, tmp_path):
     (tmp_path / "a.csv").write_text("visitor,time,url\n" + "".join(f"{i},2024-03-14,/{i}\n" for i in range(400)))
     with in_batches(100):
         identifier = workspace.add([tmp_path / "a.csv"], Choices()).id
-    batches = workspace.datasets.read(identifier).batched.batches
+    batches = workspace.datasets.read(identifier).batches
     derived = [batch.load().derived for batch in batches]
     assert [pickle.loads(pickle.dumps(batch)).load().derived for batch in batches] == derived
     assert len(pickle.dumps(batches[0])) < 200 + len(str(batches[0].folder))
     (batches[0].folder / "events.parquet").write_bytes(b"cut")
-    log = workspace.datasets.read(identifier).batched
+    log = workspace.datasets.read(identifier)
     assert (len(log.batches), log.events) == (4, 400)
     with pytest.raises(InputError, match="missing or damaged"):
         log.batches[0].load()

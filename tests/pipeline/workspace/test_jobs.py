@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from clickscape.pipeline.behaviour import stages
-from clickscape.pipeline.engine.run import stage
+from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace

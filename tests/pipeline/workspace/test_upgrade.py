@@ -54,7 +54,7 @@ def test_an_upgrade_that_stops_at_any_step_is_taken_up_again(tmp_path):
                 except StopIteration:
                     pass
             reading = Workspace(folder).datasets.read(EXTENDED)
-        assert (len(reading.batched.batches), contents(reading)) == (2, expected)
+        assert (len(reading.batches), contents(reading)) == (2, expected)
         assert {file.stem for file in folder.glob("datasets/*/*/*.parquet")} == {"skipped", "skipped_rows"}
     assert last > 10
 
@@ -63,6 +63,6 @@ def test_a_damaged_dataset_does_not_hold_up_the_others(tmp_path):
     folder = unpacked(tmp_path)
     (folder / "datasets" / PLAIN / PLAIN / "events.parquet").write_bytes(b"cut")
     datasets = Workspace(folder).datasets
-    assert datasets.read(EXTENDED).batched.events == 48
+    assert datasets.read(EXTENDED).events == 48
     with pytest.raises(InputError, match="missing or damaged"):
         datasets.read(PLAIN)

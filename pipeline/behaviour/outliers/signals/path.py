@@ -22,7 +22,7 @@ def path(trail: Trail) -> Iterator[Finding]:
     # Among many pages nearly every step is rare, but the steps between sections still have a pattern.
     section = trail.lexicon.actions["section"].to_numpy(np.int32).take(trail.views.action)
     views = trail.views.where(section >= 0, trail.views.noun)
-    yield _strays(views, section[section >= 0], trail.lexicon.places["path"].array, "sections")
+    yield _strays(views, section[section >= 0], trail.paths, "sections")
 
 
 def _strays(trail: Trail, keys: np.ndarray, names: ExtensionArray, between: str) -> Finding:

@@ -7,7 +7,7 @@ from tests.pipeline.logs import shuffled
 
 
 def clear_groups(events):
-    log = read_events(events).log
+    log = read_events(events).whole
     return against_shuffled(log, shuffled(len(log.visitors))).clear_groups
 
 

@@ -3,9 +3,9 @@ import pytest
 
 from clickscape.pipeline import InputError
 from clickscape.pipeline.analysis.own_labels import label_as, remove_class
+from clickscape.pipeline.behaviour.inputs import Labels
 from clickscape.pipeline.behaviour.labels.known import labels_of_attribute, read_labels
 from clickscape.pipeline.ingest.read import read_events
-from clickscape.pipeline.settings import Labels
 from clickscape.pipeline.workspace.notes import Notes
 
 IDS = ["007", "1.50", "=1+1", "12"]
@@ -16,7 +16,7 @@ ROWS = "007,bot\n1.50,customer\n'=1+1,café\n"
 @pytest.fixture(scope="module")
 def log():
     events = pd.DataFrame({"visitor": IDS * 2, "time": 1.7e9, "url": "/", "plan": ["free", "paid", "", "free"] * 2})
-    return read_events(events).log
+    return read_events(events).whole
 
 
 @pytest.fixture

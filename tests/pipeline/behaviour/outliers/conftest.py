@@ -23,7 +23,7 @@ class Scored:
 
 
 def _scored(events):
-    log = read_events(events).log
+    log = read_events(events).whole
     lexicon = build_lexicon(log)
     return Scored(log, lexicon, score_visitors(log, lexicon).set_axis(log.visitors))
 

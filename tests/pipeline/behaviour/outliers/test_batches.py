@@ -47,7 +47,7 @@ def apart(whole, newcomers, *, backwards=False):
 @given(st.data())
 def test_a_result_does_not_depend_on_who_else_is_in_the_batch(shop, norms, rest, data):
     anyone = st.sampled_from(rest.index.tolist()) | st.sampled_from(rest.index[rest["score"] > 0].tolist())
-    rows = data.order(st.lists(anyone, min_size=1, max_size=40))
+    rows = data.draw(st.lists(anyone, min_size=1, max_size=40))
     table = score_batch(norms, shop.log.of(REST[rows]), shop.lexicon, explain_all=True)
     assert_frame_equal(table, rest.iloc[rows].reset_index(drop=True), check_exact=True)
 
@@ -56,11 +56,11 @@ def test_a_result_does_not_depend_on_who_else_is_in_the_batch(shop, norms, rest,
 @given(st.data())
 def test_any_sample_scores_any_batch_as_it_scores_each_visitor_alone(shop, data):
     def some_log(most):
-        log = shop.log.of(np.array(data.order(st.lists(st.integers(0, 999), max_size=most)), int))
-        types = data.order(st.sets(st.sampled_from(["url", "click", "text", "error", "custom"])))
+        log = shop.log.of(np.array(data.draw(st.lists(st.integers(0, 999), max_size=most)), int))
+        types = data.draw(st.sets(st.sampled_from(["url", "click", "text", "error", "custom"])))
         log = log.where(~log.catalog["type"].isin(types).to_numpy()[log.code])
-        log = log.where(np.arange(len(log.code)) < data.order(st.sampled_from([10**6, 50, 3, 1])))
-        return replace(log, time=log.time * data.order(st.sampled_from([1, 1, 0])))
+        log = log.where(np.arange(len(log.code)) < data.draw(st.sampled_from([10**6, 50, 3, 1])))
+        return replace(log, time=log.time * data.draw(st.sampled_from([1, 1, 0])))
 
     (norms, _), batch = fit_norms(some_log(8), shop.lexicon), some_log(3)
     table = score_batch(norms, batch, shop.lexicon, explain_all=True)

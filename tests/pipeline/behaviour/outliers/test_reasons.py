@@ -9,6 +9,7 @@ import pytest
 from clickscape.pipeline.behaviour.outliers.norms import Judge, Norms
 from clickscape.pipeline.behaviour.outliers.score import SIGNALS
 from clickscape.pipeline.behaviour.outliers.trail import Trail
+from clickscape.pipeline.privacy.quotes import QUOTE
 from clickscape.pipeline.wording import duration, percent
 
 
@@ -41,6 +42,7 @@ def reasons(shop):
         assert finding.strength.max() > 0
         for visitor in np.argsort(-finding.strength)[: min(4, np.count_nonzero(finding.strength))]:
             stretch, reason = finding.explain(visitor)
+            reason = QUOTE.sub(r"\1", reason)
             first, last = finding.trail.row[[stretch.start, stretch.stop - 1]]
             part = table.loc[first:last]
             assert set(part["visitor"]) == {visitor}

@@ -11,11 +11,11 @@ from tests.pipeline.runs import run_of
 
 
 def of_interest(events, **settings):
-    return events_of_interest(read_events(events).log, Settings(**settings))
+    return events_of_interest(read_events(events).whole, Settings(**settings))
 
 
 def log_of(*lengths):
-    log = read_events(visits(*("a " * length for length in lengths))).log
+    log = read_events(visits(*("a " * length for length in lengths))).whole
     return log.visitors, log.lengths
 
 

@@ -21,7 +21,7 @@ CATALOG = [
 
 
 def tokens(rows, **settings):
-    log = replace(read_events(visits("a")).log, catalog=pd.DataFrame(rows, columns=COLUMNS, dtype="str"))
+    log = replace(read_events(visits("a")).whole, catalog=pd.DataFrame(rows, columns=COLUMNS, dtype="str"))
     identity = identify(log, Settings(**settings))
     return identity.table["token"].take(identity.row).reset_index(drop=True)
 

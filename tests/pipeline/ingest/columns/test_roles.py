@@ -16,24 +16,24 @@ def test_a_role_can_be_left_unused():
 
 def test_picked_attributes_replace_the_guess():
     visits = VISITS.assign(site="shop", scroll=[1, 2, 3], unknown="")
-    picked = read_events(visits, attributes=["scroll", "site", "unknown"]).log.attributes
+    picked = read_events(visits, attributes=["scroll", "site", "unknown"]).whole.attributes
     assert picked.to_dict("list") == {"scroll": ["2", "3"], "site": ["shop", "shop"], "unknown": ["", ""]}
-    assert list(read_events(visits, attributes=[]).log.attributes) == []
+    assert list(read_events(visits, attributes=[]).whole.attributes) == []
     with pytest.raises(InputError, match="no column 'tier'"):
         read_events(visits, attributes=["tier"])
 
 
 def test_a_picked_attribute_keeps_no_typing_and_no_address():
     visits = VISITS.assign(event=["click", "input", "input"], value=["Buy", "secret", "secret"], contact="jo@x.org")
-    picked = read_events(visits, attributes=["contact", "value"]).log.attributes
+    picked = read_events(visits, attributes=["contact", "value"]).whole.attributes
     assert picked.to_dict("list") == {"contact": ["[email]", ""], "value": ["Buy", ""]}
 
 
 def test_an_order_stands_in_for_times():
-    log = (reading := read("vid,order,url\na,10,/c\nb,1,/d\na,2,/b\na,1,/a\n")).log
+    log = (reading := read("vid,order,url\na,10,/c\nb,1,/d\na,2,/b\na,1,/a\n")).whole
     assert rows(reading, "visitor", "url") == [("a", "/a"), ("a", "/b"), ("a", "/c"), ("b", "/d")]
     assert (log.timed, log.time.tolist(), log.opens_session.tolist()) == (False, [0] * 4, [True, False, False, True])
-    assert read_events(VISITS).log.timed
+    assert read_events(VISITS).whole.timed
 
 
 def test_an_order_may_restart_in_each_session():
@@ -45,7 +45,7 @@ def test_an_order_does_not_hide_times_under_an_unknown_name():
     table = "vid,when,order,url\na,2024-03-14 09:30,1,/\n"
     with pytest.raises(InputError, match="no time or order column"):
         read(table)
-    assert not read(table, order="order").log.timed
+    assert not read(table, order="order").whole.timed
 
 
 def test_files_with_and_without_times_do_not_mix():

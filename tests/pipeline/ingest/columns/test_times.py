@@ -60,7 +60,7 @@ def test_a_date_column_completes_a_time_of_day():
 
 
 def test_small_numbers_are_seconds():
-    assert read_columns(time=[0, 5]).log.time.tolist() == [0, 5_000_000]
+    assert read_columns(time=[0, 5]).whole.time.tolist() == [0, 5_000_000]
 
 
 def test_one_clear_date_settles_the_order_of_day_and_month():
@@ -82,7 +82,7 @@ def test_day_and_month_are_never_guessed(dates):
     ],
 )
 def test_the_user_settles_only_what_the_dates_leave_open(dates, day_first, days):
-    log = read_events(pd.DataFrame({"vid": "a", "time": dates, "url": "/"}), day_first=day_first).log
+    log = read_events(pd.DataFrame({"vid": "a", "time": dates, "url": "/"}), day_first=day_first).whole
     assert pd.to_datetime(log.time, unit="us").strftime("%m-%d").tolist() == days
 
 

@@ -79,7 +79,7 @@ def test_the_papers_raw_event_is_read_from_json_csv_and_a_frame():
 
 def test_an_accent_far_down_a_windows_file_is_read():
     text = "vid,time,url\n" + f"a,{T0},/\n" * 40_000 + f"é,{T0},/\n"
-    assert read(text.encode("cp1252")).log.visitors.tolist() == ["a", "é"]
+    assert read(text.encode("cp1252")).whole.visitors.tolist() == ["a", "é"]
 
 
 def test_a_key_that_only_the_last_record_has_is_read():

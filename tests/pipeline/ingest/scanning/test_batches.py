@@ -46,7 +46,7 @@ def outcome(files):
         reading = read(*files)
     except InputError as error:
         return str(error)
-    return contents(reading), skipped(reading), reading.skipped_rows.values.tolist(), reading.batched.period
+    return contents(reading), skipped(reading), reading.skipped_rows.values.tolist(), reading.period
 
 
 @settings(max_examples=20)
@@ -66,7 +66,7 @@ def test_a_log_is_the_same_however_it_is_batched(files, spelling, size):
 
 def test_batches_are_rising_ranges_of_hashes_each_with_its_own_catalog():
     with in_batches(20):
-        log = read_columns(visitor=np.arange(80) % 40, url=[f"/{i}" for i in range(80)]).batched
+        log = read_columns(visitor=np.arange(80) % 40, url=[f"/{i}" for i in range(80)])
     loaded = [batch.load() for batch in log.batches]
     assert np.array_equal(hashes(log.visitors) >> 62, log.batch_of(np.arange(40)))
     assert all(each.visitors.is_monotonic_increasing and len(each.catalog) == len(each.code) for each in loaded)
@@ -76,7 +76,7 @@ def test_a_field_that_anyone_typed_in_gives_no_caption_and_equal_texts_get_one_h
     with in_batches(4):
         clicks = read_columns(visitor=range(12), event=["click"] * 11 + ["input"], selector="#a", value="secret")
         typing = read_columns(visitor=range(12), event="input", value="secret")
-    assert len(clicks.batched.batches) > 1
+    assert len(clicks.batches) > 1
     assert "secret" not in rows(clicks, "value") + rows(typing, "value")
     assert len(set(rows(typing, "value"))) == 1
 
@@ -98,8 +98,8 @@ def test_attributes_are_judged_on_all_batches():
         picked = read_events(
             pd.DataFrame({"visitor": range(40), "time": T0, "url": "/", "contact": contact}), attributes=["contact"]
         )
-    assert list(reading.batched.attributes) == ["rare"]
-    assert set(picked.batched.attributes["contact"]) == {"a", "b", "[email]"}
+    assert list(reading.attributes) == ["rare"]
+    assert set(picked.attributes["contact"]) == {"a", "b", "[email]"}
 
 
 @pytest.mark.parametrize("size", delimited.BUFFERS)
@@ -107,7 +107,7 @@ def test_no_row_is_lost_between_two_buffers(monkeypatch, size):
     monkeypatch.setattr(delimited, "BUFFERS", (size,))
     line = f"v,{T0},/{'a' * 985}\n"
     count = 2 * size // len(line) + 10
-    assert read("visitor,time,url\n" + line * count).batched.events == count
+    assert read("visitor,time,url\n" + line * count).events == count
 
 
 @pytest.fixture
@@ -123,7 +123,7 @@ def test_batches_that_do_not_fit_in_memory_last_as_long_as_the_reading(temporary
     [folder] = temporary.iterdir()
     assert folder.stat().st_mode & 0o777 == 0o700
     assert sorted(rows(reading, "plan")) == sorted("ab" * 6)
-    batch = reading.batched.batches[0]
+    batch = reading.batches[0]
     assert pickle.loads(pickle.dumps(batch)).load().derived is batch.load().derived
     del reading, batch
     gc.collect()

@@ -18,8 +18,8 @@ from clickscape.pipeline.interests.live.consent import NotApproved
 from clickscape.pipeline.interests.live.credentials import LIFETIMES, Kind, Refused
 from clickscape.pipeline.interests.live.database import Missing, Unavailable
 from clickscape.pipeline.interests.live.visits import Visit, web_address
+from clickscape.pipeline.interests.profiles.browsing import Correction
 from clickscape.pipeline.interests.profiles.export import to_json
-from clickscape.pipeline.settings import Correction
 from clickscape.pipeline.workspace.folder import Workspace
 
 STARS, SOCCER, CHESS = "Telescope, galaxy and astronomy", "Soccer league goals", "Chess openings and endgames"
