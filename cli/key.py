@@ -4,7 +4,7 @@ import argparse
 from datetime import UTC, datetime
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.interests.live.credentials import Kind
+from clickscape.pipeline.interests.live import Kind
 from clickscape.pipeline.workspace.folder import Workspace
 
 

@@ -5,10 +5,7 @@ from pydantic import BaseModel, Field
 from clickscape.dashboard.api.authentication import bearer, caller
 from clickscape.dashboard.api.routes import Body, Routes
 from clickscape.dashboard.components.connections.ownership import owner_path
-from clickscape.pipeline.interests.live.consent import LONGEST_PURPOSE, State
-from clickscape.pipeline.interests.live.credentials import Kind
-from clickscape.pipeline.interests.live.people import LONGEST_NAME
-from clickscape.pipeline.interests.live.store import Live
+from clickscape.pipeline.interests.live import LONGEST_NAME, LONGEST_PURPOSE, Kind, Live, State
 
 
 class ProfileId(BaseModel):

@@ -6,7 +6,7 @@ from flask import g, request
 
 from clickscape.dashboard.api.errors import refuse
 from clickscape.dashboard.api.rates import REQUESTS, WRONG_CODES, WRONG_TOKENS, Allowance
-from clickscape.pipeline.interests.live.credentials import TYPED, Credential, Credentials, Kind
+from clickscape.pipeline.interests.live import TYPED, Credential, Credentials, Kind
 
 
 class Authenticator:

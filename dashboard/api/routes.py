@@ -15,9 +15,7 @@ from clickscape.dashboard.api.authentication import Authenticator
 from clickscape.dashboard.api.bodies import require_json, require_small
 from clickscape.dashboard.api.errors import Error, error_response, is_for_api, refuse, refuse_invalid, reshape
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.interests.live.consent import NotApproved
-from clickscape.pipeline.interests.live.credentials import Credentials, Kind, Refused
-from clickscape.pipeline.interests.live.database import Missing, Unavailable
+from clickscape.pipeline.interests.live import Credentials, Kind, Missing, NotApproved, Refused, Unavailable
 
 BASE = "/api/v1"
 BLUEPRINT = "api"

@@ -6,9 +6,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator, Field
 
 from clickscape.dashboard.api.routes import Body, Routes
-from clickscape.pipeline.interests.live import visits
-from clickscape.pipeline.interests.live.credentials import Kind
-from clickscape.pipeline.interests.live.store import Live
+from clickscape.pipeline.interests.live import LONGEST_EXCERPT, LONGEST_TITLE, Kind, Live
+from clickscape.pipeline.interests.live import Visit as NewVisit
 
 MOST_VISITS, LONGEST_ID = 500, 200
 
@@ -19,8 +18,8 @@ class Visit(Body):
     # Long texts are cut, not refused: one odd page must not hold up a sender's whole queue.
     id: str = Field(min_length=1, max_length=LONGEST_ID, description="The sender's own. Each id counts once.")
     url: str = Field(description="Kept without its user, password, query and fragment.")
-    title: str | None = Field(None, description=f"Cut to {visits.LONGEST_TITLE} characters.")
-    excerpt: str | None = Field(None, description=f"Cut to {visits.LONGEST_EXCERPT} characters. Discarded once read.")
+    title: str | None = Field(None, description=f"Cut to {LONGEST_TITLE} characters.")
+    excerpt: str | None = Field(None, description=f"Cut to {LONGEST_EXCERPT} characters. Discarded once read.")
     time: Time | None = Field(None, description="UTC unless it names a zone. If absent or in the future, now.")
 
 
@@ -44,7 +43,7 @@ def register(routes: Routes, live: Live) -> None:
     @routes.add("POST", "/profiles/<profile>/visits", [Kind.EXTENSION], HTTP_202=Receipt)
     def send_visits(profile: str, json: Batch) -> tuple[Receipt, int]:
         """Queue visits. They are on disk when the answer comes, and without an answer it is safe to send them again."""
-        receipt = live.visits.add(profile, [visits.Visit(**dict(visit)) for visit in json.visits])
+        receipt = live.visits.add(profile, [NewVisit(**dict(visit)) for visit in json.visits])
         return Receipt(**receipt._asdict()), 202
 
     @routes.add("GET", "/profiles/<profile>/visits/<text:visit>", [Kind.EXTENSION], HTTP_200=VisitState)

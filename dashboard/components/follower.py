@@ -11,7 +11,7 @@ from clickscape.dashboard.components.panel import data
 from clickscape.dashboard.components.states import redraw
 from clickscape.dashboard.links import relative
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.interests.live.database import Missing
+from clickscape.pipeline.interests.live import Missing
 
 
 class Follower:

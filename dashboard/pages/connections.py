@@ -15,9 +15,7 @@ from clickscape.dashboard.components.panel import download, heading, link_button
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis.interests import LIVE
-from clickscape.pipeline.interests.live.credentials import Kind
-from clickscape.pipeline.interests.live.database import GONE, Missing
-from clickscape.pipeline.interests.live.people import Person
+from clickscape.pipeline.interests.live import GONE, Kind, Missing, Person
 from clickscape.pipeline.wording import counted
 
 SPENT = "That link has been used or has expired. Open this page from the extension again."

@@ -12,8 +12,7 @@ from clickscape.dashboard.components.connections.parts import secret
 from clickscape.dashboard.components.states import go_to, notify, redraw
 from clickscape.dashboard.downloads import attachment
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.interests.live.credentials import LIFETIMES, Kind
-from clickscape.pipeline.interests.live.store import Live
+from clickscape.pipeline.interests.live import LIFETIMES, Kind, Live
 
 CODES = {  # where each is shown, and how long it lasts
     Kind.PAIRING_CODE: ("pairing-code", f"{LIFETIMES[Kind.PAIRING_CODE] // 60} minutes"),

@@ -8,7 +8,7 @@ from clickscape.dashboard.components.connections.ownership import own_cookie
 from clickscape.dashboard.components.connections.parts import ANNOUNCED, action, copy_button, entries, entry, moment
 from clickscape.dashboard.components.panel import download, panel
 from clickscape.dashboard.view import Services
-from clickscape.pipeline.interests.live.credentials import Kind
+from clickscape.pipeline.interests.live import Kind
 
 
 def browsers_panel(profile: str, paired: html.Ul) -> html.Section:

@@ -6,7 +6,7 @@ from clickscape.dashboard.components.connections.parts import action, entries, e
 from clickscape.dashboard.components.panel import panel
 from clickscape.dashboard.view import Services
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.interests.live.credentials import Credentials, Kind
+from clickscape.pipeline.interests.live import Credentials, Kind
 
 
 def keys_panel(listed: html.Ul) -> html.Section:

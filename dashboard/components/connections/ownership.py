@@ -4,9 +4,7 @@ from flask import Flask, Response, request
 
 from clickscape.dashboard.links import see_other
 from clickscape.dashboard.view import Services
-from clickscape.pipeline.interests.live.credentials import Issued, Kind, Refused
-from clickscape.pipeline.interests.live.database import GONE, Missing
-from clickscape.pipeline.interests.live.people import Person
+from clickscape.pipeline.interests.live import GONE, Issued, Kind, Missing, Person, Refused
 
 COOKIE = "clickscape-owner-{}"
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow

@@ -8,7 +8,7 @@ import dash_mantine_components as dmc
 from dash import html
 
 from clickscape.dashboard.components.panel import data
-from clickscape.pipeline.interests.live.people import LONGEST_NAME
+from clickscape.pipeline.interests.live import LONGEST_NAME
 
 ANNOUNCED: dict[str, Any] = {"aria-live": "polite"}  # a screen reader tells of what appears by itself
 

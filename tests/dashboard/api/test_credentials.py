@@ -86,7 +86,7 @@ def test_wrong_tokens_are_limited_and_lock_out_nobody(api):
 
 
 def test_each_token_has_its_own_rate(services, monkeypatch):
-    monkeypatch.setattr(http_api.authenticator, "REQUESTS", RateLimitItemPerMinute(3))
+    monkeypatch.setattr(http_api.authentication, "REQUESTS", RateLimitItemPerMinute(3))
     http_api.register(server := Flask(__name__), services)
     api = Api(server, services)
     busy, quiet = api.issue(Kind.ANALYSIS), api.issue(Kind.ANALYSIS)

@@ -25,7 +25,7 @@ EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 20))  # for each operation
 @pytest.fixture(scope="module")
 def unlimited(services):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(http_api.authenticator, "REQUESTS", RateLimitItemPerSecond(10**6))
+        patch.setattr(http_api.authentication, "REQUESTS", RateLimitItemPerSecond(10**6))
         http_api.register(server := Flask(__name__), services)
     return server
 
