@@ -1,5 +1,6 @@
-"""Routes that give out credentials: pairing, owner links and apps' requests."""
+"""Routes that give out and end credentials: pairing, owner links and apps' requests."""
 
+from flask import Response
 from pydantic import BaseModel, Field
 
 from clickscape.dashboard.api.authentication import bearer, caller
@@ -14,6 +15,10 @@ class ProfileId(BaseModel):
 
 class NamedProfile(ProfileId):
     name: str
+
+
+class Browser(BaseModel):
+    name: str = Field("", description=f"What the owner sees it listed as. Cut to {LONGEST_NAME} characters.")
 
 
 class Pairing(BaseModel):
@@ -44,11 +49,17 @@ class Access(BaseModel):
 
 def register(routes: Routes, live: Live) -> None:
     @routes.add("POST", "/pairings", [Kind.PAIRING_CODE], HTTP_201=Pairing)
-    def pair() -> tuple[Pairing, int]:
+    def pair(query: Browser) -> tuple[Pairing, int]:
         """Exchange a pairing code for an extension token."""
-        issued = live.credentials.pair(bearer())
+        issued = live.credentials.pair(bearer(), query.name)
         person = live.people[issued.credential.profile]
         return Pairing(token=issued.secret, profile=NamedProfile(id=person.id, name=person.name)), 201
+
+    @routes.add("DELETE", "/pairings/current", [Kind.EXTENSION], HTTP_204=None)
+    def unpair() -> Response:
+        """End the extension token that makes this request. The profile and its visits stay."""
+        live.credentials.revoke(caller().id, caller().profile)
+        return Response(status=204)
 
     @routes.add("POST", "/profiles/<profile>/owner-links", [Kind.EXTENSION], HTTP_201=OwnerLink)
     def make_owner_link(profile: str) -> tuple[OwnerLink, int]:

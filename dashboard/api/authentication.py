@@ -1,4 +1,4 @@
-"""Who is calling, and whether they may."""
+"""Authenticates a request by its bearer credential, and checks that the credential opens the route."""
 
 from collections.abc import Sequence
 
@@ -43,5 +43,5 @@ def bearer() -> str:
 
 
 def caller() -> Credential:
-    """The credential that was admitted to the request in hand."""
+    """The credential that authenticated the current request."""
     return g.caller

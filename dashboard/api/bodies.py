@@ -32,7 +32,7 @@ def require_json() -> None:
 
 
 class BoundedParser(HTTPRequestParser):
-    """Waitress stores a whole body before the app sees it, up to a limit that is meant for uploaded logs."""
+    """Lowers waitress's body limit for the API. It buffers a whole body, and its own limit suits uploaded logs."""
 
     adj: Adjustments
     error: object

@@ -48,14 +48,14 @@ def refuse(status: int, message: str, headers: dict[str, str] | None = None) -> 
 
 
 def refuse_invalid(_request: object, _response: object, error: Exception | None, *_: object) -> None:
-    """Names the fields at fault, and never repeats their values."""
+    """Answer 422 to a failed validation. The message names the fields at fault, and never repeats their values."""
     if isinstance(error, ValidationError):
         mistakes = error.errors()[:MISTAKES_NAMED]
         refuse(422, " ".join(f"{'.'.join(map(str, each['loc'])) or 'The body'}: {each['msg']}." for each in mistakes))
 
 
 def reshape(response: Response) -> Response:
-    """Flask's own errors are HTML."""
+    """Turn Flask's own HTML errors under /api into the JSON error, and forbid caching of every answer there."""
     if is_for_api():
         response.headers["Cache-Control"] = "no-store"
         if (status := response.status_code) >= 400 and not response.is_json:

@@ -15,7 +15,7 @@ WRONG_TOKENS = RateLimitItemPerMinute(100)
 
 
 class Allowance:
-    """One limit, counted for each key apart."""
+    """A fixed-window rate limit, counted separately for each key. Past it, a request is refused with 429."""
 
     def __init__(self, limit: RateLimitItem, what: str) -> None:
         self._limit, self._what = limit, what

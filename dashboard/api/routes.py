@@ -46,7 +46,7 @@ class AnyText(BaseConverter):
 
 class Routes:
     def __init__(self, credentials: Credentials) -> None:
-        self._doorman = Authenticator(credentials)
+        self._authenticator = Authenticator(credentials)
         self._blueprint = Blueprint(BLUEPRINT, __name__, url_prefix=BASE)
         self._described = spectree.SpecTree(
             "flask",
@@ -76,7 +76,7 @@ class Routes:
 
             @wraps(validated)
             def guarded(**parts: str) -> Response:
-                self._doorman.admit(kinds, parts.get("profile"))
+                self._authenticator.admit(kinds, parts.get("profile"))
                 require_small()
                 if "json" in view.__annotations__:
                     require_json()
@@ -113,7 +113,7 @@ def _explain(status: int, error: Exception) -> Response:
 
 
 def _refuse_unknown() -> None:
-    """Dash would answer any GET with the app's page."""
+    """Answer 404 or 405 to an unknown route under /api, where Dash would answer any GET with the app's page."""
     if not is_for_api() or request.blueprint == BLUEPRINT:
         return
     if allowed := [method for method in METHODS if _has_route(method)]:

@@ -1,4 +1,4 @@
-"""Keeps parts of a page up to date. assets/follow.js asks for a short stamp, and calls back only when that changes."""
+"""Keeps parts of a page up to date: assets/follow.js polls a hash of their state, and redraws them when it changes."""
 
 import hashlib
 from collections.abc import Callable
@@ -16,11 +16,11 @@ from clickscape.pipeline.interests.live import Missing
 
 class Follower:
     def __init__(self, name: str, state: Callable[[View], object]) -> None:
-        """`state` is quick, and its repr changes whenever the page should."""
+        """`state` runs at each poll, so it must be quick. The page is updated when the repr of its result changes."""
         self._id, self._state = f"follow-{name}", state
 
     def element(self, view: View) -> html.Div:
-        """Make it before the parts, so that a change in between is not missed."""
+        """The hidden element that polls. Build it before the parts, so that a change in between is not missed."""
         address = relative(f"/{self._id}?{urlencode(view.params)}")
         return html.Div(id=self._id, hidden=True, **data(follow=address, stamp=self._stamp(view)))
 

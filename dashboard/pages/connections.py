@@ -90,7 +90,7 @@ def _parts(view: View, person: Person | None) -> dict[str, Any]:
 
 
 def _renewed(view: View) -> dict[str, Any]:
-    """The follower's view names the profile that the page was laid out for. A code goes once it is used."""
+    """New children by element id, clearing a used code. Raises Missing if the page's profile is no longer ours."""
     person = _chosen(view, ownership.owned(view.services))
     if view["profile"] != (person.id if person else ""):
         raise Missing(GONE)

@@ -61,6 +61,10 @@ def test_an_owner_and_nobody_else_approves_an_app_sees_its_reads_revokes_it_and_
         api(extension, f"{profile}/visits", visits(title, 1))
     expect(page.locator("#tally")).to_have_text("2 visits.")
     button(page, "Make an app code").click()
+    replaced = page.locator("#app-code code").inner_text()
+    button(page, "Make an app code").click()
+    expect(page.locator("#app-code code")).not_to_have_text(replaced)
+    assert api(replaced, "/access-requests", {"app": "Reader"}).status == 401
     app = api(page.locator("#app-code code").inner_text(), "/access-requests", {"app": "Reader"}).json()["token"]
     button(page, "Review Reader").click()
     choose(page, "Depth", "1 level")

@@ -76,5 +76,6 @@ def _act(live: Live, profile: str, asked: list[Any]) -> None:
 
 def _show_code(live: Live, profile: str, kind: Kind) -> None:
     place, lasts = CODES[kind]
-    code = live.credentials.issue(kind, profile)
-    set_props(place, {"children": secret(kind.capitalize(), code.secret, f"It works once, within {lasts}.")})
+    code = live.credentials.replace(kind, profile)
+    remark = f"It works once, within {lasts}. Making another ends this one."
+    set_props(place, {"children": secret(kind.capitalize(), code.secret, remark)})

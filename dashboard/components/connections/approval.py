@@ -43,7 +43,7 @@ def dialog() -> dmc.Modal:
 
 
 def review(live: Live, app: App) -> None:
-    """From inside a callback: open the dialog."""
+    """Open the dialog for an app. Call it from inside a callback."""
     offered = pd.Series(sorted({*_topics(live), *(app.categories or ())} - {ROOT}), dtype="str")
     boxes = [dmc.Checkbox(label=trail_of(path), value=path) for path in offered]
     set_props("reviewed", {"data": {"profile": app.profile, "app": app.id, "offered": offered.tolist()}})

@@ -8,7 +8,7 @@ from clickscape.dashboard.components.connections.ownership import own_cookie
 from clickscape.dashboard.components.connections.parts import ANNOUNCED, action, copy_button, entries, entry, moment
 from clickscape.dashboard.components.panel import download, panel
 from clickscape.dashboard.view import Services
-from clickscape.pipeline.interests.live import Kind
+from clickscape.pipeline.interests.live import UNNAMED_BROWSER, Kind
 
 
 def browsers_panel(profile: str, paired: html.Ul) -> html.Section:
@@ -31,16 +31,16 @@ def browsers_panel(profile: str, paired: html.Ul) -> html.Section:
     ]
     return panel(
         "Browsers",
-        "A paired browser sends the address, title and first words of each page that you visit.",
+        "A paired browser sends a public page’s address, title and first words. Of others, at most the site’s name.",
         html.Div(paired, id="browsers", **ANNOUNCED),
         html.Ol([html.Li(step) for step in steps], className="setup"),
     )
 
 
 def browser_list(services: Services, profile: str) -> html.Ul:
-    """On a shared server, also the other browsers that can open this page as the owner."""
+    """The paired browsers and, on a shared server, the others that can open this page as the owner."""
     credentials = services.workspace.live.credentials
-    found = [(each, each.label or "Browser", "Paired") for each in credentials.listed(Kind.EXTENSION, profile)]
+    found = [(each, each.label or UNNAMED_BROWSER, "Paired") for each in credentials.listed(Kind.EXTENSION, profile)]
     if services.shared:
         this = own_cookie(services, profile)
         owners = credentials.listed(Kind.OWNER, profile)

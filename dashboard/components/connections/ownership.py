@@ -1,4 +1,4 @@
-"""Which live profiles the browser in hand owns: all of them, unless the server is shared."""
+"""Which live profiles the requesting browser owns: all of them, unless the server is shared."""
 
 from flask import Flask, Response, request
 
@@ -20,7 +20,7 @@ def owned(services: Services) -> list[Person]:
 
 
 def own(services: Services, profile: str) -> Person:
-    """Someone else's profile is refused in the same words as one that does not exist."""
+    """The person, if this browser owns the profile. Raises the same Missing for another's as for an unknown one."""
     person = services.workspace.live.people[profile]
     if not _owns(services, profile):
         raise Missing(GONE)

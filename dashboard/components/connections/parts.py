@@ -14,7 +14,7 @@ ANNOUNCED: dict[str, Any] = {"aria-live": "polite"}  # a screen reader tells of 
 
 
 def action(label: str, *arguments: object, about: str = "", kind: str = "") -> html.Button:
-    """connections.js hands the `arguments` to the `act` element. `about` tells like buttons apart when read aloud."""
+    """A button whose `arguments` reach the callback in actions.py. `about` is added to its screen-reader label."""
     named: dict[str, Any] = {"aria-label": f"{label} {about}"} if about else {}
     return html.Button(label, className=f"button {kind}", **data(act=json.dumps(arguments)), **named)
 
@@ -30,7 +30,7 @@ def entries(rows: list[html.Li], nothing: str) -> html.Ul:
 
 
 def naming(prefix: str, label: str, button: str, kind: str = "") -> html.Div:
-    """A field `prefix`-name and a button `prefix`-make."""
+    """A text field with the id `{prefix}-name`, and its submit button with the id `{prefix}-make`."""
     # With `debounce`, the text arrives together with the press of Enter, and not after it.
     field = dmc.TextInput(
         id=f"{prefix}-name", label=label, value="", size="xs", debounce=True, inputProps={"maxLength": LONGEST_NAME}
@@ -39,7 +39,7 @@ def naming(prefix: str, label: str, button: str, kind: str = "") -> html.Div:
 
 
 def secret(label: str, value: str, remark: str) -> html.Div:
-    """Shown once, as the server keeps only its hash."""
+    """A new code or key with a Copy button. It can be shown only once, as the server keeps only its hash."""
     shown = html.Div([html.Code(value, title=label), copy_button(label, value=value)], className="copyable")
     return html.Div([shown, html.P(remark, className="caption")], className="secret")
 

@@ -24,7 +24,7 @@ class NotApproved(InputError):
 
 @dataclass(frozen=True)
 class App:
-    id: int  # that of its token, which `Credentials.revoke` takes
+    id: int  # the id of its token, which `Credentials.revoke` takes
     profile: str
     name: str
     purpose: str
@@ -45,7 +45,7 @@ class Consent:
     database: Database
 
     def request(self, code: str, name: str, purpose: str | None = None) -> Issued:
-        """A pending app's token for an app code. Raises Refused."""
+        """Exchange an app code for an app token, which awaits the owner's approval. Raises Refused."""
         if not (name := one_line(name, LONGEST_NAME)):
             raise InputError("The app needs a name.")
         with self.database.writing() as database:
@@ -58,7 +58,7 @@ class Consent:
         return issued
 
     def app(self, identifier: int) -> App:
-        """By the id of its token."""
+        """The app whose token has this id. Raises Missing once it is revoked."""
         for row in self.database.rows(f"{APPS} WHERE id = ?", identifier):
             return _app(row)
         raise Missing("This app’s access has been revoked.")
@@ -67,7 +67,7 @@ class Consent:
         return [_app(row) for row in self.database.rows(f"{APPS} WHERE profile = ? ORDER BY id DESC", profile)]
 
     def approve(self, profile: str, app: int, depth: int, categories: Sequence[str] = (ROOT,)) -> None:
-        """Also changes what an approved app sees. `categories` are full paths, each shared with all below it."""
+        """Grant or change an app's access. `categories` are full paths, each shared with all below it."""
         if depth not in DEPTHS:
             raise InputError(f"The depth must be from {DEPTHS[0]} to {DEPTHS[-1]}.")
         if not categories:
@@ -90,7 +90,7 @@ class Consent:
         return app
 
     def reads(self, profile: str, most: int = -1) -> list[Read]:
-        """The newest first. They outlast the app's access."""
+        """The log of apps' reads, newest first. It includes apps that have since been revoked."""
         query = "SELECT app, action, time FROM reads WHERE profile = ? ORDER BY rowid DESC LIMIT ?"
         return [Read(*row) for row in self.database.rows(query, profile, most)]
 

@@ -25,7 +25,8 @@ class Kind(StrEnum):
 
 
 LIFETIMES = {Kind.PAIRING_CODE: 600, Kind.APP_CODE: 24 * 3600, Kind.OWNER_LINK: 600}  # seconds; these have one use
-TYPED = (Kind.PAIRING_CODE, Kind.APP_CODE)
+TYPED = (Kind.PAIRING_CODE, Kind.APP_CODE)  # short enough for a person to type
+UNNAMED_BROWSER = "Browser"
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # without 0, O, 1, I and L, which look alike
 GROUPS, GROUP = 3, 4  # 59 bits, which cannot be guessed in a code's lifetime
 CURRENT = "SELECT id, kind, profile, label, created FROM credentials WHERE (expires IS NULL OR expires > ?)"
@@ -54,22 +55,29 @@ class Credentials:
     database: Database
 
     def issue(self, kind: Kind, profile: str | None = None, label: str = "") -> Issued:
-        """Only an analysis key has no `profile`."""
+        """Make a credential for a profile. An analysis key is the only kind that has no `profile`."""
         with self.database.writing(profile) as database:
             return issue(database, kind, profile, label)
 
+    def replace(self, kind: Kind, profile: str) -> Issued:
+        """Issue a code, and end the profile's earlier codes of that kind."""
+        with self.database.writing(profile) as database:
+            database.execute("DELETE FROM credentials WHERE kind = ? AND profile = ?", (kind, profile))
+            return issue(database, kind, profile, "")
+
     def find(self, secret: str) -> Credential | None:
-        """What a secret is, if it is still good. Finding a code does not use it up."""
+        """The credential with this secret, unless it is used, expired or revoked. This uses up no code."""
         with self.database.reading() as database:
             return _find(database, secret)
 
-    def pair(self, code: str, label: str = "") -> Issued:
-        """An extension token for a pairing code. Raises Refused."""
+    def pair(self, code: str, name: str = "") -> Issued:
+        """Exchange a pairing code for an extension token, labelled with the browser's `name`. Raises Refused."""
         with self.database.writing() as database:
-            return issue(database, Kind.EXTENSION, redeem(database, Kind.PAIRING_CODE, code), label)
+            profile = redeem(database, Kind.PAIRING_CODE, code)
+            return issue(database, Kind.EXTENSION, profile, _distinct_name(database, profile, name))
 
     def claim(self, link: str, label: str = "") -> Issued:
-        """An owner's cookie for the secret of an owner link. Raises Refused."""
+        """Exchange the secret of an owner link for an owner cookie. Raises Refused."""
         with self.database.writing() as database:
             return issue(database, Kind.OWNER, redeem(database, Kind.OWNER_LINK, link), label)
 
@@ -78,7 +86,7 @@ class Credentials:
         return [_credential(*row) for row in rows]
 
     def revoke(self, identifier: int, profile: str | None = None) -> None:
-        """The profile's unused owner links go too, as whoever is shut out may have made one."""
+        """End a credential, and also the profile's unused owner links, which its holder may have made."""
         with self.database.writing() as database:
             database.execute("DELETE FROM credentials WHERE id = ? AND profile IS ?", (identifier, profile))
             database.execute("DELETE FROM apps WHERE id = ? AND profile IS ?", (identifier, profile))
@@ -103,6 +111,16 @@ def redeem(database: sqlite3.Connection, kind: Kind, secret: str) -> str:
     return found.profile
 
 
+def _distinct_name(database: sqlite3.Connection, profile: str, name: str) -> str:
+    """`name`, or "`name` (2)" and so on if one of the profile's paired browsers already has it."""
+    query = "SELECT label FROM credentials WHERE kind = ? AND profile = ?"
+    taken = {label or UNNAMED_BROWSER for (label,) in database.execute(query, (Kind.EXTENSION, profile))}
+    name = one_line(name, LONGEST_NAME).rstrip() or UNNAMED_BROWSER
+    suffixes = ["", *(f" ({number})" for number in range(2, len(taken) + 2))]
+    names = (name[: LONGEST_NAME - len(suffix)].rstrip() + suffix for suffix in suffixes)
+    return next(each for each in names if each not in taken)
+
+
 def _find(database: sqlite3.Connection, secret: str) -> Credential | None:
     row = database.execute(f"{CURRENT} AND hash = ?", (time.time(), _hashed(secret))).fetchone()
     return _credential(*row) if row else None
@@ -117,5 +135,5 @@ def _code() -> str:
 
 
 def _hashed(secret: str) -> str:
-    """Letter case, dashes and spaces do not count. A random secret needs no salt."""
+    """SHA-256, ignoring letter case, dashes and spaces. A random secret needs no salt."""
     return hashlib.sha256(re.sub(r"[\s-]", "", storable(secret)).upper().encode()).hexdigest()

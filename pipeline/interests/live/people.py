@@ -1,4 +1,4 @@
-"""Whom live profiles are about."""
+"""The people who have a live profile. A person's id is also the id of their profile."""
 
 import secrets
 import time

@@ -35,6 +35,7 @@ def shop_log():
 # What opens each route, and a body that it takes.
 ROUTES = {
     "POST /pairings": ({Kind.PAIRING_CODE}, None),
+    "DELETE /pairings/current": ({Kind.EXTENSION}, None),
     "POST /access-requests": ({Kind.APP_CODE}, {"app": "News"}),
     "GET /access-requests/current": ({Kind.APP}, None),
     "GET /profiles/<profile>": ({Kind.EXTENSION, Kind.APP}, None),

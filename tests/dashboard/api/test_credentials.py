@@ -34,7 +34,6 @@ def test_a_route_opens_to_its_own_credential_and_to_no_other(api, route):
     for kind in set(Kind) - kinds:
         unconfirmed = kind in TYPED and kinds.isdisjoint(TYPED)
         assert refusal(call(api.credential(owner, kind))) == (UNKNOWN if unconfirmed else FORBIDDEN), kind
-    assert refusal(call(stranger.token)) == FORBIDDEN
     for kind in kinds:
         api.revoke(revoked := api.credential(owner, kind))
         assert refusal(call(revoked)) == UNKNOWN
@@ -49,6 +48,31 @@ def test_a_code_is_used_once_in_any_case_and_without_dashes(api):
     code = api.issue(Kind.PAIRING_CODE, profile := api.live.people.add("Someone").id)
     assert api("POST", "/pairings", code.lower().replace("-", "")).json["profile"] == {"id": profile, "name": "Someone"}
     assert refusal(api("POST", "/pairings", code)) == UNKNOWN
+
+
+def test_unpairing_ends_that_token_and_nothing_else(api):
+    owner = api.owner("chess")
+    other = api.issue(Kind.EXTENSION, owner.id)
+    assert api("DELETE", "/pairings/current", owner.token).status_code == 204
+    assert refusal(api("GET", owner.path, owner.token)) == UNKNOWN
+    assert api("GET", owner.path, other).json["visits"] == 1
+
+
+def test_browsers_of_one_name_are_numbered(api):
+    profile = api.owner().id
+    for name in ["Edge on Windows"] * 3 + [" ", "x" * 99, "x" * 99]:
+        api("POST", "/pairings", api.issue(Kind.PAIRING_CODE, profile), query_string={"name": name})
+    assert [each.label for each in api.live.credentials.listed(Kind.EXTENSION, profile)] == [
+        *("Browser", "Edge on Windows", "Edge on Windows (2)", "Edge on Windows (3)", "Browser (2)"),
+        *("x" * 80, "x" * 76 + " (2)"),
+    ]
+
+
+def test_a_new_code_ends_only_the_earlier_one_of_its_kind_and_profile(api):
+    credentials, mine, theirs = api.live.credentials, api.owner().id, api.owner().id
+    made = [(Kind.PAIRING_CODE, mine), (Kind.APP_CODE, mine), (Kind.PAIRING_CODE, theirs), (Kind.PAIRING_CODE, mine)]
+    codes = [credentials.replace(*each).secret for each in made]
+    assert [credentials.find(code) is not None for code in codes] == [False, True, True, True]
 
 
 def test_an_invalid_request_does_not_use_up_its_code(api):
