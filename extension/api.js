@@ -4,9 +4,9 @@ import { UNPAIRED, change } from "./state.js";
 const PATIENCE_MS = 20_000; // the browser ends a worker that has waited for 30 s
 
 // Gives the answer's JSON. Throws a readable error, with a `status` only if the refusal is Clickscape's own or about size.
-export async function call({ server, token }, path, body) {
+export async function call({ server, token }, path, body, method = body ? "POST" : "GET") {
   const response = await fetch(`${server}/api/v1${path}`, {
-    method: body ? "POST" : "GET",
+    method,
     headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
     body: JSON.stringify(body),
     credentials: "omit",
@@ -15,6 +15,7 @@ export async function call({ server, token }, path, body) {
   }).catch(() => {
     throw new Error("The server cannot be reached.");
   });
+  if (response.status === 204) return {};
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
   const message = answer?.error?.message, status = message || response.status === 413 ? response.status : null;

@@ -1,13 +1,14 @@
 // Runs in each page's top frame, and offers the page to the worker once it has been in view for a moment.
 const LOOKS = 4, LOOK_MS = 250; // time for scripts to draw the text, or a sign-in form
-const LOADING_LOOKS = 12; // a page that is still loading gets longer
+const LOADING_LOOKS = 12; // a page that is still loading, or still shows the last one's title, gets longer
 const LONGEST = 2000;
 const PASSWORD = "input:is([type=password], [autocomplete$=-password])"; // the latter even while it is revealed
 const TYPED = "textarea, select, [contenteditable]:not([contenteditable=false]), [role=textbox], [role=searchbox]";
 const UNREAD = `${TYPED}, script, style, noscript, nav, aside, footer, button, svg`;
 
-// `outcome` becomes {id}, {password: true} or {missed: true}.
+// The page in view. Its `outcome` becomes {id, withheld}, {password: true} or {missed: true}.
 let visit = {};
+let last = {}; // the page that was last offered to the worker
 
 function hasPassword(root) {
   return [...root.querySelectorAll("*")].some((element) => {
@@ -31,25 +32,48 @@ function excerpt() {
 }
 
 async function notice() {
-  if (document.hidden || document.prerendering || visit.path === location.pathname) return;
-  const current = (visit = { path: location.pathname });
+  if (document.hidden || document.prerendering || visit.address === pageAddress()) return;
+  const current = (visit = { address: pageAddress() });
   for (let look = 0; ; look++) {
     if (hasPassword(document)) return (current.outcome = { password: true });
-    if (look >= (document.readyState === "complete" ? LOOKS : LOADING_LOOKS)) break;
+    // A single-page app changes its address first, and draws the new page later.
+    const drawn = document.readyState === "complete" && document.title !== last.title;
+    if (look >= (drawn ? LOOKS : LOADING_LOOKS)) break;
     await new Promise((resume) => setTimeout(resume, LOOK_MS));
-    if (visit !== current || current.path !== location.pathname) return;
+    if (visit !== current || current.address !== pageAddress()) return;
   }
   if (!chrome.runtime?.id) return; // the extension has been removed or reloaded
-  const page = { url: location.href, title: document.title.slice(0, LONGEST), excerpt: excerpt() };
-  current.outcome = await chrome.runtime.sendMessage({ page });
+  const shown = { title: document.title, excerpt: excerpt() };
+  // A new address over the same text is a player's time, a marked line or the like, and not a visit.
+  current.unchanged = shown.title === last.title && shown.excerpt === last.excerpt;
+  if (!current.unchanged) last = { ...shown, outcome: offer(shown) };
+  current.outcome = await last.outcome;
+}
+
+// For a page that is drawn later than `notice` waits.
+function noticeLateTitle() {
+  if (!visit.unchanged || document.title === last.title) return;
+  visit = {};
+  notice();
+}
+
+// The text of a page that is not public never leaves this script.
+async function offer({ title, excerpt }) {
+  const { path, withheld } = judgePage();
+  const text = path && { path, title: title.slice(0, LONGEST), excerpt };
+  return { ...(await chrome.runtime.sendMessage({ page: { url: location.origin + location.pathname, ...text } })), withheld };
 }
 
 navigation.addEventListener("currententrychange", notice);
 document.addEventListener("visibilitychange", notice);
 document.addEventListener("prerenderingchange", notice);
 addEventListener("pageshow", ({ persisted }) => {
-  if (persisted) visit = {};
+  if (persisted) [visit, last] = [{}, {}];
   notice();
 });
-chrome.runtime.onMessage.addListener((_question, _sender, answer) => answer(visit.outcome ?? {}));
+if (document.head) new MutationObserver(noticeLateTitle).observe(document.head, { subtree: true, childList: true, characterData: true });
+chrome.runtime.onMessage.addListener((_question, _sender, answer) => {
+  notice(); // a fragment becomes a route, with no event, when its anchor leaves the page
+  answer((visit.address === pageAddress() && visit.outcome) || {});
+});
 notice();

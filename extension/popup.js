@@ -26,9 +26,17 @@ function parseAddress(typed) {
   return url;
 }
 
+// Such as "Microsoft Edge on Windows". Each browser lists Chromium and a made-up brand beside its own.
+function browserName() {
+  const { brands, platform } = navigator.userAgentData;
+  const own = brands.find(({ brand }) => !/^Chromium$|^\W*Not.*Brand$/.test(brand));
+  return [own?.brand ?? "Chromium", platform].filter(Boolean).join(" on ");
+}
+
 async function pair() {
   const url = parseAddress($("address").value), server = url.origin + url.pathname.replace(/(\/connections)?\/*$/, "");
-  const { token, profile } = await call({ server, token: $("code").value.replace(/\W/g, "") }, "/pairings", {});
+  const path = `/pairings?name=${encodeURIComponent(browserName())}`;
+  const { token, profile } = await call({ server, token: $("code").value.replace(/\W/g, "") }, path, {});
   if (!token) throw new Error("The address does not answer as Clickscape.");
   await change(() => ({ ...UNPAIRED, address: server, paused: false, pairing: { server, token, profile } }));
   $("code").value = "";
@@ -48,11 +56,17 @@ function fill(list, rows) {
   for (const [textContent, end] of rows) list.appendChild(make("li")).append(make("span", { textContent }), end);
 }
 
+const describeEnding = ({ server, trouble }) =>
+  trouble
+    ? `Unpaired here, but the token still works at ${server}. ${trouble} Trying again every 30 seconds.`
+    : `Ending the token at ${server}…`;
+
 async function showState() {
-  const { pairing, revoked, paused, ignored, queue, dropped, trouble, address } = await load();
+  const { pairing, revoked, paused, ignored, queue, dropped, trouble, address, ending } = await load();
   $("pair").hidden = Boolean(pairing);
   $("paired").hidden = $("switch").hidden = !pairing;
   $("revoked").hidden = !revoked;
+  $("ending").textContent = ending.map(describeEnding).join(" ");
   $("paused").checked = paused;
   $("address").value ||= address;
   $("who").textContent = pairing?.profile.name;
@@ -77,14 +91,21 @@ async function showInterests() {
   $("no-interests").textContent = top.length ? "" : profile ? "None yet. They appear as you browse." : "The server did not give them.";
 }
 
-// Gives a headline and a line of detail.
+// Gives a headline, a line of detail and, for a recorded page, what is sent of it.
 async function describe(tab, state) {
   const reason = whySkipped(URL.parse(tab?.url), state);
   if (reason) return ["Not recording", reason];
-  const { id, password, missed } = await chrome.tabs.sendMessage(tab.id, {}).catch(() => ({ missed: true }));
+  const { id, withheld, password, missed } = await chrome.tabs.sendMessage(tab.id, {}).catch(() => ({ missed: true }));
   if (password) return ["Not recording", "It has a password field."];
   if (missed) return ["Not recorded", "Reload it to record it."];
   if (!id) return ["Reading…", ""];
+  const sent = withheld
+    ? `Only the site’s name is sent. ${withheld}`
+    : "Its address, title and first lines are sent. It presents itself as a public page.";
+  return [...(await describeVisit(id, state)), sent];
+}
+
+async function describeVisit(id, state) {
   if (state.queue.some((visit) => visit.id === id)) return ["Queued", "Its category shows once the server has it."];
   if (!classified.has(id)) {
     const visit = await callProfile(state.pairing, `/visits/${id}`).catch((error) => ({ error }));
@@ -103,7 +124,7 @@ async function followPage() {
   $("ignore-this").hidden = Boolean(whySkipped(url, { ...state, paused: false }));
   $("ignore-this").textContent = url && `Ignore ${siteOf(url)}`;
   $("ignore-this").onclick = action(() => ignore(siteOf(url)));
-  [$("verdict").textContent, $("detail").textContent] = await describe(tab, state);
+  [$("verdict").textContent, $("detail").textContent, $("sent").textContent = ""] = await describe(tab, state);
   setTimeout(followPage, REFRESH_MS);
 }
 
@@ -120,7 +141,10 @@ $("manage").onclick = action(async () => {
   const { pairing } = await load(), { path } = await callProfile(pairing, "/owner-links", {});
   await chrome.tabs.create({ url: `${pairing.server}/${path.replace(/^\//, "")}` });
 });
-$("unpair").onclick = action(() => change(() => UNPAIRED));
+$("unpair").onclick = action(async () => {
+  await change(({ pairing, ending }) => ({ ...UNPAIRED, ending: pairing ? [...ending, pairing] : ending }));
+  await deliver();
+});
 chrome.storage.local.onChanged.addListener(showState);
 showState();
 showInterests();

@@ -1,6 +1,7 @@
 // All that the extension keeps. The worker may be ended at any moment, so nothing lives in its memory.
 export const UNPAIRED = { pairing: null, revoked: false, queue: [], dropped: 0, trouble: "" };
-const DEFAULTS = { ...UNPAIRED, address: "", paused: false, ignored: [] };
+// `ending` holds the pairings that were given up here, until their server has confirmed it.
+const DEFAULTS = { ...UNPAIRED, address: "", paused: false, ignored: [], ending: [] };
 
 export const load = () => chrome.storage.local.get(DEFAULTS);
 

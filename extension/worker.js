@@ -1,12 +1,12 @@
 // Queues visits and delivers them. One leaves the queue only when acknowledged, and the server counts its id once.
-import { callProfile } from "./api.js";
+import { call, callProfile } from "./api.js";
 import { toVisit, whySkipped } from "./rules.js";
 import { change, load } from "./state.js";
 
 const MOST_QUEUED = 2000; // of the longest visits, these fit in the browser's 10 MB
 const BATCH = 100;
 const RETRY_MINUTES = 0.5; // the shortest that an alarm allows
-const REJECTED = [400, 413, 422], FAILED = 500;
+const REJECTED = [400, 413, 422], UNKNOWN_TOKEN = 401, FAILED = 500;
 const MOST_FAILED = 3; // in one try; more suggests that the fault is the server's own
 
 async function record(page) {
@@ -48,7 +48,20 @@ async function drain() {
   }
 }
 
-const deliver = () => navigator.locks.request("delivery", drain);
+// Has the server end each token that was given up. One that the server does not know has already ended.
+async function endTokens() {
+  const { ending } = await load();
+  if (ending.length) await chrome.alarms.create("unpair", { periodInMinutes: RETRY_MINUTES });
+  for (const pairing of ending) {
+    const error = await call(pairing, "/pairings/current", undefined, "DELETE").then(() => null, (error) => error);
+    const left = error && error.status !== UNKNOWN_TOKEN ? [{ ...pairing, trouble: error.message }] : [];
+    await change((state) => ({ ending: state.ending.flatMap((other) => (other.token === pairing.token ? left : [other])) }));
+  }
+  if (!(await load()).ending.length) await chrome.alarms.clear("unpair");
+}
+
+// Two locks, so that a former server that does not answer holds up no visit.
+const deliver = () => Promise.all([navigator.locks.request("delivery", drain), navigator.locks.request("unpairing", endTokens)]);
 
 async function showBadge() {
   const { revoked, paused } = await load();
@@ -56,7 +69,7 @@ async function showBadge() {
   await chrome.action.setBadgeText({ text: revoked ? "!" : paused ? "off" : "" });
 }
 
-// A page offers a visit. The popup sends an empty message, to try the queue at once.
+// A page offers a visit. The popup sends an empty message, to try all that is waiting at once.
 chrome.runtime.onMessage.addListener(({ page }, _sender, answer) => {
   Promise.resolve(page && record(page)).then(answer).then(deliver);
   return true;

@@ -1,5 +1,6 @@
 """The downloaded extension in Chromium, where every name leads to loopback or nowhere."""
 
+import re
 import time
 from contextlib import ExitStack
 from io import BytesIO
@@ -14,21 +15,34 @@ from clickscape.pipeline.interests.live.credentials import Credentials, Kind
 from clickscape.pipeline.interests.live.database import Database
 from clickscape.pipeline.interests.live.people import People
 from clickscape.pipeline.interests.live.visits import Visits
+from tests.browser.marked_up import MARKED_UP
 from tests.browser.relay import PREFIX, Relay, Sites, running
 
 PATIENCE = 30  # seconds
 NAMES = "MAP *.example.org 127.0.0.1, MAP printer.local 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 PASSWORD = "<input type=password>"
-PAGES = {
+PUBLIC = {
     "/stars": "<title>Telescopes and galaxies</title><p>Astronomy: observing a galaxy through a telescope",
     "/soccer": "<title>Soccer league goals</title><p>The soccer league's clubs, goals and fixtures",
-    "/search": """<title>Knee pain - Search</title><nav>Menu</nav><p>Results for knee pain <p hidden>unseen</p>
+    "/knees": """<title>Knees</title><nav>Menu</nav><p id=top-part>On knees <p hidden>unseen</p>
         <input value=typed><textarea>typed</textarea><div contenteditable><p>typed</div><iframe src=/frame></iframe>""",
+    **dict.fromkeys(["/paused", "/resumed", "/first", "/second"], "<title>A page</title>"),
+}
+PAGES = {
+    **{path: f"<link rel=canonical href={path}>{page}" for path, page in PUBLIC.items()},
     "/password": PASSWORD,
     "/late": f"<body onload=\"setTimeout(() => document.body.innerHTML = '{PASSWORD}', 400)\">",
     "/shadow": f"<div><template shadowrootmode=open>{PASSWORD}</template></div>",
     "/framed": "<iframe src=/password></iframe>",
 }
+
+
+class UnpairingRelay(Relay):
+    """Also passes DELETE on. With `server.away`, it hangs up instead."""
+
+    def do_DELETE(self):
+        if not self.server.away:
+            self.do_GET()
 
 
 class Server:
@@ -106,7 +120,7 @@ class Browser:
 
 @pytest.fixture(scope="module")
 def server(site_log, tmp_path_factory):
-    with running(Relay, sent=[], refusals={}, mute=False) as relay:
+    with running(UnpairingRelay, sent=[], refusals={}, mute=False, away=False) as relay:
         started = Server(tmp_path_factory.mktemp("workspace"), site_log, relay)
         yield started
         started.stop()
@@ -137,7 +151,7 @@ def unpaired(installed):
             tab.close()
     installed.popup.evaluate("chrome.storage.local.clear()")
     installed.popup.reload()
-    vars(installed.relay).update(sent=[], refusals={}, mute=False)
+    vars(installed.relay).update(sent=[], refusals={}, mute=False, away=False)
 
 
 @pytest.fixture
@@ -146,6 +160,7 @@ def browser(unpaired, server):
     code = Credentials(server.database).issue(Kind.PAIRING_CODE, person.id).secret
     unpaired.pair(code.lower(), f"127.0.0.1:{server.relay.server_port}{PREFIX}/")
     unpaired.says("<b>Laptop</b>")
+    unpaired.says("None yet")  # the last request of pairing has been answered
     return unpaired
 
 
@@ -176,14 +191,52 @@ def test_the_tree_grows_as_a_paired_browser_browses(unpaired, server):
     expect(opened.value.get_by_text("2 visits.")).to_be_visible()
 
 
-def test_only_the_address_and_the_read_text_are_sent_for_each_path(browser):
-    tab = browser.open("/search;session=1?q=knee+pain#results-2", "name:word@www.example.org")
+def test_a_public_page_is_sent_and_of_an_apps_next_routes_only_what_is_public(browser):
+    tab = browser.open("/knees?utm_source=letter", "name:word@www.example.org")
+    browser.says("Its address, title and first lines are sent.")
+    tab.evaluate("location.hash = 'top-part'; document.body.append('A ticker')")
+    assert browser.has_judged_every_tab()  # an anchor starts no visit
+
+    tab.evaluate("""history.pushState(null, '', '?v=secret'); document.title = 'Soccer league goals';
+        document.body.innerText = 'Soccer clubs'; document.querySelector('link').href = location""")
+    browser.says("Sports")
+    tab.evaluate("location.hash = '/letters/7'; document.title = document.body.innerText = 'Dear Ann'")
+    browser.says("Only the site’s name is sent. It does not present itself as a public page.")
+    expect(browser.popup.locator("#verdict")).not_to_have_text("Soccer")
     browser.settle()
-    assert [(visit["title"], visit["excerpt"]) for visit in browser.relay.sent] == [("- Search", "Results for")]
-    tab.evaluate("location.hash = 'same-page'; history.pushState(null, '', '/next?key=1'); document.title = location")
-    browser.settle()
-    assert browser.sent() == ["http://www.example.org/next", "http://www.example.org/search"]
-    assert browser.relay.sent[-1]["title"] == ""
+    assert [(visit["url"].rpartition("/")[2], visit["title"], visit["excerpt"]) for visit in browser.relay.sent] == [
+        ("knees", "Knees", "On knees"),
+        ("knees", "Soccer league goals", "Soccer clubs"),
+        ("", "", ""),
+    ]
+
+
+def test_pages_marked_up_like_real_sites_are_told_apart(unpaired):
+    """Each page is written into one tab, and judged with its own address: loading them all would take long."""
+    rule = unpaired.popup.evaluate("fetch('public.js').then((file) => file.text())")
+    judge = """([rule, pages]) => pages.map(([address, markup]) => {
+        document.documentElement.innerHTML = markup;
+        const { path, withheld } = new Function("location", `${rule}; return judgePage()`)(new URL(`https://${address}`));
+        return path ?? withheld;
+    })"""
+    verdicts = unpaired.context.new_page().evaluate(judge, [rule, [page[:2] for page in MARKED_UP]])
+    assert [(page[0], verdict) for page, verdict in zip(MARKED_UP, verdicts, strict=True)] == [
+        (address, verdict) for address, _, verdict in MARKED_UP
+    ]
+
+
+def test_unpairing_ends_the_token_even_if_the_server_is_away_at_first(browser, server):
+    credentials, token = Credentials(server.database), browser.state()["pairing"]["token"]
+    assert re.fullmatch(r"[\w ]*Chrom\w+ on (Linux|macOS|Windows)", credentials.find(token).label)
+    browser.relay.away = True
+    browser.button("Unpair").click()
+    browser.says("Unpaired here, but the token still works")
+    browser.relay.away = False
+    assert credentials.find(token).kind == Kind.EXTENSION
+    assert browser.popup.evaluate("chrome.alarms.get('unpair')")["periodInMinutes"] == 0.5
+    browser.popup.evaluate("chrome.alarms.create('unpair', { when: Date.now() })")
+    expect(browser.popup.locator("#ending")).to_be_hidden()
+    assert (credentials.find(token), browser.state()["ending"]) == (None, [])
 
 
 def test_nothing_is_recorded_while_paused(browser):
@@ -262,7 +315,9 @@ def test_a_rejected_or_failing_visit_does_not_hold_up_the_rest(browser):
 def test_many_visits_at_once_are_all_queued_and_the_oldest_give_way(browser):
     browser.relay.refusals = dict.fromkeys(map(str, range(2000)), 503)
     browser.store(queue=queued(*map(str, range(1990))))
-    pages = [{"url": f"http://a.example.org/{n}", "title": str(n), "excerpt": ""} for n in range(1990, 2005)]
+    pages = [
+        {"url": "http://a.example.org/", "path": f"/{n}", "title": str(n), "excerpt": ""} for n in range(1990, 2005)
+    ]
     browser.popup.evaluate("pages => Promise.all(pages.map((page) => chrome.runtime.sendMessage({ page })))", pages)
     assert sorted(int(visit["title"]) for visit in browser.state()["queue"]) == list(range(5, 2005))
     browser.says("5 visits lost")
