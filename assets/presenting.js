@@ -2,36 +2,70 @@
 (function () {
   const dash = (window.dash_clientside = window.dash_clientside || {});
   const current = () => new URLSearchParams(window.location.search);
-  const presenting = current().get("present") === "on";
+  const inAddress = () => current().get("present") === "on";
+  const presenting = inAddress();
+  const REMEMBERED = "clickscape-presenting";
   const KEYS = { ArrowLeft: "previous", ArrowRight: "next", i: "turn", I: "turn", Escape: "switch" };
   const OVERVIEW = -1;
   let clusters = 0;
 
   document.documentElement.toggleAttribute("data-presenting", presenting);
 
-  // The page is loaded afresh, so that nothing is left in it, and the server rewrites the address.
-  function flip() {
+  // The page is loaded afresh, so that nothing is left in it, and the server rewrites the address. Until then this one
+  // shows nothing, asks for nothing, and has nothing in its address.
+  function load(present) {
     const params = current();
-    params.set("present", presenting ? "off" : "on");
-    document.body.hidden = true;
+    params.set("present", present);
+    document.documentElement.style.display = "none";
+    window.fetch = () => new Promise(() => {});
+    window.history.replaceState(null, "", "?present=on");
     window.location.replace(`${window.location.pathname}?${params}`);
   }
 
+  // Presenting belongs to the tab: Back, a bookmark or a typed address leads to that page as it is presented.
+  function keepPresenting(event) {
+    if (inAddress()) window.sessionStorage.setItem(REMEMBERED, "on");
+    if (!window.sessionStorage.getItem(REMEMBERED) || (inAddress() && presenting) || leaving) return;
+    leaving = true;
+    event?.stopImmediatePropagation();
+    load("on");
+  }
+
+  let leaving = false;
+  keepPresenting();
+  for (const name of ["popstate", "pageshow"]) window.addEventListener(name, keepPresenting, true);
+
   // The place is read from the address, which is ahead of the page when keys are pressed quickly.
-  function act(action) {
-    if (action === "switch") return flip();
-    clusters = Number(document.querySelector("[data-clusters]")?.dataset.clusters ?? clusters);
+  function place() {
     const page = window.location.pathname.split("/").pop();
-    const key = { cluster: current().get("group") ?? "0", interests: current().get("whose") }[page];
-    const at = /^\d/.test(key) ? parseInt(key) : OVERVIEW;
+    const key = { "": "", cluster: current().get("group") ?? "0", interests: current().get("whose") ?? "" }[page];
+    return { at: /^\d/.test(key) ? parseInt(key) : OVERVIEW, overview: key === "", interests: page === "interests" };
+  }
+
+  function act(action) {
+    if (action === "switch") {
+      leaving = true;
+      window.sessionStorage.removeItem(REMEMBERED);
+      return load(presenting ? "off" : "on");
+    }
+    const { at, interests } = place();
     const to = Math.max(OVERVIEW, Math.min(at + ({ previous: -1, next: 1 }[action] ?? 0), clusters - 1));
-    const interests = (page === "interests") !== (action === "turn");
     const { go, shared } = dash.clickscape;
-    const [path, name] = interests ? ["./interests", "whose"] : [to === OVERVIEW ? "./" : "./cluster", "group"];
+    const behaviour = [to === OVERVIEW ? "./" : "./cluster", "group"];
+    const [path, name] = interests !== (action === "turn") ? ["./interests", "whose"] : behaviour;
     const params = shared(to === OVERVIEW ? {} : { [name]: to });
     if (new URL(`${path}?${params}`, window.location).href !== window.location.href) go(path, params);
     window.scrollTo(0, 0);
   }
+
+  dash.clickscape = Object.assign(dash.clickscape || {}, {
+    stepper(count) {
+      clusters = Number(count);
+      const { at, overview, interests } = place();
+      const where = overview ? "Overview" : at === OVERVIEW ? `${clusters} clusters` : `Cluster ${at + 1} of ${clusters}`;
+      return [where, overview, at === clusters - 1, interests ? "Behaviour" : "Interests"];
+    },
+  });
 
   document.addEventListener("click", ({ target }) => {
     const action = target.closest?.("[data-present]")?.dataset.present;

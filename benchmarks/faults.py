@@ -11,7 +11,7 @@ import psutil
 
 from benchmarks.bench import Bench
 from benchmarks.live_server import PATIENCE_SECONDS, Server
-from clickscape.pipeline.analysis import results
+from clickscape.pipeline.analysis import Analysis, Need
 from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.interests.live.credentials import Kind
@@ -28,11 +28,9 @@ class Trial:
         self.folder, self.log, self.workspace = folder, log, Workspace(folder)
         self.dataset = self.workspace.add([log], Choices()).id
         self.run = self.workspace.run(self.dataset, Settings())
-        complete(self.run, results.NEEDS)
+        complete(self.run, Need.CLUSTERS.value)
         self.visitor, notes = self.run.log.visitors[0], self.workspace.notes(self.dataset)
-        notes.add_cluster_note(
-            results.visitor_table(self.run).query("cluster == 0")["visitor"].tolist(), "Mine", "Kept"
-        )
+        notes.add_cluster_note(self.visitors(self.workspace).query("cluster == 0")["visitor"].tolist(), "Mine", "Kept")
         notes.mark("verdict", [self.visitor], "odd")
         notes.mark("label", [self.visitor], "buyer")
         visits = pd.DataFrame({"time": [pd.Timestamp(0)], "url": "https://example.org/", "title": "Stars"})
@@ -40,6 +38,9 @@ class Trial:
         self.workspace.profiles.correct(history.id, Correction("https://example.org/", "Stars", "Top/Science"))
         self.key = self.workspace.live.credentials.issue(Kind.ANALYSIS).secret
         self.expected = self.state()
+
+    def visitors(self, workspace: Workspace) -> pd.DataFrame:
+        return Analysis.of_dataset(workspace, self.dataset, Settings()).visitors
 
     def state(self) -> tuple:
         """The stored results, and all that the user wrote."""
@@ -49,12 +50,12 @@ class Trial:
             workspace.notes(self.dataset),
             workspace.profiles,
         )
-        assert not run.missing(results.NEEDS)
+        assert not run.missing(Need.CLUSTERS.value)
         written = notes.cluster_notes(), notes.marks("verdict").to_dict(), notes.marks("label").to_dict()
-        return results.visitor_table(run).to_csv(), *written, profiles.histories(), profiles.corrections()
+        return self.visitors(workspace).to_csv(), *written, profiles.histories(), profiles.corrections()
 
     def missing(self) -> int:
-        return len(self.run.missing(results.NEEDS))
+        return len(self.run.missing(Need.CLUSTERS.value))
 
     def recovers(self, stored: int, fault: Callable[[Server], None]) -> bool:
         """From an empty cache, with the fault made to happen once `stored` results are in."""

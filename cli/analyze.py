@@ -3,12 +3,11 @@
 import argparse
 from typing import Any
 
-from clickscape.cli.arguments import chosen_settings
+from clickscape.cli.arguments import chosen_options
 from clickscape.cli.inputs import event_files
 from clickscape.cli.outputs import refuse_to_overwrite
 from clickscape.cli.progress import progress_bar
-from clickscape.pipeline.analysis.api import analyze
-from clickscape.pipeline.analysis.results import FILES, remarks
+from clickscape.pipeline.analysis import FILES, analyze
 from clickscape.pipeline.wording import counted, percent
 from clickscape.pipeline.workspace.folder import Workspace
 
@@ -24,12 +23,12 @@ def run(options: argparse.Namespace) -> None:
             workspace=Workspace(options.workspace),
             scheduler=options.scheduler,
             progress=report,
-            **chosen_settings(options),
+            **chosen_options(options),
         )
     analysis.write(options.out)
     summary = analysis.summary
     print(f"Read {counted(summary['events_read'], 'event')} of {counted(summary['visitors'], 'visitor')}.")
-    for remark in remarks(summary):
+    for remark in analysis.remarks:
         print(remark)
     for cluster in analysis.clusters.itertuples():
         print(f"{cluster.visitors:>9,} {cluster.share:>4.0%}  {cluster.cluster_name}")

@@ -44,6 +44,8 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     report.add_argument("--out", type=Path, required=True, metavar="OUT.html", help="the file to write")
     report.add_argument("--real-ids", action="store_true", help="show visitors’ ids, and not aliases")
     report.add_argument("--sensitive", action="store_true", help="include health, religion, sexuality and politics")
+    report.add_argument("--hide", action="append", default=[], metavar="NAME", help="hide this page, section or event")
+    report.add_argument("--preview", action="store_true", help="list what it would hide and name, and write nothing")
     _add_model(report)
     _add_settings(report)
 
@@ -72,7 +74,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     return commands[command].parse_intermixed_args(rest, argparse.Namespace(command=command))
 
 
-def chosen_settings(options: argparse.Namespace) -> dict[str, Any]:
+def chosen_options(options: argparse.Namespace) -> dict[str, Any]:
     given = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
     return {name: value for name, value in given.items() if value is not None}
 

@@ -6,10 +6,10 @@ from functools import partial
 
 import pandas as pd
 
-from clickscape.cli.arguments import chosen_settings
+from clickscape.cli.arguments import chosen_options
 from clickscape.cli.inputs import event_files
 from clickscape.cli.progress import progress_bar
-from clickscape.pipeline.analysis.api import evaluate
+from clickscape.pipeline.analysis import evaluate
 from clickscape.pipeline.workspace.folder import Workspace
 
 
@@ -24,7 +24,7 @@ def run(options: argparse.Namespace) -> None:
             workspace=Workspace(options.workspace),
             progress=report,
             tell=partial(print, file=sys.stderr),
-            **chosen_settings(options),
+            **chosen_options(options),
         )
     print(f"Compared on {found.visitors:,} visitors.")
     for title, rows in found.scores.groupby("table", sort=False):

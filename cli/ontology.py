@@ -4,10 +4,8 @@ import argparse
 
 from clickscape.cli.arguments import CURLIE_URL
 from clickscape.cli.progress import progress_bar
+from clickscape.pipeline.analysis.categories import About, import_ontology
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.interests.ontology.about import About
-from clickscape.pipeline.interests.ontology.entries import Selection
-from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.workspace.folder import Workspace
 
 # The options that only some actions take.
@@ -21,11 +19,12 @@ TAKEN_BY = {
 
 def run(options: argparse.Namespace) -> None:
     _check(options)
-    ontology = Workspace(options.workspace).ontology
+    workspace = Workspace(options.workspace)
+    ontology = workspace.ontology
     if options.action == "starter":
         ontology.use_starter()
     elif options.action != "info":
-        _import(ontology, options)
+        _import(workspace, options)
     _describe(ontology.about)
     ontology.check()
 
@@ -38,18 +37,13 @@ def _check(options: argparse.Namespace) -> None:
             raise InputError(f"`ontology {options.action}` takes no {'PATH' if name == 'path' else f'--{name}'}.")
 
 
-def _import(ontology: Ontology, options: argparse.Namespace) -> None:
-    from clickscape.pipeline.interests.ontology.importing import import_path, import_url
-
-    selection = Selection(frozenset(map(str.title, options.include or ())), options.depth)
+def _import(workspace: Workspace, options: argparse.Namespace) -> None:
+    source = options.path if options.action == "import" else CURLIE_URL if options.url is None else options.url
     with progress_bar() as report:
-        if options.action == "import":
-            imported = import_path(ontology, options.path, selection, report)
-        else:
-            imported = import_url(ontology, CURLIE_URL if options.url is None else options.url, selection, report)
-    for reason, rows in imported.skipped.items():
+        skipped, left_out = import_ontology(workspace, source, options.include or [], options.depth, report)
+    for reason, rows in skipped.items():
         print(f"Skipped {rows:,}: {reason}.")
-    for branch, rows in imported.left_out.items():
+    for branch, rows in left_out.items():
         print(f"Left out {rows:,} in {branch}; --include {branch.lower()} keeps them.")
 
 

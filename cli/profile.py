@@ -4,10 +4,9 @@ import argparse
 
 from clickscape.cli.outputs import refuse_to_overwrite
 from clickscape.cli.progress import progress_bar
-from clickscape.pipeline.analysis.interests_api import profile
+from clickscape.pipeline.analysis.categories import profile
+from clickscape.pipeline.analysis.interests import ROOT, name_of, to_json
 from clickscape.pipeline.export import write_output
-from clickscape.pipeline.interests.profiles.export import to_json
-from clickscape.pipeline.interests.profiles.tree import ROOT, name_of
 from clickscape.pipeline.wording import percent
 from clickscape.pipeline.workspace.folder import Workspace
 
@@ -24,5 +23,5 @@ def run(options: argparse.Namespace) -> None:
     for topic in found.tree[found.tree["parent"] == ROOT].itertuples():
         print(f"{percent(topic.share):>5}  {name_of(topic.category)}")
     if not options.sensitive:
-        print("Health, religion, sexuality and politics are always left out unless you add --sensitive.")
+        print("Pages recognised as health, religion, sexuality or politics are left out unless you add --sensitive.")
     print(f"{ontology.credit}\nWrote {options.out}".lstrip())

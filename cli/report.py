@@ -1,40 +1,69 @@
 """`clickscape report`."""
 
 import argparse
+import textwrap
 
-from clickscape.cli.arguments import chosen_settings
+import pandas as pd
+
+from clickscape.cli.arguments import chosen_options
 from clickscape.cli.inputs import event_files
 from clickscape.cli.outputs import refuse_to_overwrite
 from clickscape.cli.progress import progress_bar
 from clickscape.dashboard.demo import demo_dataset
-from clickscape.dashboard.report.document import NEEDS, report_of
-from clickscape.dashboard.report.view import ReportView
-from clickscape.pipeline.analysis.masking.run import masked
-from clickscape.pipeline.engine.scheduling import complete
+from clickscape.dashboard.report.document import NEEDS, Report
+from clickscape.pipeline.analysis import Analysis, open_log
+from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.export import write_output
-from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.progress import READING
 from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.wording import counted, shortened
 from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.folder import Workspace, name_of_files
+
+MOST_HIDDEN = 40  # names that are listed; all that the report prints are
 
 
 def run(options: argparse.Namespace) -> None:
     refuse_to_overwrite(options.files, [options.out])
-    workspace, settings = Workspace(options.workspace), Settings(**chosen_settings(options))
-    with progress_bar() as report, event_files(options, report) as files:
-        report(READING, 0)
+    workspace, shown = Workspace(options.workspace), {"real_ids": options.real_ids, "sensitive": options.sensitive}
+    with progress_bar() as progress, event_files(options, progress) as files:
+        progress(READING, 0)
         if files:
-            real = workspace.run_on_files(files, Choices(dict(options.column), dates=options.dates), settings)
+            reading = {"columns": dict(options.column), "dates": options.dates}
+            analysis = open_log(files, workspace=workspace, **reading, **chosen_options(options))
         else:
-            real = workspace.run(demo_dataset(workspace).id, settings)
-        kept = real.dataset in workspace.datasets
-        dataset = workspace.datasets[real.dataset] if kept else Dataset(name_of_files(files), False, (real.dataset,))
-        shown = masked(real, real_ids=options.real_ids, sensitive=options.sensitive)
-        complete(shown.plain, NEEDS, report)
-        report("Writing the report", 1)
-        write_output(options.out, report_of(ReportView(shown, dataset)))
-    ids, topics = "real ids" if options.real_ids else "aliases", "with" if options.sensitive else "without"
-    print(
-        f"Wrote {options.out} ({options.out.stat().st_size / 1e6:.1f} MB), under {ids} and {topics} sensitive topics."
-    )
+            analysis = Analysis.of_dataset(workspace, demo_dataset(workspace).id, Settings(**chosen_options(options)))
+        known, kept = analysis.dataset_id, analysis.dataset_id in workspace.datasets
+        dataset = workspace.datasets[known] if kept else Dataset(name_of_files(files), False, (known,))
+        analysis.redacted(**shown).work.do(NEEDS, progress)
+        if options.hide:
+            review = analysis.review(**shown)
+            analysis = analysis.hiding(_keys(options.hide, pd.concat([review.named(), review.hidden()])))
+            analysis.redacted(**shown).work.do(NEEDS, progress)
+        progress("Writing the report", 1)
+        report, review = Report(analysis.redacted(**shown), dataset), analysis.review(**shown)
+        named, hidden = review.named_in(report.text), review.hidden()
+    _list(f"It hides {counted(len(hidden), 'name')}", hidden["name"], MOST_HIDDEN)
+    _list(f"It prints {counted(len(named), 'name')}", named["name"], len(named))
+    print("A sensitive page can go unrecognised. To hide one of these, add --hide NAME.")
+    if not options.preview:
+        write_output(options.out, report.html)
+        ids = "real ids" if options.real_ids else "aliases"
+        print(f"Wrote {options.out} ({options.out.stat().st_size / 1e6:.1f} MB), under {ids}.")
+
+
+def _keys(wanted: list[str], names: pd.DataFrame) -> list[str]:
+    """The keys of the pages, sections and events that go by some names or addresses, in any letter case."""
+    keys = []
+    for text in wanted:
+        found = names["key"][(names["name"].str.lower() == text.lower()) | (names["address"] == text.lower())]
+        if found.empty:
+            raise InputError(f"No page or event goes by “{text}”. --preview lists the names.")
+        keys += found.tolist()
+    return keys
+
+
+def _list(title: str, names: pd.Series, most: int) -> None:
+    listed = [shortened("".join(filter(str.isprintable, name)), 80) for name in names.head(most)]
+    listed += [f"and {len(names) - most:,} more"] * (len(names) > most)
+    print(title + (":" if listed else "."), *textwrap.wrap(" · ".join(listed), 116), sep="\n  ")

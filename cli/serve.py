@@ -9,10 +9,7 @@ import sys
 import threading
 import time
 import webbrowser
-from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import replace
-from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -20,11 +17,8 @@ from clickscape.cli.inputs import event_files
 from clickscape.cli.password import chosen_password
 from clickscape.cli.progress import progress_bar
 from clickscape.dashboard.demo import demo_dataset
-from clickscape.pipeline.analysis import results
-from clickscape.pipeline.behaviour.inputs import LogRun
-from clickscape.pipeline.engine.stage import Stage
+from clickscape.pipeline.analysis import Analysis, Choices, Need
 from clickscape.pipeline.errors import InputError, NotReady
-from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.progress import READING
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
@@ -46,14 +40,13 @@ def run(options: argparse.Namespace) -> None:
                 if files
                 else demo_dataset(workspace)
             )
-        opening = workspace.run(dataset.id, Settings())
-        jobs.ask(opening, results.NEEDS)
+        opening = Analysis.of_dataset(workspace, dataset.id, Settings(), stored_only=True)
+        opening.work.ask(jobs, [Need.CLUSTERS])
 
         from clickscape.cli.web_server import web_server
         from clickscape.dashboard.app import create_app
         from clickscape.dashboard.view import Services
-        from clickscape.pipeline.interests.live.classifying import classifying
-        from clickscape.pipeline.interests.live.fetching import Fetcher
+        from clickscape.pipeline.interests.live import Fetcher, classifying
 
         threadpool_limits(1, "blas")  # a view's products are small, and idle threads would spin on the worker's cores
         services = Services(workspace, jobs, dataset, password=password, prefix=options.prefix)
@@ -67,12 +60,10 @@ def run(options: argparse.Namespace) -> None:
             server.run()
 
 
-def _warm_up(opening: LogRun, jobs: Jobs) -> None:
+def _warm_up(opening: Analysis, jobs: Jobs) -> None:
     """Loads the first map's results while the browser starts, and what later clicks need once that map is drawn."""
-    needs: Sequence[Stage[Any]] = results.NEEDS
     with suppress(NotReady, InputError):  # the page will show the job, or the error
-        for needed in needs:
-            replace(opening, stored_only=True)[needed]
+        opening.work.load([Need.CLUSTERS])
     time.sleep(SPLIT_DELAY_SECONDS)
     importlib.import_module("sklearn.cluster")
     time.sleep(UMAP_DELAY_SECONDS)

@@ -7,7 +7,7 @@ import dash
 from dash import Dash
 
 from clickscape import assets
-from clickscape.dashboard import api, downloads, extension, router, shell
+from clickscape.dashboard import api, downloads, extension, router, shell, uploads
 from clickscape.dashboard.links import keep_pages_level
 from clickscape.dashboard.pages import (
     cluster,
@@ -21,10 +21,10 @@ from clickscape.dashboard.pages import (
     labels,
     models,
     outliers,
+    report,
     visitor,
 )
 from clickscape.dashboard.presenting import address
-from clickscape.dashboard.report import route
 from clickscape.dashboard.security import gate
 from clickscape.dashboard.security.guard import guard
 from clickscape.dashboard.view import Services
@@ -40,6 +40,7 @@ PAGES = (
     interests.PAGE,
     connections.PAGE,
     data.PAGE,
+    report.PAGE,
     importing.PAGE,
     visitor.PAGE,
 )
@@ -73,9 +74,8 @@ def create_app(services: Services) -> Dash:
     shell.register(app, services)
     router.register(app, services, PAGES)
     downloads.register(app.server, services)
-    route.register(app.server, services)
     extension.register(app.server)
-    services.uploads.register(app.server)
+    uploads.register(app.server, services.uploads)
     for page in PAGES:
         if page.register:
             page.register(app, services)

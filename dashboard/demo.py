@@ -4,7 +4,7 @@ import tempfile
 import threading
 from pathlib import Path
 
-from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.analysis import Choices
 from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation

@@ -1,4 +1,4 @@
-"""Tables as CSV files, for the view in the link's query."""
+"""Tables and the report as files, for the view in the link's query."""
 
 from collections.abc import Callable
 
@@ -7,16 +7,17 @@ from flask import Flask, Response, abort, request
 
 from clickscape.dashboard.pages.labels import exported_labels
 from clickscape.dashboard.pages.outliers import listed_outliers
+from clickscape.dashboard.report.document import NEEDS, Report
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis.results import cluster_table, visitor_table
 from clickscape.pipeline.errors import InputError, NotReady
 from clickscape.pipeline.export import to_csv
+from clickscape.pipeline.wording import percent
 
 TABLES: dict[str, Callable[[View], pd.DataFrame]] = {
-    "visitors": lambda view: visitor_table(view.run),
-    "clusters": lambda view: cluster_table(view.run),
+    "visitors": lambda view: view.analysis.visitors,
+    "clusters": lambda view: view.analysis.clusters,
     "labels": exported_labels,
-    "skipped": lambda view: view.run.log.skipped_rows,
+    "skipped": lambda view: view.analysis.inventory.skipped_rows,
     "outliers": lambda view: listed_outliers(view).drop(columns=["x", "y"]),
 }
 
@@ -27,6 +28,21 @@ def register(server: Flask, services: Services) -> None:
         if name not in TABLES:
             abort(404)
         return attachment(services, f"{name}.csv", "text/csv", lambda view: to_csv(TABLES[name](view)))
+
+    @server.get("/download/report.html")
+    def download_report() -> Response:
+        return attachment(services, "report.html", "text/html", _report)
+
+
+def _report(view: View) -> str | Response:
+    """The file, or else what is being worked out. A browser asks again by itself."""
+    analysis = view.analysis.redacted()
+    job = analysis.work.ask(view.services.jobs, NEEDS)
+    if job is None:
+        return Report(analysis, view.dataset).html
+    if job.state in ("failed", "cancelled"):
+        raise InputError(job.error or "The work for the report was cancelled.")
+    return Response(f"{job.step}: {percent(job.share)}", 202, {"Refresh": "1"}, mimetype="text/plain")
 
 
 def attachment(services: Services, name: str, mimetype: str, write: Callable[[View], str | Response]) -> Response:

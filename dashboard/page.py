@@ -3,14 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any
 
 from dash import Dash
 from dash.development.base_component import Component
 
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.engine.run import Run
-from clickscape.pipeline.engine.stage import Stage
+from clickscape.pipeline.analysis import Analysis, Need
 from clickscape.pipeline.workspace.jobs import Job
 
 DATA, MODEL, CLUSTERING, MAP = TOOLBAR = ("data", "model", "clustering", "map")  # the toolbar's groups of controls
@@ -20,14 +18,14 @@ DATA, MODEL, CLUSTERING, MAP = TOOLBAR = ("data", "model", "clustering", "map") 
 class Page:
     path: str
     title: str
-    needs: Sequence[Stage[Any]]  # worked out, with progress shown, before the page is drawn
+    needs: Sequence[Need]  # worked out, with progress shown, before the page is drawn
     layout: Callable[[View], Component]
     register: Callable[[Dash, Services], None] | None = None  # adds its callbacks
     icon: str | None = None  # a page with an icon is listed in the navigation
-    run: Callable[[View], Run] = attrgetter("run")  # of which `needs` are worked out
+    analysis: Callable[[View], Analysis] = attrgetter("analysis")  # of which `needs` are worked out
     # Finds long work that the page shows as it goes, and starts it when a `retry` button has been pressed.
     job: Callable[[View, bool], Job | None] | None = None
     question: str = ""  # that the page answers; it stands above the heading
     toolbar: Sequence[str] = TOOLBAR  # the groups that change what it shows
     live: bool = False  # laid out once; its callbacks then follow the `view` store
-    presentable: bool = False  # all that it says of visitors and pages comes from `view.run`, which can be masked
+    presentable: bool = False  # all that it says of visitors and pages comes from `view.analysis`

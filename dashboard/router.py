@@ -75,12 +75,11 @@ def _explain(error: Exception) -> str:
 
 def _advance(page: Page, view: View, search: str, laid_out: str | None) -> dict[str, Any]:
     clicked = ctx.triggered_id if ctx.triggered and ctx.triggered[0]["value"] else None
-    run = page.run(view)
-    job = view.services.jobs.ask(run, page.needs, again=isinstance(clicked, dict))
+    work = page.analysis(view).work
+    job = work.ask(view.services.jobs, page.needs, again=isinstance(clicked, dict))
     identity = f"{page.path} {view.dataset.version}" if page.live else page.path + search
     if job is None:
-        for needed in page.needs:
-            run[needed]
+        work.load(page.needs)
         if page.job and (changes := _follow(page, view, page.job(view, isinstance(clicked, dict)), clicked, laid_out)):
             return changes
         content = no_update if page.live and identity == laid_out else page.layout(view)

@@ -13,8 +13,7 @@ from clickscape.dashboard.components.states import loading, server_lost
 from clickscape.dashboard.components.toolbar import toolbar
 from clickscape.dashboard.links import relative
 from clickscape.dashboard.page import Page
-from clickscape.dashboard.presenting.pages import switch
-from clickscape.dashboard.report.route import report_button
+from clickscape.dashboard.presenting import pages as presenting
 from clickscape.dashboard.view import SHARED, Services
 from clickscape.pipeline.models import FAMILIES
 
@@ -62,6 +61,7 @@ def layout(services: Services, pages: Sequence[Page]) -> Component:
 
 def register(app: Dash, services: Services) -> None:
     search.register(app, services)
+    presenting.register(app)
     app.clientside_callback(
         ClientsideFunction("clickscape", "syncUrl"),
         Output({"param": ALL, "default": ALL, "at": ALL}, "value"),
@@ -115,7 +115,7 @@ def _navigation(pages: Sequence[Page], shared: bool) -> Component:
         size="lg",
         **{"aria-label": "Switch between light and dark"},
     )
-    actions = html.Div([switch(), report_button()], className="actions")
+    actions = html.Div(presenting.switch(), className="actions")
     foot = html.Div([scheme, _sign_out() if shared else None], className="foot")
     return html.Nav([brand, *links, search.box(), actions, foot], className="side")
 

@@ -1,29 +1,28 @@
 """What a tab is looking at. All of it is in the tab's URL."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
 from clickscape.dashboard.demo import demo_dataset
 from clickscape.dashboard.links import relative
 from clickscape.dashboard.security.sign_ins import SignIns
-from clickscape.dashboard.uploads import Uploads
-from clickscape.pipeline.analysis.masking.run import masked
-from clickscape.pipeline.behaviour.inputs import LogRun
+from clickscape.pipeline.analysis import Analysis
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.models import FAMILIES, Model, model_name
 from clickscape.pipeline.settings import RECOMMENDED, Settings
 from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
-from clickscape.pipeline.workspace.notes import Notes
+from clickscape.pipeline.workspace.uploads import Uploads
 
 DEFAULT_NGRAMS, DEFAULT_SIZE, FULL = "1-5", "300", "full"
 TEXTS = ("scheme", "algorithm", "projection", "outlier_score", "include", "exclude", "since", "until")
 NUMBERS = ("k", "min_events", "session_minutes", "url_clusters")
 SWITCHES = ("pauses", "contraction", "phrases")
 PRESENT, ON, OFF = "present", "on", "off"
+SEALED = "~"  # before a token that stands for a parameter's text while presenting
 SHARED = (
     PRESENT,
     "data",
@@ -75,7 +74,11 @@ class View:
     params: Mapping[str, str]
 
     def __getitem__(self, name: str) -> str:
-        return self.params.get(name, "")
+        """A parameter's value, unsealed. Only `params` may be written back into a page, a link or an address."""
+        value = self.params.get(name, "")
+        if self.presenting and value.startswith(SEALED) and name != "data":
+            return self.services.workspace.notes(self.dataset.id).unseal(value.removeprefix(SEALED)) or value
+        return value
 
     def number(self, name: str) -> int | None:
         try:
@@ -89,25 +92,21 @@ class View:
 
     @property
     def presenting(self) -> bool:
-        return self[PRESENT] == ON
+        return self.params.get(PRESENT) == ON
 
     @cached_property
-    def run(self) -> LogRun:
-        """It reads stored results only: slow work belongs to the worker. While presenting, it is masked."""
+    def analysis(self) -> Analysis:
+        """It reads stored results only: slow work belongs to the worker. While presenting, it is redacted."""
         chosen: dict = {name: self[name] for name in TEXTS if self[name]}
         chosen |= {name: self.number(name) for name in NUMBERS if self[name]}
         chosen |= {name: self[name] != "off" for name in SWITCHES}
-        run = self.services.workspace.run(self.dataset.id, Settings(model=self._model(), **chosen))
-        run = replace(run, stored_only=True)
-        return masked(run) if self.presenting else run
-
-    @property
-    def notes(self) -> Notes:
-        return (self.presenting and self.run.notes) or self.services.workspace.notes(self.dataset.id)
+        workspace, settings = self.services.workspace, Settings(model=self._model(), **chosen)
+        analysis = Analysis.of_dataset(workspace, self.dataset.id, settings, goal=self["goal"], stored_only=True)
+        return analysis.redacted() if self.presenting else analysis
 
     def link(self, path: str, **params: object) -> str:
         """The address of a page, with this view's dataset and model."""
-        kept = {name: self[name] for name in SHARED} | params
+        kept = {name: self.params.get(name) for name in SHARED} | params
         query = urlencode({name: value for name, value in kept.items() if value not in ("", None)})
         return relative(f"{path}?{query}" if query else path)
 

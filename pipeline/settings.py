@@ -1,8 +1,10 @@
 """The options of an analysis. Light to import, so that the command line starts at once."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from datetime import date
+from difflib import get_close_matches
+from typing import Any
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.models import RECOMMENDED, Model
@@ -80,6 +82,14 @@ class Settings:
                 re.compile(pattern)
             except re.error as error:
                 raise InputError(f"“{pattern}” is not a regular expression: {error}.") from None
+
+    def having(self, **changes: Any) -> "Settings":
+        """These settings with some changed. Raises InputError for a name that is none."""
+        names = [each.name for each in fields(self)]
+        for name in changes.keys() - names:
+            hint = "".join(f" Did you mean {close}?" for close in get_close_matches(name, names, 1))
+            raise InputError(f"There is no option “{name}”.{hint}")
+        return replace(self, **changes)
 
     @property
     def largest_k(self) -> int:

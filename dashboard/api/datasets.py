@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Annotated, Any, NoReturn
 
 import pandas as pd
@@ -11,12 +10,12 @@ from pydantic import BaseModel, FailFast, Field, ValidationError, WrapValidator,
 from clickscape.dashboard.api.errors import Error, refuse
 from clickscape.dashboard.api.routes import MOST_FIELDS, Body, Routes
 from clickscape.dashboard.view import Services
-from clickscape.pipeline.analysis import newcomers as scoring
-from clickscape.pipeline.behaviour.inputs import LogRun
+from clickscape.pipeline.analysis import Analysis, Need
 from clickscape.pipeline.errors import InputError, NotReady
-from clickscape.pipeline.interests.live.credentials import Kind
+from clickscape.pipeline.interests.live import Kind
 from clickscape.pipeline.settings import MAX_K, RECOMMENDED, Settings
 
+NEEDS = (Need.CLUSTERS,)
 MOST_EVENTS, LONGEST_TEXT = 10_000, 10_000
 RETRY_SECONDS = 2  # sooner than `Jobs` takes a job for abandoned
 
@@ -94,34 +93,35 @@ def register(routes: Routes, services: Services) -> None:
     @routes.add("GET", "/datasets/<dataset>/visitors/<text:visitor>", [Kind.ANALYSIS], HTTP_200=Visitor, HTTP_409=Error)
     def read_visitor(dataset: str, visitor: str, query: Choice) -> Visitor:
         """A visitor's cluster and outlier score."""
-        with _finished(services, dataset, query) as run:
+        with _finished(services, dataset, query) as analysis:
             try:
-                return _visitors(scoring.visitor_result(run, visitor))[0]
+                return _visitors(analysis.visitor(visitor).table)[0]
             except InputError as error:
                 refuse(404, str(error))
 
     @routes.add("POST", "/datasets/<dataset>/scores", [Kind.ANALYSIS], HTTP_200=Scores, HTTP_409=Error)
     def score_events(dataset: str, json: Events, query: Choice) -> Scores:
         """Score new events against the model that was fitted to the dataset. They are not stored."""
-        with _finished(services, dataset, query) as run:
+        with _finished(services, dataset, query) as analysis:
             events = pd.DataFrame(json.events, dtype=object)  # or a gap would turn whole numbers into fractions
-            return Scores(visitors=_visitors(scoring.score_events(run, events, json.columns)))
+            return Scores(visitors=_visitors(analysis.score(events, json.columns)))
 
 
 @contextmanager
-def _finished(services: Services, dataset: str, choice: Choice) -> Iterator[LogRun]:
+def _finished(services: Services, dataset: str, choice: Choice) -> Iterator[Analysis]:
     """The analysis, which is started if it is not stored."""
     if dataset not in services.workspace.datasets:
         refuse(404, "There is no such dataset.")
-    run = replace(services.workspace.run(dataset, Settings(**dict(choice))), stored_only=True)
-    earlier = services.jobs.find(run, scoring.NEEDS)
-    if job := services.jobs.ask(run, scoring.NEEDS, again=earlier is not None and earlier.state == "cancelled"):
+    analysis = Analysis.of_dataset(services.workspace, dataset, Settings(**dict(choice)), stored_only=True)
+    jobs, work = services.jobs, analysis.work
+    earlier = work.find(jobs, NEEDS)
+    if job := work.ask(jobs, NEEDS, again=earlier is not None and earlier.state == "cancelled"):
         if job.state == "failed":
-            services.jobs.ask(run, scoring.NEEDS, again=True)  # the cause may have passed by the next request
+            work.ask(jobs, NEEDS, again=True)  # the cause may have passed by the next request
             refuse(422, job.error)
         _put_off()
     try:
-        yield run
+        yield analysis
     except NotReady:  # a stored result was damaged, and the next request works it out again
         _put_off()
 

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 
 from clickscape.dashboard.api.authentication import caller
 from clickscape.dashboard.api.routes import Body, Routes
+from clickscape.pipeline.analysis.interests import to_json
 from clickscape.pipeline.interests.live import Kind, Live
-from clickscape.pipeline.interests.profiles.export import to_json
 
 MOST_LINKS, LONGEST_TEXT = 500, 10_000
 READERS = (Kind.EXTENSION, Kind.APP)

@@ -7,7 +7,6 @@ import dash_mantine_components as dmc
 
 from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.view import View
-from clickscape.pipeline.behaviour.stages import lexicon
 
 LISTED_EVENTS, LISTED_BYTES = 2000, 400_000
 
@@ -39,9 +38,11 @@ def explained(select: dmc.Select, meaning: str) -> dmc.Select:
     return select
 
 
-def event_choice(name: str, label: str, view: View) -> dmc.Select:
-    """A searchable list of the commonest events, by their text. It can be left empty."""
-    texts = fitting(view.run[lexicon].actions.nlargest(LISTED_EVENTS, "events")["text"].tolist(), LISTED_BYTES)
+def event_choice(name: str, label: str, view: View) -> dmc.Select | None:
+    """A searchable list of the commonest events, by their text. It can be left empty. A presenter gets none."""
+    if view.presenting:
+        return None
+    texts = fitting(view.analysis.inventory.commonest_events(LISTED_EVENTS), LISTED_BYTES)
     return dmc.Select(
         id=param(name),
         label=label,

@@ -11,7 +11,7 @@ from dash import dcc, html
 from clickscape.dashboard.components.panel import change_button, panel
 from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.view import View
-from clickscape.pipeline.analysis.events import EventVectors
+from clickscape.pipeline.analysis import EventVectors
 from clickscape.pipeline.errors import InputError
 
 

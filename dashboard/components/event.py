@@ -9,20 +9,11 @@ from dash import html
 from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.panel import data, link_button, panel
 from clickscape.dashboard.components.states import empty
+from clickscape.dashboard.figures.event_map import TYPES
 from clickscape.dashboard.figures.theme import colour
-from clickscape.dashboard.figures.visitor_map import Series
 from clickscape.dashboard.view import View
-from clickscape.pipeline.analysis.events import EventVectors
-from clickscape.pipeline.behaviour.stages import sampled
+from clickscape.pipeline.analysis import EventVectors
 from clickscape.pipeline.wording import counted, percent
-
-TYPES = {
-    "url": Series("Page view", colour(5)),
-    "click": Series("Click", colour(1)),
-    "text": Series("Typing", colour(3)),
-    "custom": Series("Custom event", colour(4)),
-    "error": Series("Error", colour(9)),
-}
 
 
 def event_bars(table: pd.DataFrame, lengths: pd.Series, figures: list[str], kind: str = "") -> html.Div:
@@ -52,7 +43,7 @@ def about_event(view: View, found: EventVectors, event: str) -> list[Any]:
         link_button("Explain its visitors", view.link("/cluster", group=f"did:{event}"), primary=True),
     ]
     times, doers = counted(facts["count"], "time"), counted(len(found.visitors(event)), "visitor")
-    whole = view.run[sampled] == len(view.run.log.visitors)
+    whole = view.analysis.inventory.sampled == view.analysis.inventory.visitors
     usage = f"{times}, by {doers}." if whole else f"By {doers} in all. {times} in the sample."
     title = html.Div([html.H2(event), html.P(usage, className="caption")])
     near = _lead_up(found.leads_to(event)) if facts["type"] == "error" else _nearest(nearest)

@@ -5,10 +5,11 @@ from dash import html
 
 from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.panel import chart, panel
-from clickscape.dashboard.components.portrait import colour_of, drop_off_lines
+from clickscape.dashboard.components.portrait import drop_off_lines
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.journeys import sankey
-from clickscape.pipeline.analysis.portrait import Portrait
+from clickscape.dashboard.figures.plots import colour_of
+from clickscape.pipeline.analysis import Portrait
 from clickscape.pipeline.wording import counted, percent
 
 PAGES_LISTED, DROP_OFFS = 6, 4
@@ -23,10 +24,12 @@ def journey_panels(portrait: Portrait, steps: int) -> tuple[html.Section, html.S
     """Typical journeys, entry pages and exit pages."""
     found, shade = portrait.journeys(steps), colour_of(portrait.group)
 
-    def ranked(shares: pd.Series) -> html.Div:
-        return bars([Bar(name, share, percent(share), shade) for name, share in shares.head(PAGES_LISTED).items()], 1)
+    def ranked(stops: pd.DataFrame) -> html.Div:
+        return bars(
+            [Bar(name, share, percent(share), shade) for _, name, share in stops.head(PAGES_LISTED).itertuples()], 1
+        )
 
-    whose = "their" if portrait.sampled == len(portrait.rows) else "a sample of"
+    whose = "their" if portrait.sampled == portrait.group.size else "a sample of"
     nothing = "These visitors saw no page." if portrait.sampled else "None of these visitors is in the sample."
     flow = (
         chart(sankey(found.flows, shade), name="Journeys, step by step", kind="medium")

@@ -7,18 +7,13 @@ import numpy as np
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, set_props
 
 from clickscape.dashboard.components.icon import icon
-from clickscape.dashboard.components.label_source import OWN, VERDICTS, chosen_source
+from clickscape.dashboard.components.label_source import chosen_source
 from clickscape.dashboard.components.panel import change_button, data, panel
 from clickscape.dashboard.components.states import empty, redraw
 from clickscape.dashboard.components.upload import streamed_upload
 from clickscape.dashboard.figures.theme import MUTED, colour, swatch
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis.groups import find_group
-from clickscape.pipeline.analysis.own_labels import add_labels, label_as, own_classes, remove_class
-from clickscape.pipeline.behaviour import stages
-from clickscape.pipeline.behaviour.labels.known import read_labels
-from clickscape.pipeline.behaviour.labels.positives import NEGATIVE
-from clickscape.pipeline.behaviour.labels.prediction import Prediction
+from clickscape.pipeline.analysis.labelling import NEGATIVE, OWN, VERDICTS, Prediction
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
 
@@ -102,7 +97,7 @@ def register_editor(app: Dash, services: Services) -> None:
     @app.callback(Input({"unlabel": ALL}, "n_clicks"), State("view", "data"), prevent_initial_call=True)
     def remove(clicks: list[int | None], search: str) -> None:
         if any(clicks):
-            remove_class(services.view(search).notes, ctx.triggered_id["unlabel"])
+            services.view(search).analysis.annotations.remove_label(ctx.triggered_id["unlabel"])
             set_props("label-file-remarks", {"children": []})
             redraw()
 
@@ -111,7 +106,7 @@ def register_editor(app: Dash, services: Services) -> None:
         if any(clicks):
             view, clicked = services.view(search), ctx.triggered_id
             kind: Any = "verdict" if chosen_source(view) == VERDICTS else "label"
-            view.notes.mark(kind, [clicked["visitor"]], clicked["answer"])
+            view.analysis.annotations.mark(kind, [clicked["visitor"]], clicked["answer"])
             redraw()
 
 
@@ -132,7 +127,7 @@ def _register_lasso(app: Dash, services: Services) -> None:
         ]
         hint = html.P("Drag around dots on the map to label them.", className="caption")
         own = chosen_source(view) == OWN
-        return not own, own_classes(view.notes) if own else [], actions if count else [hint]
+        return not own, view.analysis.annotations.values("label") if own else [], actions if count else [hint]
 
     @app.callback(
         Input({"lasso": ALL}, "n_clicks"),
@@ -144,16 +139,15 @@ def _register_lasso(app: Dash, services: Services) -> None:
         if not any(clicks):
             return
         view, removing = services.view(search), ctx.triggered_id["lasso"] == "unlabel"
-        label_as(view.notes, lassoed(view), "" if removing else typed_label(name))
+        view.analysis.annotations.mark("label", lassoed(view), "" if removing else typed_label(name))
         redraw()
 
 
 def lassoed(view: View) -> list[str]:
     try:
-        members = find_group(view.run, f"lasso:{view['lasso']}").members
+        return view.analysis.group(f"lasso:{view['lasso']}").ids
     except InputError:  # no lasso, or nobody in it
         return []
-    return view.run.log.visitors.iloc[view.run[stages.cohort].rows[members]].tolist()
 
 
 def _add_file(view: View, token: str) -> list[str]:
@@ -162,8 +156,7 @@ def _add_file(view: View, token: str) -> list[str]:
     try:
         if len(files := view.services.uploads.files(token)) != 1:
             raise InputError("Drop one file of labels at a time.")
-        labels = read_labels(files[0], view.run.log, remarks.append)
+        count = view.analysis.annotations.add_labels(files[0], remarks.append)
     finally:
         view.services.uploads.discard(token)
-    add_labels(view.notes, labels)
-    return [f"Read {counted(len(labels.visitors), 'label')}.", *remarks]
+    return [f"Read {counted(count, 'label')}.", *remarks]

@@ -7,18 +7,12 @@ import pandas as pd
 from dash import dcc, html
 
 from clickscape.dashboard.components.label_editor import answer_button, class_colour
-from clickscape.dashboard.components.label_source import chosen_attribute
+from clickscape.dashboard.components.label_source import from_a_column
 from clickscape.dashboard.components.panel import chart, data, panel
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.confusion import confusion_matrix
 from clickscape.dashboard.view import View
-from clickscape.pipeline.behaviour.inputs import LogRun
-from clickscape.pipeline.behaviour.labels.known import NOT_SURE
-from clickscape.pipeline.behaviour.labels.positives import POSITIVE
-from clickscape.pipeline.behaviour.labels.prediction import Prediction, prediction
-from clickscape.pipeline.behaviour.labels.quality import class_table, confusion, overall
-from clickscape.pipeline.behaviour.labels.queue import worth_labelling
-from clickscape.pipeline.behaviour.outliers.stages import outliers
+from clickscape.pipeline.analysis.labelling import NOT_SURE, POSITIVE, Labelling, Prediction
 from clickscape.pipeline.wording import counted, percent
 
 QUEUE = 8
@@ -38,17 +32,17 @@ MEASURES = {
 }
 
 
-def quality_panel(found: Prediction) -> html.Section:
-    title = "How far to trust it"
+def quality_panel(labelling: Labelling) -> html.Section:
+    found, title = labelling.prediction, "How far to trust it"
     if not found.tested.any():
         return panel(title, "", empty("Give one label to two or more visitors, and it can be tested."))
-    counts = confusion(found)
+    counts = labelling.confusion()
     caption = f"{counted(found.tested.sum(), 'known label')}, each predicted while it was hidden."
     if counts.sum(axis=1).min() < ROUGH:
         caption += " With so few of a label, the figures are rough."
     figures = [
         html.Div(percent(value), **data(label=FIGURES[name][0], other=FIGURES[name][1]))
-        for name, value in overall(found).items()
+        for name, value in labelling.overall().items()
     ]
     matrix = chart(
         confusion_matrix(counts),
@@ -56,7 +50,7 @@ def quality_panel(found: Prediction) -> html.Section:
         id="confusion",
         kind="medium" if len(counts) > 4 else "short",
     )
-    measures = None if found.positives_only else _measures(class_table(found))
+    measures = None if found.positives_only else _measures(labelling.by_class())
     return panel(title, caption, html.Div(figures, className="figures"), measures, matrix, kind="glance trust")
 
 
@@ -69,24 +63,24 @@ def _measures(table: pd.DataFrame) -> html.Table:
     return html.Table(html.Tbody([head, *rows]), className="measures")
 
 
-def queue_panel(view: View, run: LogRun) -> html.Section:
-    found = run[prediction]
+def queue_panel(view: View, labelling: Labelling) -> html.Section:
+    found = labelling.prediction
     caption = "The likeliest matches." if found.positives_only else "Close calls, each unlike the others."
-    advice = "A column cannot be added to here." if chosen_attribute(view) else "Open one, or label it with a click."
-    lines: list[Any] = [_queued(view, found, row) for row in worth_labelling(run, QUEUE)]
+    advice = "A column cannot be added to here." if from_a_column(view) else "Open one, or label it with a click."
+    lines: list[Any] = [_queued(view, found, row) for row in labelling.worth_labelling(QUEUE).itertuples()]
     return panel("Worth labelling next", f"{caption} {advice}", *lines or [empty("Nobody is left to label.")])
 
 
-def _queued(view: View, found: Prediction, row: int) -> html.Div:
-    visitor, chances = view.run.log.visitors[row], found.chances[row]
+def _queued(view: View, found: Prediction, row: Any) -> html.Div:
+    visitor, chances = row.visitor, found.chances[row.Index]
     told = POSITIVE if found.positives_only else chances.argmax()
     guess = f"{percent(chances[told])} {found.classes[told]}" if chances.any() else NOT_SURE
-    about = data(figure=f"{counted(view.run.log.lengths[row], 'event')} · {guess}")
+    about = data(figure=f"{counted(row.events, 'event')} · {guess}")
     buttons: list[Any] = [
         answer_button(view, visitor, found.classes[number], style={"--colour": class_colour(found, number)})
         for number in sorted(np.argsort(-chances, kind="stable")[:ANSWERS])
     ]
     link = html.Div(dcc.Link(visitor, href=view.link("/visitor", id=visitor)), **about)
-    reason = view.run[outliers]["reason"].iloc[row]
+    reason = row.outlier_reason
     why = html.P(reason, title=reason, className="caption") if reason else None
     return html.Div([link, html.Div(buttons, className="row"), why], className="queued spread")

@@ -67,8 +67,9 @@ def change_button(label: str, **params: object) -> html.Button:
     return html.Button(label, className="button", **data(change=json.dumps(params)))
 
 
-def download(label: str, href: str) -> html.A:
-    return html.A([icon("download"), label], href=relative(href), download="", className="button")
+def download(label: str, href: str, primary: bool = False) -> html.A:
+    kind = "button primary" if primary else "button"
+    return html.A([icon("download"), label], href=relative(href), download="", className=kind)
 
 
 def aria(**values: str) -> dict[str, Any]:

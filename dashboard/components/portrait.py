@@ -10,40 +10,34 @@ from dash import dcc, html
 from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.panel import data
 from clickscape.dashboard.components.states import empty
-from clickscape.dashboard.figures.theme import ACCENT, colour, swatch
+from clickscape.dashboard.figures.plots import colour_of
+from clickscape.dashboard.figures.theme import swatch
 from clickscape.dashboard.view import View
-from clickscape.pipeline.analysis.groups import Group, cluster_groups, did
-from clickscape.pipeline.analysis.portrait import Portrait
-from clickscape.pipeline.analysis.results import stabilities
-from clickscape.pipeline.behaviour.stages import cohort, lexicon
+from clickscape.pipeline.analysis import Group, Portrait
 from clickscape.pipeline.wording import counted, duration, percent
 
 STABLE, SHAKY = 0.75, 0.6  # Hennig's bounds on the mean Jaccard overlap
-
-
-def colour_of(group: Group) -> str:
-    return colour(group.cluster) if group.cluster >= 0 else ACCENT
 
 
 def tinted(group: Group) -> dict[str, str]:
     return swatch(colour_of(group))
 
 
-def size_of(view: View, group: Group) -> str:
-    return f"{counted(len(group.members), 'visitor')} · {percent(len(group.members) / len(view.run[cohort].rows))}"
+def size_of(group: Group) -> str:
+    return f"{counted(group.size, 'visitor')} · {percent(group.share)}"
 
 
 def sample_remark(portrait: Portrait) -> str:
     """Empty where the whole group is in the sample."""
-    if portrait.sampled == len(portrait.group.members):
+    if portrait.sampled == portrait.group.size:
         return ""
     if not portrait.sampled:
         return "Patterns and journeys come from a sample of the log, which has none of them."
     return f"Patterns and journeys are of the {portrait.sampled:,} in the log’s sample."
 
 
-def stability_tag(view: View, group: Group) -> html.Span | None:
-    if not group.is_cluster or np.isnan(overlap := stabilities(view.run)[group.cluster]):
+def stability_tag(group: Group) -> html.Span | None:
+    if np.isnan(overlap := group.stability):
         return None
     word, kind = (
         ("Stable", "") if overlap >= STABLE else ("Shaky", "warning") if overlap >= SHAKY else ("Unstable", "danger")
@@ -72,6 +66,15 @@ def pattern_lines(
     ] or [empty(none)]
 
 
+def telling_lines(portrait: Portrait, count: int, elsewhere: str = "elsewhere", **which: bool) -> list[Any]:
+    """A group's patterns, under a word on the hidden pages if it is those that set it apart."""
+    table = portrait.patterns(count, **which)
+    if not portrait.mostly_hidden:
+        return pattern_lines(table, elsewhere)
+    remark = html.P("Most of what sets them apart is hidden.", className="hidden-remark")
+    return [remark, *(pattern_lines(table, elsewhere) if len(table) else [])]
+
+
 def drop_off_lines(portrait: Portrait, count: int, words: str = "{}") -> list[Any]:
     """The bar is the share of arrivals at a page that leave, and the tick the same for the group's other pages."""
     table = portrait.drop_offs().head(count)
@@ -86,12 +89,14 @@ def attribute_lines(portrait: Portrait, elsewhere: str = "elsewhere") -> list[An
         name if value == "true" else f"{name}: {value}"
         for name, value in zip(table["attribute"], table["value"], strict=True)
     ]
-    return pattern_lines(table.assign(text=texts), elsewhere, "This log has no attributes, such as device or plan.")
+    return pattern_lines(
+        table.assign(text=texts), elsewhere, "There are no attributes to show, such as device or plan."
+    )
 
 
 def figures(view: View, portrait: Portrait, against: str = "") -> html.Div:
     """Length, pace, trouble and the goal. With `against`, the other group's figure stands under each."""
-    others = _figures(view, portrait.reverse) if against and len(portrait.other.members) else {}
+    others = _figures(view, portrait.reverse) if against and portrait.other.size else {}
     return html.Div(
         [
             html.Div(value, **data(label=label, other=f"{others[label]} {against}" if others else ""))
@@ -106,9 +111,9 @@ def card(view: View, portrait: Portrait) -> dcc.Link:
     group = portrait.group
     parts = [
         html.H3(group.name, className="swatched"),
-        html.P([size_of(view, group), stability_tag(view, group)], className="caption spread"),
+        html.P([size_of(group), stability_tag(group)], className="caption spread"),
         *([html.P(group.note, className="note")] if group.note else []),
-        *pattern_lines(portrait.patterns(3)),
+        *telling_lines(portrait, 3),
         html.Div(drop_off_lines(portrait, 1, "Drop off at “{}”"), className="drop-off"),
         figures(view, portrait),
     ]
@@ -119,36 +124,28 @@ def cluster_sizes(view: View) -> html.Div:
     lines = [
         Bar(
             group.name,
-            len(group.members),
-            f"{len(group.members):,}",
+            group.size,
+            f"{group.size:,}",
             colour_of(group),
             view.link("/cluster", group=group.key),
         )
-        for group in cluster_groups(view.run)
+        for group in view.analysis.groups
     ]
     return bars(lines)
 
 
-def visitor_links(
-    view: View, rows: Iterable[int], lengths: Iterable[float], shown: Iterable[str], shade: str
-) -> html.Div:
-    ids = view.run.log.visitors
-    return bars(
-        [
-            Bar(ids[row], length, words, shade, view.link("/visitor", id=ids[row]))
-            for row, length, words in zip(rows, lengths, shown, strict=True)
-        ]
-    )
+def visitor_links(view: View, ids: pd.Series, lengths: pd.Series, shown: Iterable[str], shade: str) -> html.Div:
+    lines = zip(ids, lengths, shown, strict=True)
+    return bars([Bar(each, length, words, shade, view.link("/visitor", id=each)) for each, length, words in lines])
 
 
 def _figures(view: View, portrait: Portrait) -> dict[str, str]:
-    habits = portrait.habits
+    habits, goal = portrait.habits, portrait.goal_rate
     found = {
         "Events": f"{habits['events']:,.0f}",
-        "Time": duration(habits["seconds"]) if view.run.log.timed else "–",
+        "Time": duration(habits["seconds"]) if view.analysis.inventory.period else "–",
         "Per event": "–" if np.isnan(habits["pace"]) else duration(habits["pace"]),
     }
-    recorded = view.run[lexicon].actions["type"].unique().tolist()  # 0% is a false comfort in a log without such events
     for label, habit, kind in (("Errors", "errors", "error"), ("Rage clicks", "rage", "click")):
-        found[label] = percent(habits[habit]) if kind in recorded else "–"
-    return found | ({"Goal": percent(did(view.run, view["goal"])[portrait.rows].mean())} if view["goal"] else {})
+        found[label] = percent(habits[habit]) if kind in portrait.recorded_types else "–"
+    return found if goal is None else found | {"Goal": percent(goal)}

@@ -5,7 +5,6 @@ from dash import ClientsideFunction, Dash, Input, Output, State
 
 from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.view import Services
-from clickscape.pipeline.analysis.visitors import search
 
 FOUND = 8
 
@@ -28,6 +27,6 @@ def box() -> dmc.Select:
 def register(app: Dash, services: Services) -> None:
     @app.callback(Output("search", "data"), Input("search", "searchValue"), State("url", "search"))
     def suggest(typed: str | None, query: str) -> list[str]:
-        return search(services.view(query).run, (typed or "").strip(), FOUND)
+        return services.view(query).analysis.find_visitors((typed or "").strip(), FOUND)
 
     app.clientside_callback(ClientsideFunction("clickscape", "openVisitor"), Input("search", "value"))

@@ -5,12 +5,10 @@ from typing import Any
 from dash import dcc, html
 
 from clickscape.dashboard.components.panel import change_button
-from clickscape.dashboard.components.portrait import pattern_lines
+from clickscape.dashboard.components.portrait import telling_lines
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.view import View
-from clickscape.pipeline.analysis.groups import Group, parts_of, rest_of, split_of
-from clickscape.pipeline.analysis.portrait import Portrait
-from clickscape.pipeline.behaviour.explanations.stages import patterns
+from clickscape.pipeline.analysis import Group
 from clickscape.pipeline.wording import counted, percent
 
 
@@ -26,17 +24,16 @@ def _split_button(opened: set[str], group: Group, label: str) -> html.Button:
 
 
 def _branches(view: View, opened: set[str], group: Group) -> html.Div | html.P:
-    run = view.run
-    if not (parts := parts_of(run, group)):
+    if not (parts := group.parts()):
         return empty("These visitors are too few, or too alike, to split.")
-    pruned = run[patterns].table["text"].iloc[split_of(run, group).pruned]
+    pruned, example = group.pruned_patterns()
     leaves = []
     for part in parts:
-        share = f"{counted(len(part.members), 'visitor')} · {percent(len(part.members) / len(group.members))}"
+        share = f"{counted(part.size, 'visitor')} · {percent(part.size / group.size)}"
         name = html.Div(
             [dcc.Link(part.name, href=view.link("/cluster", group=part.key)), html.P(share, className="caption")]
         )
-        lines = pattern_lines(Portrait(run, part, rest_of(group, part)).patterns(2), "in the other parts")
+        lines = telling_lines(view.analysis.portrait(part, group.without(part)), 2, "in the other parts")
         is_open = part.key in opened
         leaf = html.Div(
             [
@@ -47,7 +44,6 @@ def _branches(view: View, opened: set[str], group: Group) -> html.Div | html.P:
             className="leaf",
         )
         leaves.append(html.Li([leaf, _branches(view, opened, part) if is_open else None]))
-    removed = (
-        f"With {counted(len(pruned), 'shared pattern')} taken away, such as: {pruned.iloc[0]}." if len(pruned) else ""
-    )
+    such_as = f", such as: {example}" if example else ""
+    removed = f"With {counted(pruned, 'shared pattern')} taken away{such_as}." if pruned else ""
     return html.Div([html.P(removed, className="caption"), html.Ul(leaves)], className="tree")

@@ -8,7 +8,7 @@ from dash import html
 
 from clickscape.dashboard.components.panel import data, link_button
 from clickscape.dashboard.view import View
-from clickscape.pipeline.wording import duration, shortened
+from clickscape.pipeline.wording import counted, duration, shortened
 
 LINES = 100
 LEAD_IN = 8  # lines shown before the odd stretch
@@ -38,13 +38,18 @@ def timeline_list(view: View, lines: pd.DataFrame, stretch: tuple[int, int]) -> 
 
 
 def _entries(view: View, lines: pd.DataFrame, sessions: int) -> Iterator[Any]:
-    timed, session = view.run.log.timed, 0
+    timed, session = view.analysis.inventory.period is not None, 0
     for line in lines.itertuples():
         if opens := line.session != session:
             session = line.session
             yield html.H3(f"Session {session:,} of {sessions:,}" + f" · {line.time:%a %d %b %Y}" * timed)
         if line.pause >= SHORTEST_PAUSE:
             yield html.Div(f"{duration(line.pause)} later", className="pause")
+        time = data(time=f"{line.time:%H:%M:%S}" * timed)
+        if line.hidden_pages:
+            words = f"{counted(line.hidden_pages, 'page')} not shown"
+            yield html.Div(words, className="line not-shown" + " odd" * line.odd, **time)
+            continue
         url = shortened(line.url, 110)
         if (line.arrives or opens) and line.page and line.type != "url":
             yield html.Div(f"On {line.page}", className="line url", title=url)
@@ -60,4 +65,4 @@ def _entries(view: View, lines: pd.DataFrame, sessions: int) -> Iterator[Any]:
         if line.type == "url":
             tags.append(html.Small(url))
         classes = f"line {line.type}" + " odd" * line.odd
-        yield html.Div([line.deed, *tags], className=classes, **data(time=f"{line.time:%H:%M:%S}" * timed))
+        yield html.Div([line.deed, *tags], className=classes, **time)

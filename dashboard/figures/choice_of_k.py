@@ -53,7 +53,7 @@ def curve(curves: pd.DataFrame, measure: str, title: str, shown: int, marks: dic
     )
 
 
-def silhouette_plot(silhouettes: pd.DataFrame, names: pd.Series) -> go.Figure:
+def silhouette_plot(silhouettes: pd.DataFrame, names: list[str]) -> go.Figure:
     bands, top = [], 0.0
     for cluster, values in silhouettes.groupby("cluster")["silhouette"]:
         height = len(values) / len(silhouettes)

@@ -6,12 +6,19 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from clickscape.dashboard.figures.theme import ACCENT, figure, shape_of, text
-from clickscape.dashboard.figures.visitor_map import Series
+from clickscape.dashboard.figures.colouring import Series
+from clickscape.dashboard.figures.theme import ACCENT, colour, figure, shape_of, text
 from clickscape.pipeline.wording import shortened
 
 NAMED = 400  # labels sent; assets/events.js shows those that fit, so zooming in brings out more
 LABEL_LENGTH = 28
+TYPES = {
+    "url": Series("Page view", colour(5)),
+    "click": Series("Click", colour(1)),
+    "text": Series("Typing", colour(3)),
+    "custom": Series("Custom event", colour(4)),
+    "error": Series("Error", colour(9)),
+}
 
 
 def event_map(

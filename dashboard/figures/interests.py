@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from clickscape.dashboard.figures.theme import MUTED, colour, figure, text
-from clickscape.pipeline.interests.profiles.tree import ROOT, lineage, name_of, parent_of, trail_of
+from clickscape.pipeline.analysis.interests import ROOT, lineage, name_of, parent_of, trail_of
 from clickscape.pipeline.wording import percent
 
 SHAPES = {"sunburst": go.Sunburst, "treemap": go.Treemap}

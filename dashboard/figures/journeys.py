@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from clickscape.dashboard.figures.theme import MUTED, figure, text
-from clickscape.pipeline.behaviour.explanations.journeys import LEFT, OTHER
+from clickscape.pipeline.analysis import LEFT, OTHER
 from clickscape.pipeline.wording import shortened
 
 FAINT = "rgba(150,158,173,0.16)"

@@ -2,24 +2,19 @@
 
 import textwrap
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from clickscape.dashboard.figures.colouring import Series
 from clickscape.dashboard.figures.theme import ACCENT, figure, shape_of, text
 
+MOST_DOTS = 8000  # more add little to the picture, and slow a browser without a graphics card
+MOST_SVG_DOTS = 2000  # WebGL is slow to start without a graphics card, but beyond this it redraws much faster
 NAME_WIDTH = 20  # letters on a line
 LETTER = np.array([0.012, 0.038])  # about the share of the map's width and height that one takes
-
-
-@dataclass(frozen=True)
-class Series:
-    name: str
-    colour: str
-    scale: float = 1  # of its dots
 
 
 def visitor_map(

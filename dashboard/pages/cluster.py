@@ -10,23 +10,20 @@ from clickscape.dashboard.components.journeys import drop_off_panel, journey_pan
 from clickscape.dashboard.components.panel import heading, link_button, panel, popover
 from clickscape.dashboard.components.portrait import (
     attribute_lines,
-    colour_of,
     figures,
-    pattern_lines,
     sample_remark,
     size_of,
     stability_tag,
+    telling_lines,
     tinted,
     visitor_links,
 )
 from clickscape.dashboard.components.split_tree import split_tree
 from clickscape.dashboard.components.states import redraw
+from clickscape.dashboard.figures.plots import colour_of
 from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis import results
-from clickscape.pipeline.analysis.cluster_notes import annotate, named_clusters
-from clickscape.pipeline.analysis.groups import everyone_else, find_group
-from clickscape.pipeline.analysis.portrait import Portrait
+from clickscape.pipeline.analysis import Need, Portrait
 from clickscape.pipeline.wording import counted
 
 LINES = 6
@@ -34,14 +31,13 @@ BARS = "The bar is their share, and the tick everyone else’s."
 
 
 def layout(view: View) -> html.Div:
-    group = find_group(view.run, view["group"] or "0")
-    portrait = Portrait(view.run, group, everyone_else(view.run, group))
+    portrait = view.analysis.portrait(view["group"] or "0")
+    group, central = portrait.group, portrait.central(LINES)
     flow, entries, exits = journey_panels(portrait, steps=4)
-    central = portrait.central(LINES)
-    lengths = view.run.log.lengths[central]
+    ids, lengths = central["visitor"], central["events"]
 
     def patterns(title: str, caption: str, **which: bool) -> html.Section:
-        return panel(title, caption, *pattern_lines(portrait.patterns(LINES, **which)))
+        return panel(title, caption, *telling_lines(portrait, LINES, "elsewhere", **which))
 
     parts = [
         _heading(view, portrait),
@@ -74,7 +70,7 @@ def layout(view: View) -> html.Div:
                 panel(
                     "Most typical visitors",
                     "Those nearest the centre. Open one to read their visit.",
-                    visitor_links(view, central, lengths, [counted(n, "event") for n in lengths], colour_of(group)),
+                    visitor_links(view, ids, lengths, [counted(n, "event") for n in lengths], colour_of(group)),
                 ),
             ],
             className="grid halves",
@@ -98,30 +94,29 @@ def register(app: Dash, services: Services) -> None:
     def save(clicks: int | None, submits: int | None, name: str | None, note: str | None, search: str) -> None:
         if clicks or submits:
             view = services.view(search)
-            annotate(view.run, view.notes, find_group(view.run, view["group"] or "0").cluster, name or "", note or "")
+            view.analysis.annotations.name_cluster(
+                view.analysis.group(view["group"] or "0").cluster, name or "", note or ""
+            )
             redraw()
 
 
 def _heading(view: View, portrait: Portrait) -> html.Div:
     group = portrait.group
-    facts: list[Any] = [size_of(view, group), " ", stability_tag(view, group)]
+    facts: list[Any] = [size_of(group), " ", stability_tag(group)]
     if remark := sample_remark(portrait):
         facts.append(f" {remark}" if facts[-1] else f"· {remark}")
     actions: list[Any] = [link_button("Compare", view.link("/compare", a=group.key))]
     actions.append(link_button("Interests", view.link("/interests", whose=group.key)))
     if group.is_cluster:
-        written = named_clusters(view.run).loc[group.cluster]
-        facts.append(html.Span(written["note"], className="note") if written["note"] else None)
+        facts.append(html.Span(group.note, className="note") if group.note else None)
         fields = [
-            dmc.TextInput(
-                id="cluster-name", label="Name", value=group.name, placeholder=written["found_name"], size="xs"
-            ),
-            dmc.Textarea(id="cluster-note", label="Note", value=written["note"], autosize=True, minRows=3, size="xs"),
+            dmc.TextInput(id="cluster-name", label="Name", value=group.name, placeholder=group.found_name, size="xs"),
+            dmc.Textarea(id="cluster-note", label="Note", value=group.note, autosize=True, minRows=3, size="xs"),
             dmc.Button("Save", id="save-note", size="xs"),
         ]
         actions.insert(0, popover("Rename or add a note", *fields))
     elif group.cluster >= 0:
-        parent = find_group(view.run, group.key.rpartition(".")[0])
+        parent = group.parent
         actions.insert(
             0, link_button(f"Part of {parent.name}", view.link("/cluster", group=parent.key, split=parent.key))
         )
@@ -131,7 +126,7 @@ def _heading(view: View, portrait: Portrait) -> html.Div:
 PAGE = Page(
     "/cluster",
     "Cluster",
-    results.NEEDS,
+    (Need.CLUSTERS,),
     layout,
     register,
     presentable=True,

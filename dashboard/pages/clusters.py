@@ -12,19 +12,16 @@ from clickscape.dashboard.components.portrait import (
     card,
     cluster_sizes,
     figures,
-    pattern_lines,
     sample_remark,
     size_of,
+    telling_lines,
     tinted,
 )
 from clickscape.dashboard.components.states import empty
-from clickscape.dashboard.figures.choice_of_k import curve, silhouette_plot
+from clickscape.dashboard.figures.plots import Plots
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis import results
-from clickscape.pipeline.analysis.cluster_notes import named_clusters
-from clickscape.pipeline.analysis.groups import Group, everyone_else, find_group
-from clickscape.pipeline.analysis.portrait import Portrait
+from clickscape.pipeline.analysis import Group, Need
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
 
@@ -37,7 +34,8 @@ HINT = (
 
 
 def layout(view: View) -> html.Div:
-    tools = [event_choice("did", "Light up", view), choice("colour", "Colour", colourings(view), view["colour"])]
+    colour = None if view.presenting else choice("colour", "Colour", colourings(view), view["colour"])
+    tools = [event_choice("did", "Light up", view), colour]
     cards = html.Div(
         [html.H2("What sets each kind apart"), event_choice("goal", "Goal", view)], className="spread inline"
     )
@@ -112,20 +110,14 @@ def register(app: Dash, services: Services) -> None:
     )
     def below_the_fold(_: str, search: str) -> tuple[list[Any], Figure, Figure, Figure]:
         view = services.view(search)
-        run = view.run
-        about, curves = results.summary(run), results.curve_table(run)
-        marks = {"recommended": about["recommended_k"]}
-        return (
-            [card(view, portrait) for portrait in results.cluster_portraits(run)],
-            curve(curves, "sse", "Squared error", about["k"], marks | {"elbow": about["elbow_k"]}),
-            curve(curves, "silhouette", "Mean silhouette", about["k"], marks),
-            silhouette_plot(results.silhouette_table(run), named_clusters(run)["name"]),
-        )
+        analysis, plots = view.analysis, Plots(view.analysis)
+        cards = [card(view, analysis.portrait(group)) for group in analysis.groups]
+        return cards, plots.elbow(), plots.silhouette(), plots.silhouettes()
 
 
 def _selection(view: View) -> Group | None:
     kind = next((kind for kind in ("did", "lasso") if view[kind]), None)
-    return find_group(view.run, f"{kind}:{view[kind]}") if kind else None
+    return view.analysis.group(f"{kind}:{view[kind]}") if kind else None
 
 
 def _sizes(view: View) -> html.Section:
@@ -135,7 +127,7 @@ def _sizes(view: View) -> html.Section:
 
 
 def _explained(view: View, group: Group) -> html.Div:
-    portrait, pinned = Portrait(view.run, group, everyone_else(view.run, group)), view["pinned"]
+    portrait, pinned = view.analysis.portrait(group), view.params.get("pinned")
     actions = [
         link_button("Explain in full", view.link("/cluster", group=group.key), primary=True),
         link_button("Compare", view.link("/compare", a=group.key, b="rest")),
@@ -144,18 +136,18 @@ def _explained(view: View, group: Group) -> html.Div:
         else change_button("Pin, and select another", **CLEARED | {"pinned": group.key}),
         change_button("Clear", **CLEARED),
     ]
-    content = [*pattern_lines(portrait.patterns(5)), figures(view, portrait), html.Div(actions, className="row wrap")]
+    content = [*telling_lines(portrait, 5), figures(view, portrait), html.Div(actions, className="row wrap")]
     if remark := sample_remark(portrait):
         content.insert(0, html.P(remark, className="caption"))
     return html.Div(
-        panel(group.name, size_of(view, group), *content, kind="selection"), className="cell", style=tinted(group)
+        panel(group.name, size_of(group), *content, kind="selection"), className="cell", style=tinted(group)
     )
 
 
 def _heading(view: View) -> html.Div:
-    about = results.summary(view.run)
+    about = view.analysis.summary
     facts: list[Any] = [f"{counted(about['visitors'], 'visitor')} and {counted(about['events_read'], 'event')}. "]
-    facts.append(" ".join(results.remarks(about)))
+    facts.append(" ".join(view.analysis.remarks))
     if view.dataset.simulated:
         facts.insert(0, html.Span("Simulated data", className="tag warning"))
     return heading(
@@ -169,7 +161,7 @@ def _heading(view: View) -> html.Div:
 PAGE = Page(
     "/",
     "Clusters",
-    results.NEEDS,
+    (Need.CLUSTERS,),
     layout,
     register,
     icon="clusters",

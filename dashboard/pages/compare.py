@@ -8,16 +8,14 @@ from clickscape.dashboard.components.panel import heading, link_button, panel
 from clickscape.dashboard.components.portrait import (
     attribute_lines,
     figures,
-    pattern_lines,
     sample_remark,
     size_of,
+    telling_lines,
     tinted,
 )
 from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import View
-from clickscape.pipeline.analysis import results
-from clickscape.pipeline.analysis.groups import cluster_groups, everyone_else, find_group
-from clickscape.pipeline.analysis.portrait import Portrait
+from clickscape.pipeline.analysis import Need, Portrait
 from clickscape.pipeline.errors import InputError
 
 REST = "rest"
@@ -25,16 +23,16 @@ LINES = 7
 
 
 def layout(view: View) -> html.Div:
-    run, clusters = view.run, cluster_groups(view.run)
+    analysis, clusters = view.analysis, view.analysis.groups
     if len(clusters) < 2 and not view["a"]:
         raise InputError("There is only one cluster. Select part of the map to compare it with the rest.")
-    first = find_group(run, view["a"] or "0")
+    first = analysis.group(view["a"] or "0")
     second_key = view["b"] or next((group.key for group in clusters if group.key != first.key), REST)
-    second = everyone_else(run, first) if second_key == REST else find_group(run, second_key)
-    if not len(second.members):
+    second = first.everyone_else() if second_key == REST else analysis.group(second_key)
+    if not second.size:
         raise InputError("This group holds everyone, so there is nobody to compare it with.")
     options = {group.key: group.name for group in (*clusters, first, second) if group.key}
-    portrait = Portrait(run, first, second)
+    portrait = analysis.portrait(first, second)
     sides = (
         _side(view, portrait, choice("a", "This group", options, default=first.key)),
         _side(view, portrait.reverse, choice("b", "That group", options | {REST: "Everyone else"}, default=second_key)),
@@ -58,7 +56,7 @@ def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
     panels = [
         panel(
             html.Span(group.name, className="swatched"),
-            size_of(view, group),
+            size_of(group),
             figures(view, portrait),
             tools=[picker, more],
             kind="side-head",
@@ -66,7 +64,7 @@ def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
         panel(
             "What they do more",
             f"The bar is their share, and the tick the other group’s. {sample_remark(portrait)}",
-            *pattern_lines(portrait.patterns(LINES), "there"),
+            *telling_lines(portrait, LINES, "there"),
         ),
         *journey_panels(portrait, steps=3),
         panel(
@@ -81,7 +79,7 @@ def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
 PAGE = Page(
     "/compare",
     "Compare",
-    results.NEEDS,
+    (Need.CLUSTERS,),
     layout,
     icon="compare",
     presentable=True,

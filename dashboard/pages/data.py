@@ -1,6 +1,7 @@
 """Data: what was read, what was skipped, and why?"""
 
 from collections.abc import Sized
+from datetime import date
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -14,13 +15,12 @@ from clickscape.dashboard.components.panel import chart, data, download, heading
 from clickscape.dashboard.components.states import empty, go_to, notify, redraw
 from clickscape.dashboard.components.toolbar import url_filters
 from clickscape.dashboard.components.upload import streamed_upload
-from clickscape.dashboard.figures.lengths import length_histogram
+from clickscape.dashboard.figures.plots import Plots
 from clickscape.dashboard.figures.theme import MUTED
 from clickscape.dashboard.page import DATA, Page
 from clickscape.dashboard.uploads import MOST_BYTES
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis import inventory
-from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.analysis import Need
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
 
@@ -48,8 +48,7 @@ URL_COLUMNS = [
 
 
 def layout(view: View) -> html.Div:
-    run = view.run
-    events, templates = inventory.event_table(run), run[inventory.template_table]
+    events, templates = view.analysis.inventory.event_table(), view.analysis.inventory.template_table()
     event_rows, url_rows = (
         records(events.head(MOST_ROWS), EVENT_COLUMNS),
         records(templates.head(MOST_ROWS), URL_COLUMNS),
@@ -62,7 +61,7 @@ def layout(view: View) -> html.Div:
         [
             _heading(view),
             _drop(),
-            html.Div([html.Div(id="data-audience", className="cell"), _filters(view)], className="grid wide-narrow"),
+            html.Div([html.Div(id="data-lengths", className="cell"), _filters(view)], className="grid wide-narrow"),
             html.Div(
                 [panel("Events by type", "In the whole dataset.", types), _skipped(view)], className="grid halves"
             ),
@@ -91,17 +90,19 @@ def register(app: Dash, services: Services) -> None:
     def preview(token: str, search: str) -> None:
         go_to(services.view(search).link("/import", upload=token))
 
-    @app.callback(Output("data-audience", "children"), Input("view", "data"))
+    @app.callback(Output("data-lengths", "children"), Input("view", "data"))
     def describe(search: str) -> html.Section:
         try:
-            return _audience(services.view(search))
+            return _lengths(services.view(search))
         except InputError as error:
             return panel("Visitors", "", empty(str(error)))
 
     @app.callback(Input("event-edits", "cellValueChanged"), State("view", "data"), prevent_initial_call=True)
     def edit(changes: list[dict[str, Any]] | None, search: str) -> None:
         for row in (change["data"] for change in changes or []):
-            services.view(search).notes.edit_event(row["text"], (row["name"] or "").strip(), bool(row["ignored"]))
+            services.view(search).analysis.annotations.edit_event(
+                row["text"], (row["name"] or "").strip(), bool(row["ignored"])
+            )
             notify("Saved.", "green")
             redraw()
 
@@ -120,50 +121,51 @@ def _drop() -> html.Button:
 
 
 def _heading(view: View) -> html.Div:
-    run = view.run
-    log, (first, last) = run.log, inventory.period(run)
+    inventory = view.analysis.inventory
     facts: list[Any] = [html.Span("Simulated data", className="tag warning") if view.dataset.simulated else None]
-    facts.append(f"{counted(log.events, 'event')} of {counted(len(log.visitors), 'visitor')}")
-    facts.append(f", from {first:%d %b %Y} to {last:%d %b %Y} (UTC)." if log.timed else ", in order but without times.")
+    facts.append(f"{counted(inventory.events, 'event')} of {counted(inventory.visitors, 'visitor')}")
+    period = inventory.period and ", from {:%d %b %Y} to {:%d %b %Y} (UTC).".format(*inventory.period)
+    facts.append(period or ", in order but without times.")
     onward = link_button("See the clusters", view.link("/"), primary=True)
     return heading(view.dataset.name, facts, onward, *dataset_menu(view))
 
 
-def _audience(view: View) -> html.Section:
-    log, lengths, cohort = view.run.log, view.run[stages.lengths], view.run[stages.cohort]
+def _lengths(view: View) -> html.Section:
+    inventory = view.analysis.inventory
     counts = {
-        "Events kept": lengths.sum(),
-        "Events filtered out": log.events - lengths.sum(),
-        "Visitors clustered": len(cohort.rows),
-        "Visitors set aside": len(log.visitors) - len(cohort.rows),
+        "Events kept": inventory.lengths.sum(),
+        "Events filtered out": inventory.events - inventory.lengths.sum(),
+        "Visitors clustered": inventory.clustered,
+        "Visitors set aside": inventory.visitors - inventory.clustered,
     }
     figures = html.Div(
         [html.Div(f"{count:,}", **data(label=label)) for label, count in counts.items()], className="figures"
     )
-    caption = f"Those left of the line have fewer than {counted(cohort.min_events, 'event')}, and are set aside."
+    caption = f"Those left of the line have fewer than {counted(inventory.min_events, 'event')}, and are set aside."
     return panel(
         "Events per visitor",
         caption,
         figures,
-        chart(length_histogram(lengths, cohort.min_events), name="Visitors by their number of events"),
+        chart(Plots(view.analysis).lengths(), name="Visitors by their number of events"),
         kind="glance",
     )
 
 
 def _filters(view: View) -> html.Section:
-    first, last = inventory.period(view.run)
+    period = view.analysis.inventory.period
+    first, last = period or (date.min, date.max)
     dates = [
         dmc.DateInput(
             id=param(name),
             label=label,
             value=view[name] or None,
-            placeholder=f"{day:%Y-%m-%d}",
+            placeholder=f"{day:%Y-%m-%d}" if period else "No times",
             minDate=f"{first:%Y-%m-%d}",
             maxDate=f"{last:%Y-%m-%d}",
             valueFormat="YYYY-MM-DD",
             clearable=True,
             debounce=True,
-            disabled=not view.run.log.timed,
+            disabled=not period,
             size="xs",
         )
         for name, label, day in (("since", "From", first), ("until", "To, inclusive", last))
@@ -176,12 +178,12 @@ def _filters(view: View) -> html.Section:
 
 
 def _skipped(view: View) -> html.Section:
-    reading = view.run.log
+    inventory = view.analysis.inventory
     lines = [
         Bar(f"{skip.reason.capitalize()} (as in {skip.example})", skip.rows, f"{skip.rows:,}", MUTED)
-        for skip in reading.skipped.itertuples()
+        for skip in inventory.skipped.itertuples()
     ]
-    export = download("Rows", view.link("/download/skipped.csv")) if len(reading.skipped_rows) else None
+    export = download("Rows", view.link("/download/skipped.csv")) if len(inventory.skipped_rows) else None
     return panel(
         "Skipped rows",
         "Rows that are no events, and why.",
@@ -198,7 +200,7 @@ def _listed(rows: Sized, table: Sized, noun: str) -> str:
 PAGE = Page(
     "/data",
     "Data",
-    (inventory.template_table, stages.lengths),
+    (Need.INVENTORY,),
     layout,
     register,
     icon="data",

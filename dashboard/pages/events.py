@@ -15,24 +15,20 @@ from clickscape.dashboard.components.equation import (
     examples_of,
     term_lists,
 )
-from clickscape.dashboard.components.event import TYPES, about_event, cosine_bars
-from clickscape.dashboard.components.map import by_value, map_chart
+from clickscape.dashboard.components.event import about_event, cosine_bars
+from clickscape.dashboard.components.map import map_chart
 from clickscape.dashboard.components.panel import heading, panel
 from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.components.states import empty
-from clickscape.dashboard.figures.event_map import event_map
+from clickscape.dashboard.figures.colouring import by_value
+from clickscape.dashboard.figures.event_map import TYPES, event_map
 from clickscape.dashboard.figures.theme import figure
 from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis.events import DEFAULT_MAP, EventVectors
-from clickscape.pipeline.behaviour.events.stages import event_coordinates, event_space
-from clickscape.pipeline.behaviour.events.training import MOST_EVENTS, RAREST
-from clickscape.pipeline.behaviour.explanations.stages import names
-from clickscape.pipeline.behaviour.inputs import LogRun
-from clickscape.pipeline.behaviour.stages import sampled
+from clickscape.pipeline.analysis import Analysis, EventVectors, Need
+from clickscape.pipeline.analysis.events import DEFAULT_MAP
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.settings import PROJECTIONS
-from clickscape.pipeline.wording import counted
 
 LAYOUTS = {name: PROJECTIONS[name] for name in (DEFAULT_MAP, "tsne", "umap")}
 COLOURINGS = {"type": "Type", "section": "Site section"}
@@ -41,8 +37,8 @@ SHOWN_ANSWERS = 6
 MAP_BYTES = 550_000  # of events' texts, which the map carries twice; past this, the rarest are not drawn
 
 
-def run_of(view: View) -> LogRun:
-    return view.run.having(projection=view["layout"] if view["layout"] in LAYOUTS else DEFAULT_MAP)
+def with_layout(view: View) -> Analysis:
+    return view.analysis.having(projection=view["layout"] if view["layout"] in LAYOUTS else DEFAULT_MAP)
 
 
 def layout(view: View) -> html.Div:
@@ -86,13 +82,13 @@ def register(app: Dash, services: Services) -> None:
     )
     def answer(search: str, before: dict[str, Any] | None) -> tuple[Any, ...]:
         view = services.view(search)
-        found = EventVectors(run_of(view))
+        found = with_layout(view).events
         examples = examples_of(found)
         equation, answers, answered = _solved(view, found, examples)
-        now = {"space": found.run.key(event_space), "terms": list(equation), "answers": answers}
+        now = {"space": found.version, "terms": list(equation), "answers": answers}
         lists = no_update if now == before else term_lists(equation, found.events["event"].tolist())
         buttons = example_buttons(examples, equation, found.events)
-        return _heading(found), found.events.empty, buttons, lists, answered, now
+        return _heading(view, found), found.events.empty, buttons, lists, answered, now
 
     # It waits for the answers, so that the browser paints those first.
     @app.callback(
@@ -100,7 +96,7 @@ def register(app: Dash, services: Services) -> None:
     )
     def draw(solved: dict[str, Any], search: str) -> tuple[Figure, Any]:
         view = services.view(search)
-        found, answers = EventVectors(run_of(view)), solved["answers"]
+        found, answers = with_layout(view).events, solved["answers"]
         return _map(view, found, Equation(*solved["terms"]), answers), _chosen(view, found, answers)
 
 
@@ -142,31 +138,32 @@ def _map(view: View, found: EventVectors, equation: Equation, answers: list[str]
     ]
     events = events[events.index.isin([*fitting(events.index.tolist(), MAP_BYTES), *marked])]
     drawn = event_map(events, legend, marked, equation.arrows(answers[0]) if answers else [])
-    return drawn.update_layout(uirevision=found.run.key(event_coordinates))  # zoom lasts as long as the places
+    return drawn.update_layout(uirevision=found.version)  # zoom lasts until the dots move
 
 
-def _heading(found: EventVectors) -> html.Div:
+def _heading(view: View, found: EventVectors) -> html.Div:
     if found.events.empty:
-        need = f"An event needs {RAREST} uses or more, in sessions with other events, before it can be placed."
-        content = [html.H1("Too few events to compare"), html.P(f"{need} Try a longer log, or looser URL filters.")]
+        content = [
+            html.H1("Too few events to compare"),
+            html.P([*found.remarks, " Try a longer log, or looser filters."]),
+        ]
         return html.Div(content, className="state")
-    about = "Placed by what happens before and after each."
-    if (count := found.run[sampled]) < (everyone := len(found.run.log.visitors)):
-        about += f" Events and their times are counted in a sample: {count:,} of {everyone:,} visitors."
-    if found.left_out:
-        why = "rarer than these" if len(found.events) == MOST_EVENTS else f"seen under {RAREST} times, or only alone"
-        about += f" Left out {counted(found.left_out, 'event')} {why}."
-    return heading(f"{len(found.events):,} distinct events", about)
+    about, inventory = ["Placed by what happens before and after each."], view.analysis.inventory
+    if inventory.sampled < inventory.visitors:
+        about.append(
+            f"Events and their times are counted in a sample: {inventory.sampled:,} of {inventory.visitors:,} visitors."
+        )
+    return heading(f"{len(found.events):,} distinct events", " ".join([*about, *found.remarks]))
 
 
 PAGE = Page(
     "/events",
     "Events",
-    (event_coordinates, event_space, names),
+    (Need.EVENT_MAP,),
     layout,
     register,
     "events",
-    run_of,
+    with_layout,
     live=True,
     presentable=True,
     question="Which clicks and pages go together, and what leads to an error?",

@@ -9,7 +9,7 @@ from dash import ClientsideFunction, Dash, Input, html
 from clickscape.dashboard.components.controls import param
 from clickscape.dashboard.components.follower import Follower
 from clickscape.dashboard.components.interests import edits, files, trial
-from clickscape.dashboard.components.interests.choices import chosen_subjects, controls, live_people, profile_run
+from clickscape.dashboard.components.interests.choices import chosen_subjects, controls, live_people, with_interests
 from clickscape.dashboard.components.interests.pages import page_list
 from clickscape.dashboard.components.interests.tree import category_tree, pruned_list
 from clickscape.dashboard.components.panel import change_button, chart, download, heading, link_button, panel
@@ -17,12 +17,18 @@ from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.interests import SHAPES, time_chart, tree_chart
 from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis import results
-from clickscape.pipeline.analysis.interests import HISTORY, LIVE, Subject
-from clickscape.pipeline.behaviour.stages import sampled
-from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
-from clickscape.pipeline.interests.profiles.stages import histories, site_pages
-from clickscape.pipeline.interests.profiles.tree import ROOT, name_of, parent_of, trail_of, within
+from clickscape.pipeline.analysis import Need
+from clickscape.pipeline.analysis.interests import (
+    HISTORY,
+    LIVE,
+    ROOT,
+    UNCLASSIFIED,
+    Subject,
+    name_of,
+    parent_of,
+    trail_of,
+    within,
+)
 
 CHARTS = ("interests", "interests-beside")
 FIRST_SHAPE = next(iter(SHAPES))
@@ -117,14 +123,15 @@ def _facts(view: View, subjects: list[Subject]) -> list[Any]:
         f"{first.profile.summary} " if len(subjects) == 1 else "",
         _sample_remark(view) if any(each.sampled for each in subjects) else "",
         "Pages such as login and cart have no topic. " if of_site and first.profile.unclassified else "",
-        "" if first.profile.lens.sensitive else "Health, religion, sexuality and politics are left out.",
+        ""
+        if first.profile.lens.sensitive
+        else "Pages recognised as health, religion, sexuality or politics are left out.",
     ]
 
 
 def _sample_remark(view: View) -> str:
-    return (
-        f"A group is counted in a sample: {view.run[sampled]:,} of the log’s {len(view.run.log.visitors):,} visitors. "
-    )
+    inventory = view.analysis.inventory
+    return f"A group is counted in a sample: {inventory.sampled:,} of the log’s {inventory.visitors:,} visitors. "
 
 
 def _simulated(view: View, subject: Subject) -> bool:
@@ -160,7 +167,7 @@ def _panels(view: View, subjects: list[Subject], side: int, chosen: str) -> list
             category_tree(subject, chosen),
             pruned_list(subject),
         ),
-        html.Div() if view.presenting and subject.personal else _behind(view, subject, chosen),
+        _behind(view, subject, chosen),
         _over_time(subject, chosen),
     ]
 
@@ -231,15 +238,14 @@ def _connections(view: View, subject: Subject) -> str:
     return view.link("/connections", profile=subject.key.removeprefix(LIVE))
 
 
-NEEDS = (*results.NEEDS, site_pages, histories)
 PAGE = Page(
     "/interests",
     "Interests",
-    NEEDS,
+    (Need.CLUSTERS, Need.INTERESTS),
     layout,
     register,
     icon="interests",
-    run=profile_run,
+    analysis=with_interests,
     presentable=True,
     question="Which topics does a person, or a cluster, read about?",
     toolbar=(DATA, MODEL, CLUSTERING),

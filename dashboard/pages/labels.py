@@ -11,25 +11,24 @@ from clickscape.dashboard.components.controls import choice
 from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number, records
 from clickscape.dashboard.components.label_editor import class_colour, class_lines, editor, export_link, register_editor
 from clickscape.dashboard.components.label_results import quality_panel, queue_panel
-from clickscape.dashboard.components.label_source import (
-    VERDICTS,
-    chosen_attribute,
-    chosen_labels,
-    chosen_source,
-    label_source,
-)
-from clickscape.dashboard.components.map import ATTRIBUTE, Colouring, map_chart, map_of, register_map
+from clickscape.dashboard.components.label_source import chosen_source, from_a_column, label_source
+from clickscape.dashboard.components.map import map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import change_button, download, heading, link_button, panel
+from clickscape.dashboard.figures.colouring import Colouring, Series
 from clickscape.dashboard.figures.theme import FADED, MUTED
-from clickscape.dashboard.figures.visitor_map import Series
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis import results
-from clickscape.pipeline.behaviour import stages
-from clickscape.pipeline.behaviour.inputs import LogRun, known_labels
-from clickscape.pipeline.behaviour.labels.known import NOT_SURE, UNKNOWN, one_in
-from clickscape.pipeline.behaviour.labels.positives import NEGATIVE, POSITIVE
-from clickscape.pipeline.behaviour.labels.prediction import Prediction, label_table, prediction
+from clickscape.pipeline.analysis import Analysis, Need
+from clickscape.pipeline.analysis.labelling import (
+    ATTRIBUTE,
+    NEGATIVE,
+    NOT_SURE,
+    POSITIVE,
+    UNKNOWN,
+    VERDICTS,
+    Labelling,
+    Prediction,
+)
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.settings import LABEL_METHODS, RECOMMENDED
 from clickscape.pipeline.wording import counted
@@ -48,24 +47,18 @@ COLUMNS = [
 ]
 
 
-def labelled_run(view: View) -> LogRun:
-    if name := chosen_attribute(view):
-        share = int(view["known"]) if view["known"] in SHARES else 1
-        labels = view.run.remembered(
-            stages.lengths, f"labels {share} {name}", lambda: one_in(chosen_labels(view), share)
-        )
-    else:
-        labels = chosen_labels(view)
-    return view.run.given(known_labels, labels).having(label_method=view["method"] or RECOMMENDED)
+def with_labels(view: View) -> Analysis:
+    known = int(view["known"]) if view["known"] in SHARES else 1
+    return view.analysis.with_labels(chosen_source(view), known).having(label_method=view["method"] or RECOMMENDED)
 
 
 def exported_labels(view: View) -> pd.DataFrame:
     """Everyone, or only those with one label, the surest first."""
-    run = labelled_run(view)
-    table = label_table(run)
+    labelling = with_labels(view).labelling
+    table = labelling.table()
     if not view["only"]:
         return table
-    if view["only"] not in run[prediction].classes:
+    if view["only"] not in labelling.prediction.classes:
         raise InputError(f"There is no label “{view['only']}”.")
     return table[table["label"] == view["only"]].sort_values(["known", "confidence"], ascending=False)
 
@@ -107,11 +100,11 @@ def register(app: Dash, services: Services) -> None:
     )
     def judge(search: str) -> tuple[Any, ...]:
         view = services.view(search)
-        run = labelled_run(view)
-        found = run[prediction]
+        labelling = with_labels(view).labelling
+        found = labelling.prediction
         top = _heading(view, found) if found.classes else _invitation(view)
-        judgement = [quality_panel(found), queue_panel(view, run)] if found.classes else []
-        return top, not chosen_attribute(view), class_lines(view, found), not found.classes, judgement
+        judgement = [quality_panel(labelling), queue_panel(view, labelling)] if found.classes else []
+        return top, not from_a_column(view), class_lines(view, found), not found.classes, judgement
 
     @app.callback(
         Output("label-map", "figure"),
@@ -121,8 +114,8 @@ def register(app: Dash, services: Services) -> None:
     )
     def draw(search: str, webgl: bool) -> tuple[Figure, str]:
         view = services.view(search)
-        found = labelled_run(view)[prediction]
-        drawn, remark = map_of(view, _colouring(found, view.run[stages.cohort].rows), webgl)
+        found = with_labels(view).labelling.prediction
+        drawn, remark = map_of(view, _colouring(found, view.analysis.map.rows), webgl)
         caption = (
             "Coloured by label. Known visitors are drawn larger." if found.classes else "Alike visitors lie close."
         )
@@ -131,16 +124,16 @@ def register(app: Dash, services: Services) -> None:
 
     @app.callback(Output("predictions", "rowData"), Output("predictions-caption", "children"), Input("view", "data"))
     def tabulate(search: str) -> tuple[list[dict[str, Any]], str]:
-        table, caption = _in_reading_order(labelled_run(services.view(search)))
+        table, caption = _in_reading_order(with_labels(services.view(search)).labelling)
         shown = table.head(MOST_ROWS).assign(source=lambda rows: np.where(rows["known"], "Known", "Predicted"))
         if len(rows := records(shown, COLUMNS)) < len(table):
             caption += f" The first {len(rows):,} of {len(table):,}; the export has all."
         return rows, caption
 
 
-def _in_reading_order(run: LogRun) -> tuple[pd.DataFrame, str]:
+def _in_reading_order(labelling: Labelling) -> tuple[pd.DataFrame, str]:
     """The table, with the known last, and its order in words."""
-    table, found = label_table(run), run[prediction]
+    table, found = labelling.table(), labelling.prediction
     if found.positives_only:
         chance = f"p_{found.classes[POSITIVE]}"
         return table.sort_values(["known", chance], ascending=[True, False]), "The likeliest matches first."
@@ -192,14 +185,14 @@ def _heading(view: View, found: Prediction) -> list[Any]:
 
 
 def _invitation(view: View) -> list[Any]:
-    columns = view.run.log.attributes.nunique().sort_values(kind="stable").index[:TRIALS]
+    columns = view.analysis.inventory.attributes.sort_values(kind="stable").index[:TRIALS]
     offers: list[Any] = [change_button(f"Try “{name}”", labels=ATTRIBUTE + name, known=TRIAL_SHARE) for name in columns]
     title = "See it work"
     words = f"Keep {SHARES[TRIAL_SHARE]} of a column as known, and have the rest predicted from behaviour alone."
     if chosen_source(view) == VERDICTS:
         title, words = "No marks yet", "Mark a few outliers as suspicious, and others like them are found."
         offers = [link_button("Go to Outliers", view.link("/outliers"))]
-    elif "suspicious" in view.notes.values("verdict"):
+    elif "suspicious" in view.analysis.annotations.values("verdict"):
         title, words = "You have marked outliers", "Others like the suspicious ones can be found from those marks."
         offers = [change_button("Find the rest", labels=VERDICTS)]
     banner = html.Div(
@@ -212,11 +205,11 @@ def _invitation(view: View) -> list[Any]:
 PAGE = Page(
     "/labels",
     "Labels",
-    (*results.NEEDS, prediction),
+    (Need.CLUSTERS, Need.LABELS),
     layout,
     register,
     icon="labels",
-    run=labelled_run,
+    analysis=with_labels,
     live=True,
     question="You know what a few visitors are. Who else is like them?",
 )

@@ -7,22 +7,14 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import dcc, html
 
-from clickscape.dashboard.components.label_source import chosen_labels, label_source
+from clickscape.dashboard.components.label_source import chosen_source, label_source
 from clickscape.dashboard.components.panel import chart, heading, panel
 from clickscape.dashboard.components.states import empty, failure
 from clickscape.dashboard.figures.evaluation import accuracy_curves, agreement_matrix
 from clickscape.dashboard.page import CLUSTERING, DATA, Page
 from clickscape.dashboard.view import View, model_params
-from clickscape.pipeline.behaviour.evaluation.comparison import Evaluation, comparison
-from clickscape.pipeline.behaviour.evaluation.plan import PAPER_NEIGHBOURS, PAPER_SHARE, Candidate
-from clickscape.pipeline.behaviour.evaluation.sample import sample_run, scored_classes
-from clickscape.pipeline.behaviour.inputs import (
-    Labels,
-    LogRun,
-    known_labels,
-)
-from clickscape.pipeline.behaviour.stages import cohort
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.analysis import Analysis, Need
+from clickscape.pipeline.analysis.labelling import PAPER_NEIGHBOURS, PAPER_SHARE, Candidate, Evaluation
 from clickscape.pipeline.settings import RECOMMENDED
 from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.jobs import Job
@@ -36,22 +28,23 @@ SCORES = {
 }
 STABILITY = {"stability": ("Stability", "{stability:.2f}"), "seconds": SCORES["seconds"]}
 SCORED = "Five-fold logistic regression on the labels. Balanced accuracy counts each label alike."
+NEEDS = (Need.MODELS,)
 
 
-def run_of(view: View) -> LogRun:
+def with_labels(view: View) -> Analysis:
     """Labels that no model could be scored on are left out, and the page says why."""
-    return view.run.given(known_labels, Labels() if _refusal(view) else chosen_labels(view))
+    return view.analysis if _refusal(view) else view.analysis.with_labels(chosen_source(view))
 
 
 def comparing(view: View, start: bool) -> Job | None:
-    jobs, run = view.services.jobs, run_of(view)
-    return jobs.ask(run, [comparison], again=True) if start else jobs.find(run, [comparison])
+    jobs, work = view.services.jobs, with_labels(view).work
+    return work.ask(jobs, NEEDS, again=True) if start else work.find(jobs, NEEDS)
 
 
 def layout(view: View) -> html.Div:
-    run = run_of(view)
-    found, finished = Evaluation.so_far(run), not run.missing([comparison])
-    total = len(run[cohort].rows)
+    analysis = with_labels(view)
+    found, finished = analysis.labelling.evaluation(), analysis.work.is_done(NEEDS)
+    total = analysis.inventory.clustered
     about = f"Compared on {counted(found.visitors, 'visitor')}" + (
         f", a sample of {total:,}." if found.visitors < total else "."
     )
@@ -90,7 +83,7 @@ def layout(view: View) -> html.Div:
             className="grid halves",
         ),
         *(
-            _with_labels(view, found, waiting)
+            _scored(view, found, waiting)
             if len(found.scores)
             else [
                 panel(
@@ -100,22 +93,22 @@ def layout(view: View) -> html.Div:
                 )
             ]
         ),
-        *(html.P(refusal, className="caption") for refusal in (run[comparison] if finished else ())),
+        *(
+            html.P(refusal, className="caption")
+            for refusal in (analysis.labelling.untried_models() if finished else ())
+        ),
     ]
     return html.Div(parts, className="stack")
 
 
 def _refusal(view: View) -> str:
-    if not (labels := chosen_labels(view)).values:
+    labelling = view.analysis.with_labels(chosen_source(view)).labelling
+    if not labelling.known:
         return "No labels yet. Pick a column under Labels above, or add some on the Labels page."
-    try:
-        scored_classes(sample_run(view.run.given(known_labels, labels)))
-    except InputError as error:
-        return str(error)
-    return ""
+    return labelling.unfit_for_scoring()
 
 
-def _with_labels(view: View, found: Evaluation, waiting: str) -> list[html.Div]:
+def _scored(view: View, found: Evaluation, waiting: str) -> list[html.Div]:
     best, methods = found.scores["accuracy"].max(), found.by_share["method"].unique().tolist()
     tables = [
         panel(title, "" if number else SCORED, _table(view, rows, SCORES, best))
@@ -172,7 +165,7 @@ def _table(
 
 
 def _adopt(view: View, candidate: Candidate) -> str | dcc.Link:
-    if candidate == Candidate(view.run.settings.model, view.run.settings.scheme or RECOMMENDED):
+    if candidate == Candidate(view.analysis.settings.model, view.analysis.settings.scheme or RECOMMENDED):
         return "In use"
     return dcc.Link("Adopt", href=view.link("/", **model_params(candidate.model, candidate.scheme)))
 
@@ -183,7 +176,7 @@ PAGE = Page(
     (),
     layout,
     icon="models",
-    run=run_of,
+    analysis=with_labels,
     job=comparing,
     question="Which way of comparing visitors suits this log best?",
     toolbar=(DATA, CLUSTERING),

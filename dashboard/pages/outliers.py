@@ -11,22 +11,16 @@ from plotly.graph_objects import Figure
 from clickscape.dashboard.components.controls import choice, param
 from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number, records, stretchy
 from clickscape.dashboard.components.label_editor import label_field, typed_label
-from clickscape.dashboard.components.label_source import VERDICTS
 from clickscape.dashboard.components.map import chosen_colouring, map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import chart, data, download, heading, link_button, panel
 from clickscape.dashboard.components.states import notify, redraw
-from clickscape.dashboard.figures.scores import score_histogram
+from clickscape.dashboard.figures.colouring import Series
+from clickscape.dashboard.figures.plots import Plots
 from clickscape.dashboard.figures.theme import ACCENT, DANGER
-from clickscape.dashboard.figures.visitor_map import Series
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis import results
-from clickscape.pipeline.analysis.groups import find_group
-from clickscape.pipeline.analysis.outliers import ranking
-from clickscape.pipeline.analysis.own_labels import label_as, own_classes
-from clickscape.pipeline.analysis.visitors import row_of
-from clickscape.pipeline.behaviour import stages
-from clickscape.pipeline.behaviour.outliers.stages import outliers
+from clickscape.pipeline.analysis import Need
+from clickscape.pipeline.analysis.labelling import VERDICTS
 from clickscape.pipeline.settings import OUTLIER_SCORES
 from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.notes import Mark
@@ -106,10 +100,9 @@ def layout(view: View) -> html.Div:
 
 def listed_outliers(view: View) -> pd.DataFrame:
     """The ranking, less those that the view's filters leave out."""
-    run = view.run
-    table = ranking(run, row_of(run, view["like"]) if view["like"] else None)
+    table = view.analysis.outliers.ranking(view["like"])
     if view["lasso"]:
-        table = table[table.index.isin(run[stages.cohort].rows[find_group(run, f"lasso:{view['lasso']}").members])]
+        table = table[table.index.isin(view.analysis.group(f"lasso:{view['lasso']}").rows)]
     if view["above"]:
         table = table[table["outlier_score"] >= pd.to_numeric(view["above"], errors="coerce")]
     if view["signal"]:
@@ -152,7 +145,7 @@ def register(app: Dash, services: Services) -> None:
     def offer(search: str) -> tuple[list[dict[str, str]], list[str]]:
         view = services.view(search)
         kinds = [{"value": key, "label": text} for key, text in _kinds(view).items()]
-        return kinds, [] if view.presenting else own_classes(view.notes)
+        return kinds, [] if view.presenting else view.analysis.annotations.values("label")
 
     @app.callback(
         Output("outlier-map", "figure"),
@@ -163,20 +156,18 @@ def register(app: Dash, services: Services) -> None:
     )
     def draw(search: str, selected: list[dict[str, Any]] | None) -> tuple[Figure, str, Figure]:
         view = services.view(search)
-        run, scores = view.run, view.run[outliers]
-        rows = run[stages.cohort].rows
-        ticked = run.log.visitors.isin([row["visitor"] for row in selected or []]).to_numpy()
+        where, ticked = view.analysis.map, [row["visitor"] for row in selected or []]
         colouring = (
             chosen_colouring(view)
             .only(np.empty(0, int))
-            .marking(np.flatnonzero(scores["odd"].to_numpy()[rows]), Series("Outlier", DANGER, 1.3))
-            .marking(np.flatnonzero(ticked[rows]), Series("Ticked", ACCENT, 3))
+            .marking(np.flatnonzero(where.odd), Series("Outlier", DANGER, 1.3))
+            .marking(where.members(ticked), Series("Ticked", ACCENT, 3))
         )
         drawn, remark = map_of(view, colouring, False, small=True)
         return (
             drawn,
             f"Red dots are outliers. Lasso some to list them.{remark}",
-            score_histogram(scores, scores["score"][ticked]),
+            Plots(view.analysis).outlier_scores(ticked),
         )
 
     @app.callback(
@@ -189,9 +180,9 @@ def register(app: Dash, services: Services) -> None:
     def mark(clicks: list[int | None], selected: list[dict[str, Any]] | None, label: str | None, search: str) -> None:
         if not any(clicks):
             return
-        notes, visitors = services.view(search).notes, [row["visitor"] for row in selected or []]
+        notes, visitors = services.view(search).analysis.annotations, [row["visitor"] for row in selected or []]
         if (action := ctx.triggered_id["mark"]) == LABEL:
-            label_as(notes, visitors, typed_label(label))
+            notes.mark("label", visitors, typed_label(label))
             notify(f"Labelled {counted(len(visitors), 'visitor')}. “Find the rest” is at the top of the page.", "green")
         else:
             for kind, value in ACTIONS[action].items():
@@ -201,14 +192,14 @@ def register(app: Dash, services: Services) -> None:
 
 def _kinds(view: View) -> dict[str, str]:
     """The signals that give someone a reason, and the one in the link."""
-    scores = view.run[outliers]
-    found = {*scores.loc[scores["reason"] != "", "signal"].unique(), view["signal"]} - {"", ANY}
+    scores = view.analysis.outliers.scores
+    found = {*scores.loc[scores["explained"], "signal"].unique(), view["signal"]} - {"", ANY}
     return {ANY: "Any"} | {name: f"{name}: {OFTEN[name]}" if name in OFTEN else name for name in sorted(found)}
 
 
 def _marks(view: View, shown: pd.DataFrame) -> list[str]:
     """Labels are the user's own words, and are kept from an audience."""
-    labels = pd.Series(dtype="str") if view.presenting else view.notes.marks("label")
+    labels = pd.Series(dtype="str") if view.presenting else view.analysis.annotations.marks("label")
     parts = (
         labels.reindex(shown["visitor"], fill_value=""),
         shown["verdict"],
@@ -219,14 +210,16 @@ def _marks(view: View, shown: pd.DataFrame) -> list[str]:
 
 def _find_the_rest(view: View) -> list[Any]:
     """The way on to the Labels page, once there is something to learn from."""
-    own = own_classes(view.notes)
-    if view.presenting or not (own or "suspicious" in view.notes.values("verdict")):
+    if view.presenting:
+        return []
+    own = view.analysis.annotations.values("label")
+    if not (own or "suspicious" in view.analysis.annotations.values("verdict")):
         return []
     return [link_button("Find the rest", view.link("/labels", labels="" if own else VERDICTS), primary=True)]
 
 
 def _heading(view: View) -> html.Div:
-    scores, filters = view.run[outliers], {name: view[name] for name in FILTERS}
+    scores, filters = view.analysis.outliers.scores, {name: view[name] for name in FILTERS}
     actions: list[Any] = [download("Export", view.link("/download/outliers.csv", **filters))]
     about = f"Of {counted(len(scores), 'visitor')}. The list goes on into those who are only somewhat unusual."
     if any(filters.values()):
@@ -244,7 +237,7 @@ def _heading(view: View) -> html.Div:
 PAGE = Page(
     "/outliers",
     "Outliers",
-    results.NEEDS,
+    (Need.CLUSTERS,),
     layout,
     register,
     icon="outliers",

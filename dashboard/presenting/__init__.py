@@ -1,1 +1,1 @@
-"""Showing the dashboard to a room. `View.run` does the masking; this keeps the address and the pages in line."""
+"""Showing the dashboard to a room. `View.analysis` is redacted then; this keeps the address and the pages in line."""

@@ -1,6 +1,10 @@
-"""An address with aliases for its ids and nothing sensitive in it, and the way back."""
+"""The address of a presenting tab, and the way back from it.
 
-from collections.abc import Callable
+Visitors go by their aliases there. Any parameter that is not known to be a plain choice is sealed: a random token
+stands for its text, so that a goal or a filter stays in force and is not seen.
+"""
+
+import re
 from urllib.parse import quote, urlencode
 
 import pandas as pd
@@ -8,15 +12,20 @@ from flask import Flask, Response, request
 
 from clickscape.dashboard.links import see_other
 from clickscape.dashboard.security.guard import refusal
-from clickscape.dashboard.view import OFF, ON, PRESENT, SHARED, Services, View
+from clickscape.dashboard.view import NUMBERS, OFF, ON, PRESENT, SEALED, SWITCHES, Services, View
+from clickscape.pipeline.analysis import Analysis
 from clickscape.pipeline.analysis.interests import VISITOR
-from clickscape.pipeline.analysis.masking.run import NEEDS, masked
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.interests.profiles.sensitive import IN_TEXT, is_sensitive
+from clickscape.pipeline.settings import CHOICES, Settings
 
 VISITORS = {"id": "", "like": "", "whose": VISITOR, "beside": VISITOR}  # and what comes before the id
-SETTINGS = ("data", "lasso", PRESENT)  # their digits are nobody's id
-FILTERS = ("include", "exclude")  # without one the clusters would change, so a sensitive word in it stays
+PLAIN = (
+    *(PRESENT, "data", "model", "ngrams", "size", "since", "until", *CHOICES, *NUMBERS, *SWITCHES),
+    *("lasso", "split", "line", "above", "signal", "layout", "shade"),
+    *("shape", "weighting", "period", "from", "to", "pages"),
+)
+GROUPS = ("group", "a", "b", "pinned", "whose", "beside")
+PLAIN_GROUP = re.compile(r"[\d.]+|lasso:[-\d.,e]+|(history|live):\w+|rest|everyone|nobody")
 DOWNLOADS = ("visitors.csv", "clusters.csv", "outliers.csv", "profile.json", "report.html")
 
 
@@ -30,43 +39,41 @@ def register(server: Flask, services: Services) -> None:
         if view.presenting and folder == "/download" and name not in DOWNLOADS:
             return refusal(403, "This is not sent while presenting.")
         try:
-            params = safe_params(view) if view.presenting else _real_params(view)
-        except InputError:  # the dataset or the settings are wrong, so no id can be looked up; the page will say so
-            dropped = ("goal",) if view.presenting else (PRESENT,)
-            params = {name: view[name] for name in SHARED if view[name] and name not in dropped}
+            params = _presenting(view) if view.presenting else _real(view)
+        except InputError:  # there is no such dataset, as the page will say
+            params = {name: value for name, value in view.params.items() if name in PLAIN and value != OFF}
         query = f"?{urlencode(params)}" if params else ""
         return None if params == view.params else see_other(quote(request.path) + query)
 
 
-def safe_params(view: View) -> dict[str, str]:
-    """Until the site's pages are classified, only plain words tell what is sensitive."""
-    run, named = masked(view.run), _visitors(view)
-    given = list(named.values())
-    aliases = {alias: alias for alias in run.ids.unalias(given)} | run.ids.alias(given)
-    rest = {name: value for name, value in view.params.items() if name not in (*named, *SETTINGS)}
-    texts = pd.Series(rest, pd.Index(rest, dtype="str"), dtype="str")
-    sensitive = texts.str.contains(IN_TEXT) if run.missing(NEEDS) else run.hides(texts)
-    sensitive = sensitive | (texts.index == "sensitive") | ((texts.index == "category") & is_sensitive(texts))
-    unsafe = texts.index[(sensitive & ~texts.index.isin(FILTERS)) | (run.ids.in_texts(texts) != texts)]
-    return _swapped(view, aliases.get, *unsafe)
+def _presenting(view: View) -> dict[str, str]:
+    """An id that is nobody's is sealed too, so that the page can say that there is no such visitor."""
+    notes, params = view.services.workspace.notes(view.dataset.id), dict(view.params)
+    visitors = _visitors(view)
+    ids, aliases = _ids_and_aliases(view)
+    for name, value in view.params.items():
+        if name in visitors and len(found := aliases[(ids == visitors[name]) | (aliases == visitors[name])]):
+            params[name] = VISITORS[name] + found.iloc[0]
+        elif name not in PLAIN and not (name in GROUPS and PLAIN_GROUP.fullmatch(value)):
+            params[name] = SEALED + notes.seal(view[name])
+    return params
 
 
-def _real_params(view: View) -> dict[str, str]:
-    ids = masked(view.run).ids.unalias(list(_visitors(view).values()))
-    return _swapped(view, ids.get, PRESENT)
+def _real(view: View) -> dict[str, str]:
+    view = View(view.services, {**view.params, PRESENT: ON})
+    params, (ids, aliases) = {name: view[name] for name in view.params if name != PRESENT}, _ids_and_aliases(view)
+    for name, alias in _visitors(view).items():
+        if len(found := ids[aliases == alias]):
+            params[name] = VISITORS[name] + found.iloc[0]
+    return params
 
 
 def _visitors(view: View) -> dict[str, str]:
     """The id or the alias in each parameter that has one."""
-    return {
-        name: view[name].removeprefix(start)
-        for name, start in VISITORS.items()
-        if view[name] and view[name].startswith(start)
-    }
+    named = {name: start for name, start in VISITORS.items() if view[name] and view[name].startswith(start)}
+    return {name: view[name].removeprefix(start) for name, start in named.items()}
 
 
-def _swapped(view: View, swap: Callable[[str], str | None], *dropped: str) -> dict[str, str]:
-    """A visitor who is not known is dropped too."""
-    swapped = {name: swap(visitor) for name, visitor in _visitors(view).items()}
-    params = {**view.params, **{name: found and VISITORS[name] + found for name, found in swapped.items()}}
-    return {name: value for name, value in params.items() if value is not None and name not in dropped}
+def _ids_and_aliases(view: View) -> tuple[pd.Series, pd.Series]:
+    analysis = Analysis.of_dataset(view.services.workspace, view.dataset.id, Settings())
+    return analysis.ids, analysis.redacted().ids

@@ -3,24 +3,18 @@
 from dataclasses import replace
 from functools import partial
 from typing import Any
-from urllib.parse import urlencode
 
-from dash import html
+from dash import ClientsideFunction, Dash, Input, Output, html
 
 from clickscape.dashboard.components.icon import icon
-from clickscape.dashboard.components.panel import data, link_button
-from clickscape.dashboard.components.states import leave_for, loading
+from clickscape.dashboard.components.panel import aria, data, link_button
 from clickscape.dashboard.page import Page
-from clickscape.dashboard.presenting.address import safe_params
 from clickscape.dashboard.view import View
-from clickscape.pipeline.analysis.masking.run import NEEDS
-from clickscape.pipeline.behaviour import stages
-
-OVERVIEW = -1
+from clickscape.pipeline.analysis import Need
 
 
 def switch() -> html.Button:
-    title = "Start or stop presenting: larger type, aliases for visitors and no sensitive interests"
+    title = "Start or stop presenting: larger type, aliases for visitors, and private or sensitive text hidden"
     return html.Button([icon("present"), html.Span("Present")], title=title, **data(present="switch"))
 
 
@@ -28,7 +22,18 @@ def presented(page: Page) -> Page:
     """A page is not shown unless it says that it is `presentable`."""
     if not page.presentable:
         return Page(page.path, page.title, (), partial(_withheld, page))
-    return replace(page, needs=(*page.needs, *NEEDS, stages.k), layout=partial(_with_stepper, page))
+    return replace(page, needs=(*page.needs, Need.CLUSTERS), layout=partial(_with_stepper, page))
+
+
+def register(app: Dash) -> None:
+    app.clientside_callback(
+        ClientsideFunction("clickscape", "stepper"),
+        Output("step-place", "children"),
+        Output("step-previous", "disabled"),
+        Output("step-next", "disabled"),
+        Output("step-turn", "children"),
+        Input("stepper", "data-clusters"),
+    )
 
 
 def _withheld(page: Page, view: View) -> html.Div:
@@ -45,28 +50,17 @@ def _withheld(page: Page, view: View) -> html.Div:
 
 
 def _with_stepper(page: Page, view: View) -> html.Div:
-    if (params := safe_params(view)) != view.params:  # more is known now than when the address was first checked
-        leave_for(f"{page.path}?{urlencode(params)}")
-        return loading()
-    return html.Div([_stepper(page, view), page.layout(view)], className="presented")
-
-
-def _stepper(page: Page, view: View) -> html.Div:
-    """assets/presenting.js works the buttons and the keys."""
-    count, interests = view.run[stages.k], page.path == "/interests"
-    key = {"/cluster": view["group"] or "0", "/interests": view["whose"]}.get(page.path, "").partition(".")[0]
-    at = int(key) if key.isdecimal() else OVERVIEW
-    overview = page.path == "/" or (interests and not key)
-    place = f"Cluster {at + 1} of {count}" if at != OVERVIEW else "Overview" if overview else page.title
+    """assets/presenting.js fills the stepper in, and works its buttons and the keys."""
     parts = [
-        _button("previous", "←", disabled=overview, **{"aria-label": "Previous"}),
-        html.Span(place, role="status"),
-        _button("next", "→", disabled=at == count - 1, **{"aria-label": "Next"}),
-        html.Span("Use the arrow keys. Visitors go by aliases.", className="caption"),
-        _button("turn", ["Behaviour" if interests else "Interests", html.Kbd("I")]),
+        _button("previous", "←", id="step-previous", **aria(label="Previous")),
+        html.Span(id="step-place", role="status"),
+        _button("next", "→", id="step-next", **aria(label="Next")),
+        html.Span(" ".join(["Visitors go by aliases.", *view.analysis.conditions]), className="caption"),
+        _button("turn", [html.Span(id="step-turn"), html.Kbd("I")]),
         _button("switch", ["Stop presenting", html.Kbd("Esc")]),
     ]
-    return html.Div(parts, className="stepper", **data(clusters=str(count)))
+    stepper = html.Div(parts, id="stepper", className="stepper", **data(clusters=str(len(view.analysis.groups))))
+    return html.Div([stepper, page.layout(view)], className="presented")
 
 
 def _button(action: str, label: Any, **props: Any) -> html.Button:

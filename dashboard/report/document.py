@@ -2,20 +2,22 @@
 
 import base64
 import hashlib
+from dataclasses import dataclass
+from functools import cached_property
 from importlib.resources import files
 
-from dash import html
+from dash.html import P, Section
 from plotly.offline import get_plotlyjs
 
 from clickscape import assets
-from clickscape.dashboard.report.markup import markup
+from clickscape.dashboard.report.markup import markup, words_in
 from clickscape.dashboard.report.sections import closing, cluster_section, opening
 from clickscape.dashboard.report.view import ReportView
-from clickscape.pipeline.analysis import results
-from clickscape.pipeline.analysis.masking import run as masking
+from clickscape.pipeline.analysis import Analysis, Need
 from clickscape.pipeline.wording import counted
+from clickscape.pipeline.workspace.datasets import Dataset
 
-NEEDS = (*results.NEEDS, *masking.NEEDS)
+NEEDS = (Need.CLUSTERS, Need.INTERESTS)
 MOST_BYTES = 9_900_000  # with the frame around it, under the 10 MB that mail servers accept
 FRAME = """<!DOCTYPE html>
 <html lang="en">
@@ -37,30 +39,41 @@ FRAME = """<!DOCTYPE html>
 """
 
 
-def report_of(view: ReportView) -> str:
-    """`NEEDS` must have been worked out."""
-    own, shared = files(__package__), files(assets)
-    sheets = [*sorted((file for file in shared.iterdir() if file.name.endswith(".css")), key=str), own / "report.css"]
-    styles = "".join(sheet.read_text("utf-8") for sheet in sheets)
-    script = ";\n".join(
-        [get_plotlyjs(), *(file.read_text("utf-8") for file in (shared / "save.js", own / "report.js"))]
-    )
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    policy = f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data: blob:"
-    first, last = markup(opening(view)), markup(closing(view))
-    clusters = _clusters(view, MOST_BYTES - len((styles + script + first + last).encode()))
-    title = markup(f"Clickscape report: {view.dataset.name}")
-    return FRAME.format(policy=policy, title=title, styles=styles, body=first + clusters + last, script=script)
+@dataclass(frozen=True)
+class Report:
+    analysis: Analysis  # a redacted one, whose `NEEDS` have been worked out
+    dataset: Dataset
+
+    @property
+    def text(self) -> str:
+        """All the words in it, those in its charts included."""
+        return words_in(self._sections)
+
+    @property
+    def html(self) -> str:
+        own, shared = files(__package__), files(assets)
+        sheets = sorted((file for file in shared.iterdir() if file.name.endswith(".css")), key=str)
+        styles = "".join(sheet.read_text("utf-8") for sheet in (*sheets, own / "report.css"))
+        scripts = (file.read_text("utf-8") for file in (shared / "save.js", own / "report.js"))
+        script = ";\n".join([get_plotlyjs(), *scripts])
+        digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+        policy = f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data: blob:"
+        first, *clusters, last = map(markup, self._sections)
+        body = first + _fitting(clusters, MOST_BYTES - len((styles + script + first + last).encode())) + last
+        title = markup(f"Clickscape report: {self.dataset.name}")
+        return FRAME.format(policy=policy, title=title, styles=styles, body=body, script=script)
+
+    @cached_property
+    def _sections(self) -> list[Section]:
+        view = ReportView(self.analysis, self.dataset)
+        clusters = (cluster_section(view, self.analysis.portrait(group)) for group in self.analysis.groups)
+        return [opening(view), *clusters, closing(view)]
 
 
-def _clusters(view: ReportView, room: int) -> str:
-    """The largest first, for as long as there is `room`, in bytes."""
-    portraits, sections = results.cluster_portraits(view.run), list[str]()
-    for portrait in portraits:
-        section = markup(cluster_section(view, portrait))
+def _fitting(clusters: list[str], room: int) -> str:
+    """The clusters' sections, the largest first, for as long as there is `room`, in bytes."""
+    for count, section in enumerate(clusters):
         if (room := room - len(section.encode())) < 0:
-            left = counted(len(portraits) - len(sections), "cluster")
-            sections.append(markup(html.P(f"To stay under 10 MB, this file omits {left}.", className="banner")))
-            break
-        sections.append(section)
-    return "".join(sections)
+            omitted = f"To stay under 10 MB, this file omits {counted(len(clusters) - count, 'cluster')}."
+            return "".join([*clusters[:count], markup(P(omitted, className="banner"))])
+    return "".join(clusters)

@@ -1,6 +1,7 @@
 """Dash components as HTML, so that the report can be made of the dashboard's parts."""
 
-from html import escape
+import json
+from html import escape, unescape
 from typing import Any
 
 from dash import dcc
@@ -25,6 +26,19 @@ def markup(node: Any) -> str:
         raise TypeError(f"A report cannot hold a {described['type']}.")
     tag, props = "a" if isinstance(node, dcc.Link) else described["type"].lower(), described["props"]
     return f"<{tag}{_attributes(props)}>{markup(props.get('children'))}</{tag}>"
+
+
+def words_in(node: Any) -> str:
+    """Every text in some components, and in the figures of their graphs."""
+    if isinstance(node, str):
+        return unescape(node)
+    if isinstance(node, dict):
+        return words_in(list(node.values()))
+    if isinstance(node, list | tuple):
+        return "\n".join(filter(None, map(words_in, node)))
+    if isinstance(node, dcc.Graph):
+        return words_in(json.loads(to_json_plotly(node.to_plotly_json()["props"]["figure"])))
+    return words_in(node.children) if hasattr(node, "children") else ""
 
 
 def _attributes(props: dict[str, Any]) -> str:

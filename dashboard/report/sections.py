@@ -3,7 +3,6 @@
 from datetime import date
 from typing import Any
 
-import pandas as pd
 from dash import html
 
 from clickscape.dashboard.components.bars import Bar, bars
@@ -14,21 +13,14 @@ from clickscape.dashboard.components.portrait import card, cluster_sizes, sample
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.interests import lift_text, topic_colour, tree_chart
 from clickscape.dashboard.report.view import ReportView
-from clickscape.pipeline.analysis import results
-from clickscape.pipeline.analysis.groups import cluster_groups
-from clickscape.pipeline.analysis.interests import EVERYONE, find_subject, workspace_of
-from clickscape.pipeline.analysis.outliers import ranking
-from clickscape.pipeline.analysis.portrait import Portrait
-from clickscape.pipeline.behaviour import stages
-from clickscape.pipeline.interests.profiles.lens import Lens
-from clickscape.pipeline.interests.profiles.tree import ROOT, lineage, name_of
+from clickscape.pipeline.analysis import Portrait
+from clickscape.pipeline.analysis.interests import EVERYONE, ROOT, lineage, name_of
 from clickscape.pipeline.settings import ALGORITHMS
 from clickscape.pipeline.wording import counted, percent, shortened
 
 OUTLIERS, TOPICS = 20, 8  # listed
 WEDGES, WEDGES_IN_ALL = 120, 4000  # of one tree and of all; the lightest are left out
 LONGEST = 600  # characters of a reason, a remark or a filter
-FILTERS = {"include": "only URLs that match", "exclude": "no URLs that match", "since": "from", "until": "up to"}
 GUIDE = {
     "Kinds of visitor": "Visitors who use the site in much the same way form a cluster. The clusters were found from "
     "what people did, and are numbered by size. Each has a page below.",
@@ -41,17 +33,20 @@ GUIDE = {
 
 
 def opening(view: ReportView) -> html.Section:
-    run, about = view.run, results.summary(view.run)
+    analysis, about = view.analysis, view.analysis.summary
     numbers = {"Visitors": "visitors", "Events": "events_read", "Kinds of visitor": "k", "Outliers": "outliers"}
     figures = [html.Div(f"{about[key]:,}", **data(label=label)) for label, key in numbers.items()]
-    remarks = [html.Li(shortened(each, LONGEST)) for each in (*results.remarks(about), *_left_out(view))]
+    remarks = [
+        html.Li(shortened(each, LONGEST))
+        for each in (*analysis.remarks, *analysis.conditions, *analysis.privacy_remarks)
+    ]
     simulated = html.Span("Simulated data", className="tag warning") if view.dataset.simulated else None
     guide = [html.P([html.Strong(f"{term}. "), meaning]) for term, meaning in GUIDE.items()]
     return html.Section(
         [
             heading(f"Who visits: {shortened(view.dataset.name, LONGEST)}", [simulated, _period(view)]),
             panel("Summary", _lead(view), html.Div(figures, className="figures"), html.Ul(remarks), kind="glance"),
-            None if run.settings.projection == "none" else _map(view),
+            None if analysis.settings.projection == "none" else _map(view),
             panel("Sizes", "Visitors in each cluster, in the map’s colours.", cluster_sizes(view), kind="contents"),
             panel("How to read this report", "", html.Div(guide, className="guide")),
         ],
@@ -62,7 +57,7 @@ def opening(view: ReportView) -> html.Section:
 def cluster_section(view: ReportView, portrait: Portrait) -> html.Section:
     group = portrait.group
     flow, *_ = journey_panels(portrait, steps=4)
-    title = [html.H2(f"Cluster {group.cluster + 1} of {view.run[stages.k]}"), html.P(sample_remark(portrait))]
+    title = [html.H2(f"Cluster {group.cluster + 1} of {view.analysis.summary['k']}"), html.P(sample_remark(portrait))]
     return html.Section(
         [
             html.Div(title, className="spread chapter"),
@@ -79,7 +74,7 @@ def cluster_section(view: ReportView, portrait: Portrait) -> html.Section:
 
 def closing(view: ReportView) -> html.Section:
     nothing = panel("Everyone’s interests", "", empty("No page of this log could be given a topic."))
-    ontology, settings = workspace_of(view.run).ontology.about, view.run.settings
+    ontology, settings = view.analysis.ontology, view.analysis.settings
     method = (
         f"Written by Clickscape on {_day(date.today())}, with the {settings.model} model and "
         f"{ALGORITHMS[settings.algorithm]} clustering. Topics: {ontology.name}. {ontology.credit}"
@@ -100,28 +95,14 @@ def _day(day: date) -> str:
 
 
 def _period(view: ReportView) -> str:
-    days = dict.fromkeys(map(_day, pd.to_datetime(list(view.run.log.period), unit="us")))
-    return f"A log of {' to '.join(days)} (UTC)." if view.run.log.timed else "A log without times."
+    days = dict.fromkeys(map(_day, view.analysis.inventory.period or ()))
+    return f"A log of {' to '.join(days)} (UTC)." if days else "A log without times."
 
 
 def _lead(view: ReportView) -> str:
-    groups = cluster_groups(view.run)
-    clustered = sum(len(group.members) for group in groups)
-    named = [f"{shortened(group.name, LONGEST)} ({percent(len(group.members) / clustered)})" for group in groups[:3]]
+    groups = view.analysis.groups
+    named = [f"{shortened(group.name, LONGEST)} ({percent(group.share)})" for group in groups[:3]]
     return f"The largest kinds of visitor: {'; '.join(named)}." if len(groups) > 1 else "The visitors form one group."
-
-
-def _left_out(view: ReportView) -> list[str]:
-    run = view.run
-    filters = [f"{words} {value}" for name, words in FILTERS.items() if (value := getattr(run.settings, name))]
-    said = pd.DataFrame({"text": filters}, dtype="str")
-    filters = run.worded(said[~run.hides(said["text"])])["text"].tolist()
-    return [
-        *([f"Events counted: {'; '.join(filters)}."] if filters else []),
-        *([f"The goal: {view['goal']}."] if view["goal"] else []),
-        "Visitors go by their real ids." if run.real_ids else "Visitors go by aliases, not by their real ids.",
-        f"Health, religion, sexuality and politics are {'included' if run.sensitive else 'left out'}.",
-    ]
 
 
 def _map(view: ReportView) -> html.Section:
@@ -132,7 +113,7 @@ def _map(view: ReportView) -> html.Section:
 
 
 def _interests(view: ReportView, key: str, title: str) -> html.Section | None:
-    subject = find_subject(view.run, key, Lens(sensitive=view.run.sensitive))
+    subject = view.analysis.interests(key)
     tree = subject.profile.tree
     if tree.empty:
         return None
@@ -141,7 +122,7 @@ def _interests(view: ReportView, key: str, title: str) -> html.Section | None:
         Bar(_last_two(node.category), node.share, _share(node), topic_colour(node.category))
         for node in tree[tree["category"] != ROOT].nlargest(TOPICS, "own").nlargest(TOPICS, "share").itertuples()
     ]
-    wedges = min(WEDGES, WEDGES_IN_ALL // view.run[stages.k])
+    wedges = min(WEDGES, WEDGES_IN_ALL // view.analysis.summary["k"])
     caption = (
         f"The topics of the pages viewed, from broad in the middle to narrow outside. {subject.profile.summary}"
         + " Pages such as login and cart have no topic." * bool(subject.profile.unclassified)
@@ -162,7 +143,7 @@ def _share(node: Any) -> str:
 
 
 def _outliers(view: ReportView) -> html.Section:
-    odd = ranking(view.run).query("odd")
+    odd = view.analysis.outliers.ranking().query("odd")
     titles = html.Tr([html.Th(name) for name in ("#", "Visitor", "Why they stand out")])
     rows = [
         html.Tr(

@@ -1,17 +1,15 @@
 """What a report is about."""
 
 from clickscape.dashboard.view import View
-from clickscape.pipeline.analysis.masking.run import MaskedRun
+from clickscape.pipeline.analysis import Analysis
 from clickscape.pipeline.workspace.datasets import Dataset
 
 
 class ReportView(View):
-    """A view without a server: its run is given, and its links lead to places in the file."""
+    """A view without a server: its analysis is given, and its links lead to places in the file."""
 
-    run: MaskedRun
-
-    def __init__(self, run: MaskedRun, dataset: Dataset, goal: str = "") -> None:
-        vars(self).update(run=run, dataset=dataset, params={"goal": goal})
+    def __init__(self, analysis: Analysis, dataset: Dataset) -> None:
+        vars(self).update(analysis=analysis, dataset=dataset, params={})
 
     def link(self, path: str, **params: object) -> str:
         return f"#cluster-{params['group']}" if path == "/cluster" else ""

@@ -1,1 +1,16 @@
 """The one way in. Pages, commands, the HTTP API, reports and notebooks all ask an `Analysis`."""
+
+from clickscape.pipeline.analysis.analysis import FILES, Analysis
+from clickscape.pipeline.analysis.api import analyze, evaluate, event_vectors, open_log
+from clickscape.pipeline.analysis.events import EventVectors
+from clickscape.pipeline.analysis.groups import Group
+from clickscape.pipeline.analysis.portrait import Portrait
+from clickscape.pipeline.analysis.visitors import Visitor
+from clickscape.pipeline.analysis.work import Need
+from clickscape.pipeline.behaviour.explanations.journeys import LEFT, OTHER
+from clickscape.pipeline.ingest.choices import Choices
+
+__all__ = [
+    "FILES", "LEFT", "OTHER", "Analysis", "Choices", "EventVectors", "Group", "Need", "Portrait", "Visitor", "analyze",
+    "evaluate", "event_vectors", "open_log",
+]  # fmt: skip

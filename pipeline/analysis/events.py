@@ -1,19 +1,21 @@
 """Questions about events, asked by their texts and answered as tables."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.cluster_notes import named_clusters
-from clickscape.pipeline.analysis.groups import did
+from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.visitors import visitor_rows
 from clickscape.pipeline.behaviour.events.equations import find_examples, ranked
 from clickscape.pipeline.behaviour.events.stages import event_coordinates, event_space
-from clickscape.pipeline.behaviour.events.training import RAREST
-from clickscape.pipeline.behaviour.inputs import LogRun
-from clickscape.pipeline.behaviour.stages import clusters, cohort, lexicon
+from clickscape.pipeline.behaviour.events.training import MOST_EVENTS, RAREST, Space
+from clickscape.pipeline.behaviour.stages import clusters, cohort
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.wording import counted
 
 DEFAULT_MAP = "pca"  # as in the paper: only a linear map keeps an equation's arrows parallel
 ANSWERS = 8
@@ -21,33 +23,54 @@ ANSWERS = 8
 
 @dataclass(frozen=True, eq=False)
 class EventVectors:
-    run: LogRun
+    """A vector for each of a log's events, and what follows from those."""
+
+    _context: Context = field(repr=False)
+
+    @property
+    def version(self) -> str:
+        """A text that changes whenever the vectors or their map do."""
+        return self._context.run.key(event_coordinates)
 
     @property
     def events(self) -> pd.DataFrame:
         """event, subject, type, section, count: those that have a vector, the commonest first."""
-        return self.run[event_space].events.drop(columns=["token", "bookkeeping"])
+        return self._context.shown(tables.EVENTS, self._space.events.drop(columns=["token", "bookkeeping"]))
 
     @property
     def left_out(self) -> int:
         """How many distinct events have no vector."""
-        return self.run[event_space].left_out
+        return self._space.left_out
+
+    @property
+    def remarks(self) -> list[str]:
+        """Which events are not among `events`, and why."""
+        placed, found = len(self._context.run[event_space].events), []
+        if not placed:
+            return [f"An event needs {RAREST} uses or more, in sessions with other events, before it can be placed."]
+        if self.left_out:
+            why = "rarer than these" if placed == MOST_EVENTS else f"seen under {RAREST} times, or only alone"
+            found.append(f"Left out {counted(self.left_out, 'event')} {why}.")
+        if hidden := placed - len(self._space.events):
+            found.append(f"{counted(hidden, 'event')} not shown.")
+        return found
 
     @property
     def vectors(self) -> pd.DataFrame:
         """A unit vector for each event, indexed by its text."""
-        return pd.DataFrame(self.run[event_space].vectors, self.events["event"], copy=True)
+        return pd.DataFrame(self._space.vectors, self.events["event"], copy=True)
 
     def map(self, projection: str | None = None) -> pd.DataFrame:
         """`events` with x and y, by `pca`, `tsne` or `umap`."""
-        places = self.run.having(projection=projection or self.run.settings.projection)[event_coordinates]
-        return self.events.assign(x=places[:, 0], y=places[:, 1])
+        run = self._context.run
+        x, y = run.having(projection=projection or run.settings.projection)[event_coordinates][self._named[0]].T
+        return self.events.assign(x=x, y=y)
 
     def solve(self, add: str | Sequence[str], subtract: str | Sequence[str] = (), count: int = ANSWERS) -> pd.DataFrame:
         """event, type, cosine: the events nearest the sum, without its own terms."""
         if not len(add) + len(subtract):
             raise InputError("Add an event to start an equation.")
-        return self._listed(ranked(self.run[event_space].vectors, self._rows(add), self._rows(subtract)).head(count))
+        return self._listed(ranked(self._space.vectors, self._rows(add), self._rows(subtract)).head(count))
 
     def nearest(self, event: str, count: int = ANSWERS) -> pd.DataFrame:
         """event, type, cosine."""
@@ -58,7 +81,7 @@ class EventVectors:
 
         `share` is that number over this event's occurrences, and `rate` over the listed event's own.
         """
-        space, (row,) = self.run[event_space], self._rows(event)
+        space, (row,) = self._space, self._rows(event)
         cosines = ranked(space.vectors, [row])
         times = pd.Series(space.steps[:, [row]].toarray().ravel().astype(int)).loc[cosines.index]
         rows = cosines.index[:count].union(times[times > 0].nlargest(count).index, sort=False)
@@ -70,30 +93,51 @@ class EventVectors:
 
     def examples(self) -> pd.DataFrame:
         """start, minus, plus, answer: equations that work in this log."""
-        return self.run.remembered(event_space, "examples", lambda: find_examples(self.run[event_space])).copy()
+        context = self._context
+        found = context.run.remembered(context.patterns, "equations", lambda: find_examples(self._space))
+        return context.shown(tables.EQUATIONS, found)
 
     def visitors(self, event: str) -> pd.DataFrame:
         """visitor: all who did the event."""
-        return pd.DataFrame({"visitor": self.run.log.visitors[did(self.run, event)]}).reset_index(drop=True)
+        return visitor_rows(self._context, np.flatnonzero(self._did(event)))[["visitor"]].reset_index(drop=True)
 
     def clusters(self, event: str) -> pd.DataFrame:
         """cluster, cluster_name, visitors (who did the event), share (of the cluster): the keenest first."""
-        of, names = self.run[clusters], named_clusters(self.run)["name"]
-        doers = np.bincount(of[did(self.run, event)[self.run[cohort].rows]], minlength=len(names))
-        table = pd.DataFrame(
-            {"cluster": names.index, "cluster_name": names, "visitors": doers, "share": doers / np.bincount(of)}
-        )
+        run, names = self._context.run, named_clusters(self._context)["name"]
+        doers = np.bincount(run[clusters][self._did(event)[run[cohort].rows]], minlength=len(names))
+        columns = {"cluster_name": names, "visitors": doers, "share": doers / np.bincount(run[clusters])}
+        table = self._context.shown(tables.NAMES, pd.DataFrame({"cluster": names.index, **columns}))
         return table[doers > 0].sort_values("share", ascending=False, kind="stable", ignore_index=True)
+
+    @property
+    def _space(self) -> Space:
+        return self._named[1]
+
+    @property
+    def _named(self) -> tuple[np.ndarray, Space]:
+        """The rows of the event space that may be named, and the space of those alone."""
+        context = self._context
+
+        def make() -> tuple[np.ndarray, Space]:
+            space = context.run[event_space]
+            kept = np.flatnonzero(space.events["event"].isin(context.lexicon.actions["text"]))
+            events, steps = space.events.iloc[kept].reset_index(drop=True), space.steps[kept][:, kept]
+            return kept, replace(space, events=events, vectors=space.vectors[kept], steps=steps)
+
+        return context.run.remembered(context.patterns, "event space", make)
+
+    def _did(self, event: str) -> np.ndarray:
+        self._context.check_event(event)
+        return self._context.did(event)
 
     def _rows(self, events: str | Sequence[str]) -> list[int]:
         texts = [events] if isinstance(events, str) else list(events)
-        rows = pd.Index(self.run[event_space].events["event"]).get_indexer(pd.Index(texts)).tolist()
+        rows = pd.Index(self._space.events["event"]).get_indexer(pd.Index(texts)).tolist()
         if -1 not in rows:
             return rows
-        text = texts[rows.index(-1)]
-        if (self.run[lexicon].actions["text"] == text).any():
-            raise InputError(f"This event is too rare for a vector, which takes {RAREST} uses or more: {text}")
-        raise InputError(f"This log has no such event: {text}")
+        self._context.check_event(text := texts[rows.index(-1)])
+        raise InputError(f"This event is too rare for a vector, which takes {RAREST} uses or more: {text}")
 
     def _listed(self, cosines: pd.Series) -> pd.DataFrame:
-        return self.events.loc[cosines.index, ["event", "type"]].assign(cosine=cosines).reset_index(drop=True)
+        table = self._space.events.loc[cosines.index, ["event", "type"]].assign(cosine=cosines)
+        return self._context.shown(tables.EVENTS, table.reset_index(drop=True))

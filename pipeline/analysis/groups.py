@@ -4,124 +4,140 @@
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import sparse
 
 from clickscape.pipeline.analysis.cluster_notes import named_clusters
+from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.behaviour.clusters.dots import inside
 from clickscape.pipeline.behaviour.explanations.split import Split, split, widened
-from clickscape.pipeline.behaviour.explanations.stages import measures, names, names_of, patterns
-from clickscape.pipeline.behaviour.inputs import LogRun
-from clickscape.pipeline.behaviour.lexicon.build import Lexicon
-from clickscape.pipeline.behaviour.stages import clusters, cohort, coordinates, lexicon, vectors
+from clickscape.pipeline.behaviour.explanations.stages import patterns
+from clickscape.pipeline.behaviour.stages import clusters, cohort, coordinates, k, stability, vectors
 from clickscape.pipeline.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    key: str
+    """Some of the clustered visitors: a cluster, a part of one, or a selection."""
+
+    _context: Context = field(repr=False)
+    key: str  # empty for the rest that a group is compared with
     name: str
-    members: np.ndarray  # rows of the cohort
+    members: np.ndarray = field(repr=False)  # positions among the clustered visitors
     cluster: int = -1  # the one that it is, or is a part of
     note: str = ""  # the user's, on a cluster
+    found_name: str = ""  # of a cluster, before the user named it
 
     @property
     def is_cluster(self) -> bool:
         return self.key.isdecimal()
 
+    @property
+    def size(self) -> int:
+        return len(self.members)
 
-def find_group(run: LogRun, key: str) -> Group:
-    kind, _, rest = key.partition(":")
+    @property
+    def share(self) -> float:
+        """Its size as a share of the clustered visitors."""
+        return self.size / len(self._context.run[cohort].rows)
+
+    @property
+    def rows(self) -> np.ndarray:
+        """Its visitors' rows in the log."""
+        return self._context.run[cohort].rows[self.members]
+
+    @property
+    def ids(self) -> list[str]:
+        return self._context.ids.iloc[self.rows].tolist()
+
+    @property
+    def stability(self) -> float:
+        """How much of a cluster comes back when half of the visitors are clustered afresh. NaN for other groups."""
+        run = self._context.run
+        return float(run[stability][run[k] - 1, self.cluster]) if self.is_cluster else np.nan
+
+    @property
+    def parent(self) -> "Group":
+        """The group that a part was split from."""
+        return find_group(self._context, self.key.rpartition(".")[0])
+
+    def everyone_else(self) -> "Group":
+        others = np.delete(np.arange(len(self._context.run[clusters])), self.members)
+        return Group(self._context, "", "Everyone else", others)
+
+    def without(self, part: "Group") -> "Group":
+        return Group(self._context, "", "The other parts", np.setdiff1d(self.members, part.members))
+
+    def parts(self) -> list["Group"]:
+        """What a cluster, or a part of one, splits into. Nothing if it cannot be split."""
+        context, parts = self._context, self._split().parts
+        if not parts.any():
+            return []
+        name = f"names {context.run.key(clusters)} {self.key}"
+        names = context.run.remembered(context.patterns, name, lambda: context.names_of(self.members, parts))
+        return [
+            Group(context, f"{self.key}.{part}", name, self.members[parts == part], self.cluster)
+            for part, name in enumerate(names)
+        ]
+
+    def pruned_patterns(self) -> tuple[int, str]:
+        """How many patterns were taken away before it was split, and the most telling that may be named, if any."""
+        run = self._context.run
+        pruned = run[patterns].table["text"].iloc[self._split().pruned]
+        return len(pruned), next(iter(pruned[pruned.isin(run[self._context.patterns].table["text"])]), "")
+
+    def _split(self) -> Split:
+        """Always by the unredacted patterns, so that a part has the same visitors for every reader."""
+        run = self._context.run
+
+        def work_out() -> Split:
+            if self.is_cluster:
+                siblings, pruned = self.everyone_else(), np.empty(0, int)
+            else:
+                siblings, pruned = self.parent.without(self), self.parent._split().pruned
+            covered = run[patterns].covered
+            found = split(run[patterns], covered(self.members), covered(siblings.members), pruned)
+            return widened(found, run[vectors], self.members)
+
+        return run.remembered(patterns, f"split {run.key(clusters)} {self.key}", work_out)
+
+
+def find_group(context: Context, key: str) -> Group:
+    """Raises InputError if there is no such group, or nobody is in it."""
+    run, (kind, _, rest) = context.run, key.partition(":")
     if kind == "lasso":
-        group = Group(key, "Selection on the map", _inside(run[coordinates], polygon(rest)))
+        group = Group(context, key, "Selection on the map", inside(run[coordinates], polygon(rest)))
     elif kind == "did":
-        group = Group(key, rest, np.flatnonzero(did(run, rest)[run[cohort].rows]))
+        context.check_event(rest)
+        group = Group(context, key, rest, np.flatnonzero(context.did(rest)[run[cohort].rows]))
     else:
-        return _cluster_or_part(run, key)
-    if not len(group.members):
+        return _cluster_or_part(context, key)
+    if not group.size:
         raise InputError("No clustered visitor is in this selection.")
     return group
 
 
-def cluster_groups(run: LogRun) -> list[Group]:
-    of = run[clusters]
+def cluster_groups(context: Context) -> list[Group]:
+    of = context.run[clusters]
     return [
-        Group(str(cluster), name, np.flatnonzero(of == cluster), cluster, note)
-        for cluster, name, note, _ in named_clusters(run).itertuples()
+        Group(context, str(cluster), name, np.flatnonzero(of == cluster), cluster, note, found_name)
+        for cluster, name, note, found_name in named_clusters(context).itertuples()
     ]
-
-
-def everyone_else(run: LogRun, group: Group) -> Group:
-    return Group("", "Everyone else", np.delete(np.arange(len(run[clusters])), group.members))
-
-
-def rest_of(whole: Group, part: Group) -> Group:
-    return Group("", "The other parts", np.setdiff1d(whole.members, part.members))
-
-
-def did(run: LogRun, text: str) -> np.ndarray:
-    """(visitors of the log,) who did the event that has this text in the lexicon."""
-    return run.remembered(measures, f"did {text}", lambda: _did(run[measures][1], run[lexicon], text))
-
-
-def _did(deeds: sparse.csr_array, words: Lexicon, text: str) -> np.ndarray:
-    wanted = (words.actions["text"] == text).to_numpy()
-    if not wanted.any():
-        raise InputError(f"This log has no such event: {text}")
-    return deeds @ wanted
-
-
-def split_of(run: LogRun, group: Group) -> Split:
-    def work_out() -> Split:
-        if group.is_cluster:
-            siblings, pruned = everyone_else(run, group), np.empty(0, int)
-        else:
-            parent = find_group(run, group.key.rpartition(".")[0])
-            siblings, pruned = rest_of(parent, group), split_of(run, parent).pruned
-        covered = run[patterns].covered
-        return widened(
-            split(run[patterns], covered(group.members), covered(siblings.members), pruned), run[vectors], group.members
-        )
-
-    return run.remembered(names, f"split {group.key}", work_out)
-
-
-def parts_of(run: LogRun, group: Group) -> list[Group]:
-    """What a cluster, or a part of one, splits into. Nothing if it cannot be split."""
-    parts = split_of(run, group).parts
-    if not parts.any():
-        return []
-    named = run.remembered(names, f"names {group.key}", lambda: names_of(run, group.members, parts))
-    return [
-        Group(f"{group.key}.{part}", name, group.members[parts == part], group.cluster)
-        for part, name in enumerate(named)
-    ]
-
-
-def _cluster_or_part(run: LogRun, key: str) -> Group:
-    if re.fullmatch(r"\d+(\.\d){0,8}", key):
-        parent = key.rpartition(".")[0]
-        for group in parts_of(run, find_group(run, parent)) if parent else cluster_groups(run):
-            if group.key == key:
-                return group
-    raise InputError("There is no such cluster under these settings. Pick one on the Clusters page.")
 
 
 def polygon(text: str) -> np.ndarray:
+    """(corners, 2) from the numbers in a lasso's key."""
     try:
         return np.asarray_chkfinite(text.split(","), float).reshape(-1, 2)
     except ValueError:
         raise InputError("The selection in this link is damaged. Draw it again on the map.") from None
 
 
-def _inside(points: np.ndarray, polygon: np.ndarray) -> np.ndarray:
-    """The rows of the points inside: a ray from such a point crosses an odd number of edges."""
-    x, y = points.T
-    (left, bottom), (right, top) = polygon.min(axis=0), polygon.max(axis=0)
-    near = np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
-    x, y, inside = x[near], y[near], np.zeros(len(near), bool)
-    for (x0, y0), (x1, y1) in zip(polygon, np.roll(polygon, 1, axis=0), strict=True):
-        if y0 != y1:
-            inside ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
-    return near[inside]
+def _cluster_or_part(context: Context, key: str) -> Group:
+    if re.fullmatch(r"\d+(\.\d){0,8}", key):
+        parent = key.rpartition(".")[0]
+        for group in find_group(context, parent).parts() if parent else cluster_groups(context):
+            if group.key == key:
+                return group
+    raise InputError("There is no such cluster under these settings. Pick one on the Clusters page.")

@@ -1,30 +1,43 @@
-"""Whose profile it is, by a key that fits in a URL.
+"""Interest profiles, each known by a key that fits in a URL.
 
 `everyone` is the whole log, `visitor:ID` one of its visitors, `history:ID` a kept history and `live:ID` a live
-profile. Any other is a group's.
+profile. Any other key is a group's.
 """
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.analysis import tables
+from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.groups import find_group
-from clickscape.pipeline.analysis.visitors import row_of
-from clickscape.pipeline.behaviour.inputs import LogRun
-from clickscape.pipeline.behaviour.stages import cohort, event_filter, sample, sampled
+from clickscape.pipeline.analysis.redaction.vocabulary import hidden_site_pages
+from clickscape.pipeline.behaviour.stages import event_filter, sample, sampled
 from clickscape.pipeline.ingest.log.events import EventLog
-from clickscape.pipeline.interests.profiles.browsing import Browsing
+from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
+from clickscape.pipeline.interests.profiles.browsing import Browsing, Correction
+from clickscape.pipeline.interests.profiles.export import to_json
 from clickscape.pipeline.interests.profiles.lens import Lens
 from clickscape.pipeline.interests.profiles.profile import Profile
-from clickscape.pipeline.interests.profiles.stages import chosen_histories, histories, site_pages, taxonomy
+from clickscape.pipeline.interests.profiles.sensitive import is_sensitive
+from clickscape.pipeline.interests.profiles.stages import chosen_histories, histories, site_pages
+from clickscape.pipeline.interests.profiles.tree import ROOT, lineage, name_of, parent_of, trail_of, within
+from clickscape.pipeline.privacy.aliases import aliases_of
+from clickscape.pipeline.privacy.redactor import HIDDEN
+from clickscape.pipeline.workspace.folder import dataset_id
 
+__all__ = [
+    "EVERYONE", "HISTORY", "LIVE", "ROOT", "UNCLASSIFIED", "VISITOR", "Correction", "Profile", "Subject", "find_subject",
+    "history_ids", "is_sensitive", "lineage", "live_ids", "name_of", "parent_of", "to_json", "trail_of", "within",
+]  # fmt: skip
 EVERYONE, VISITOR, HISTORY, LIVE = "everyone", "visitor:", "history:", "live:"
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
+    """Someone, or some group, and their profile."""
+
     key: str
     name: str
     source: str  # the history or the dataset that pruning applies to, or the key of a live profile
@@ -32,9 +45,14 @@ class Subject:
     sampled: bool = False  # whether some of its visitors are left out, for lying outside the sample
 
     @property
-    def personal(self) -> bool:
-        """Whether it is one person's own browsing, whose pages could tell who they are."""
-        return self.key.startswith((HISTORY, LIVE))
+    def is_one_person(self) -> bool:
+        return self.key.startswith((VISITOR, HISTORY, LIVE))
+
+    def listed(self, pages: pd.DataFrame) -> tuple[pd.DataFrame, int]:
+        """Those of some of the profile's pages that may be named, and how many others there are."""
+        named = pages[pages["url"] != HIDDEN].replace({"title": {HIDDEN: ""}, "terms": {HIDDEN: ""}})
+        named = self.profile.listed(named)[0] if self.is_one_person else named
+        return named, len(pages) - len(named)
 
 
 def history_ids(*keys: str) -> list[str]:
@@ -45,54 +63,64 @@ def live_ids(*keys: str) -> list[str]:
     return [key.removeprefix(LIVE) for key in keys if key.startswith(LIVE)]
 
 
-def find_subject(run: LogRun, key: str, lens: Lens) -> Subject:
-    """`run` comes from `for_profiles`. A part of the log has its lift over all the log's other visitors."""
+def find_subject(context: Context, key: str, lens: Lens) -> Subject:
+    """A part of the log has its lift over all the log's other visitors."""
+    if context.redaction:
+        lens = replace(lens, sensitive=context.redaction.sensitive)
+    if not key.startswith((HISTORY, LIVE)):
+        return _of_log(context, key, lens)
+    run, workspace = context.run, context.needed_workspace()
     if key.startswith(LIVE):
-        live, profile = workspace_of(run).live, key.removeprefix(LIVE)
-        return Subject(key, live.people[profile].name, key, live.profile(profile, lens))
-    store, rest, partial = workspace_of(run).profiles, None, False
-    if key.startswith(HISTORY):
-        source = key.removeprefix(HISTORY)
-        name, own = store.history(source).name, run[histories][run[chosen_histories].index(store.history(source))]
-    elif key == EVERYONE:
-        source, name, own = run.dataset, "Everyone", _page_views(run, np.empty(0, int))[1]
-        partial = run[sampled] < len(run.log.visitors)
+        source, person = key, key.removeprefix(LIVE)
+        name, profile = workspace.live.people[person].name, workspace.live.profile(person, lens)
     else:
-        name, rows = _visitors(run, key)
-        source, (own, rest) = run.dataset, _page_views(run, rows)
-        partial = len(rows) > 1 and bool(rows.max() >= run[sampled])
-    return Subject(key, name, source, Profile.of(own, replace(lens, pruned=store.pruned(source)), rest), partial)
+        kept = workspace.profiles.history(source := key.removeprefix(HISTORY))
+        browsing = run[histories][run[chosen_histories].index(kept)]
+        name, profile = kept.name, Profile.of(browsing, replace(lens, pruned=workspace.profiles.pruned(source)))
+    if context.redaction:
+        name = aliases_of(pd.Series([key], dtype="str"), workspace.alias_key).item()
+    pages = context.shown(tables.PERSONAL_PAGES, profile.browsing.pages)
+    return Subject(key, name, source, replace(profile, browsing=replace(profile.browsing, pages=pages)))
 
 
-def _visitors(run: LogRun, key: str) -> tuple[str, np.ndarray]:
-    """A name, and rows of the log."""
+def _of_log(context: Context, key: str, lens: Lens) -> Subject:
+    run, source = context.run, context.run[dataset_id]
+    lens = replace(lens, pruned=context.needed_workspace().profiles.pruned(source))
+    if key == EVERYONE:
+        everyone = _page_views(context, np.empty(0, int))[1]
+        return Subject(key, "Everyone", source, Profile.of(everyone, lens), run[sampled] < len(run.log.visitors))
     if key.startswith(VISITOR):
-        visitor = key.removeprefix(VISITOR)
-        return visitor, np.array([row_of(run, visitor)])
-    group = find_group(run, key)
-    return group.name, run[cohort].rows[group.members]
+        name, rows = key.removeprefix(VISITOR), np.array([context.row_of(key.removeprefix(VISITOR))])
+    else:
+        group = find_group(context, key)
+        name, rows = group.name, group.rows
+    own, rest = _page_views(context, rows)
+    return Subject(key, name, source, Profile.of(own, lens, rest), len(rows) > 1 and bool(rows.max() >= run[sampled]))
 
 
-def _page_views(run: LogRun, rows: np.ndarray) -> tuple[Browsing, Browsing]:
+def _site(context: Context, personal: bool) -> pd.DataFrame:
+    """The site's classified pages, as they may be shown."""
+    run = context.run
+
+    def make() -> pd.DataFrame:
+        return context.shown(tables.PERSONAL_PAGES if personal else tables.PAGES, run[site_pages].table)
+
+    return run.remembered(context.patterns, f"site {personal}", make) if context.redaction else make()
+
+
+def _page_views(context: Context, rows: np.ndarray) -> tuple[Browsing, Browsing]:
     """Those of some visitors, and the others’, in the sample. A single visitor is looked up wherever they are."""
+    run, pages = context.run, _site(context, personal=len(rows) == 1)
     log, site, count = run[sample], run[site_pages], run.log.batch_of(run[sampled])
+    counts = np.append(~hidden_site_pages(run) if context.redaction else np.ones(len(pages), bool), False)
+
+    def browsing(page_of: np.ndarray, events: EventLog, kept: np.ndarray | bool) -> Browsing:
+        page = page_of[events.code]
+        return Browsing(pages, page, events.time.view("datetime64[us]")).where(counts[page] & kept)
+
     page_of, theirs = np.concatenate(site.page_of[:count]), np.isin(log.owner, rows, kind="table")
-    own, rest = (_browsing(site.table, page_of, log, kept) for kept in (theirs, ~theirs))
+    own, rest = browsing(page_of, log, theirs), browsing(page_of, log, ~theirs)
     if len(rows) == 1 and (batch := run.log.batch_of(rows[0])) >= count:
         visit = run[event_filter](run.log.batches[batch].load().of(rows - run.log.starts[batch]))
-        own = _browsing(site.table, site.page_of[batch], visit, True)
+        own = browsing(site.page_of[batch], visit, True)
     return own, rest
-
-
-def _browsing(pages: pd.DataFrame, page_of: np.ndarray, log: EventLog, kept: np.ndarray | bool) -> Browsing:
-    page = page_of[log.code]
-    return Browsing(pages, page, log.time.view("datetime64[us]")).where((page >= 0) & kept)
-
-
-def workspace_of(run: LogRun) -> Any:
-    return run.workspace
-
-
-def for_profiles(run: LogRun, ids: Any = ()) -> LogRun:
-    kept = tuple(run.workspace.profiles.history(each) for each in sorted(set(ids)))
-    return run.given(taxonomy, run.workspace.taxonomy()).given(chosen_histories, kept)

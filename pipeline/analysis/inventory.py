@@ -1,61 +1,86 @@
-"""What a dataset holds, before any filter: the plain data behind the Data page."""
+"""What a dataset holds, before any filter, and what the filters leave of it."""
 
-from functools import partial
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.behaviour.inputs import LogRun, ignored_events, renamed_events
-from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
-from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
-from clickscape.pipeline.behaviour.stages import whole_lexicon
-from clickscape.pipeline.engine.arrays import hashes
-from clickscape.pipeline.engine.stage import stage
-from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.analysis import tables
+from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.behaviour.inputs import ignored_events, renamed_events
+from clickscape.pipeline.behaviour.lexicon.counts import contents, template_table
+from clickscape.pipeline.behaviour.stages import cohort, lengths, lexicon, sampled
 
 
-def period(run: LogRun) -> tuple[pd.Timestamp, pd.Timestamp]:
-    first, last = run.log.period
-    return pd.Timestamp(first, unit="us"), pd.Timestamp(last, unit="us")
+@dataclass(frozen=True, eq=False)
+class Inventory:
+    _context: Context = field(repr=False)
 
+    @property
+    def events(self) -> int:
+        return self._context.run.log.events
 
-@stage(whole_lexicon, step="Counting events and pages")
-def contents(run: LogRun) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The events (text, type, events) and the pages (url, path, name, events, urls), the commonest first."""
-    actions, pages, urls = map(pd.concat, zip(*run.each_batch(partial(_counted, run[whole_lexicon])), strict=True))
-    pages = _summed(pages, "template").join(urls.groupby("template")["url"].nunique().rename("urls"))
-    return _summed(actions, "text").reset_index(), pages.reset_index(drop=True)
+    @property
+    def visitors(self) -> int:
+        return len(self._context.run.log.visitors)
 
+    @property
+    def period(self) -> tuple[pd.Timestamp, pd.Timestamp] | None:
+        """The first and the last time, in UTC. None for a log that has an order but no times."""
+        log = self._context.run.log
+        return (pd.Timestamp(log.period[0], unit="us"), pd.Timestamp(log.period[1], unit="us")) if log.timed else None
 
-def event_table(run: LogRun) -> pd.DataFrame:
-    """text, type, events, name (the user's, or empty) and ignored, the commonest first."""
-    table = run[contents][0]
-    names = table["text"].map(dict(run[renamed_events])).astype("str").fillna("")
-    return table.assign(name=names, ignored=table["text"].isin(run[ignored_events]))
+    @property
+    def attributes(self) -> pd.Series:
+        """The number of values of each attribute, by its name."""
+        return self._context.attributes.nunique()
 
+    @property
+    def attribute_names(self) -> list[str]:
+        return list(self._context.attributes)
 
-@stage(contents, settings="url_clusters", step="Grouping URLs")
-def template_table(run: LogRun) -> pd.DataFrame:
-    """path (the template), name, urls (that it stands for), events, and cluster (the paper's, from 1)."""
-    pages = run[contents][1]
-    url, count = pages["url"], run.settings.url_clusters
-    clusters = pd.factorize(UrlClusters.fit(url, count).of(url))[0] + 1 if len(pages) else 0
-    return pages[["path", "name", "urls", "events"]].assign(cluster=clusters)
+    @property
+    def skipped(self) -> pd.DataFrame:
+        """reason, rows, example: why rows of the files were no events."""
+        return self._context.shown(tables.SKIPS, self._context.run.log.skipped)
 
+    @property
+    def skipped_rows(self) -> pd.DataFrame:
+        """file, place, reason: the first of those rows, one by one."""
+        return self._context.shown(tables.SKIPS, self._context.run.log.skipped_rows)
 
-def _counted(whole: Lexicon, batch: EventLog) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """A batch's actions and pages with their numbers of events, and the hashes of each page's URLs."""
-    words, traffic = extended(whole, batch), np.bincount(batch.code, minlength=len(batch.catalog))
-    counts = np.bincount(words.action_of, traffic, len(words.actions)).astype(np.int64)
-    rows = pd.DataFrame({"page": words.page_of, "url": batch.catalog["url"], "events": traffic}).query("page >= 0")
-    pages = rows.groupby("page").agg({"url": "first", "events": "sum"}).join(words.places[["template", "path", "name"]])
-    distinct = rows.drop_duplicates("url")
-    urls = pd.DataFrame(
-        {"template": words.places["template"].array.take(distinct["page"]), "url": hashes(distinct["url"])}
-    )
-    return words.actions[["text", "type"]].assign(events=counts), pages, urls
+    @property
+    def lengths(self) -> np.ndarray:
+        """Each visitor's number of events after the filters."""
+        return self._context.run[lengths]
 
+    @property
+    def min_events(self) -> int:
+        """Visitors with fewer events are set aside."""
+        return self._context.run[cohort].min_events
 
-def _summed(table: pd.DataFrame, key: str) -> pd.DataFrame:
-    how = dict.fromkeys(table.columns.drop(key), "first") | {"events": "sum"}
-    return table.groupby(key, sort=False).agg(how).sort_values("events", ascending=False, kind="stable")
+    @property
+    def clustered(self) -> int:
+        return len(self._context.run[cohort].rows)
+
+    @property
+    def sampled(self) -> int:
+        """How many visitors the models are fitted on: all of them, unless the log is large."""
+        return self._context.run[sampled]
+
+    def commonest_events(self, count: int) -> list[str]:
+        """The texts of the sample's commonest events after the filters."""
+        texts = self._context.run[lexicon].actions.nlargest(count, "events")[["text"]]
+        return self._context.shown(tables.INVENTORY, texts)["text"].tolist()
+
+    def event_table(self) -> pd.DataFrame:
+        """text, type, events, name (the user's, or empty) and ignored, the commonest first."""
+        run = self._context.run
+        table = run[contents][0]
+        names = table["text"].map(dict(run[renamed_events])).astype("str").fillna("")
+        table = table.assign(name=names, ignored=table["text"].isin(run[ignored_events]))
+        return self._context.shown(tables.INVENTORY, table)
+
+    def template_table(self) -> pd.DataFrame:
+        """path (a URL template), urls (that it stands for), events, and cluster (the paper's, from 1)."""
+        return self._context.shown(tables.INVENTORY, self._context.run[template_table].drop(columns="name"))

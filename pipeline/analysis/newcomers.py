@@ -1,55 +1,43 @@
-"""One visitor's result, and the results of new events under a fitted analysis."""
+"""The results of new events under a fitted analysis."""
 
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.analysis.results import tabled
-from clickscape.pipeline.analysis.visitors import row_of
+from clickscape.pipeline.analysis import tables
+from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.visitors import with_results
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.clusters import kmeans
 from clickscape.pipeline.behaviour.clusters.maps import placed_among
 from clickscape.pipeline.behaviour.clusters.sweep import joining
 from clickscape.pipeline.behaviour.embeddings.embed import apply_embedding
 from clickscape.pipeline.behaviour.embeddings.neural import NeuralEmbedding
-from clickscape.pipeline.behaviour.explanations.stages import names
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.outliers.score import ranked_among, score_batch
-from clickscape.pipeline.behaviour.outliers.stages import outlier_model, outliers
+from clickscape.pipeline.behaviour.outliers.stages import outlier_model
 from clickscape.pipeline.engine.arrays import Vectors
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.wording import counted
 
-NEEDS = (stages.coordinates, stages.clusters, names, outliers)
 
-
-def visitor_result(run: LogRun, visitor: str) -> pd.DataFrame:
-    """Their row of `visitor_table`."""
-    row = row_of(run, visitor)
-    member = np.flatnonzero(run[stages.cohort].rows == row)
-    about = pd.DataFrame({"visitor": [visitor], "events": run.log.lengths[row]})
-    scores = run[outliers].iloc[[row]].reset_index(drop=True)
-    return tabled(run, about, scores, member * 0, run[stages.clusters][member], run[stages.coordinates][member])
-
-
-def score_events(run: LogRun, events: pd.DataFrame, columns: Mapping[str, str] | None = None) -> pd.DataFrame:
-    """The columns of `visitor_table` for the visitors of `events`, each taken as new. Nothing is refitted or kept."""
-    reading = read_events(events, columns, attributes=())
-    for skip in reading.skipped.itertuples():
+def score_events(context: Context, events: pd.DataFrame, columns: Mapping[str, str] | None) -> pd.DataFrame:
+    """The columns of `Analysis.visitors` for the visitors of `events`, each taken as new."""
+    run, read = context.run, read_events(events, columns, attributes=())
+    for skip in read.skipped.itertuples():
         raise InputError(f"{counted(skip.rows, 'event')} cannot be scored: {skip.reason} (as in {skip.example}).")
-    log, judged = reading.whole, run[outlier_model]
-    scores = ranked_among(
-        score_batch(judged.norms, *run[stages.lexicon_extender](log), explain_all=True), judged.scores
-    )
+    log, model = read.whole, run[outlier_model]
+    scores = ranked_among(score_batch(model.norms, *run[stages.lexicon_extender](log), explain_all=True), model.scores)
     sequences, rows = run[stages.tokeniser](log)
     about = pd.DataFrame({"visitor": log.visitors, "events": log.lengths})
-    return tabled(run, about, scores, rows, *_placed(run, apply_embedding(run[stages.embedding], sequences, rows)))
+    placed = _placed(run, apply_embedding(run[stages.embedding], sequences, rows))
+    return context.shown(tables.VISITORS, with_results(context, about, scores, rows, *placed))
 
 
 def _placed(run: LogRun, new: Vectors) -> tuple[np.ndarray, np.ndarray]:
-    """Clusters and places, from those of the visitors whom the clusters were fitted on."""
+    """Clusters and coordinates, from those of the visitors whom the clusters were fitted on."""
     known, vectors = _known(run)
     clusters = joining(new, vectors, run[stages.clusters][known], run.settings.algorithm)
     return clusters, placed_among(new, vectors, run[stages.coordinates][known])

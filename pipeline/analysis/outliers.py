@@ -1,9 +1,13 @@
 """The list of outliers, and the visitors who are odd in the same way as one of them."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.analysis.results import visitor_table
+from clickscape.pipeline.analysis import tables
+from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.visitors import visitor_table
 from clickscape.pipeline.behaviour.inputs import LogRun, excluded_visitors
 from clickscape.pipeline.behaviour.outliers.stages import outlier_model, outliers, signals
 from clickscape.pipeline.behaviour.outliers.stretches import stretch_counts
@@ -13,28 +17,44 @@ from clickscape.pipeline.engine.arrays import similarity
 ALIKE = 50
 
 
-def ranking(run: LogRun, like: int | None = None) -> pd.DataFrame:
-    """Visitors who have a reason or a mark, oddest first, by row of the log: rank, the columns of visitor_table,
-    signal, odd, verdict and excluded. With `like`, those most like that visitor instead, and their `likeness`."""
-    scores, table = run[outliers], visitor_table(run)
-    table.insert(0, "rank", ranks(run))
-    table[["signal", "odd"]] = scores[["signal", "odd"]]
-    verdicts, excluded = (
-        run.notes.marks("verdict").to_dict() if run.notes else {},
-        run.log.visitors.isin(run[excluded_visitors]).to_numpy(),
-    )
-    if like is None:
-        more = {}
-        table = table[(table["outlier_reason"] != "") | table["visitor"].isin(verdicts) | excluded].sort_values("rank")
-    else:
-        more = {"likeness": _likeness(run, like).nlargest(ALIKE)}
-        table = table.loc[more["likeness"].index]
-    ids = table["visitor"]
-    return table.assign(verdict=ids.map(verdicts).astype("str").fillna(""), excluded=excluded[table.index], **more)
+@dataclass(frozen=True, eq=False)
+class Outliers:
+    _context: Context = field(repr=False)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """score, odd, signal, and whether they are `explained` by a reason: a row for each visitor of the log."""
+        scores = self._context.run[outliers]
+        table = scores[["score", "odd", "signal"]].assign(explained=scores["reason"] != "")
+        return self._context.shown(tables.SCORES, table)
+
+    def scores_of(self, visitors: list[str]) -> pd.Series:
+        return self._context.run[outliers]["score"][self._context.ids.isin(visitors)]
+
+    def ranking(self, like: str = "") -> pd.DataFrame:
+        """Visitors who have a reason or a mark, the oddest first, indexed by their rows in the log.
+
+        Columns: rank, those of `Analysis.visitors`, signal, odd, verdict and excluded. Given the id of a visitor to be
+        `like`, it lists those most like them instead, with their `likeness`.
+        """
+        context, run = self._context, self._context.run
+        scores, rank, ids = run[outliers], ranks(run), run.log.visitors
+        verdicts = context.notes.marks("verdict") if context.notes else pd.Series(dtype="str")
+        excluded, more = ids.isin(run[excluded_visitors]).to_numpy(), {}
+        if like:
+            more = {"likeness": _likeness(run, context.row_of(like)).nlargest(ALIKE)}
+            rows = more["likeness"].index.to_numpy()
+        else:
+            rows = np.flatnonzero((scores["reason"] != "") | ids.isin(verdicts.index) | excluded)
+            rows = rows[np.argsort(rank[rows])]
+        table = visitor_table(context, rows).join(scores[["signal", "odd"]])
+        table.insert(0, "rank", rank[rows])
+        verdict = table["visitor"].map(verdicts.to_dict()).astype("str").fillna("")
+        return context.shown(tables.VISITORS, table.assign(verdict=verdict, excluded=excluded[rows], **more))
 
 
 def ranks(run: LogRun) -> np.ndarray:
-    """(visitors of the log,) from 1 for the oddest."""
+    """Each visitor's rank by outlier score, from 1 for the oddest."""
 
     def rank() -> np.ndarray:
         return run[outliers]["score"].rank(ascending=False, method="first", na_option="bottom").to_numpy(int)
@@ -52,8 +72,7 @@ def _likeness(run: LogRun, row: int) -> pd.Series:
     if not scores["reason"].iloc[row]:
         log, words = visit_of(run, row)
         own = stretch_counts(log, words, run[outlier_model].norms.actions, np.zeros(1, int), log.lengths)
-    total = (scores["signal"].iloc[rows] == scores["signal"].iloc[row]).to_numpy() + similarity(stretches[rows], own)[
-        :, 0
-    ]
+    same_signal = (scores["signal"].iloc[rows] == scores["signal"].iloc[row]).to_numpy()
+    total = same_signal + similarity(stretches[rows], own)[:, 0]
     others = pd.Series(np.minimum(total / 3, 1), rows).drop(row)
     return pd.concat([pd.Series(1.0, [row]), others])  # ahead of any twin

@@ -1,32 +1,136 @@
-"""Finding a visitor, and those like them."""
+"""Single visitors: their rows of results, their timelines, and those like them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.behaviour.inputs import LogRun
-from clickscape.pipeline.behaviour.stages import cohort, vectors
+from clickscape.pipeline.analysis import tables
+from clickscape.pipeline.analysis.cluster_notes import named_clusters
+from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.redaction.catalog import HIDDEN_DEEDS, MARK
+from clickscape.pipeline.analysis.redaction.stages import personal_visit
+from clickscape.pipeline.behaviour.explanations.stages import habits
+from clickscape.pipeline.behaviour.explanations.timeline import timeline
+from clickscape.pipeline.behaviour.outliers.rage import rage_clicks
+from clickscape.pipeline.behaviour.outliers.stages import outliers
+from clickscape.pipeline.behaviour.stages import clusters, cohort, coordinates, vectors, visit_of
 from clickscape.pipeline.engine.arrays import similarity
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.privacy.redactor import HIDDEN
+
+SET_ASIDE = -1
 
 
-def row_of(run: LogRun, visitor: str) -> int:
-    rows = np.flatnonzero(run.log.visitors == visitor)
-    if not len(rows):
-        raise InputError(f"This dataset has no visitor “{visitor}”.")
-    return int(rows[0])
+@dataclass(frozen=True, eq=False)
+class Visitor:
+    _context: Context = field(repr=False)
+    row: int  # in the log
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """Their one row of `Analysis.visitors`."""
+        return self._context.shown(tables.VISITORS, visitor_table(self._context, np.array([self.row])))
+
+    @property
+    def id(self) -> str:
+        return self._context.ids.iloc[self.row]
+
+    @property
+    def habits(self) -> pd.Series:
+        """events, sessions, pages, seconds, pace, errors, rage."""
+        return self._context.run[habits].iloc[self.row]
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        """Those that are known of them, and may be shown."""
+        values = self._context.shown(tables.ATTRIBUTES, self._context.attributes.iloc[[self.row]])
+        return {name: value for name, value in values.iloc[0].items() if value not in ("", HIDDEN)}
+
+    @cached_property
+    def oddity(self) -> pd.Series:
+        """rank, odd, signal, outlier_reason, and the start and stop of the events that the reason is about."""
+        scores = self._context.run[outliers]
+        own = scores.iloc[[self.row]].rename(columns={"reason": "outlier_reason", "score": "outlier_score"})
+        rank = int((scores["score"] > own["outlier_score"].item()).sum()) + 1
+        return self._context.shown(tables.VISITORS, own.assign(rank=rank)).iloc[0]
+
+    def timeline(self) -> pd.DataFrame:
+        """Their events as lines to read: the columns of `timeline`, and hidden_pages.
+
+        In a redacted analysis, all that they did on some hidden pages in a row is one line, which counts those pages.
+        """
+        run = self._context.run
+        log, words = visit_of(run, self.row)
+        raging = rage_clicks(log, words)
+        if self._context.redaction and len(log.code):
+            lines = _with_hidden_counted(timeline(*personal_visit(run, self.row), raging), timeline(log, words, raging))
+        else:
+            lines = timeline(log, words, raging).assign(hidden_pages=0)
+        return self._context.shown(tables.TIMELINE, lines)
+
+    def similar(self, count: int) -> pd.DataFrame:
+        """visitor, events, cosine: the nearest first. Empty for a visitor who was set aside."""
+        run = self._context.run
+        rows, cosines = run[cohort].rows, pd.Series(index=pd.Index([], int), dtype=float)
+        if len(member := np.flatnonzero(rows == self.row)):
+            cosines = pd.Series(similarity(run[vectors], run[vectors][member])[:, 0], rows)
+            cosines = cosines.nlargest(count + 1).drop(self.row, errors="ignore").head(count)
+        return visitor_rows(self._context, cosines.index.to_numpy()).assign(cosine=cosines)
 
 
-def search(run: LogRun, text: str, count: int) -> list[str]:
-    """Ids that hold `text` in any letter case, the shortest first."""
-    ids = run.log.visitors
-    found = ids[ids.str.contains(text, case=False, regex=False)]
-    return found[found.str.len().nsmallest(count).index].tolist()
+def visitor_rows(context: Context, rows: np.ndarray) -> pd.DataFrame:
+    """visitor, events: some rows of the log, ready to be shown."""
+    return context.shown(tables.VISITORS, _about(context, rows))
 
 
-def similar(run: LogRun, row: int, count: int) -> pd.Series:
-    """Cosines by row of the log, nearest first. Empty for a visitor who was set aside."""
-    rows = run[cohort].rows
-    if not len(member := np.flatnonzero(rows == row)):
-        return pd.Series(dtype=float)
-    cosines = pd.Series(similarity(run[vectors], run[vectors][member])[:, 0], rows)
-    return cosines.nlargest(count + 1).drop(row, errors="ignore").head(count)
+def visitor_table(context: Context, rows: np.ndarray | None = None) -> pd.DataFrame:
+    """The results of some rows of the log, or of all, yet to pass the redactor."""
+    run = context.run
+    rows = np.arange(len(run.log.visitors)) if rows is None else rows
+    member = np.searchsorted(run[cohort].rows, rows).clip(max=len(run[cohort].rows) - 1)
+    clustered = np.flatnonzero(run[cohort].rows[member] == rows)
+    placed = clustered, run[clusters][member[clustered]], run[coordinates][member[clustered]]
+    return with_results(context, _about(context, rows), run[outliers].iloc[rows], *placed)
+
+
+def with_results(
+    context: Context, about: pd.DataFrame, scores: pd.DataFrame, at: np.ndarray, found: np.ndarray, dots: np.ndarray
+) -> pd.DataFrame:
+    """`about` (visitor, events) with the other columns of `Analysis.visitors`.
+
+    The visitors at the positions `at` have the clusters `found` and the coordinates `dots`. The rest are set aside.
+    """
+    cluster, where = np.full(len(about), SET_ASIDE), np.full((len(about), 2), np.nan, np.float32)
+    cluster[at], where[at] = found, dots
+    return about.assign(
+        cluster=cluster,
+        cluster_name=pd.array([*named_clusters(context)["name"], "Set aside"], "str").take(cluster),
+        outlier_score=scores["score"],
+        outlier_reason=scores["reason"],
+        x=where[:, 0],
+        y=where[:, 1],
+    )
+
+
+def _about(context: Context, rows: np.ndarray) -> pd.DataFrame:
+    log = context.run.log
+    return pd.DataFrame({"visitor": log.visitors.iloc[rows], "events": log.lengths[rows]})
+
+
+def _with_hidden_counted(lines: pd.DataFrame, plain: pd.DataFrame) -> pd.DataFrame:
+    """One line for each stretch on hidden pages. The `plain` timeline tells how many pages the stretch has."""
+    hidden = lines["url"].str.endswith(MARK)
+    goes_on = hidden & hidden.shift(fill_value=False) & (lines["session"].diff() == 0)
+    how = dict.fromkeys(lines, "first") | {"stop": "last", "rage": "any"}
+    lines = lines.groupby((~goes_on).cumsum()).agg(how).reset_index(drop=True)
+    hidden = lines["url"].str.endswith(MARK)
+    line_of = lines["first"].searchsorted(plain["first"], "right") - 1
+    pages = plain.groupby(line_of)["url"].nunique().reindex(lines.index, fill_value=1)
+    return lines.assign(
+        url=lines["url"].str.removeprefix("//").mask(hidden, ""),
+        type=lines["type"].mask(hidden, "url"),
+        deed=lines["deed"].mask(hidden, HIDDEN_DEEDS["url"]),
+        repeats=lines["repeats"].mask(hidden, 1),
+        hidden_pages=pages * hidden,
+    )

@@ -14,7 +14,7 @@ from clickscape.pipeline.behaviour.clusters.sweep import Sweep, cluster_for_ever
 from clickscape.pipeline.behaviour.embeddings.embed import Embedding, fit_embedding
 from clickscape.pipeline.behaviour.inputs import LogRun, excluded_visitors, ignored_events, renamed_events
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, build_lexicon, extended
-from clickscape.pipeline.behaviour.lexicon.edits import with_new_names
+from clickscape.pipeline.behaviour.lexicon.edits import new_names, with_new_names
 from clickscape.pipeline.behaviour.sequences.build import Sequences, build_sequences
 from clickscape.pipeline.behaviour.sequences.filtering import Cohort, choose_cohort
 from clickscape.pipeline.behaviour.sequences.schemes import CLUSTERING_URLS
@@ -69,7 +69,7 @@ def lexicon(run: LogRun) -> Lexicon:
     """The readable names of the sample's pages and events, with the user's own names for events."""
     log, whole, renamed = run[sample], run[whole_lexicon], run[renamed_events]
     words = build_lexicon(log) if _filtered(run) or run[sampled] > run.log.starts[1] else whole
-    return with_new_names(words, extended(whole, log), renamed) if renamed else words
+    return with_new_names(words, new_names(extended(whole, log), renamed)) if renamed else words
 
 
 @stage(event_filter, lexicon)

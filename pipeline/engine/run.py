@@ -47,9 +47,6 @@ class Run(Generic[LogT, SettingsT]):
     stored_only: bool = False  # if so, a slow stage that is not in the cache raises NotReady
     report: Report = silent
     progress: Progress = silent  # of the stage that this run is handed to
-    dataset: str = ""
-    notes: Any = None
-    workspace: Any = None
 
     @property
     def log(self) -> LogT:

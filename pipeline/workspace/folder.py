@@ -13,6 +13,7 @@ import platformdirs
 from clickscape.pipeline.behaviour.inputs import LogRun, excluded_visitors, ignored_events, renamed_events
 from clickscape.pipeline.engine.cache import Cache
 from clickscape.pipeline.engine.run import Run
+from clickscape.pipeline.engine.stage import Input
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.log.batches import BatchedLog
@@ -20,6 +21,7 @@ from clickscape.pipeline.ingest.merge import merged
 from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.interests.profiles.stages import Taxonomy
 from clickscape.pipeline.interests.profiles.store import ProfileStore
+from clickscape.pipeline.privacy.aliases import alias_key
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.datasets import Dataset, Datasets
 from clickscape.pipeline.workspace.fingerprints import fingerprint, unhashed_bytes
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
     from clickscape.pipeline.interests.live.store import Live
 
 SLOW_TO_HASH = 10**7  # bytes, which take a hundredth of a second or so
+
+dataset_id: Input[str] = Input("dataset", "")  # whose notes belong to a run; no stage reads it
 
 
 class Workspace:
@@ -83,6 +87,11 @@ class Workspace:
 
         return Live(self.folder / "notes" / "live.sqlite", self.ontology, self.profiles)
 
+    @property
+    def alias_key(self) -> bytes:
+        """The secret behind the aliases in reports and while presenting."""
+        return alias_key(self.folder / "notes" / "aliases.key")
+
     def notes(self, dataset: str) -> Notes:
         return Notes(self.folder / "notes" / "notes.sqlite", dataset)
 
@@ -106,9 +115,14 @@ class Workspace:
         """A run that is given what users have written about the dataset."""
         notes = self.notes(dataset)
         renamed, ignored = notes.event_edits()
-        run = Run(f"{dataset} {version}", read, settings, self.cache, dataset=dataset, notes=notes, workspace=self)
+        run = Run(f"{dataset} {version}", read, settings, self.cache).given(dataset_id, dataset)
         run = run.given(renamed_events, renamed).given(ignored_events, ignored)
         return run.given(excluded_visitors, tuple(sorted(notes.marks("excluded").index)))
+
+
+def opened(workspace: Workspace | Path | str | None) -> Workspace:
+    """A workspace as it is, or the one in a folder, or else the user's own."""
+    return workspace if isinstance(workspace, Workspace) else Workspace(workspace)
 
 
 def name_of_files(files: Sequence[Path]) -> str:

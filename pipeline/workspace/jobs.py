@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.engine.stage import Stage
+from clickscape.pipeline.workspace.folder import dataset_id
 from clickscape.pipeline.workspace.worker import Analyse, CompileUmap, Outcome, Task, work
 
 ABANDONED_SECONDS = 4  # a job that no page has asked about for this long gives way to one that is wanted
@@ -142,7 +143,7 @@ class Jobs:
                 attempt = job.attempt + 1 if job and job.state == "done" else 1
                 names = tuple((each.function.__module__, each.function.__name__) for each in missing)
                 job = self._jobs[_key(run, wanted)] = Job(
-                    Analyse(run.dataset, run.settings, run.inputs, names), attempt=attempt
+                    Analyse(run[dataset_id], run.settings, run.inputs, names), attempt=attempt
                 )
                 umap = run.settings.projection == "umap" and any(map(_needs_map, missing))
                 (self.umap_lane() if umap else self._lanes["main"]).add(job)

@@ -1,9 +1,10 @@
 """What users write: clusters' names and notes, marks on visitors, edits to events. The cache never touches it."""
 
 import json
+import secrets
 import sqlite3
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,12 @@ CREATE TABLE IF NOT EXISTS marks (
 CREATE TABLE IF NOT EXISTS event_edits (
     dataset TEXT NOT NULL, event TEXT NOT NULL, name TEXT NOT NULL, ignored INTEGER NOT NULL,
     PRIMARY KEY (dataset, event)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS hidden (  -- the user's word on what reports and presenting hide
+    dataset TEXT NOT NULL, key TEXT NOT NULL, hide INTEGER NOT NULL, PRIMARY KEY (dataset, key)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS sealed (  -- the texts that tokens stand for in a presenting tab's address
+    dataset TEXT NOT NULL, token TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (dataset, token), UNIQUE (dataset, text)
 ) WITHOUT ROWID;
 """
 
@@ -101,10 +108,35 @@ class Notes:
                 "INSERT OR REPLACE INTO event_edits VALUES (?, ?, ?, ?)", (self.dataset, event, name, ignored)
             )
 
+    def hidden_choices(self) -> dict[str, bool]:
+        """For each page or event that the user has decided on, whether it is hidden from others."""
+        with self._open() as database:
+            rows = database.execute("SELECT key, hide FROM hidden WHERE dataset = ? ORDER BY key", (self.dataset,))
+            return {key: bool(hide) for key, hide in rows}
+
+    def choose_hidden(self, choices: Mapping[str, bool]) -> None:
+        with self._open() as database:
+            rows = ((self.dataset, key, hide) for key, hide in choices.items())
+            database.executemany("INSERT OR REPLACE INTO hidden VALUES (?, ?, ?)", rows)
+
+    def seal(self, text: str) -> str:
+        """A random token that stands for a text, and is the same each time."""
+        with self._open() as database:
+            database.execute(
+                "INSERT OR IGNORE INTO sealed VALUES (?, ?, ?)", (self.dataset, secrets.token_hex(6), text)
+            )
+            query = "SELECT token FROM sealed WHERE dataset = ? AND text = ?"
+            return database.execute(query, (self.dataset, text)).fetchone()[0]
+
+    def unseal(self, token: str) -> str | None:
+        with self._open() as database:
+            query = "SELECT text FROM sealed WHERE dataset = ? AND token = ?"
+            return next((text for (text,) in database.execute(query, (self.dataset, token))), None)
+
     def erase(self) -> None:
         with self._open() as database:
             database.execute("PRAGMA secure_delete = ON")
-            for table in ("cluster_notes", "marks", "event_edits"):
+            for table in ("cluster_notes", "marks", "event_edits", "hidden", "sealed"):
                 database.execute(f"DELETE FROM {table} WHERE dataset = ?", (self.dataset,))
 
     def _open(self) -> AbstractContextManager[sqlite3.Connection]:

@@ -74,10 +74,9 @@ def test_nothing_real_is_sent_while_presenting(page, site):
 
     page.get_by_role("button", name="Present").click()
     expect(title(page)).to_have_text(ALIAS)
-    assert recorder.told() == set() and "Viewed a hidden page" in page.content()
+    assert recorder.told() == set() and "pages not shown" in page.content()
     patient = param(page, "id")
-    views = [at(each.path, present="on", id=patient) for each in PAGES]
-    views += [at("/cluster", present="on", group=group, split=group) for group in (1, 2)]
+    views = [at(path, present="on") for path in ("/", "/events", "/data")]
     views += [at("/interests", present="on", whose=whose) for whose in (history, f"visitor:{patient}")]
     assert {view: found for view in views if (found := recorder.follow(view))} == {}
 
@@ -87,12 +86,30 @@ def test_nothing_real_is_sent_while_presenting(page, site):
     assert told("".join(recorder.bodies)) == set()
 
 
+def test_back_and_a_typed_address_stay_presented(page, site):
+    at, _ = site
+    page.goto(at("/visitor", id=PATIENT))
+    page.locator(".bars a").first.click()
+    expect(title(page)).not_to_have_text(PATIENT)
+    page.get_by_role("button", name="Present").click()
+    expect(title(page)).to_have_text(ALIAS)
+    second, recorder = title(page).inner_text(), Recorder(page)
+    page.go_back(wait_until="commit")
+    expect(page.get_by_text("pages not shown").first).to_be_visible()
+    assert recorder.told() == set() and title(page).inner_text() != second
+    page.goto(at("/visitor", id=SCRAPER), wait_until="commit")
+    expect(title(page)).to_have_text(ALIAS)
+    page.keyboard.press("Escape")
+    expect(title(page)).to_have_text(SCRAPER)
+    page.unroute_all(behavior="wait")
+
+
 def test_an_address_is_rewritten_and_downloads_are_masked(page, site):
     at, _ = site
     asked = {"like": SCRAPER, "whose": f"visitor:{PATIENT}", "sensitive": "shown", "category": "Top/Health"}
     page.goto(at("/interests", present="on", id=PATIENT + "x", **asked))
     expect(title(page)).to_have_text(re.compile(r"Interests: [a-z]+-[a-z]+-\d+"))
-    assert set(parse_qs(urlsplit(page.url).query)) == {*SETTINGS, "present", "like", "whose"} and not told(page.url)
+    assert set(parse_qs(urlsplit(page.url).query)) == {*SETTINGS, "present", "id", *asked} and not told(page.url)
 
     def downloaded(**params):
         return "".join(page.request.get(at(f"/download/{name}", **asked, **params)).text() for name in DOWNLOADS)
@@ -130,10 +147,16 @@ def saved(page, button):
     return download.value
 
 
-def test_the_button_waits_for_the_work_and_saves_a_report_that_asks_for_nothing(page, site, chromium, tmp_path):
+def test_a_report_is_checked_before_it_is_saved_and_asks_for_nothing(page, site, chromium, tmp_path):
     page.goto(site[0]("/data", algorithm="agglomerative"))
-    saved(page, page.get_by_role("button", name="Report")).save_as(file := tmp_path / "report.html")
-    assert told(file.read_text(encoding="utf-8")) == set()
+    page.get_by_role("link", name="Report").click()
+    expect(page.locator("#hidden")).to_contain_text("Diabetes diet")
+    page.locator("#named .ag-row", has_text="Football league results").get_by_role("checkbox").first.click()
+    expect(save := page.get_by_role("link", name="Save the report")).to_be_hidden()
+    page.get_by_role("button", name="Apply the ticks").click()
+    expect(page.locator("#hidden")).to_contain_text("Football league results")
+    saved(page, save).save_as(file := tmp_path / "report.html")
+    assert told(text := file.read_text(encoding="utf-8")) == set() and "Football league" not in text
     with chromium.new_context(offline=True) as context:
         heard, report = [], context.new_page()
         for event in ("request", "console", "weberror"):

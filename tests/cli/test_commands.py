@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from clickscape.cli import main
-from clickscape.cli.arguments import chosen_settings, parse
+from clickscape.cli.arguments import chosen_options, parse
 from tests.pipeline.logs import two_kinds
 
 GOOD = two_kinds().to_csv(index=False)
@@ -79,7 +79,7 @@ def test_the_command_and_its_files(line, command, files):
 
 def test_only_the_settings_given_are_passed_on():
     options = parse(["analyze", "a.csv", "--out", "o", "--no-pauses", "--min-events", "3"])
-    assert chosen_settings(options) == {"pauses": False, "min_events": 3}
+    assert chosen_options(options) == {"pauses": False, "min_events": 3}
 
 
 def test_the_command_line_starts_without_heavy_libraries():

@@ -5,14 +5,12 @@ from html import unescape
 import pytest
 from dash import dcc, html
 
+from clickscape.pipeline.analysis import Analysis
 from clickscape.cli import main
 from clickscape.dashboard.figures.theme import figure
 from clickscape.dashboard.report import document
 from clickscape.dashboard.report.markup import markup
 from clickscape.pipeline import InputError
-from clickscape.pipeline.analysis import results
-from clickscape.pipeline.analysis.cluster_notes import annotate
-from clickscape.pipeline.analysis.masking.run import HIDDEN_REASON, masked
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.ingest.choices import Choices
@@ -32,20 +30,19 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def run(folder):
+def analysis(folder):
     """The user has named a cluster, written a note, renamed an event and marked a visitor."""
     workspace = Workspace(folder / "workspace")
     dataset = workspace.add([folder / "log.csv"], Choices()).id
     workspace.notes(dataset).edit_event("Clicked “More”", "Read on", False)
-    run = workspace.run(dataset, Settings(k=3, projection="pca"))
-    complete(run, results.NEEDS)
-    annotate(run, run.notes, 0, HOSTILE, f"Ask {SCRAPER} why")
-    run.notes.mark("verdict", [SCRAPER], "suspicious")
-    return run
+    analysis = Analysis.of_dataset(workspace, dataset, Settings(k=3, projection="pca"))
+    analysis.annotations.name_cluster(0, HOSTILE, f"Ask {SCRAPER} why")
+    analysis.annotations.mark("verdict", [SCRAPER], "suspicious")
+    return analysis
 
 
 @pytest.fixture(scope="module")
-def write(folder, run):
+def write(folder, analysis):
     def written(*options):
         out = folder / "out" / "report.html"
         settings = ["--k", "3", "--projection", "pca", "--workspace", str(folder / "workspace")]
@@ -65,23 +62,23 @@ def body(report):
 
 
 def test_a_report_gives_nothing_away_unless_asked(report, write):
-    assert told(report) == set() and HIDDEN_REASON in report
+    assert told(report) == set()
     assert told(write("--real-ids")) == {"id"}
     assert told(write("--sensitive")) == {"topic"}
 
 
-def test_a_report_has_every_part_under_the_users_own_words(report, run):
-    alias, text = masked(run).ids.alias([SCRAPER])[SCRAPER], unescape(body(report))
+def test_a_report_has_every_part_under_the_users_own_words(report, analysis):
+    alias, text = analysis.redacted().ids[analysis.visitor(SCRAPER).row], unescape(body(report))
     for part in (
         HOSTILE,
         f"Ask {alias} why",
         "Read on",
-        "Hidden interests",
+        "Visitors of hidden pages",
         "Marked suspicious",
         "Everyone’s interests",
     ):
         assert part in text
-    assert run.workspace.ontology.about.name in text and "Simulated data" not in text
+    assert analysis.ontology.name in text and "Simulated data" not in text
     figures = [json.loads(each) for each in re.findall(r'application/json">(.*?)</script>', body(report))]
     kinds = [each["data"][0]["type"] for each in figures]
     assert (kinds[0], kinds.count("sankey"), text.count("Where they drop off")) == (
@@ -108,10 +105,11 @@ def test_a_report_never_overwrites_its_log(folder, capsys):
     assert "overwrite" in capsys.readouterr().err
 
 
-def test_masking_changes_no_result_and_takes_no_edit(run, report):
-    shown = masked(run.having(k=4))
-    assert (shown[stages.clusters] == run.having(k=4)[stages.clusters]).all()
-    assert shown.log.visitors.equals(masked(run).log.visitors) and list(shown.log.attributes) == ["plan"]
-    assert results.summary(masked(changed(run, without=(PATIENT,))))["visitors_excluded"] == 1
-    with pytest.raises(InputError, match="presenting"):
-        shown.notes.mark("verdict", [PATIENT], "fine")
+def test_the_command_lists_what_it_hides_and_prints_and_hides_more_when_asked(folder, write, capsys):
+    (folder / "out" / "report.html").unlink(missing_ok=True)
+    with pytest.raises(FileNotFoundError):
+        write("--preview")
+    hides, _, prints = capsys.readouterr().out.replace("\n  ", " ").partition("It prints")
+    assert "Diabetes diet" in hides and "Football league results" in prints and told(prints) == set()
+    assert "ootball" not in body(write("--hide", "football league results"))
+    assert main(["report", str(folder / "log.csv"), "--out", str(folder / "x.html"), "--hide", "Golf"]) == 2

@@ -6,16 +6,16 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.analysis import Analysis, open_log
+from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.behaviour.lexicon.build import build_lexicon
 from clickscape.pipeline.behaviour.outliers.score import fit_norms, ranked
 from clickscape.pipeline.engine.arrays import hashes
 from clickscape.pipeline.engine.run import Run
-from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.log.batches import BatchedLog
 from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.privacy.quotes import unquoted
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.workspace.folder import Workspace
 from tests.pipeline.ingest.reading import read_columns
 from tests.pipeline.logs import random_paths, visits
 
@@ -41,17 +41,18 @@ def batched_run_of(events, count, **settings):
     return replace(run_of(events, **settings), read=lambda: batched)
 
 
+def analysed(run, workspace=None):
+    return Analysis(Context(run, workspace))
+
+
+def analysis_of(events, **settings):
+    return analysed(run_of(events, **settings))
+
+
 def opener(folder, events):
-    """A function that opens the workspace anew, as a restart does, and gives a run on these events."""
+    """A function that opens the workspace anew, as a restart does, and gives an analysis of these events."""
     events.to_csv(folder / "events.csv", index=False)
-
-    def reopen(**settings):
-        run = Workspace(folder / "workspace").run_on_files(
-            [folder / "events.csv"], Choices(), Settings(projection="pca")
-        )
-        return changed(run, **settings)
-
-    return reopen
+    return partial(open_log, folder / "events.csv", workspace=folder / "workspace", projection="pca")
 
 
 def worded(events):

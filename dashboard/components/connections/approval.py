@@ -9,9 +9,8 @@ from dash import Dash, Input, Output, State, ctx, dcc, html, set_props
 from clickscape.dashboard.components.connections.ownership import own
 from clickscape.dashboard.components.states import notify
 from clickscape.dashboard.view import Services
+from clickscape.pipeline.analysis.interests import ROOT, is_sensitive, trail_of, within
 from clickscape.pipeline.interests.live import DEPTHS, App, Live, shared_part
-from clickscape.pipeline.interests.profiles.sensitive import is_sensitive
-from clickscape.pipeline.interests.profiles.tree import ROOT, trail_of, within
 from clickscape.pipeline.wording import counted, percent
 
 FIRST_DEPTH = 2

@@ -5,8 +5,8 @@ from dash import html
 from clickscape.dashboard.components.connections.parts import ANNOUNCED, action, entries, entry, moment
 from clickscape.dashboard.components.panel import panel
 from clickscape.dashboard.components.states import empty
+from clickscape.pipeline.analysis.interests import trail_of
 from clickscape.pipeline.interests.live import App, Consent
-from clickscape.pipeline.interests.profiles.tree import trail_of
 from clickscape.pipeline.wording import counted
 
 LISTED_READS = 30

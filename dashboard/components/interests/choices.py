@@ -9,31 +9,19 @@ from clickscape.dashboard.components.connections.ownership import own, owned
 from clickscape.dashboard.components.controls import choice, param
 from clickscape.dashboard.demo import add_demo_people
 from clickscape.dashboard.view import View
-from clickscape.pipeline.analysis.groups import cluster_groups
-from clickscape.pipeline.analysis.interests import (
-    EVERYONE,
-    HISTORY,
-    LIVE,
-    Subject,
-    find_subject,
-    for_profiles,
-    history_ids,
-    live_ids,
-)
-from clickscape.pipeline.analysis.masking.run import MaskedRun
-from clickscape.pipeline.behaviour.inputs import LogRun
-from clickscape.pipeline.interests.live.people import Person
+from clickscape.pipeline.analysis import Analysis
+from clickscape.pipeline.analysis.interests import EVERYONE, HISTORY, LIVE, Subject, live_ids
+from clickscape.pipeline.interests.live import Person
 from clickscape.pipeline.interests.profiles.lens import PERIODS, WEIGHTINGS, Lens, day
 
 NOBODY, DATES, SHOWN = "nobody", "dates", "shown"
 
 
-def profile_run(view: View) -> LogRun:
+def with_interests(view: View) -> Analysis:
     """The demo's people are simulated on first need, so that they never hold up the first map."""
     if view.dataset.simulated:
         add_demo_people(view.services.workspace)
-    store = view.services.workspace.profiles
-    return for_profiles(view.run, [store.history(source).id for source in history_ids(*_keys(view))])
+    return view.analysis.with_interests(*_keys(view))
 
 
 def live_people(view: View) -> list[Person]:
@@ -44,10 +32,8 @@ def live_people(view: View) -> list[Person]:
 def chosen_subjects(view: View) -> list[Subject]:
     """One, or two whose lifts are over each other."""
     live_people(view)
-    run, lens = profile_run(view), _lens(view)
-    subjects = [find_subject(run, key, lens) for key in _keys(view)]
-    if isinstance(run, MaskedRun):
-        subjects = [replace(each, name=run.alias(each.key)) if each.personal else each for each in subjects]
+    analysis, lens = with_interests(view), _lens(view)
+    subjects = [analysis.interests(key, lens) for key in _keys(view)]
     if len(subjects) == 1:
         return subjects
     pairs = zip(subjects, reversed(subjects), strict=True)
@@ -55,7 +41,7 @@ def chosen_subjects(view: View) -> list[Subject]:
 
 
 def controls(view: View, subjects: list[Subject]) -> html.Div:
-    options = {EVERYONE: "Everyone"} | {group.key: group.name for group in cluster_groups(view.run)}
+    options = {EVERYONE: "Everyone"} | {group.key: group.name for group in view.analysis.groups}
     options |= {LIVE + person.id: f"{person.name} (live)" for person in owned(view.services)}
     for kept in view.services.workspace.profiles.histories():
         options[HISTORY + kept.id] = f"{kept.name} (history)"
@@ -83,7 +69,7 @@ def _keys(view: View) -> list[str]:
 
 
 def _lens(view: View) -> Lens:
-    lens = Lens(view["weighting"] or "vote", sensitive=view["sensitive"] == SHOWN and not view.presenting)
+    lens = Lens(view["weighting"] or "vote", sensitive=view["sensitive"] == SHOWN)
     if view["period"] == DATES:
         return replace(lens, since=day(view["from"]), until=day(view["to"]))
     return replace(lens, period=view["period"] or "long")

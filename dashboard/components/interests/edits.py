@@ -10,13 +10,9 @@ from clickscape.dashboard.components.connections.ownership import own
 from clickscape.dashboard.components.panel import data
 from clickscape.dashboard.components.states import notify, redraw
 from clickscape.dashboard.view import Services
-from clickscape.pipeline.analysis.interests import LIVE
+from clickscape.pipeline.analysis.categories import search_categories
+from clickscape.pipeline.analysis.interests import LIVE, Correction, trail_of
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.interests.live.edits import Edits
-from clickscape.pipeline.interests.profiles.browsing import Correction
-from clickscape.pipeline.interests.profiles.picker import search_categories
-from clickscape.pipeline.interests.profiles.store import ProfileStore
-from clickscape.pipeline.interests.profiles.tree import trail_of
 
 FOUND = 30
 
@@ -57,7 +53,7 @@ def editor() -> list[Any]:
 def register(app: Dash, services: Services) -> None:
     store, ontology = services.workspace.profiles, services.workspace.ontology
 
-    def kept_in(source: str) -> tuple[ProfileStore | Edits, str]:
+    def kept_in(source: str) -> tuple[Any, str]:
         """Where a source's edits are kept, and its id there."""
         if source.startswith(LIVE):
             return services.workspace.live.edits, own(services, source.removeprefix(LIVE)).id

@@ -10,12 +10,10 @@ from clickscape.dashboard.components.panel import popover
 from clickscape.dashboard.components.states import go_to, notify
 from clickscape.dashboard.components.upload import streamed_upload
 from clickscape.dashboard.downloads import attachment
-from clickscape.dashboard.uploads import Uploads
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis.interests import HISTORY
+from clickscape.pipeline.analysis.categories import add_history
+from clickscape.pipeline.analysis.interests import HISTORY, to_json
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.interests.histories.read import History, read_history
-from clickscape.pipeline.interests.profiles.export import to_json
 from clickscape.pipeline.wording import counted, shortened
 
 MOST_MEGABYTES = 200  # years of heavy browsing fit in less
@@ -39,25 +37,24 @@ def delete_button(source: str) -> dmc.Popover:
     return _asking("Delete", warning, edit_button("Delete this history", "delete", source, kind="button primary"))
 
 
-def uploaded_history(uploads: Uploads, token: str) -> tuple[str, History]:
-    """Its name and its visits. The file is gone afterwards, read or refused."""
+def keep_history(services: Services, token: str) -> tuple[str, str, int]:
+    """See `add_history`. The file is gone afterwards, read or refused."""
     try:
-        file = uploads.files(token)[0]
+        file = services.uploads.files(token)[0]
         if file.stat().st_size > MOST_MEGABYTES * 10**6:
             raise InputError(f"{file.name} is over {MOST_MEGABYTES} MB. Use clickscape profile for it.")
-        return shortened(file.name, LONGEST_NAME), read_history(file)
+        return add_history(services.workspace, file, shortened(file.name, LONGEST_NAME))
     finally:
-        uploads.discard(token)
+        services.uploads.discard(token)
 
 
 def register(app: Dash, services: Services) -> None:
     @app.callback(Input("uploaded-history", "data"), State("url", "search"), prevent_initial_call=True)
     def add(token: str, search: str) -> None:
-        name, history = uploaded_history(services.uploads, token)
-        kept = services.workspace.profiles.add_history(name, history.visits)
-        skipped = f" Skipped {counted(history.skipped, 'row')}, such as redirects." if history.skipped else ""
-        notify(f"Added {kept.name}.{skipped}", "green")
-        go_to(services.view(search).link("/interests", whose=HISTORY + kept.id))
+        source, name, rows = keep_history(services, token)
+        skipped = f" Skipped {counted(rows, 'row')}, such as redirects." if rows else ""
+        notify(f"Added {name}.{skipped}", "green")
+        go_to(services.view(search).link("/interests", whose=HISTORY + source))
 
     @app.server.get("/download/profile.json")
     def download_profile() -> Response:

@@ -7,8 +7,7 @@ from dash import html
 
 from clickscape.dashboard.components.interests.edits import edit_button
 from clickscape.dashboard.components.panel import change_button, data
-from clickscape.pipeline.analysis.interests import Subject
-from clickscape.pipeline.interests.profiles.tree import trail_of
+from clickscape.pipeline.analysis.interests import Subject, trail_of
 from clickscape.pipeline.wording import counted, shortened
 
 LISTED, MORE, MOST = 6, 25, 200  # Dash spends a millisecond or more on each component
@@ -16,13 +15,15 @@ LONGEST = 160  # characters of a title or an address
 
 
 def page_list(pages: pd.DataFrame, subject: Subject, param: str, wanted: int | None) -> list[Any]:
-    """The URL's `param` holds the number of rows that are `wanted`."""
-    count = min(max(wanted or 0, LISTED), MOST)
+    """The URL's `param` holds the number of rows that are `wanted`. Pages that may not be named are counted."""
+    count, (pages, others) = min(max(wanted or 0, LISTED), MOST), subject.listed(pages)
     rows = html.Ul([_row(page, subject, param) for page in pages.head(count).itertuples()], className="pages")
+    why = "Beside one person, a page is named only if it is known to be harmless." if subject.is_one_person else ""
+    rest = html.P(f"{counted(others, 'page')} not shown. {why}", className="caption") if others else None
     if len(pages) <= count:
-        return [rows]
+        return [rows, rest]
     more = change_button("Show more", **{param: count + MORE}) if count < MOST else None
-    return [rows, html.Div([f"The first {count} of {len(pages):,} pages.", more], className="spread caption")]
+    return [rows, html.Div([f"The first {count} of {len(pages):,} pages.", more], className="spread caption"), rest]
 
 
 def grounds(score: float, terms: str) -> str:

@@ -7,8 +7,7 @@ from dash import html
 from clickscape.dashboard.components.interests.edits import edit_button
 from clickscape.dashboard.components.panel import change_button, data
 from clickscape.dashboard.figures.interests import lift_text, topic_colour
-from clickscape.pipeline.analysis.interests import LIVE, Subject
-from clickscape.pipeline.interests.profiles.tree import ROOT, lineage, name_of, trail_of
+from clickscape.pipeline.analysis.interests import LIVE, ROOT, Subject, lineage, name_of, trail_of
 from clickscape.pipeline.wording import percent
 
 NOTABLE_LIFT = 1.5  # below this, chance alone often makes the difference

@@ -10,9 +10,8 @@ from dash import Dash, Input, Output, html
 from clickscape.dashboard.components.interests.pages import grounds
 from clickscape.dashboard.components.panel import panel
 from clickscape.dashboard.view import Services
-from clickscape.pipeline.analysis.interests_api import classify
-from clickscape.pipeline.interests.ontology.about import About
-from clickscape.pipeline.interests.profiles.tree import trail_of
+from clickscape.pipeline.analysis.categories import About, classify
+from clickscape.pipeline.analysis.interests import trail_of
 
 LONGEST = 500_000  # characters; far more than any page needs to show its topic
 

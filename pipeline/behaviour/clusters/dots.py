@@ -5,13 +5,10 @@ import pandas as pd
 
 from clickscape.pipeline.engine.arrays import first_of_each
 
-MOST_DOTS = 8000  # more add little to the picture, and slow a browser without a graphics card
 FEWEST_PER_GROUP = 200
 
 
-def dots(
-    coordinates: np.ndarray, groups: np.ndarray, order: np.ndarray, keep: np.ndarray, most: int = MOST_DOTS
-) -> pd.DataFrame:
+def dots(coordinates: np.ndarray, groups: np.ndarray, order: np.ndarray, keep: np.ndarray, most: int) -> pd.DataFrame:
     """member (a row of the cohort), x, y, group, and how many visitors of that group are `alike` at that point.
 
     Past `most` dots it is a sample of each group, small ones favoured, that always holds the members in `keep`.
@@ -41,3 +38,15 @@ def label_positions(coordinates: np.ndarray, groups: np.ndarray) -> pd.DataFrame
         near = (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2 < reach**2
         found[group] = own[near[near.sum(axis=1).argmax()]].mean(axis=0)
     return pd.DataFrame.from_dict(found, orient="index", columns=["x", "y"])
+
+
+def inside(points: np.ndarray, polygon: np.ndarray) -> np.ndarray:
+    """The rows of the points inside a polygon: a ray from such a point crosses an odd number of edges."""
+    x, y = points.T
+    (left, bottom), (right, top) = polygon.min(axis=0), polygon.max(axis=0)
+    near = np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
+    x, y, odd = x[near], y[near], np.zeros(len(near), bool)
+    for (x0, y0), (x1, y1) in zip(polygon, np.roll(polygon, 1, axis=0), strict=True):
+        if y0 != y1:
+            odd ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
+    return near[odd]

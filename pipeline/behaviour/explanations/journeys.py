@@ -18,12 +18,12 @@ FEWEST_EXITS = 5  # with fewer, a standard error means little
 class Journeys:
     sessions: int
     flows: pd.DataFrame  # step (of the source, from 0), source, target, sessions
-    entries: pd.Series  # the share of sessions, by page, largest first
-    exits: pd.Series
+    entries: pd.DataFrame  # stop, share (of the sessions that begin there), the largest first
+    exits: pd.DataFrame  # the same for where they end
 
 
 def journeys(log: EventLog, lexicon: Lexicon, rows: np.ndarray, steps: int) -> Journeys:
-    """Rows past the log's own are left out."""
+    """The first `steps` stops of the sessions of the visitors in `rows`. Rows that the log lacks are left out."""
     names, stop, starts, ends = _walks(log, lexicon, rows)
     places = lexicon.places if _by_page(lexicon) else None
     columns = []
@@ -39,7 +39,7 @@ def journeys(log: EventLog, lexicon: Lexicon, rows: np.ndarray, steps: int) -> J
     return Journeys(
         len(starts),
         flows.dropna().value_counts().rename("sessions").reset_index(),
-        *(pd.Series(names[stop[where]], dtype="str").value_counts(normalize=True) for where in (starts, ends - 1)),
+        *(_shares(names[stop[where]]) for where in (starts, ends - 1)),
     )
 
 
@@ -61,6 +61,20 @@ def drop_offs(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> pd.DataFrame
     return table[["stop", "here", "elsewhere"]]
 
 
+def stop_names(lexicon: Lexicon) -> list[str]:
+    """All that a stop of a journey can be called."""
+    return [*_names(lexicon), *(lexicon.places["topic"] + " pages"), OTHER, LEFT]
+
+
+def _names(lexicon: Lexicon) -> np.ndarray:
+    names = (lexicon.places["name"] if _by_page(lexicon) else lexicon.actions["deed"]).to_numpy(object)
+    return np.where(pd.Index(names).isin([OTHER, LEFT]), "“" + names + "”", names)  # a page may be called so too
+
+
+def _shares(stops: np.ndarray) -> pd.DataFrame:
+    return pd.Series(stops, dtype="str", name="stop").value_counts(normalize=True).reset_index(name="share")
+
+
 def _by_page(lexicon: Lexicon) -> bool:
     """A stop is a page; on a site of one page, or none, it is an event."""
     return bool((~lexicon.places["folder"]).sum() > 1)
@@ -69,14 +83,12 @@ def _by_page(lexicon: Lexicon) -> bool:
 def _walks(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """The stops' names, every session's stops in one array without reloads, and where each starts and ends in it."""
     own, by_page = log.of(rows[rows < len(log.visitors)]), _by_page(lexicon)
-    names = (lexicon.places["name"] if by_page else lexicon.actions["deed"]).to_numpy(object)
-    names = np.where(pd.Index(names).isin([OTHER, LEFT]), "“" + names + "”", names)  # a page may be called so too
     stop, session = (lexicon.page_of if by_page else lexicon.action_of)[own.code], np.cumsum(own.opens_session)
     stop, session = stop[stop >= 0], session[stop >= 0]
     moved = (np.diff(stop, prepend=-1) != 0) | (np.diff(session, prepend=0) != 0)
     stop, session = stop[moved], session[moved]
     starts = np.flatnonzero(np.diff(session, prepend=0))
-    return names, stop, starts, np.append(starts[1:], len(stop))[: len(starts)]
+    return _names(lexicon), stop, starts, np.append(starts[1:], len(stop))[: len(starts)]
 
 
 def _commonest(stops: np.ndarray, names: np.ndarray, places: pd.DataFrame | None) -> np.ndarray:

@@ -13,7 +13,6 @@ from clickscape.pipeline.behaviour.explanations.patterns import Patterns, find_p
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.stages import (
-    clusters,
     cohort,
     each_named,
     lexicon,
@@ -28,13 +27,13 @@ from clickscape.pipeline.ingest.log.events import EventLog
 
 @stage(sample, lexicon, sample_order, step="Finding patterns")
 def patterns(run: LogRun) -> Patterns:
-    """Of the cohort's first members, who are in the sample."""
+    """The patterns of those members of the cohort who are in the sample."""
     return find_patterns(run[sample], run[lexicon], run[cohort].rows[: len(run[sample_order])])
 
 
 @stage(lexicon_extender, lexicon, step="Measuring visits")
 def measures(run: LogRun) -> tuple[pd.DataFrame, sparse.csr_array]:
-    """The habit table, and (visitors, the sample's actions) who did what."""
+    """Every visitor's habit table, and a matrix of (visitors, the sample's actions) that says who did what."""
     tables, deeds = zip(*each_named(run, partial(_measured, len(run[lexicon].actions))), strict=True)
     return pd.concat(tables, ignore_index=True), stacked(deeds)
 
@@ -44,20 +43,14 @@ def habits(run: LogRun) -> pd.DataFrame:
     return run[measures][0]
 
 
-@stage(patterns, habits, cohort, clusters)
-def names(run: LogRun) -> list[str]:
-    """Each cluster's name, before any user has changed it."""
-    return names_of(run, np.arange(len(run[clusters])), run[clusters])
-
-
-def names_of(run: LogRun, members: np.ndarray, parts: np.ndarray) -> list[str]:
+def names_of(run: LogRun, found: Patterns, members: np.ndarray, parts: np.ndarray) -> list[str]:
     """Names that tell the parts of some members of the cohort from each other."""
     if not parts.any():
         return ["All visitors"]
     inside = [parts == part for part in range(parts.max() + 1)]
     one_page = run[habits]["pages"].to_numpy()[run[cohort].rows[members]] == 1
     return name_groups(
-        [contrast(run[patterns], members[part], members[~part]) for part in inside],
+        [contrast(found, members[part], members[~part]) for part in inside],
         [one_page[part].mean() * (not one_page.all()) for part in inside],
     )
 

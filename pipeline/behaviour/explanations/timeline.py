@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
-from clickscape.pipeline.behaviour.outliers.rage import rage_clicks
 from clickscape.pipeline.ingest.log.events import SECOND, EventLog
 
 
-def timeline(own: EventLog, lexicon: Lexicon) -> pd.DataFrame:
+def timeline(own: EventLog, lexicon: Lexicon, raging: np.ndarray) -> pd.DataFrame:
     """A line for each run of one event at one URL within a session, of a log of one visitor.
+
+    `raging` says of each event whether it is a rage click.
 
     Columns: first, stop (its positions among the visitor's events), repeats, session (from 1), time, pause (seconds
     since the line before in the session), seconds (that the run took), url, page (its label,
@@ -32,6 +33,6 @@ def timeline(own: EventLog, lexicon: Lexicon) -> pd.DataFrame:
             "page": np.append(lexicon.places["label"], "")[lexicon.page_of[own.code[first]]],
             **{name: lexicon.actions[name].array.take(action[first]) for name in ("type", "deed")},
             "arrives": arrives[first],
-            "rage": np.diff(np.cumsum(np.append(0, rage_clicks(own, lexicon)))[np.append(first, len(action))]) > 0,
+            "rage": np.diff(np.cumsum(np.append(0, raging))[np.append(first, len(action))]) > 0,
         }
     )

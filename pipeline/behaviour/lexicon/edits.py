@@ -14,9 +14,13 @@ def without_ignored(log: EventLog, whole: Lexicon, ignored: tuple[str, ...]) -> 
     return log.where(~words.actions["text"].isin(ignored).to_numpy()[words.action_of][log.code])
 
 
-def with_new_names(lexicon: Lexicon, whole: Lexicon, renamed: tuple[tuple[str, str], ...]) -> Lexicon:
-    """Both are for one catalog. Events that get the same name become one."""
-    given = whole.actions["text"].map(dict(renamed)).astype("str").take(whole.action_of)
+def new_names(whole: Lexicon, renamed: tuple[tuple[str, str], ...]) -> pd.Series:
+    """The user's name for each row of a lexicon's catalog. It is missing where they gave none."""
+    return whole.actions["text"].map(dict(renamed)).astype("str").take(whole.action_of).reset_index(drop=True)
+
+
+def with_new_names(lexicon: Lexicon, given: pd.Series) -> Lexicon:
+    """The lexicon under the names that `new_names` gives. Events that get the same name become one."""
     actions = under_names(lexicon.actions, given.groupby(lexicon.action_of).first())
     joined = pd.factorize(actions["text"])[0].astype(np.int32)
     events = np.bincount(joined, actions["events"]).astype(np.int64)

@@ -26,13 +26,12 @@ from clickscape.pipeline.behaviour.stages import (
 from clickscape.pipeline.engine.arrays import stacked
 from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.ingest.log.events import EventLog
-from clickscape.pipeline.privacy.quotes import unquoted
 from clickscape.pipeline.settings import RECOMMENDED
 
 
 @dataclass(frozen=True, eq=False)
 class OutlierModel:
-    """A row for each visitor of the log."""
+    """The norms that were learned from the sample, and a row of scores and stretches for each visitor of the log."""
 
     norms: Norms
     scores: pd.DataFrame  # yet to be `ranked`
@@ -49,8 +48,8 @@ def outlier_model(run: LogRun) -> OutlierModel:
 
 @stage(outlier_model)
 def signals(run: LogRun) -> pd.DataFrame:
-    table = ranked(run[outlier_model].scores)
-    return table.assign(reason=unquoted(table["reason"]))
+    """The default score of every visitor of the log: see `ranked`."""
+    return ranked(run[outlier_model].scores)
 
 
 @stage(signals, vectors, clusters, cohort, settings="outlier_score")

@@ -4,7 +4,7 @@ import pytest
 
 from clickscape.dashboard.app import create_app
 from clickscape.dashboard.view import Services
-from clickscape.pipeline.analysis import newcomers as scoring
+from clickscape.pipeline.analysis import Need
 from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
@@ -19,7 +19,7 @@ def services(tmp_path_factory):
     shop_log().to_csv(folder / "shop.csv", index=False)
     workspace = Workspace(folder / "workspace")
     dataset = workspace.add([folder / "shop.csv"], Choices())
-    complete(workspace.run(dataset.id, Settings()), scoring.NEEDS)
+    complete(workspace.run(dataset.id, Settings()), Need.CLUSTERS.value)
     with closing(Jobs(workspace.folder)) as jobs:
         yield Services(workspace, jobs, dataset)
 

@@ -1,29 +1,20 @@
 """A log in several batches, of which only the first is the sample, against the same log in one."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from clickscape.pipeline import InputError
-from clickscape.pipeline.analysis import inventory, results
-from clickscape.pipeline.analysis.groups import cluster_groups, did, parts_of
-from clickscape.pipeline.analysis.interests import find_subject, for_profiles
-from clickscape.pipeline.analysis.outliers import ranking
-from clickscape.pipeline.analysis.visitors import row_of
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.evaluation.sample import sample_run
 from clickscape.pipeline.behaviour.explanations.stages import habits, patterns
-from clickscape.pipeline.behaviour.explanations.timeline import timeline
 from clickscape.pipeline.behaviour.labels.known import labels_of
 from clickscape.pipeline.behaviour.labels.prediction import label_table
-from clickscape.pipeline.interests.profiles.lens import Lens
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import simulate
 from tests.pipeline.logs import two_kinds, visits
-from tests.pipeline.runs import batched_run_of, changed, run_of, wordy_kinds
+from tests.pipeline.runs import analysed, batched_run_of, changed, run_of, wordy_kinds
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -53,14 +44,14 @@ def by_visitor(run, table):
 
 
 def test_everyone_is_clustered_much_as_in_one_batch(whole, batched):
-    first, second = (by_visitor(run, results.visitor_table(run)) for run in (whole, batched))
+    first, second = (by_visitor(run, analysed(run).visitors) for run in (whole, batched))
     assert batched[stages.sampled] == 500
     assert (first["cluster"] < 0).equals(second["cluster"] < 0)
     assert adjusted_rand_score(first["cluster"], second["cluster"]) > 0.7
 
 
 def test_oddities_outside_the_sample_are_found_and_explained(simulation, batched):
-    table = results.visitor_table(batched).iloc[500:].merge(simulation.truth)
+    table = analysed(batched).visitors.iloc[500:].merge(simulation.truth)
     planted = table[table["oddity"] != ""]
     assert (planted["outlier_score"] >= 1).mean() >= 0.8
     assert (table["outlier_score"] >= 1).mean() < 0.03
@@ -68,18 +59,18 @@ def test_oddities_outside_the_sample_are_found_and_explained(simulation, batched
 
 
 def test_the_sample_is_owned_up_to(whole, batched):
-    told = [" ".join(results.remarks(results.summary(run))) for run in (whole, batched)]
+    told = [" ".join(analysed(run).remarks) for run in (whole, batched)]
     assert ["a random 500" in words for words in told] == [False, True]
 
 
 def test_counts_are_exact(whole, batched):
     pd.testing.assert_frame_equal(*(by_visitor(run, run[habits]) for run in (whole, batched)))
-    assert by_visitor(whole, did(whole, "Viewed “Pricing”")).equals(
-        by_visitor(batched, did(batched, "Viewed “Pricing”"))
-    )
-    assert inventory.event_table(batched)["events"].sum() == whole.log.events
+    doers = [set(analysed(run).events.visitors("Viewed “Pricing”")["visitor"]) for run in (whole, batched)]
+    assert doers[0] == doers[1]
+    assert analysed(batched).inventory.event_table()["events"].sum() == whole.log.events
     pages = [
-        run[inventory.template_table].set_index("path")[["urls", "events"]].sort_index() for run in (whole, batched)
+        analysed(run).inventory.template_table().set_index("path")[["urls", "events"]].sort_index()
+        for run in (whole, batched)
     ]
     pd.testing.assert_frame_equal(*pages)
 
@@ -97,23 +88,23 @@ def test_what_the_sample_never_had_is_named_and_can_be_renamed():
     events.loc[events.index[events["visitor"] == last][-1], "url"] = "/rare"
     run = batched_run_of(events, 2)
     assert "Viewed /rare" not in set(run[stages.lexicon].actions["text"])
-    assert timeline(*stages.visit_of(run, 9))["deed"].tolist() == ["Viewed /a", "Viewed /rare"]
+    assert analysed(run).visitor(last).timeline()["deed"].tolist() == ["Viewed /a", "Viewed /rare"]
     renamed = changed(run, renamed=(("Viewed /rare", "Got lost"),))
-    assert timeline(*stages.visit_of(renamed, 9))["deed"].tolist() == ["Viewed /a", "Got lost"]
+    assert analysed(renamed).visitor(last).timeline()["deed"].tolist() == ["Viewed /a", "Got lost"]
 
 
 def test_parts_and_likeness_cover_visitors_outside_the_sample(batched):
-    cluster = cluster_groups(batched)[0]
-    assert sorted(np.concatenate([part.members for part in parts_of(batched, cluster)])) == cluster.members.tolist()
-    assert ranking(batched, 1499).index[0] == 1499
+    cluster = analysed(batched).groups[0]
+    assert sorted(np.concatenate([part.members for part in cluster.parts()])) == cluster.members.tolist()
+    assert analysed(batched).outliers.ranking(batched.log.visitors[1499]).index[0] == 1499
 
 
 def test_a_visitor_outside_the_sample_has_their_own_interests(whole, batched, tmp_path):
     visitor, workspace = batched.log.visitors[1000 + batched.log.lengths[1000:].argmax()], Workspace(tmp_path)
-    runs = (for_profiles(replace(run, workspace=workspace)) for run in (whole, batched))
-    first, second = (find_subject(run, f"visitor:{visitor}", Lens()).profile for run in runs)
+    analyses = (analysed(run, workspace).with_interests() for run in (whole, batched))
+    first, second = (each.interests(f"visitor:{visitor}").profile for each in analyses)
     assert first.visits == second.visits > 0
-    assert row_of(batched, visitor) >= 500
+    assert analysed(batched).visitor(visitor).row >= 500
 
 
 @pytest.mark.parametrize("method", ["recommended", "propagation", "tags"])
@@ -127,7 +118,7 @@ def test_labels_spread_across_batches(method):
 @pytest.mark.parametrize(("model", "scheme"), [("binary", "C"), ("FB-1-2", "C"), ("FB-1/8", "E"), ("NN-8", "C")])
 def test_every_model_is_applied_to_the_later_batches(model, scheme):
     run = batched_run_of(wordy_kinds(), 2, model=model, scheme=scheme, url_clusters=100, k=3)
-    found = by_visitor(run, results.visitor_table(run))["cluster"]
+    found = by_visitor(run, analysed(run).visitors)["cluster"]
     assert adjusted_rand_score([0] * 60 + [1] * 40 + [2] * 25, found) > 0.9
 
 
@@ -136,7 +127,7 @@ def test_a_filter_may_empty_a_batch(emptied):
     events = two_kinds()
     gone = events["visitor"].isin(batched_run_of(events, 3).log.batches[emptied].load().visitors)
     run = batched_run_of(events.assign(url=events["url"].mask(gone, "/gone")), 3, exclude="gone", k=2)
-    found = results.Analysis.of(run).visitors
+    found = analysed(run).visitors
     assert set(found["visitor"][found["cluster"] < 0]) == set(events["visitor"][gone])
 
 

@@ -1,8 +1,6 @@
 import pandas as pd
 import pytest
 
-from clickscape.pipeline.analysis.cluster_notes import annotate, named_clusters
-from clickscape.pipeline.analysis.results import Analysis, visitor_table
 from tests.pipeline.runs import opener, rows_of, three_kinds
 
 SMALLEST = [f"v{number:04}" for number in range(100, 125)]
@@ -16,12 +14,18 @@ def reopen(tmp_path):
     return reopen
 
 
-def write(run, cluster, name, note):
-    annotate(run, run.notes, cluster, name, note)
+def write(analysis, cluster, name, note):
+    analysis.annotations.name_cluster(cluster, name, note)
 
 
-def called(run, name):
-    return visitor_table(run).query("cluster_name == @name")["visitor"].tolist()
+def named_clusters(analysis):
+    return pd.DataFrame(
+        [(group.name, group.note, group.found_name) for group in analysis.groups], None, ["name", "note", "found"]
+    )
+
+
+def called(analysis, name):
+    return analysis.visitors.query("cluster_name == @name")["visitor"].tolist()
 
 
 @pytest.mark.parametrize("settings", [{"k": 3}, {"k": 4}, {"k": 3, "model": "FB-1"}], ids=str)
@@ -30,9 +34,9 @@ def test_a_name_follows_its_visitors_after_a_restart(reopen, settings):
 
 
 def test_a_name_follows_its_visitors_to_another_cluster_number(reopen):
-    run = reopen(k=3, without=[f"v{number:04}" for number in range(45)])
-    assert rows_of(named_clusters(run), "name", "note")[1] == ("Night owls", "Ask sales")
-    assert called(run, "Night owls") == SMALLEST
+    analysis = reopen(k=3, without=[f"v{number:04}" for number in range(45)])
+    assert rows_of(named_clusters(analysis), "name", "note")[1] == ("Night owls", "Ask sales")
+    assert called(analysis, "Night owls") == SMALLEST
 
 
 def test_a_name_does_not_pass_to_a_cluster_that_swallows_its_visitors(reopen):
@@ -55,7 +59,7 @@ def test_renaming_a_loose_match_leaves_the_first_cluster_its_name(reopen):
 
 
 def test_names_and_notes_reach_the_exports(reopen, tmp_path):
-    Analysis.of(reopen(k=3)).write(tmp_path)
+    reopen(k=3).write(tmp_path)
     visitors, clusters = (pd.read_csv(tmp_path / name) for name in ("visitors.csv", "clusters.csv"))
     assert visitors.query("cluster_name == 'Night owls'")["visitor"].tolist() == SMALLEST
     assert rows_of(clusters, "cluster_name", "visitors", "note")[2] == ("Night owls", 25, "Ask sales")

@@ -3,17 +3,9 @@
 import numpy as np
 import pytest
 
-from clickscape.pipeline.analysis.groups import cluster_groups, everyone_else, find_group, parts_of
-from clickscape.pipeline.analysis.outliers import ranking
-from clickscape.pipeline.analysis.portrait import Portrait
-from clickscape.pipeline.analysis.results import Analysis, remarks
-from clickscape.pipeline.analysis.visitors import similar
-from clickscape.pipeline.behaviour import stages
-from clickscape.pipeline.behaviour.clusters.dots import dots, label_positions
-from clickscape.pipeline.behaviour.explanations.journeys import journeys
-from clickscape.pipeline.behaviour.explanations.timeline import timeline
+from clickscape.pipeline.workspace.folder import Workspace
 from tests.pipeline.logs import two_kinds, visits
-from tests.pipeline.runs import run_of
+from tests.pipeline.runs import analysed, run_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -37,43 +29,50 @@ def run(request):
     return run_of(events, **settings)
 
 
-def test_the_exports_account_for_every_visitor(run, tmp_path):
-    analysis = Analysis.of(run)
+@pytest.fixture(scope="module", params=["plain", "redacted"])
+def analysis(run, request):
+    found = analysed(run, Workspace())
+    return found.redacted() if request.param == "redacted" else found
+
+
+def test_the_exports_account_for_every_visitor(analysis, tmp_path):
     analysis.write(tmp_path)
-    remarks(analysis.summary)
+    assert "<table>" in analysis._repr_html_()
     assert analysis.clusters["cluster_name"].is_unique
     assert analysis.clusters["visitors"].sum() + analysis.summary["visitors_set_aside"] == len(analysis.visitors)
 
 
-def test_groups_have_portraits_and_journeys(run):
-    commonest = run[stages.lexicon].actions.nlargest(1, "events")["text"].item()
-    for group in (*cluster_groups(run)[:2], find_group(run, f"did:{commonest}")):
-        portrait = Portrait(run, group, everyone_else(run, group))
+def test_groups_have_portraits_and_journeys(analysis):
+    (commonest,) = analysis.inventory.commonest_events(1)
+    selections = [] if analysis.privacy_remarks else [analysis.group(f"did:{commonest}")]
+    for group in (*analysis.groups[:2], *selections):
+        portrait = analysis.portrait(group)
         for side in (portrait, portrait.reverse):
             assert side.patterns(3, more=False, sequences=True)["here"].between(0, 1).all()
             assert side.attributes()["here"].between(0, 1).all()
-            assert (side.habits["events"] > 0) == bool(len(side.rows))
-            assert set(side.central(3)) <= set(side.rows)
-            found = journeys(run[stages.sample], run[stages.lexicon], side.rows, steps=4)
-            assert found.flows.query("step == 0")["sessions"].sum() == found.sessions
+            assert (side.habits["events"] > 0) == bool(side.group.size)
+            assert set(side.central(3).index) <= set(side.group.rows)
+            assert side.journeys().flows.query("step == 0")["sessions"].sum() == side.journeys().sessions
+            assert not side.mostly_hidden
 
 
-def test_the_parts_of_a_cluster_make_it_up(run):
-    for group in cluster_groups(run)[:2]:
-        assert sum(len(part.members) for part in parts_of(run, group)) in (0, len(group.members))
+def test_the_parts_of_a_cluster_make_it_up(analysis):
+    for group in analysis.groups[:2]:
+        assert sum(part.size for part in group.parts()) in (0, group.size)
 
 
-def test_visitors_have_timelines_and_likes(run):
-    log = run[stages.sample]
-    for row in (0, len(log.visitors) - 1):
-        assert timeline(*stages.visit_of(run, row))["repeats"].sum() == log.lengths[row]
-        assert row not in similar(run, row, 3).index
-        assert ranking(run, row).index[0] == row
-    assert ranking(run)["rank"].is_monotonic_increasing
+def test_visitors_have_timelines_and_likes(analysis):
+    for row in (0, len(analysis.ids) - 1):
+        visitor = analysis.visitor(analysis.ids[row])
+        lines = visitor.timeline()
+        assert (lines["stop"] - lines["first"]).sum() == analysis.inventory.lengths[row]
+        assert row not in visitor.similar(3).index
+        assert analysis.outliers.ranking(visitor.id).index[0] == row
+    assert analysis.outliers.ranking()["rank"].is_monotonic_increasing
 
 
-def test_every_cluster_is_on_the_map(run):
-    places, clusters = run[stages.coordinates], run[stages.clusters]
-    assert dots(places, clusters, run[stages.cohort].order, np.array([0]))["alike"].sum() == len(clusters)
-    if run.settings.projection != "none":
-        assert np.isfinite(label_positions(places, clusters)).all(axis=None)
+def test_every_cluster_is_on_the_map(analysis):
+    clusters = analysis.map.clusters
+    assert analysis.map.dots(clusters, 100)["alike"].sum() == len(clusters)
+    if analysis.settings.projection != "none":
+        assert np.isfinite(analysis.map.labels()[["x", "y"]]).all(axis=None)

@@ -18,7 +18,7 @@ def site():
 
 @pytest.mark.parametrize("kind", FIELDS.values())
 def test_form_analogies_find_the_button_and_untrained_vectors_do_not(site, kind):
-    space = site.run[event_space]
+    space = site._context.run[event_space]
     assert np.mean(answer_ranks(space, space.vectors, DEMO_SITE, kind) <= 3) >= 0.8
     assert np.mean(answer_ranks(space, untrained(space), DEMO_SITE, kind) <= 3) < 0.1
 

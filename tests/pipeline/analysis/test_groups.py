@@ -1,19 +1,17 @@
+import re
+
 import numpy as np
 import pytest
 
-from clickscape.pipeline.analysis.groups import everyone_else, find_group, parts_of, split_of
-from clickscape.pipeline.analysis.portrait import Portrait
-from clickscape.pipeline.analysis.visitors import row_of, search, similar
-from clickscape.pipeline.behaviour.explanations.stages import patterns
 from clickscape.pipeline.behaviour.stages import coordinates
 from clickscape.pipeline.errors import InputError
 from tests.pipeline.logs import random_paths, two_kinds, visits
-from tests.pipeline.runs import changed, rows_of, run_of
+from tests.pipeline.runs import analysed, analysis_of, changed, rows_of, run_of
 
 
 @pytest.fixture(scope="module")
-def run():
-    return run_of(two_kinds(), k=2)
+def analysis():
+    return analysis_of(two_kinds(), k=2)
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +21,7 @@ def grid():
     run.cache.fetch(
         run.key(coordinates), lambda: np.array([(x, y) for y in range(3) for x in range(3)], float), store=False
     )
-    return run
+    return analysed(run)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +35,7 @@ def grid():
     ids=["square", "clockwise", "horseshoe", "corners level with dots"],
 )
 def test_a_lasso_holds_the_dots_inside_it(grid, corners, inside):
-    assert find_group(grid, f"lasso:{corners}").members.tolist() == inside
+    assert grid.group(f"lasso:{corners}").members.tolist() == inside
 
 
 @pytest.mark.filterwarnings("error")
@@ -57,25 +55,25 @@ def test_a_lasso_holds_the_dots_inside_it(grid, corners, inside):
         "lasso:0,0,inf,inf,nan,1",
     ],
 )
-def test_a_key_of_no_group_is_explained(run, key):
+def test_a_key_of_no_group_is_explained(analysis, key):
     with pytest.raises(InputError):
-        find_group(run, key)
+        analysis.group(key)
 
 
 def test_those_who_did_an_event_are_found_though_others_are_set_aside():
-    run = run_of(visits("a", "a b", "b c", "c a", gap=5), min_events=2)
-    group = find_group(run, "did:Viewed /a")
-    assert Portrait(run, group, everyone_else(run, group)).rows.tolist() == [1, 3]
+    analysis = analysis_of(visits("a", "a b", "b c", "c a", gap=5), min_events=2)
+    group = analysis.group("did:Viewed /a")
+    assert group.rows.tolist() == [1, 3]
 
 
 def test_a_split_finds_subgroups_under_what_they_share():
     shared = "hub desk hub desk hub desk "
     paths = [shared + path for path in (*random_paths(30, "abc"), *random_paths(20, "def"))]
-    run = run_of(visits(*paths, *random_paths(30, "uvwxyz"), gap=5), k=2)
-    cluster = find_group(run, "0")
-    assert "Viewed /hub" in set(run[patterns].table["text"][split_of(run, cluster).pruned])
-    assert [part.members.tolist() for part in parts_of(run, cluster)] == [list(range(30)), list(range(30, 50))]
-    assert find_group(run, "0.1").members.tolist() == list(range(30, 50))
+    analysis = analysis_of(visits(*paths, *random_paths(30, "uvwxyz"), gap=5), k=2)
+    cluster = analysis.group("0")
+    assert re.search("hub|desk", cluster.pruned_patterns()[1])
+    assert [part.members.tolist() for part in cluster.parts()] == [list(range(30)), list(range(30, 50))]
+    assert analysis.group("0.1").members.tolist() == list(range(30, 50))
 
 
 def test_a_split_follows_a_renamed_event():
@@ -83,41 +81,41 @@ def test_a_split_follows_a_renamed_event():
     events = visits(*paths, *random_paths(30, "uvwxyz"), gap=5).rename(columns={"url": "event"})
     renamed = tuple((f"Did /{letter}", f"Chose {letter}") for letter in "abcdef")
     run = run_of(events, k=2)
-    parts_of(run, find_group(run, "0"))
-    after = changed(run, renamed=renamed)
-    assert all("Chose" in part.name for part in parts_of(after, find_group(after, "0")))
+    analysed(run).group("0").parts()
+    after = analysed(changed(run, renamed=renamed))
+    assert all("Chose" in part.name for part in after.group("0").parts())
 
 
 def test_identical_visitors_cannot_be_split():
-    run = run_of(visits(*["a b"] * 30, *["x y"] * 25, gap=5), k=2)
-    assert parts_of(run, find_group(run, "0")) == []
+    analysis = analysis_of(visits(*["a b"] * 30, *["x y"] * 25, gap=5), k=2)
+    assert analysis.group("0").parts() == []
 
 
 def test_a_portrait_tells_what_is_done_more_from_what_is_done_less():
-    run = run_of(visits(*["a"] * 30, *["x"] * 20), k=2)
-    portrait = Portrait(run, find_group(run, "0"), find_group(run, "1"))
+    analysis = analysis_of(visits(*["a"] * 30, *["x"] * 20), k=2)
+    portrait = analysis.portrait(analysis.group("0"), analysis.group("1"))
     assert rows_of(portrait.patterns(3), "text", "here", "elsewhere") == [("Viewed /a", 1, 0)]
     assert rows_of(portrait.patterns(3, more=False), "text", "here", "elsewhere") == [("Viewed /x", 0, 1)]
 
 
 def test_a_portrait_compares_attributes():
-    run = run_of(visits(*"aaaaxx").assign(device=["phone"] * 3 + ["desk", "desk", "phone"]), k=2)
-    table = Portrait(run, find_group(run, "0"), find_group(run, "1")).attributes()
+    analysis = analysis_of(visits(*"aaaaxx").assign(device=["phone"] * 3 + ["desk", "desk", "phone"]), k=2)
+    table = analysis.portrait(analysis.group("0"), analysis.group("1")).attributes()
     assert rows_of(table, *table) == [("device", "phone", 0.75, 0.5), ("device", "desk", 0.25, 0.5)]
 
 
-def test_similar_visitors_are_others_of_the_same_kind(run):
-    found = similar(run, 35, 5)
+def test_similar_visitors_are_others_of_the_same_kind(analysis):
+    found = analysis.visitor("v0035").similar(5)["cosine"]
     assert len(found) == 5
     assert set(found.index) <= set(range(30, 50)) - {35}
     assert found.is_monotonic_decreasing
 
 
-def test_a_search_ignores_case_and_is_no_regular_expression(run):
-    assert search(run, "V004", 2) == ["v0040", "v0041"]
-    assert search(run, ".*(", 2) == []
+def test_a_search_ignores_case_and_is_no_regular_expression(analysis):
+    assert analysis.find_visitors("V004", 2) == ["v0040", "v0041"]
+    assert analysis.find_visitors(".*(", 2) == []
 
 
-def test_an_unknown_visitor_is_explained(run):
+def test_an_unknown_visitor_is_explained(analysis):
     with pytest.raises(InputError, match="no visitor"):
-        row_of(run, "nobody")
+        analysis.visitor("nobody")

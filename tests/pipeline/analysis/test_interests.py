@@ -6,15 +6,15 @@ import pytest
 
 from clickscape.cli import main
 from clickscape.pipeline import classify, profile
-from clickscape.pipeline.analysis.interests import find_subject, for_profiles
+from clickscape.pipeline.analysis import Need
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.histories.read import read_history
 from clickscape.pipeline.interests.profiles.browsing import Correction
 from clickscape.pipeline.interests.profiles.lens import Lens
-from clickscape.pipeline.interests.profiles.stages import histories, site_pages
+from clickscape.pipeline.interests.profiles.stages import site_pages, taxonomy
 from clickscape.pipeline.workspace.folder import Workspace
 from tests.pipeline.logs import visits
-from tests.pipeline.runs import opener
+from tests.pipeline.runs import opener, run_of
 
 SOCCER, STARS = "soccer-league-goals", "telescope-galaxy-astronomy"
 HISTORY = pd.DataFrame(
@@ -38,33 +38,37 @@ def history(tmp_path):
     return tmp_path / "history.csv"
 
 
-def topics(run, key, column="share"):
-    tree = find_subject(for_profiles(run), key, Lens("count")).profile.tree
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path / "workspace")
+
+
+def topics(analysis, key, column="share"):
+    tree = analysis.with_interests().interests(key, Lens("count")).profile.tree
     return tree[tree["parent"] == "Top"].set_index("category")[column].to_dict()
 
 
 def test_a_cluster_and_a_visitor_have_their_lift_over_everyone_else(reopen):
-    run = reopen(k=2)
-    assert topics(run, "0", "lift") == pytest.approx({"Top/Sports": 3, "Top/Science": 1 / 3})
-    assert topics(run, "visitor:v0031", "elsewhere")["Top/Science"] == pytest.approx((20 + 11 * 3) / (31 * 4))
+    analysis = reopen(k=2)
+    assert topics(analysis, "0", "lift") == pytest.approx({"Top/Sports": 3, "Top/Science": 1 / 3})
+    assert topics(analysis, "visitor:v0031", "elsewhere")["Top/Science"] == pytest.approx((20 + 11 * 3) / (31 * 4))
 
 
-def test_a_correction_and_a_pruning_outlive_a_restart_and_can_be_undone(reopen):
-    run = reopen()
-    before, store = topics(run, "everyone"), run.workspace.profiles
-    store.correct(run.dataset, Correction(f"/{STARS}", "", "Top/Games"))
-    store.prune(run.dataset, "Top/Sports")
+def test_a_correction_and_a_pruning_outlive_a_restart_and_can_be_undone(reopen, workspace):
+    analysis = reopen()
+    before, store = topics(analysis, "everyone"), workspace.profiles
+    store.correct(analysis.dataset_id, Correction(f"/{STARS}", "", "Top/Games"))
+    store.prune(analysis.dataset_id, "Top/Sports")
     assert topics(reopen(), "everyone") == {"Top/Games": 1}
     store.undo_correction(f"/{STARS}")
-    store.restore(run.dataset, "Top/Sports")
+    store.restore(analysis.dataset_id, "Top/Sports")
     assert topics(reopen(), "everyone") == before
 
 
-def test_another_ontology_retires_the_stored_categories(reopen, monkeypatch):
-    run = reopen()
-    key, ontology = for_profiles(run).key(site_pages), run.workspace.ontology
+def test_another_ontology_retires_the_stored_categories(workspace, monkeypatch):
+    ontology, key = workspace.ontology, run_of(visits("a")).given(taxonomy, workspace.taxonomy()).key(site_pages)
     monkeypatch.setattr(type(ontology), "about", replace(ontology.about, id="other"))
-    assert for_profiles(run).key(site_pages) != key
+    assert run_of(visits("a")).given(taxonomy, workspace.taxonomy()).key(site_pages) != key
 
 
 def test_a_correction_teaches_the_classifier_about_other_pages(tmp_path):
@@ -74,23 +78,23 @@ def test_a_correction_teaches_the_classifier_about_other_pages(tmp_path):
     assert classify(page, workspace=tmp_path)["category"].item() == "Top/Games"
 
 
-def test_deleting_a_history_erases_all_that_was_kept_of_it(reopen):
-    store = reopen().workspace.profiles
+def test_deleting_a_history_erases_all_that_was_kept_of_it(reopen, workspace):
+    store = workspace.profiles
     kept = store.add_history("History", HISTORY)
     store.correct(kept.id, Correction(HISTORY["url"][0], "", "Top/Games"))
-    run = for_profiles(reopen(), [kept.id])
-    assert find_subject(run, f"history:{kept.id}", Lens()).profile.visits == 2
-    assert run.key(histories) in reopen().cache
-    store.delete_history(kept.id, run.cache)
-    assert run.key(histories) not in reopen().cache
+    analysis = reopen(workspace=workspace).with_interests(key := f"history:{kept.id}")
+    analysis.work.do([Need.INTERESTS])
+    assert analysis.interests(key).profile.visits == 2
+    store.delete_history(kept.id, workspace.cache)
+    assert not analysis.work.is_done([Need.INTERESTS])
     assert b"zqxj" not in store.file.read_bytes()
     with pytest.raises(InputError, match="not in this workspace"):
         store.visits(kept.id)
 
 
 def test_a_log_without_urls_has_an_empty_profile(tmp_path):
-    run = opener(tmp_path, visits("a b", "b c", gap=5).rename(columns={"url": "event"}))()
-    assert topics(run, "everyone") == {}
+    analysis = opener(tmp_path, visits("a b", "b c", gap=5).rename(columns={"url": "event"}))()
+    assert topics(analysis, "everyone") == {}
 
 
 def test_histories_of_one_name_are_both_kept(tmp_path, history):

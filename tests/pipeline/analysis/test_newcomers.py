@@ -4,19 +4,18 @@ import pandas as pd
 import pytest
 
 from clickscape.pipeline import InputError
-from clickscape.pipeline.analysis import newcomers as scoring
-from clickscape.pipeline.analysis.results import visitor_table
+from clickscape.pipeline.analysis import Need
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.engine.cache import Cache
 from clickscape.pipeline.engine.scheduling import complete
 from clickscape.sample_data import simulate
 from tests.pipeline.logs import visits
-from tests.pipeline.runs import run_of, wordy_kinds
+from tests.pipeline.runs import analysed, run_of, wordy_kinds
 
 
 def restarted(events, folder, **settings):
     """A run that has only what an earlier one stored."""
-    complete(replace(run_of(events, **settings), cache=Cache(folder)), scoring.NEEDS)
+    complete(replace(run_of(events, **settings), cache=Cache(folder)), Need.CLUSTERS.value)
     return replace(run_of(events, **settings), cache=Cache(folder), stored_only=True)
 
 
@@ -31,14 +30,14 @@ def run(events, tmp_path_factory):
 
 
 def test_one_visitor_is_their_row_of_the_table(run):
-    table = visitor_table(run)
+    table = analysed(run).visitors
     for row in (table["cluster"].idxmin(), table["outlier_score"].idxmax()):
-        found = scoring.visitor_result(run, table["visitor"][row])
-        pd.testing.assert_frame_equal(found, table.iloc[[row]].reset_index(drop=True))
+        found = analysed(run).visitor(table["visitor"][row]).table
+        pd.testing.assert_frame_equal(found, table.iloc[[row]])
 
 
 def test_known_events_come_out_as_they_did(run, events):
-    known, again = visitor_table(run), scoring.score_events(run, events)
+    known, again = analysed(run).visitors, analysed(run).score(events)
     assert (again["cluster"] == known["cluster"]).mean() > 0.99
     assert again["outlier_score"].corr(known["outlier_score"]) > 0.95
     assert again["x"].corr(known["x"]) > 0.99
@@ -46,8 +45,8 @@ def test_known_events_come_out_as_they_did(run, events):
 
 def test_a_result_does_not_depend_on_who_else_is_sent(run):
     new = simulate(200, seed=3).events
-    together = scoring.score_events(run, new).set_index("visitor").nlargest(4, "outlier_score")
-    alone = pd.concat(scoring.score_events(run, new[new["vid"] == visitor]) for visitor in together.index)
+    together = analysed(run).score(new).set_index("visitor").nlargest(4, "outlier_score")
+    alone = pd.concat(analysed(run).score(new[new["vid"] == visitor]) for visitor in together.index)
     pd.testing.assert_frame_equal(alone.set_index("visitor"), together, atol=1e-3)
 
 
@@ -55,17 +54,17 @@ def test_a_result_does_not_depend_on_who_else_is_sent(run):
 def test_a_newcomer_joins_their_kind_under_a_stored_model(model, tmp_path):
     run = restarted(wordy_kinds(), tmp_path, model=model, k=3, min_events=3)
     paths = [" ".join(kind + first + second for first in "vuqpo" for second in "mkjhg") for kind in "ua"]
-    found = scoring.score_events(run, visits(*paths, "a"))
+    found = analysed(run).score(visits(*paths, "a"))
     assert found["cluster"].tolist() == [2, 0, -1]
 
 
 def test_a_newcomer_joins_their_kind_when_the_model_was_trained_again_and_the_vectors_were_not():
     run = run_of(wordy_kinds(), model="NN-8", k=3)
-    known, first = visitor_table(run), run[stages.embedding]
+    known, first = analysed(run).visitors, run[stages.embedding]
     mirrored = replace(first, vectors=-first.vectors, weights=-first.weights)  # as good a fit as the first
     run.cache.forget(run.key(stages.embedding))
     run.cache.fetch(run.key(stages.embedding), lambda: mirrored, store=True)
-    assert (scoring.score_events(run, wordy_kinds())["cluster"] == known["cluster"]).mean() > 0.95
+    assert (analysed(run).score(wordy_kinds())["cluster"] == known["cluster"]).mean() > 0.95
 
 
 @pytest.mark.parametrize(
@@ -78,11 +77,11 @@ def test_a_newcomer_joins_their_kind_when_the_model_was_trained_again_and_the_ve
     ids=["unseen pages", "no times", "only brief visitors"],
 )
 def test_events_unlike_the_log_are_scored(run, new, clustered):
-    (found,) = scoring.score_events(run, new).itertuples()
+    (found,) = analysed(run).score(new).itertuples()
     assert (found.cluster >= 0) == clustered
     assert found.outlier_score >= 0
 
 
 def test_a_bad_event_is_refused_by_its_row(run):
     with pytest.raises(InputError, match=r"no visitor.*row 2"):
-        scoring.score_events(run, visits("a b").assign(visitor=["x", ""]))
+        analysed(run).score(visits("a b").assign(visitor=["x", ""]))

@@ -4,11 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clickscape.pipeline.analysis.outliers import ranking
-from clickscape.pipeline.analysis.results import SET_ASIDE
+from clickscape.pipeline.analysis.visitors import SET_ASIDE
 from tests.pipeline.ingest.reading import T0
 from tests.pipeline.logs import random_paths, two_kinds, visits
-from tests.pipeline.runs import opener, rows_of, run_of
+from tests.pipeline.runs import analysis_of, opener, rows_of
 
 
 def burst(visitor, kind, target):
@@ -17,7 +16,7 @@ def burst(visitor, kind, target):
 
 
 @pytest.fixture(scope="module")
-def run():
+def analysis():
     """Rows 0 to 2 rage, the first two on one button; row 3 is in an error loop."""
     odd = [
         burst("a", "click", "a.buy"),
@@ -26,29 +25,29 @@ def run():
         burst("d", "error", "Oops"),
     ]
     ordinary = visits(*random_paths(400), gap=5).assign(eventType="url")
-    return run_of(pd.concat([*odd, ordinary], ignore_index=True))
+    return analysis_of(pd.concat([*odd, ordinary], ignore_index=True))
 
 
-def test_the_odd_are_ranked_first(run):
-    top = ranking(run).head(4)
+def test_the_odd_are_ranked_first(analysis):
+    top = analysis.outliers.ranking().head(4)
     assert (sorted(top["visitor"]), top["rank"].tolist()) == (list("abcd"), [1, 2, 3, 4])
 
 
-def test_more_like_this_puts_the_same_button_before_another_and_both_before_errors(run):
-    assert ranking(run, like=0)["visitor"].head(3).tolist() == ["a", "b", "c"]
+def test_more_like_this_puts_the_same_button_before_another_and_both_before_errors(analysis):
+    assert analysis.outliers.ranking("a")["visitor"].head(3).tolist() == ["a", "b", "c"]
 
 
-def test_more_like_this_starts_with_the_visitor_even_beside_a_twin(run):
-    table = ranking(run, like=1)
+def test_more_like_this_starts_with_the_visitor_even_beside_a_twin(analysis):
+    table = analysis.outliers.ranking("b")
     assert table["visitor"].head(2).tolist() == ["b", "a"]
     assert table["likeness"].between(0, 1).all()
 
 
 def test_marks_and_exclusion_survive_recomputation(tmp_path):
     reopen = opener(tmp_path, two_kinds())
-    notes = reopen().notes
+    notes = reopen().annotations
     notes.mark("verdict", ["v0003"], "suspicious")
     notes.mark("excluded", ["v0040"], "yes")
     shutil.rmtree(tmp_path / "workspace" / "cache")
-    table = ranking(reopen(model="FB-1", k=2)).loc[[3, 40]]
+    table = reopen(model="FB-1", k=2).outliers.ranking().loc[[3, 40]]
     assert rows_of(table, "verdict", "excluded", "cluster") == [("suspicious", False, 0), ("", True, SET_ASIDE)]

@@ -2,18 +2,16 @@ import csv
 
 import pytest
 
-from clickscape.pipeline.analysis.cluster_notes import annotate
-from clickscape.pipeline.analysis.results import Analysis, remarks
 from clickscape.pipeline.errors import InputError
 from tests.pipeline.logs import random_paths, visits
-from tests.pipeline.runs import opener, rows_of, run_of
+from tests.pipeline.runs import analysis_of, opener, rows_of
 
 
 @pytest.fixture(scope="module")
 def analysis():
     """The first visitor is too brief, and the second is excluded."""
     events = visits("a", *["a a a"] * 31, *["x x"] * 20, gap=5)
-    return Analysis.of(run_of(events, min_events=2, without=["v0001"], k=2))
+    return analysis_of(events, min_events=2, without=["v0001"], k=2)
 
 
 def test_visitors_set_aside_have_a_row_but_no_place(analysis):
@@ -30,23 +28,23 @@ def test_a_cluster_has_its_size_habits_and_patterns(analysis):
 
 
 def test_remarks_tell_the_brief_from_the_excluded(analysis):
-    assert remarks(analysis.summary)[:2] == [
+    assert analysis.remarks[:2] == [
         "Set aside 1 visitor with fewer than 2 events.",
         "Excluded 1 visitor from clustering, as asked.",
     ]
 
 
 def test_one_crowd_is_said_to_have_no_clear_groups():
-    summary = Analysis.of(run_of(visits(*random_paths(200), gap=5))).summary
-    assert [remark.partition(":")[0] for remark in remarks(summary)] == ["No clear groups"]
+    remarks = analysis_of(visits(*random_paths(200), gap=5)).remarks
+    assert [remark.partition(":")[0] for remark in remarks] == ["No clear groups"]
 
 
 def test_formulas_stay_text_in_exports(tmp_path):
     events = visits(*["=1+1"] * 30, *["other"] * 20).replace("v0000", "=2+2")
     events["event"] = events.pop("url").str[1:]
-    run = opener(tmp_path, events)(k=2)
-    annotate(run, run.notes, 1, "@name", "=3+3")
-    Analysis.of(run).write(tmp_path)
+    analysis = opener(tmp_path, events)(k=2)
+    analysis.annotations.name_cluster(1, "@name", "=3+3")
+    analysis.write(tmp_path)
     texts = [(tmp_path / name).read_text(encoding="utf-8") for name in ("visitors.csv", "clusters.csv")]
     cells = {cell for text in texts for row in csv.reader(text.splitlines()) for cell in row}
     assert cells >= {"'=1+1", "'=2+2", "'=3+3", "'@name"}

@@ -1,23 +1,21 @@
 """A stage that reads what it does not declare gets stale results from the cache, or is not ready for a page."""
 
-from dataclasses import fields, replace
+from dataclasses import fields
 
 import pandas as pd
 import pytest
 
-from clickscape.pipeline.analysis import inventory, results
-from clickscape.pipeline.analysis.interests import for_profiles
-from clickscape.pipeline.behaviour.events.stages import event_coordinates
+from clickscape.pipeline.analysis import Need
+from clickscape.pipeline.analysis.redaction.stages import public_patterns
 from clickscape.pipeline.behaviour.labels.known import labels_of
-from clickscape.pipeline.behaviour.labels.prediction import prediction
 from clickscape.pipeline.engine.run import Run
-from clickscape.pipeline.interests.profiles.stages import histories, site_pages
+from clickscape.pipeline.interests.profiles.stages import taxonomy
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 from tests.pipeline.logs import two_kinds
 from tests.pipeline.runs import batched_run_of
 
-LAST = (*results.NEEDS, prediction, event_coordinates, inventory.template_table, site_pages, histories)
+LAST = (*(each for need in Need if need != Need.MODELS for each in need.value), public_patterns)
 NAMES = {field.name for field in fields(Settings)} | {"largest_k"}
 OTHERWISE = {
     "model": "FB-1/4",
@@ -43,7 +41,7 @@ def watched(settings, read):
 @pytest.mark.parametrize("choices", [{}, OTHERWISE], ids=["defaults", "otherwise"])
 def test_each_stage_declares_all_that_it_reads(choices, tmp_path):
     labels = labels_of(pd.Series({"v0000": "a", "v0001": "a", "v0040": "u", "v0041": "u"}))
-    run = for_profiles(replace(batched_run_of(two_kinds(), 2, labels=labels, **choices), workspace=Workspace(tmp_path)))
+    run = batched_run_of(two_kinds(), 2, labels=labels, **choices).given(taxonomy, Workspace(tmp_path).taxonomy())
     read, asked = set(), set()
 
     class Spy(Run):

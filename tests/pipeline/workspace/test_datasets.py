@@ -46,7 +46,7 @@ def test_a_new_day_is_added_once_and_the_marks_stay(workspace, kept, days):
         workspace.extend(kept, days[1:], Choices())
     run = workspace.run(kept, Settings())
     assert (run.log.events, run.log.skipped["rows"].tolist()) == (6, [2])
-    assert run.notes.marks("verdict").to_dict() == {"x": "fine"}
+    assert workspace.notes(kept).marks("verdict").to_dict() == {"x": "fine"}
 
 
 def test_batches_stay_on_disk_and_travel_as_their_path(workspace, tmp_path):

@@ -7,6 +7,7 @@ from clickscape.pipeline import InputError
 from clickscape.pipeline.engine.cache import Cache
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.workspace.folder import dataset_id
 from clickscape.pipeline.workspace import fingerprints, folder
 from clickscape.pipeline.workspace.fingerprints import fingerprint
 
@@ -40,6 +41,6 @@ def test_a_large_new_file_is_read_while_it_is_hashed(file, tmp_path, monkeypatch
     monkeypatch.setattr(folder, "SLOW_TO_HASH", 0)
     workspace = folder.Workspace(tmp_path / "workspace")
     run = workspace.run_on_files([file], Choices(), Settings())
-    assert (run.dataset, run.log.events) == (workspace.add([file], Choices()).id, 1)
+    assert (run[dataset_id], run.log.events) == (workspace.add([file], Choices()).id, 1)
     with pytest.raises(InputError, match="no column"):
         workspace.run_on_files([file], Choices({"visitor": "absent"}), Settings()).log  # noqa: B018

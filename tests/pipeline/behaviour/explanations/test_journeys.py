@@ -29,8 +29,8 @@ def test_flows_count_sessions_and_pass_over_reloads():
 
 def test_entries_and_exits_are_shares_of_sessions():
     found = journeys_of("a b", "a c", "a c", "b c")
-    assert list(found.entries.items()) == [("/a", 0.75), ("/b", 0.25)]
-    assert list(found.exits.items()) == [("/c", 0.75), ("/b", 0.25)]
+    assert rows_of(found.entries, "stop", "share") == [("/a", 0.75), ("/b", 0.25)]
+    assert rows_of(found.exits, "stop", "share") == [("/c", 0.75), ("/b", 0.25)]
 
 
 def test_each_session_is_a_journey():
@@ -50,7 +50,7 @@ def test_every_session_that_reaches_a_stop_goes_on_or_leaves():
 def test_without_urls_the_stops_are_events():
     events = visits("open play", gap=5)
     events["event"] = events.pop("url").str[1:]
-    assert journeys(*worded(events), np.array([0]), steps=4).exits.to_dict() == {"Did “play”": 1}
+    assert journeys(*worded(events), np.array([0]), steps=4).exits.values.tolist() == [["Did “play”", 1]]
 
 
 def drop_offs_of(*paths):
@@ -59,7 +59,7 @@ def drop_offs_of(*paths):
 
 def test_a_drop_off_is_a_high_rate_of_leaving_and_not_a_busy_page():
     paths = ["a b a b a"] * 30 + ["a b a b"] * 30 + ["a pay"] * 20
-    assert journeys_of(*paths).exits.index[-1] == "/pay"
+    assert journeys_of(*paths).exits["stop"].iloc[-1] == "/pay"
     assert rows_of(drop_offs_of(*paths), "stop", "here", "elsewhere") == [("/pay", 1, 60 / 290)]
 
 

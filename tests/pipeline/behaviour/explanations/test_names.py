@@ -1,6 +1,6 @@
 import numpy as np
 
-from clickscape.pipeline.behaviour.explanations.stages import names_of
+from clickscape.pipeline.behaviour.explanations.stages import names_of, patterns
 from tests.pipeline.logs import random_paths, visits
 from tests.pipeline.runs import run_of
 
@@ -8,7 +8,8 @@ from tests.pipeline.runs import run_of
 def named(events, groups):
     """The names of equal groups of consecutive visitors."""
     count = events["visitor"].nunique()
-    return names_of(run_of(events), np.arange(count), np.arange(count) * groups // count)
+    run = run_of(events)
+    return names_of(run, run[patterns], np.arange(count), np.arange(count) * groups // count)
 
 
 def test_groups_are_named_after_where_they_go():

@@ -1,17 +1,22 @@
 import numpy as np
 
 from clickscape.pipeline.behaviour.explanations.timeline import timeline
+from clickscape.pipeline.behaviour.outliers.rage import rage_clicks
 from tests.pipeline.ingest.reading import T0
 from tests.pipeline.logs import visits
 from tests.pipeline.runs import one_visitor, rows_of, worded
 
 
+def lines_of(log, lexicon):
+    return timeline(log, lexicon, rage_clicks(log, lexicon))
+
+
 def lines(seconds, **columns):
-    return timeline(*one_visitor(time=T0 + np.array(seconds), **columns))
+    return lines_of(*one_visitor(time=T0 + np.array(seconds), **columns))
 
 
 def test_repeats_are_one_line():
-    table = timeline(*worded(visits("a a a b a", gap=2)))
+    table = lines_of(*worded(visits("a a a b a", gap=2)))
     assert rows_of(table, "first", "stop", "repeats", "seconds") == [(0, 3, 3, 4), (3, 4, 1, 0), (4, 5, 1, 0)]
 
 

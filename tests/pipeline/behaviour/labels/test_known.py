@@ -2,7 +2,6 @@ import pandas as pd
 import pytest
 
 from clickscape.pipeline import InputError
-from clickscape.pipeline.analysis.own_labels import label_as, remove_class
 from clickscape.pipeline.behaviour.inputs import Labels
 from clickscape.pipeline.behaviour.labels.known import labels_of_attribute, read_labels
 from clickscape.pipeline.ingest.read import read_events
@@ -70,11 +69,3 @@ def test_a_mistake_is_named(read, text, message):
 
 def test_an_attribute_labels_those_who_have_it(log):
     assert labels_of_attribute(log, "plan") == Labels(("007", "1.50", "12"), ("free", "paid", "free"))
-
-
-def test_own_labels_keep_one_spelling_and_can_be_removed(tmp_path):
-    notes = Notes(tmp_path / "notes.sqlite", "log")
-    for visitors, label in ((["a", "b"], "Bot"), (["c"], " bot "), (["d"], "human"), (["a"], "")):
-        label_as(notes, visitors, label)
-    remove_class(notes, "human")
-    assert notes.marks("label").to_dict() == {"b": "Bot", "c": "Bot"}

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -23,10 +24,35 @@ ANIMALS = (
 STEMS = pd.array([f"{adjective}-{animal}-" for adjective in ADJECTIVES for animal in ANIMALS], "str")
 DIGITS, MOST_DIGITS = 3, 15  # the most use up a hash of 64 bits
 KEY_BYTES = 32
+SHORTEST_QUOTED = 6  # characters; in a note, a shorter word such as 42 is more likely a number than an id
+
+
+@dataclass(frozen=True, eq=False)
+class Aliases:
+    """The ids of a log's visitors and their aliases, row for row."""
+
+    ids: pd.Index
+    aliases: pd.Index
+
+    @classmethod
+    def of(cls, ids: pd.Series, key: bytes) -> "Aliases":
+        return cls(pd.Index(ids), pd.Index(aliases_of(ids, key)))
+
+    def of_ids(self, ids: pd.Series) -> pd.Series:
+        """The alias of each id. It is missing for an id that the log does not have."""
+        return pd.Series(self.aliases.array.take(self.ids.get_indexer(ids), allow_fill=True), ids.index)
+
+    def in_text(self, text: str) -> str:
+        """What a user wrote, with an alias for each id that stands in it as a word of its own."""
+        words = [form for word in text.split() for form in (word, word.strip(".,;:!?()[]“”’\"'"))]
+        words = sorted((word for word in set(words) if len(word) >= SHORTEST_QUOTED), key=len, reverse=True)
+        for word, alias in self.of_ids(pd.Series(words, words, dtype="str")).dropna().items():
+            text = text.replace(word, alias)
+        return text
 
 
 def alias_key(file: Path) -> bytes:
-    """The secret in `file`, made on first need."""
+    """The secret that aliases are made with, so that nobody can check a guessed id. It is made on first need."""
     with FileLock(file.with_suffix(".lock")):
         if not file.exists() or file.stat().st_size != KEY_BYTES:
             file.touch(mode=0o600)
@@ -35,7 +61,7 @@ def alias_key(file: Path) -> bytes:
 
 
 def aliases_of(ids: pd.Series, key: bytes) -> pd.Series:
-    """One for each of some distinct ids, whatever their order. Those who would share one all get more digits."""
+    """An alias for each of some distinct ids, whatever their order. Those who would share one get more digits."""
     hashes = b"".join(hashlib.blake2s(each.encode(), key=key, digest_size=8).digest() for each in ids.tolist())
     number, stem = np.divmod(np.frombuffer(hashes, "<u8"), len(STEMS))
     stems = pd.Series(STEMS.take(stem.astype(int)), ids.index)

@@ -1,0 +1,80 @@
+"""`analysis.plot`: the charts of an analysis as Plotly figures. The dashboard draws many of its own through this."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+from plotly.graph_objects import Figure
+
+from clickscape.dashboard.figures.choice_of_k import curve, silhouette_plot
+from clickscape.dashboard.figures.colouring import by_cluster, by_value
+from clickscape.dashboard.figures.event_map import TYPES, event_map
+from clickscape.dashboard.figures.interests import tree_chart
+from clickscape.dashboard.figures.journeys import sankey
+from clickscape.dashboard.figures.lengths import length_histogram
+from clickscape.dashboard.figures.scores import score_histogram
+from clickscape.dashboard.figures.theme import ACCENT, colour
+from clickscape.dashboard.figures.visitor_map import MOST_DOTS, MOST_SVG_DOTS, visitor_map
+from clickscape.pipeline.analysis import Analysis, Group
+from clickscape.pipeline.analysis.events import DEFAULT_MAP
+from clickscape.pipeline.analysis.interests import EVERYONE, ROOT
+from clickscape.pipeline.errors import InputError
+
+
+@dataclass(frozen=True)
+class Plots:
+    analysis: Analysis
+
+    def map(self, attribute: str | None = None) -> Figure:
+        """The map of visitors, coloured by cluster or by an attribute."""
+        analysis, where = self.analysis, self.analysis.map
+        if analysis.settings.projection == "none":
+            raise InputError("This analysis has no map. Choose a projection.")
+        colouring = by_cluster(analysis) if attribute is None else by_value(where.attribute(attribute))
+        dots = where.dots(colouring.groups, MOST_DOTS)
+        return visitor_map(dots, colouring.legend, where.labels(), len(dots) > MOST_SVG_DOTS)
+
+    def elbow(self) -> Figure:
+        """The squared error for each number of clusters."""
+        about = self.analysis.summary
+        marks = {"recommended": about["recommended_k"], "elbow": about["elbow_k"]}
+        return curve(self.analysis.curves, "sse", "Squared error", about["k"], marks)
+
+    def silhouette(self) -> Figure:
+        """The mean silhouette for each number of clusters."""
+        about = self.analysis.summary
+        marks = {"recommended": about["recommended_k"]}
+        return curve(self.analysis.curves, "silhouette", "Mean silhouette", about["k"], marks)
+
+    def silhouettes(self) -> Figure:
+        """How well each cluster's visitors fit it."""
+        return silhouette_plot(self.analysis.silhouettes, [group.name for group in self.analysis.groups])
+
+    def journeys(self, group: Group | str | int, steps: int = 4) -> Figure:
+        """The first steps of a group's sessions, as a Sankey diagram."""
+        portrait = self.analysis.portrait(group)
+        return sankey(portrait.journeys(steps).flows, colour_of(portrait.group))
+
+    def outlier_scores(self, marked: list[str] | None = None) -> Figure:
+        """Visitors by outlier score, with a line for each `marked` one."""
+        outliers = self.analysis.outliers
+        return score_histogram(outliers.scores, outliers.scores_of(marked or []))
+
+    def lengths(self) -> Figure:
+        """Visitors by their number of events."""
+        return length_histogram(self.analysis.inventory.lengths, self.analysis.inventory.min_events)
+
+    def events(self, projection: str = DEFAULT_MAP) -> Figure:
+        """The map of events, coloured by type."""
+        events = self.analysis.events.map(projection).set_index("event")
+        if events.empty:
+            raise InputError(self.analysis.events.remarks[0])
+        events["group"] = pd.Index(list(TYPES)).get_indexer(events["type"])
+        return event_map(events, dict(enumerate(TYPES.values())), [], [])
+
+    def interests(self, whose: str | int = EVERYONE, shape: str = "sunburst") -> Figure:
+        """The tree of interests of everyone, or of a cluster. It needs a workspace."""
+        return tree_chart(self.analysis.with_interests().interests(str(whose)).profile.tree, shape, ROOT)
+
+
+def colour_of(group: Group) -> str:
+    return colour(group.cluster) if group.cluster >= 0 else ACCENT

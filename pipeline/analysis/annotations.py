@@ -1,0 +1,74 @@
+"""What users write about a dataset: names, notes, marks, labels, edits to events, and what to hide."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from clickscape.pipeline.analysis.cluster_notes import annotate
+from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.behaviour.labels.known import NOT_SURE, check_classes, read_labels
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.workspace.folder import dataset_id
+from clickscape.pipeline.workspace.notes import Mark, Notes
+
+
+@dataclass(frozen=True, eq=False)
+class Annotations:
+    """They are kept in the workspace. A redacted analysis neither reads them this way nor changes them."""
+
+    _context: Context = field(repr=False)
+
+    def marks(self, kind: Mark) -> pd.Series:
+        """Each marked visitor's value, by id."""
+        return self._notes.marks(kind)
+
+    def values(self, kind: Mark) -> list[str]:
+        """The distinct values of a mark, in order."""
+        return self._notes.values(kind)
+
+    def mark(self, kind: Mark, visitors: list[str], value: str) -> None:
+        """An empty value removes the mark."""
+        if kind == "label":
+            self._label(pd.Series(value, visitors, dtype="str"))
+        else:
+            self._notes.mark(kind, visitors, value)
+
+    def add_labels(self, file: Path, tell: Callable[[str], None]) -> int:
+        """Keep the labels in a CSV, and say how many it has. `tell` hears of those that were left out."""
+        labels = read_labels(file, self._context.run.log, tell)
+        self._label(pd.Series(labels.values, labels.visitors, dtype="str"))
+        return len(labels.visitors)
+
+    def remove_label(self, label: str) -> None:
+        """Take a label from all who have it."""
+        marks = self.marks("label")
+        self._notes.mark("label", marks.index[marks == label], "")
+
+    def name_cluster(self, cluster: int, name: str, note: str) -> None:
+        """An empty name gives the cluster back the one that was found for it."""
+        annotate(self._context, self._notes, cluster, name, note)
+
+    def edit_event(self, event: str, name: str, ignored: bool) -> None:
+        self._notes.edit_event(event, name, ignored)
+
+    def choose_hidden(self, choices: Mapping[str, bool]) -> None:
+        """Say, for some keys of `Review`, whether reports and presenting hide them."""
+        self._notes.choose_hidden(choices)
+
+    @property
+    def _notes(self) -> Notes:
+        self._context.refuse_if_redacted("Nothing can be changed while presenting.")
+        return self._context.needed_workspace().notes(self._context.run[dataset_id])
+
+    def _label(self, given: pd.Series) -> None:
+        """Labels by id replace those visitors' earlier ones. A class keeps the spelling that it first had."""
+        given = given.str.strip()
+        if (given.str.casefold() == NOT_SURE).any():
+            raise InputError(f"“{NOT_SURE}” stands for no prediction, so it cannot be a label.")
+        kept = set(self.marks("label").drop(given.index, errors="ignore").unique())
+        given = given.str.casefold().map({name.casefold(): name for name in kept}).astype("str").fillna(given)
+        check_classes({*kept, *given.unique()} - {""})
+        for label, visitors in given.groupby(given):
+            self._notes.mark("label", visitors.index.tolist(), label)

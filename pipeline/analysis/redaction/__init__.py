@@ -1,0 +1,1 @@
+"""What an analysis may show to others. It feeds the redactor in `privacy`."""

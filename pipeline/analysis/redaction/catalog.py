@@ -1,0 +1,92 @@
+"""A log with its words redacted. Whatever is then named or explained from it is redacted too."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from clickscape.pipeline.behaviour.lexicon.build import Lexicon, under_names
+from clickscape.pipeline.behaviour.sequences.schemes import recommended
+from clickscape.pipeline.behaviour.sequences.selectors import elements
+from clickscape.pipeline.engine.arrays import on_distinct
+from clickscape.pipeline.engine.memo import Memo
+from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.privacy.anonymity import GAP, generalised, shared, shared_addresses
+
+TEXTS = ("title", "name", "element", "caption")
+MARK = "clickscape-hidden"  # the name, element and address of all that is hidden, until `with_stand_ins` words it
+HIDDEN_PAGES = "Hidden pages"
+HIDDEN_PLACE = {"name": HIDDEN_PAGES, "topic": HIDDEN_PAGES, "label": "hidden pages", "path": "hidden pages"}
+HIDDEN_DEEDS = {
+    "url": "Viewed a hidden page",
+    "click": "Clicked something hidden",
+    "text": "Typed in a hidden field",
+    "error": "Hit a hidden error",
+    "custom": "Did something hidden",
+}
+
+
+def wording_of(log: EventLog) -> pd.DataFrame:
+    """All that a lexicon reads of each row of the catalog: type, page (the URL's template) and `TEXTS`."""
+    identity = recommended(log)
+    page, caption = (identity.table[name].array.take(identity.row) for name in ("page", "caption"))
+    element = elements(log.catalog["selector"]).astype("str")
+    return log.catalog[["type", "name", "title"]].assign(page=page, caption=caption, element=element)
+
+
+@dataclass(frozen=True, eq=False)
+class SharedTexts:
+    """The texts that pass the rule of five in the sample, and so in the whole log."""
+
+    addresses: pd.Index
+    texts: dict[str, pd.Index]  # for each of `TEXTS`
+
+    @classmethod
+    def fit(cls, wording: pd.DataFrame, seen: sparse.csr_array) -> "SharedTexts":
+        """`seen` is (visitors, catalog), and not 0 where the visitor has that event."""
+        return cls(shared_addresses(wording["page"], seen), {name: shared(wording[name], seen) for name in TEXTS})
+
+    def apply(self, wording: pd.DataFrame) -> pd.DataFrame:
+        """The wording with gaps in its rare addresses, and without its other rare texts."""
+        kept = {name: wording[name].where(wording[name].isin(self.texts[name]), "") for name in TEXTS}
+        page = on_distinct(wording["page"], lambda pages: generalised(pages, self.addresses))
+        # Where most of the pages behind one address have titles of their own, the odd shared one does not name it.
+        lost = (kept["title"] != wording["title"]).groupby(page).transform("mean") > 0.5
+        untitled = lost & page.str.contains(f"{GAP}|:id")
+        return wording.assign(page=page, **kept | {"title": kept["title"].mask(untitled, "")})
+
+
+def reworded(log: EventLog, wording: pd.DataFrame, hidden_page: np.ndarray, hidden_event: np.ndarray) -> EventLog:
+    """The log under a new wording. All hidden pages become one, and all hidden events of a type become one.
+
+    `hidden_page` and `hidden_event` say, for each row of the catalog, whether its page or the event itself is hidden.
+    An event on a hidden page is hidden too, and so is one that has no word left to go by.
+    """
+    kind, page = wording["type"], wording["page"]
+    nameless = (wording["name"] + wording["caption"] + wording["element"].mask(kind == "error", "")) == ""
+    hidden = (hidden_page | hidden_event | nameless) & (kind != "url")
+    hosts = page[~hidden_page].str.replace(r"(?s)/.*", "", regex=True).mode()
+    page = page.mask(hidden_page, f"{hosts.get(0, '')}/{MARK}")
+    catalog = pd.DataFrame(
+        {
+            "type": kind,
+            "name": wording["name"].mask(hidden, MARK),
+            "url": page.mask(page.str.match("[^/]"), "//" + page),
+            "title": wording["title"].mask(hidden_page, ""),
+            "selector": wording["element"].mask(hidden, f"#{MARK}"),
+            "value": wording["caption"].mask(hidden, MARK),
+        }
+    )
+    return replace(log, catalog=catalog, derived=Memo())
+
+
+def with_stand_ins(lexicon: Lexicon) -> Lexicon:
+    """The lexicon of a `reworded` log, with readable words for what is hidden."""
+    places, actions = lexicon.places, lexicon.actions
+    hidden = places["template"].str.endswith(MARK)
+    return replace(
+        lexicon,
+        places=places.assign(**{name: places[name].mask(hidden, words) for name, words in HIDDEN_PLACE.items()}),
+        actions=under_names(actions, actions["type"].map(HIDDEN_DEEDS).where(actions["token"].str.endswith(MARK))),
+    )

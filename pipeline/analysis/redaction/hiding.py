@@ -1,0 +1,84 @@
+"""Which events are hidden for their subject: few from a view of groups, and all but the harmless beside one person."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.behaviour.lexicon.build import Lexicon
+from clickscape.pipeline.engine.arrays import on_distinct
+from clickscape.pipeline.ingest.pages import levels
+from clickscape.pipeline.interests.profiles.sensitive import harmless_texts, sensitive_texts
+
+EVENT_TEXTS = ("name", "element", "caption")
+PAGE, EVENT = "page:", "event:"
+
+
+@dataclass(frozen=True)
+class Hiding:
+    """What a user has said about hiding. A key is `PAGE` and a template, or `EVENT` and an event's subject."""
+
+    sensitive: bool = True  # whether sensitive topics are hidden at all
+    ticked: tuple[str, ...] = ()  # hidden whatever their topic; a folder stands for all that is in it
+    cleared: tuple[str, ...] = ()  # named although they look sensitive
+
+    def is_ticked(self, keys: pd.Series) -> pd.Series:
+        ticked = set(self.ticked)
+
+        def test(key: str) -> bool:
+            return key in ticked or (key.startswith(PAGE) and not ticked.isdisjoint(levels(key)))
+
+        return on_distinct(keys, lambda distinct: distinct.map(test)).astype(bool)
+
+    def overruling(self, looks_sensitive: pd.Series, keys: pd.Series) -> pd.Series:
+        """Whether each of some pages or events is hidden, once the user's word is taken."""
+        return (looks_sensitive & self.sensitive & ~keys.isin(self.cleared)) | self.is_ticked(keys)
+
+
+class Hidden(NamedTuple):
+    """For each row of a catalog, whether its page is hidden, and whether the event itself is."""
+
+    page: np.ndarray
+    event: np.ndarray
+
+
+def page_topics(urls: pd.Series, pages: pd.Series, viewed: np.ndarray, site: pd.DataFrame) -> pd.DataFrame:
+    """Whether each row of a catalog happens on a `sensitive` page, and whether on a `harmless` one.
+
+    `viewed` is the row of the classified pages in `site` that each event views, or -1. Any other event goes by the
+    views of its URL, or else by those of its template in `pages`. With neither, its page is not known to be harmless.
+    """
+    doubts = pd.DataFrame({"sensitive": site["sensitive"], "doubtful": ~site["harmless"]}, dtype=float).reindex(viewed)
+    doubts = doubts.set_axis(urls.index)
+    for key in (urls, pages):
+        doubts = doubts.fillna(doubts.groupby(key).transform("max"))
+    return pd.DataFrame({"sensitive": doubts["sensitive"] == 1, "harmless": (doubts["doubtful"] == 0) | (urls == "")})
+
+
+def hidden_from_groups(wording: pd.DataFrame, topics: pd.DataFrame, plain: Lexicon, hiding: Hiding) -> Hidden:
+    """What is recognised as sensitive, and what the user has ticked. `plain` is the catalog's unredacted lexicon."""
+    subjects = pd.Series(plain.actions["subject"].array.take(plain.action_of))
+    page = topics["sensitive"] | _any(wording, ("page", "title"), sensitive_texts)
+    page = hiding.overruling(page, PAGE + wording["page"])
+    event = hiding.overruling(_any(wording, EVENT_TEXTS, sensitive_texts), EVENT + subjects)
+    # A link to a hidden page names it too.
+    names = pd.Series(np.append(plain.places["name"].str.lower(), "")[plain.page_of], dtype="str")
+    links = wording["caption"].str.lower().isin(names[page & ~names.isin(names[~page]) & (names != "")])
+    event |= links & ~(EVENT + subjects).isin(hiding.cleared)
+    return Hidden(page.to_numpy(bool), (event & (wording["type"] != "url")).to_numpy(bool))
+
+
+def beside_a_person(
+    wording: pd.DataFrame, topics: pd.DataFrame, from_groups: Hidden, hiding: Hiding
+) -> tuple[pd.DataFrame, Hidden]:
+    """The wording without the texts that are not known to be harmless, and what is hidden beside one person."""
+    if not hiding.sensitive:
+        return wording, from_groups
+    kept = {name: wording[name].where(_any(wording, (name,), harmless_texts), "") for name in EVENT_TEXTS}
+    return wording.assign(**kept), from_groups._replace(page=from_groups.page | ~topics["harmless"].to_numpy())
+
+
+def _any(wording: pd.DataFrame, names: tuple[str, ...], test: Callable[[pd.Series], pd.Series]) -> pd.Series:
+    return pd.concat([on_distinct(wording[name], test).astype(bool) for name in names], axis=1).any(axis=1)

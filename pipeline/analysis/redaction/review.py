@@ -1,0 +1,103 @@
+"""What a redacted analysis hides and what it names, for its owner to check before anyone else sees it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.analysis import tables
+from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.redaction.catalog import MARK, wording_of
+from clickscape.pipeline.analysis.redaction.hiding import EVENT, PAGE
+from clickscape.pipeline.analysis.redaction.stages import disclosure, hiding
+from clickscape.pipeline.behaviour.lexicon.places import containing
+from clickscape.pipeline.behaviour.stages import lexicon, sample
+from clickscape.pipeline.engine.arrays import tally
+from clickscape.pipeline.privacy.anonymity import FEWEST_VISITORS, visitors_sharing
+from clickscape.pipeline.privacy.redactor import Redactor
+from clickscape.pipeline.wording import counted
+
+NAME_START = 16  # characters by which a name is found in a text, as a chart may cut it short after those
+TOPICS = "health, religion, sexuality or politics"
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """Its tables have key (for `Annotations.choose_hidden`), kind, name, address and visitors, the most visited first."""
+
+    _context: Context = field(repr=False)  # of the redacted analysis
+
+    def hidden(self) -> pd.DataFrame:
+        """The pages and events that are hidden for their subject, and `why`. This is for the owner's eyes only."""
+        run = self._context.run
+        found, words, log = run[disclosure], run[lexicon], run[sample]
+        page = found.shared.apply(wording_of(log))["page"]
+        name = pd.Series(np.append(words.places["name"], "")[words.page_of], dtype="str")
+        subject = pd.Series(words.actions["subject"].array.take(words.action_of))
+        address = page.map({each: words.site.path(each) for each in page.unique()})
+        name = name.where(page == np.append(words.places["template"], "")[words.page_of], address)
+        pages = pd.DataFrame({"key": PAGE + page, "kind": "Page", "name": name, "address": address})
+        events = pd.DataFrame({"key": EVENT + subject, "kind": "Event", "name": subject, "address": ""})
+        seen = tally(log.owner, log.code, (len(log.visitors), len(log.catalog)))
+        parts = []
+        for table, rows in ((pages, found.hidden_page), (events, found.hidden_event)):
+            table, visitors = table[rows].drop_duplicates("key"), visitors_sharing(table["key"].where(rows), seen)
+            parts.append(table.assign(visitors=table["key"].map(visitors).astype(int)))
+        table = pd.concat(parts).query("visitors > 0")
+        ticked = run[hiding].is_ticked(table["key"])
+        return _shown(table.assign(why=np.where(ticked, "Ticked by you", "Looks sensitive")))
+
+    def named(self) -> pd.DataFrame:
+        """Every page, section and event that may be named."""
+        return self.named_in(None)
+
+    def named_in(self, text: str | None) -> pd.DataFrame:
+        """The pages, sections and events that a text names, such as that of a report."""
+        log, words = self._context.run[sample], self._context.lexicon
+        places, actions, size = words.places, words.actions, len(log.visitors)
+        visited = tally(log.owner, words.page_of[log.code], (size, len(places))) @ containing(places)
+        pages = pd.DataFrame(
+            {
+                "key": PAGE + places["template"],
+                "kind": np.where(places["folder"], "Section", "Page"),
+                "name": places["name"].mask(places["folder"], places["topic"]),
+                "address": places["path"],
+                "visitors": np.bincount(visited.indices, minlength=len(places)),
+            }
+        )
+        done = visitors_sharing(actions["subject"], tally(log.owner, words.action_of[log.code], (size, len(actions))))
+        events = actions[(actions["type"] != "url") & ~actions["token"].str.endswith(MARK)]["subject"]
+        events = pd.DataFrame(
+            {"key": EVENT + events, "kind": "Event", "name": events, "address": "", "visitors": events.map(done)}
+        )
+        spellings = (places[name] for name in ("name", "topic", "label", "path"))
+        printed = np.any([_found_in(text, each) for each in spellings], axis=0) & ~places["template"].str.endswith(MARK)
+        table = pd.concat([pages[printed], events[_found_in(text, events["name"])]])
+        return _shown(table.sort_values("visitors", ascending=False, kind="stable").drop_duplicates("key"))
+
+    def remarks(self) -> list[str]:
+        """What is and is not shown, in sentences for the readers."""
+        shown, hidden = self._context.redaction, self.hidden()
+        assert shown, "only a redacted analysis is reviewed"
+        counts = hidden["kind"].value_counts()
+        things = " and ".join(counted(counts[kind], kind.lower()) for kind in ("Page", "Event") if kind in counts)
+        causes = {"Looks sensitive": f"recognised as {TOPICS}", "Ticked by you": "chosen by hand"}
+        why = ", or ".join(words for cause, words in causes.items() if (hidden["why"] == cause).any())
+        found = [
+            "Visitors go by their real ids." if shown.real_ids else "Visitors go by aliases, not by their real ids.",
+            f"Nothing is quoted from the log unless at least {FEWEST_VISITORS} visitors share it.",
+            *([f"Hidden: {things}, {why}."] if things else []),
+        ]
+        if shown.sensitive:
+            return [*found, f"Pages on {TOPICS} are included."]
+        if not (hidden["why"] == "Looks sensitive").any():
+            found.append(f"No page was {'hidden as' if things else 'recognised as'} {TOPICS}.")
+        return [*found, "Beside a single visitor, only pages known to be harmless are named."]
+
+
+def _found_in(text: str | None, names: pd.Series) -> np.ndarray:
+    return np.array([text is None or (len(name) > 1 and name[:NAME_START] in text) for name in names.tolist()], bool)
+
+
+def _shown(table: pd.DataFrame) -> pd.DataFrame:
+    return Redactor()(tables.REVIEW, table.sort_values("visitors", ascending=False, kind="stable", ignore_index=True))

@@ -1,0 +1,123 @@
+"""The stages of a redacted analysis: its lexicons, its patterns and its names."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.analysis.redaction.catalog import (
+    HIDDEN_DEEDS,
+    HIDDEN_PAGES,
+    MARK,
+    SharedTexts,
+    reworded,
+    with_stand_ins,
+    wording_of,
+)
+from clickscape.pipeline.analysis.redaction.hiding import Hiding, beside_a_person, hidden_from_groups, page_topics
+from clickscape.pipeline.behaviour.explanations.patterns import Patterns, find_patterns
+from clickscape.pipeline.behaviour.explanations.stages import names_of
+from clickscape.pipeline.behaviour.inputs import LogRun, renamed_events
+from clickscape.pipeline.behaviour.lexicon.build import Lexicon, build_lexicon, extended
+from clickscape.pipeline.behaviour.lexicon.edits import new_names, with_new_names
+from clickscape.pipeline.behaviour.stages import (
+    cohort,
+    event_filter,
+    lexicon,
+    lexicon_extender,
+    sample,
+    sample_order,
+    sampled,
+    whole_lexicon,
+)
+from clickscape.pipeline.engine.arrays import tally
+from clickscape.pipeline.engine.stage import Input, stage
+from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.interests.profiles.stages import site_pages
+
+MOSTLY = 0.5  # a group is one of hidden pages if more than this share of what sets it apart is hidden
+
+hiding: Input[Hiding] = Input("hiding", Hiding())
+
+
+@dataclass(frozen=True, eq=False)
+class Disclosure:
+    """What may be said of the sample. The arrays have an item for each row of its catalog."""
+
+    shared: SharedTexts
+    public: Lexicon  # for views of groups
+    personal: Lexicon  # for views of one person
+    hidden_page: np.ndarray  # from views of groups
+    hidden_event: np.ndarray
+    viewed: np.ndarray  # the row of `site_pages` that each event views, or -1
+
+
+@stage(sample, sampled, lexicon, whole_lexicon, site_pages, hiding, step="Deciding what can be shown")
+def disclosure(run: LogRun) -> Disclosure:
+    log, site = run[sample], run[site_pages]
+    viewed, plain = np.concatenate(site.page_of[: run.log.batch_of(run[sampled])]), wording_of(log)
+    shared = SharedTexts.fit(plain, tally(log.owner, log.code, (len(log.visitors), len(log.catalog))))
+    wording, topics = shared.apply(plain), page_topics(log.catalog["url"], plain["page"], viewed, site.table)
+    hidden = hidden_from_groups(wording, topics, run[lexicon], run[hiding])
+    harmless, doubtful = beside_a_person(wording, topics, hidden, run[hiding])
+    public, personal = (_named(run, reworded(log, *each)) for each in ((wording, *hidden), (harmless, *doubtful)))
+    return Disclosure(shared, public, personal, *hidden, viewed)
+
+
+@stage(disclosure, sample, cohort, sample_order, step="Finding the patterns that can be shown")
+def public_patterns(run: LogRun) -> Patterns:
+    return find_patterns(run[sample], run[disclosure].public, run[cohort].rows[: len(run[sample_order])])
+
+
+def public_names(run: LogRun, members: np.ndarray, parts: np.ndarray) -> list[str]:
+    """As `names_of`, from the patterns that can be shown. A part that is set apart by hidden things says so."""
+    names, found = names_of(run, run[public_patterns], members, parts), run[disclosure]
+    base = "Visitors of hidden pages" if found.hidden_page.any() else "Visitors with hidden events"
+    mostly = hidden_shares(run, members, parts) > MOSTLY
+    hidden = [
+        at for at, name in enumerate(names) if mostly[at] or name.startswith((HIDDEN_PAGES, *HIDDEN_DEEDS.values()))
+    ]
+    for number, at in enumerate(hidden, 1):
+        names[at] = f"{base} ({number})" if len(hidden) > 1 else base
+    return names
+
+
+def hidden_shares(run: LogRun, members: np.ndarray, parts: np.ndarray) -> np.ndarray:
+    """For each part of some members of the cohort, the hidden share of what it does more than the other parts."""
+    log, words, found, count = run[sample], run[lexicon], run[disclosure], parts.max() + 1
+    part_of, rows = np.full(len(run.log.visitors), count), run[cohort].rows[members]
+    part_of[rows] = parts
+    column = (2 * words.action_of + (found.hidden_page | found.hidden_event))[log.code]
+    done = tally(part_of[log.owner], column, (count + 1, 2 * len(words.actions)), 1 / log.lengths[log.owner])[:count]
+    done, total = done.tocoo(), done.sum(axis=0)
+    sizes = np.bincount(done.row, done.data, count)
+    excess = done.data / sizes[done.row] - (total[done.col] - done.data) / np.maximum(sizes.sum() - sizes, 1)[done.row]
+    excess = np.maximum(excess, 0) * (count > 1)
+    return np.bincount(done.row, excess * (done.col % 2), count) / np.maximum(
+        np.bincount(done.row, excess, count), 1e-9
+    )
+
+
+def personal_visit(run: LogRun, row: int) -> tuple[EventLog, Lexicon]:
+    """One visitor's events of interest and their lexicon, as they may be shown beside that person."""
+    batch, site, found = run.log.batch_of(row), run[site_pages], run[disclosure]
+    own = run[event_filter](run.log.batches[batch].load().of(np.array([row - run.log.starts[batch]])))
+    viewed, (log, words) = site.page_of[batch][pd.unique(own.code)], run[lexicon_extender](own.compact())
+    plain = wording_of(log)
+    wording, topics = found.shared.apply(plain), page_topics(log.catalog["url"], plain["page"], viewed, site.table)
+    wording, hidden = beside_a_person(
+        wording, topics, hidden_from_groups(wording, topics, words, run[hiding]), run[hiding]
+    )
+    log = reworded(log, wording, *hidden)
+    return log, with_stand_ins(extended(found.personal, log))
+
+
+def _named(run: LogRun, log: EventLog) -> Lexicon:
+    """The lexicon of the reworded sample. A user's name for an event holds wherever that event is not hidden."""
+    words = with_stand_ins(build_lexicon(log))
+    if not run[renamed_events]:
+        return words
+    given = new_names(extended(run[whole_lexicon], run[sample]), run[renamed_events])
+    hidden = words.actions["token"].str.endswith(MARK).to_numpy()[words.action_of]
+    alike = given.fillna("").groupby(words.action_of).transform("nunique") == 1
+    return with_new_names(words, given.where(alike & ~hidden))

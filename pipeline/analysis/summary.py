@@ -1,0 +1,137 @@
+"""An analysis in brief: the table of its clusters, its counts, and what a reader of those must be told."""
+
+import re
+from typing import Any
+
+import pandas as pd
+
+from clickscape.pipeline.analysis import tables
+from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.groups import cluster_groups
+from clickscape.pipeline.analysis.portrait import Portrait
+from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.behaviour.inputs import excluded_visitors
+from clickscape.pipeline.behaviour.outliers.stages import outliers
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.profiles.sensitive import harmless_texts
+from clickscape.pipeline.privacy.quotes import quoted_from_log
+from clickscape.pipeline.wording import counted, percent
+
+PATTERNS = 3  # listed for each cluster
+URL_FILTERS = {"include": "only URLs that match", "exclude": "no URLs that match"}
+DATE_FILTERS = {"since": "from", "until": "up to"}
+
+
+def cluster_table(context: Context) -> pd.DataFrame:
+    groups = cluster_groups(context)
+    portraits = [Portrait(context, group, group.everyone_else()) for group in groups]
+    typical = pd.DataFrame([portrait.habits for portrait in portraits])
+    table = pd.DataFrame(
+        {
+            "cluster": [group.cluster for group in groups],
+            "cluster_name": [group.name for group in groups],
+            "visitors": [group.size for group in groups],
+            "share": [group.share for group in groups],
+            "patterns": [_in_words(portrait.patterns(PATTERNS)) for portrait in portraits],
+            **{f"median_{name}": typical[name] for name in ("events", "sessions", "seconds", "pace")},
+            "error_rate": typical["errors"],
+            "rage_click_rate": typical["rage"],
+            "silhouette": silhouette_table(context).groupby("cluster")["silhouette"].mean(),
+            "stability": [group.stability for group in groups],
+            "note": [group.note for group in groups],
+        }
+    )
+    return context.shown(tables.CLUSTERS, table)
+
+
+def silhouette_table(context: Context) -> pd.DataFrame:
+    run, sweep = context.run, context.run[stages.sweep]
+    columns = {"cluster": run[stages.clusters][sweep.sampled], "silhouette": sweep.silhouettes[run[stages.k] - 1]}
+    return context.shown(tables.CURVES, pd.DataFrame(columns))
+
+
+def curve_table(context: Context) -> pd.DataFrame:
+    sweep = context.run[stages.sweep]
+    columns = {"k": range(2, len(sweep.errors) + 1), "sse": sweep.errors[1:], "silhouette": sweep.mean_silhouettes[1:]}
+    return context.shown(tables.CURVES, pd.DataFrame(columns))
+
+
+def summary_of(context: Context) -> dict[str, Any]:
+    run = context.run
+    log, cohort, sweep = run.log, run[stages.cohort], run[stages.sweep]
+    return {
+        "events_read": log.events,
+        "events_skipped": int(log.skipped["rows"].sum()),
+        "skipped": context.shown(tables.SKIPS, log.skipped).to_dict("records"),
+        "events_filtered": log.events - int(run[stages.lengths].sum()),
+        "visitors": len(log.visitors),
+        "visitors_set_aside": len(log.visitors) - len(cohort.rows),
+        "visitors_excluded": int(log.visitors.isin(run[excluded_visitors]).sum()),
+        "visitors_sampled": run[stages.sampled],
+        "min_events": cohort.min_events,
+        "k": run[stages.k],
+        "recommended_k": sweep.recommended,
+        "elbow_k": sweep.elbow,
+        "clear_groups": run[stages.permutation_test].clear_groups,
+        "outliers": int(run[outliers]["odd"].sum()),
+        **{
+            name: getattr(run.settings, name)
+            for name in ("model", "scheme", "algorithm", "projection", "outlier_score")
+        },
+    }
+
+
+def remarks_on(about: dict[str, Any]) -> list[str]:
+    """From a summary: what was skipped or set aside, and if the groups are not real."""
+    found = [
+        f"Skipped {counted(skip['rows'], 'row')}: {skip['reason']} (as in {skip['example']})."
+        for skip in about["skipped"]
+    ]
+    if about["events_filtered"]:
+        found.append(f"Filters leave out {counted(about['events_filtered'], 'event')}.")
+    if brief := about["visitors_set_aside"] - about["visitors_excluded"]:
+        found.append(f"Set aside {counted(brief, 'visitor')} with fewer than {counted(about['min_events'], 'event')}.")
+    if about["visitors_excluded"]:
+        found.append(f"Excluded {counted(about['visitors_excluded'], 'visitor')} from clustering, as asked.")
+    if about["visitors_sampled"] < about["visitors"]:
+        found.append(
+            f"Every visitor is scored. Norms, patterns and journeys come from a random "
+            f"{about['visitors_sampled']:,} of them."
+        )
+    if not about["clear_groups"] and about["k"] > 1:
+        found.append(
+            "No clear groups: shuffled events cluster about as well, so these clusters only slice up one crowd."
+        )
+    return found
+
+
+def conditions_of(context: Context) -> list[str]:
+    """The filters and the goal in force. One that cannot be named still counts, and is said to be hidden."""
+    settings = context.run.settings
+    filters = [
+        f"{words} {value if name in DATE_FILTERS or _may_name(context, value) else 'a hidden pattern'}"
+        for name, words in (URL_FILTERS | DATE_FILTERS).items()
+        if (value := getattr(settings, name))
+    ]
+    found = [f"Events counted: {'; '.join(filters)}."] if filters else []
+    if context.goal:
+        try:
+            context.check_event(context.goal)
+            found.append(f"The goal: {context.goal}.")
+        except InputError:
+            found.append("The goal is an event that is hidden.")
+    return found
+
+
+def _may_name(context: Context, pattern: str) -> bool:
+    """A URL filter can quote anyone's name or number, so it is named only if it is all plain words."""
+    if context.redaction is None or all(context.redaction):
+        return True
+    return not re.search(r"\d", pattern) and bool(harmless_texts(pd.Series([pattern], dtype="str")).item())
+
+
+def _in_words(patterns: pd.DataFrame) -> str:
+    lines = zip(quoted_from_log(patterns["text"]), patterns["here"], patterns["elsewhere"], strict=True)
+    return "; ".join(
+        f"{text} ({percent(here)} here, {percent(elsewhere)} elsewhere)" for text, here, elsewhere in lines
+    )

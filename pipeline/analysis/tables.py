@@ -1,0 +1,46 @@
+"""Every table that leaves an analysis, with the kind of each column. A column that is not declared here is an error."""
+
+from clickscape.pipeline.privacy.columns import Table
+
+VISITORS = Table(
+    ids="visitor",
+    quoting="outlier_reason",
+    user_text="cluster_name verdict label",
+    terms="signal",
+    numbers="events cluster outlier_score x y rank odd excluded likeness cosine start stop known confidence p_*",
+)
+ATTRIBUTES = Table(log_text="*", personal=True)
+TIMELINE = Table(
+    log_text="url page deed",
+    terms="type",
+    numbers="first stop repeats session time pause seconds arrives rage hidden_pages",
+    personal=True,
+)
+DOTS = Table(ids="visitor", numbers="member x y group alike events")
+SCORES = Table(terms="signal", numbers="score odd explained")
+
+NAMES = Table(user_text="name note found_name cluster_name", numbers="x y cluster visitors share")
+CLUSTERS = Table(
+    user_text="cluster_name note",
+    quoting="patterns",
+    numbers="cluster visitors share median_* error_rate rage_click_rate silhouette stability",
+)
+CURVES = Table(numbers="k sse silhouette cluster")
+CONTRASTS = Table(log_text="text stop value", terms="attribute", numbers="here elsewhere")
+JOURNEYS = Table(log_text="source target stop", numbers="step sessions share")
+
+EVENTS = Table(log_text="event subject section", terms="type", numbers="count x y cosine times share rate")
+EQUATIONS = Table(log_text="start minus plus answer")
+
+PAGES = Table(log_text="url title terms", terms="category", numbers="score corrected sensitive harmless")
+PERSONAL_PAGES = Table(
+    log_text="url title terms", terms="category", numbers="score corrected sensitive harmless", personal=True
+)
+
+SKIPS = Table(terms="reason", user_text="example file place", numbers="rows")
+INVENTORY = Table(log_text="text path", user_text="name", terms="type", numbers="events ignored urls cluster")
+REVIEW = Table(log_text="key name address", terms="kind why", numbers="visitors")
+MODELS = Table(
+    terms="table model scheme method",
+    numbers="accuracy deviation balanced_accuracy size explained_variance seconds stability neighbours share",
+)

@@ -1,0 +1,75 @@
+"""The map of visitors. Its arrays have an item for each clustered visitor, as `Group.members` counts them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.analysis import tables
+from clickscape.pipeline.analysis.cluster_notes import named_clusters
+from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.outliers import ranks
+from clickscape.pipeline.behaviour.clusters.dots import dots, label_positions
+from clickscape.pipeline.behaviour.outliers.stages import outliers
+from clickscape.pipeline.behaviour.stages import clusters, cohort, coordinates
+from clickscape.pipeline.errors import InputError
+
+ODDEST_SHARE = 50  # one dot in so many is kept for the oddest visitors
+
+
+@dataclass(frozen=True, eq=False)
+class VisitorMap:
+    _context: Context = field(repr=False)
+
+    @property
+    def version(self) -> str:
+        """A text that changes whenever the dots move."""
+        return self._context.run.key(coordinates)
+
+    @property
+    def rows(self) -> np.ndarray:
+        """Each one's row in the log."""
+        return self._context.run[cohort].rows
+
+    @property
+    def clusters(self) -> np.ndarray:
+        return self._context.run[clusters]
+
+    @property
+    def odd(self) -> np.ndarray:
+        """Whether each is an outlier."""
+        return self._context.run[outliers]["odd"].to_numpy()[self.rows]
+
+    def attribute(self, name: str) -> pd.Series:
+        """Each one's value of an attribute."""
+        if name not in self._context.attributes:
+            raise InputError(
+                f"There is no such attribute. This log has: {', '.join(self._context.attributes) or 'none'}."
+            )
+        return self._context.shown(tables.ATTRIBUTES, self._context.attributes[[name]].iloc[self.rows])[name]
+
+    def members(self, visitors: list[str]) -> np.ndarray:
+        """The positions of those of some visitors who are on the map."""
+        return np.flatnonzero(self._context.ids.isin(visitors).to_numpy()[self.rows])
+
+    def dots(self, groups: np.ndarray, most: int) -> pd.DataFrame:
+        """visitor, events, x, y, group, and how many of that group are `alike` there. `groups` is each one's number.
+
+        Past `most` dots it is a sample of each group that keeps the oddest visitors.
+        """
+        run = self._context.run
+        oddest = np.flatnonzero(ranks(run)[self.rows] <= most // ODDEST_SHARE)
+        shown = dots(run[coordinates], groups, run[cohort].order, oddest, most)
+        rows = self.rows[shown["member"]]
+        table = shown.assign(visitor=run.log.visitors.array.take(rows), events=run.log.lengths[rows])
+        return self._context.shown(tables.DOTS, table)
+
+    def labels(self) -> pd.DataFrame:
+        """x, y, name: where each cluster's name belongs."""
+        run = self._context.run
+        order = run[cohort].order
+        name = f"labels {run.key(clusters)}"
+        where = run.remembered(
+            coordinates, name, lambda: label_positions(run[coordinates][order], self.clusters[order])
+        )
+        return where.assign(name=named_clusters(self._context)["name"])
