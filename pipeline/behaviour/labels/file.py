@@ -1,4 +1,4 @@
-"""A file of `visitor,label` rows."""
+"""Reads a file of `visitor,label` rows."""
 
 from pathlib import Path
 
@@ -20,7 +20,7 @@ LABEL_NAMES = ("label", "labels", "class")
 
 
 def read_label_file(path: Path) -> pd.Series:
-    """Labels as text, by id, as they stand in the file."""
+    """Return the labels as text, indexed by visitor id, as they stand in the file."""
     with Scratch() as scratch, connect(scratch) as database:
         try:
             # The header is not sought by the id's name: "customer" and "user" are likely labels too.
@@ -45,7 +45,7 @@ def _has_header(table: Table) -> bool:
 
 
 def _columns(table: Table) -> tuple[int, int]:
-    """The ids' column and the labels': by name, or else the only one left."""
+    """Return the indices of the id column and the label column: found by name, or else the only one left."""
     names = [fold(name) for name in table.columns]
     free = [at for at, name in enumerate(names) if name]
     if not _has_header(table) and len(names) >= 2 and not any(names[2:]):

@@ -8,7 +8,7 @@ import numpy as np
 from clickscape.pipeline.behaviour.explanations.stages import habits
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.labels.classifier import classify
-from clickscape.pipeline.behaviour.labels.features import Describer, Features, visitor_features
+from clickscape.pipeline.behaviour.labels.features import FeatureExtractor, Features, visitor_features
 from clickscape.pipeline.behaviour.labels.propagation import neighbour_graph, spread
 from clickscape.pipeline.behaviour.labels.tags import nearest_tag, tagged_vectors
 from clickscape.pipeline.behaviour.outliers.stages import signals
@@ -23,7 +23,8 @@ Method: TypeAlias = Callable[[LogRun, np.ndarray], np.ndarray]
 
 @stage(sample, lexicon, lexicon_extender, habits, signals, step="Describing visitors")
 def features(run: LogRun) -> Features:
-    return visitor_features(each_named(run, Describer.fit(run[sample], run[lexicon])), run[habits], run[signals])
+    """Extract the recommended method's features for every visitor of the log."""
+    return visitor_features(each_named(run, FeatureExtractor.fit(run[sample], run[lexicon])), run[habits], run[signals])
 
 
 def recommended(run: LogRun, known: np.ndarray) -> np.ndarray:
@@ -31,6 +32,8 @@ def recommended(run: LogRun, known: np.ndarray) -> np.ndarray:
 
 
 def _on_cohort(method: Callable[[LogRun, np.ndarray, int], np.ndarray]) -> Method:
+    """Extend a method that knows only the cohort to the whole log, with zeros for visitors who were set aside."""
+
     def for_everyone(run: LogRun, known: np.ndarray) -> np.ndarray:
         rows, classes = run[cohort].rows, int(known.max()) + 1
         found = np.zeros((len(known), classes), np.float32)
@@ -42,16 +45,19 @@ def _on_cohort(method: Callable[[LogRun, np.ndarray, int], np.ndarray]) -> Metho
 
 @_on_cohort
 def propagation(run: LogRun, known: np.ndarray, classes: int) -> np.ndarray:
+    """Propagate the labels over the nearest neighbours of the run's own vectors."""
     return spread(run.remembered(vectors, "neighbours", lambda: neighbour_graph(run[vectors])), known, classes)
 
 
 @_on_cohort
 def tags(run: LogRun, known: np.ndarray, classes: int) -> np.ndarray:
+    """Train NN-d with the labels as tags, and compare each visitor's vector with the tags'."""
     return nearest_tag(*tagged_vectors(run, known, classes))
 
 
 @_on_cohort
 def combined(run: LogRun, known: np.ndarray, classes: int) -> np.ndarray:
+    """Train NN-d with the labels as tags, and propagate the labels over those vectors."""
     return spread(neighbour_graph(tagged_vectors(run, known, classes)[0]), known, classes)
 
 

@@ -6,12 +6,15 @@ from scipy import sparse
 from clickscape.pipeline.engine.arrays import Vectors, tally, unit
 
 NEIGHBOURS = 15  # the paper's
-MOST_STEPS = 200  # shares have settled by then, even where the totals still creep up
-SETTLED = 1e-4
+MAX_ITERATIONS = 200  # shares have settled by then, even where the totals still creep up
+TOLERANCE = 1e-4
 
 
 def neighbour_graph(vectors: Vectors, neighbours: int = NEIGHBOURS) -> sparse.csr_array:
-    """(rows, rows): each row's nearest others by cosine, with weights that sum to 1. A zero vector has none."""
+    """Return the graph of each row's nearest others by cosine. Shape: (rows, rows).
+
+    A row's weights sum to 1. A zero vector has no neighbours.
+    """
     from sklearn.neighbors import NearestNeighbors
 
     rows = np.flatnonzero((vectors * vectors).sum(axis=1))
@@ -24,12 +27,15 @@ def neighbour_graph(vectors: Vectors, neighbours: int = NEIGHBOURS) -> sparse.cs
 
 
 def spread(graph: sparse.csr_array, known: np.ndarray, classes: int) -> np.ndarray:
-    """Each row takes the mean of its neighbours again and again, while the known ones keep their own class."""
+    """Propagate labels: each row repeatedly takes its neighbours' mean, while known rows are clamped to their class.
+
+    Returns probabilities with shape (rows, classes), and zeros for a row that no label reaches.
+    """
     seeds = tally(np.arange(len(known)), known, (len(known), classes)).toarray()
     free, mass = sparse.diags_array((known < 0).astype(np.float32)) @ graph, seeds
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_ITERATIONS):
         mass, before = free @ mass + seeds, mass
-        if np.abs(mass - before).max(initial=0) < SETTLED:
+        if np.abs(mass - before).max(initial=0) < TOLERANCE:
             break
     total = mass.sum(axis=1, keepdims=True)
     return mass / np.where(total > 0, total, 1)

@@ -16,11 +16,11 @@ from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.models import Model
 
 SIZE = 300  # the paper's, where the run's own model is not NN-d
-SHARPNESS = 10  # a cosine that is higher by 0.1 makes a label e times as likely
+INVERSE_TEMPERATURE = 10  # a cosine that is higher by 0.1 makes a label e times as likely
 
 
 def tagged_vectors(run: LogRun, known: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
-    """Unit vectors of the cohort and of the classes. `known` is by member of the cohort."""
+    """Return unit vectors for the cohort's visitors and for the classes. `known` has each member's class, or -1."""
     model = Model.named(run.settings.model)
 
     def train() -> tuple[np.ndarray, np.ndarray]:
@@ -34,7 +34,7 @@ def tagged_vectors(run: LogRun, known: np.ndarray, classes: int) -> tuple[np.nda
 
 
 def _documents(run: LogRun) -> list[Text]:
-    """Of the whole cohort at once, as any of them may carry a tag."""
+    """Return the texts of the whole cohort at once, as any of its visitors may carry a tag."""
     texts = [text for batch in run.each_batch(partial(_texts, run[tokeniser])) for text in batch]
     return find_phrases(texts)[1] if run.settings.phrases else texts
 
@@ -45,10 +45,13 @@ def _texts(tokenise: Tokeniser, batch: EventLog) -> list[Text]:
 
 
 def nearest_tag(visitors: np.ndarray, tags: np.ndarray) -> np.ndarray:
-    """(visitors, tags) probabilities. A vector of zeros was never trained, and gets none."""
+    """Return the softmax of each visitor's cosines to the tags. Shape: (visitors, tags).
+
+    A vector of zeros was never trained, and gets no probability.
+    """
     trained, found = tags.any(axis=1), np.zeros((len(visitors), len(tags)), np.float32)
     if trained.any():
-        found[:, trained] = softmax(SHARPNESS * visitors @ tags[trained].T, axis=1) * visitors.any(
+        found[:, trained] = softmax(INVERSE_TEMPERATURE * visitors @ tags[trained].T, axis=1) * visitors.any(
             axis=1, keepdims=True
         )
     return found

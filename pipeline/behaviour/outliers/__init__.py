@@ -1,1 +1,1 @@
-"""Who is odd, and why."""
+"""Outlier scores for visitors, each with its reason in words."""

@@ -1,35 +1,37 @@
-"""Puts every signal's evidence on one scale, by how it falls off among the sample's visitors."""
+"""Puts every signal's evidence on one scale, by fitting an exponential tail to it among the sample's visitors."""
 
 import numpy as np
 
-from clickscape.pipeline.behaviour.outliers.norms import Judge
+from clickscape.pipeline.behaviour.outliers.norms import Reference
 
-BODY, SHOULDER = 0.7, 0.9  # the quantiles that the tail is extended from, low enough to be clear of the outliers
-LONG = 0.97  # quantile of length beyond which a visit has no more weight in the fit
-LUCK = 2  # nats for each e-fold of length: one for the extra chances, one as devoted visitors differ a little
+LOWER_QUANTILE, UPPER_QUANTILE = 0.7, 0.9  # the tail is extrapolated from these, which are clear of the outliers
+LENGTH_QUANTILE = 0.97  # quantile of length beyond which a visit has no more weight in the fit
+LENGTH_PENALTY = 2  # nats per e-fold of length: one for multiple comparisons, one as devoted visitors differ a little
 
 
-def beyond_usual(judge: Judge, strengths: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """(findings, visitors) nats past the shoulder: with each one, ordinary visitors who get that far are e times fewer.
+def calibrate(reference: Reference, strengths: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Return how many nats each strength lies beyond the sample's UPPER_QUANTILE. Shape: (findings, visitors).
 
-    What a visitor's length alone explains is taken off.
+    With each nat, e times fewer ordinary visitors get that far. What a visitor's number of events (`lengths`) alone
+    explains is subtracted.
     """
 
     def learn() -> tuple[float, np.ndarray]:
-        weights = np.minimum(lengths, np.quantile(lengths[lengths > 0], LONG, method="lower"))
-        return float(np.average(weights, weights=weights)), np.array([_tail(each, weights) for each in strengths])
+        weights = np.minimum(lengths, np.quantile(lengths[lengths > 0], LENGTH_QUANTILE, method="lower"))
+        tails = np.array([_exponential_tail(each, weights) for each in strengths])
+        return float(np.average(weights, weights=weights)), tails
 
-    usual_length, tails = judge.norm("calibration", learn)
-    luck = LUCK * np.log(np.maximum(lengths / usual_length, 1))
-    return np.maximum((strengths - tails[:, :1]) / tails[:, 1:] - luck, 0)
+    usual_length, tails = reference.norm("calibration", learn)
+    penalty = LENGTH_PENALTY * np.log(np.maximum(lengths / usual_length, 1))
+    return np.maximum((strengths - tails[:, :1]) / tails[:, 1:] - penalty, 0)
 
 
-def _tail(strength: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
-    """Its shoulder and slope."""
+def _exponential_tail(strength: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
+    """Return the threshold and the scale of the exponential tail through the two weighted quantiles."""
     present = np.flatnonzero(weights)
     order = present[np.argsort(strength[present], kind="stable")]
     kept = order[: max(len(order) - 1, 1)]  # in a tiny log, the strongest would be their own norm
-    mass = weights[kept].cumsum()
-    body, shoulder = strength[kept[mass.searchsorted(mass[-1] * np.array([BODY, SHOULDER]))]]
+    cumulative = weights[kept].cumsum()
+    lower, upper = strength[kept[cumulative.searchsorted(cumulative[-1] * np.array([LOWER_QUANTILE, UPPER_QUANTILE]))]]
     # Evidence is in nats already, so the log can show it to be overstated, but never understated.
-    return shoulder, max((shoulder - body) / np.log((1 - BODY) / (1 - SHOULDER)), 1)
+    return upper, max((upper - lower) / np.log((1 - LOWER_QUANTILE) / (1 - UPPER_QUANTILE)), 1)

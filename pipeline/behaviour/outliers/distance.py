@@ -1,4 +1,4 @@
-"""The paper's outlier score (7.4.1)."""
+"""The paper's outlier score (7.4.1): a visitor's distance from the clusters' centroids."""
 
 import numpy as np
 import pandas as pd
@@ -9,12 +9,12 @@ ODD_SHARE = 0.01  # this score has no natural threshold, so the farthest are cal
 
 
 def distance_from_clusters(vectors: Vectors, clusters: np.ndarray) -> np.ndarray:
-    """One minus each visitor's mean cosine to all the centroids."""
+    """Return one minus each visitor's mean cosine to all the centroids. Shape: (visitors,)."""
     return 1 - similarity(vectors, unit(centroids(vectors, clusters, clusters.max() + 1))).mean(axis=1)
 
 
 def score_by_distance(vectors: Vectors, clusters: np.ndarray) -> pd.DataFrame:
-    """The same columns as the recommended score. It points to no stretch of events."""
+    """Return a row for each visitor, with the columns of `score.ranked`. `start` and `stop` are always 0."""
     score = distance_from_clusters(vectors, clusters)
     limit, usual = np.quantile(score, [1 - ODD_SHARE, 0.5])
     table = pd.DataFrame(

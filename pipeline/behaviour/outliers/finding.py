@@ -1,49 +1,59 @@
-"""What a signal has to say."""
+"""A signal's result, and the search for the stretch of a visitor's events that holds the most evidence."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from clickscape.pipeline.behaviour.outliers.trail import Trail
+from clickscape.pipeline.behaviour.outliers.event_arrays import EventArrays
 
-GRAIN = 64  # evidence is summed in whole 64ths of a nat, so that like visitors get exactly like sums
+UNITS_PER_NAT = 64  # evidence is summed in fixed point, so that identical visitors get exactly equal sums
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """Each visitor's oddest stretch by one measure. Few are ever located and put into words, so that is on demand."""
+    """Each visitor's most unusual stretch of consecutive events, by one measure.
 
-    trail: Trail
+    Few stretches are ever shown, so `explain` locates and describes one on demand.
+    """
+
+    events: EventArrays
     strength: np.ndarray  # (visitors,) nats of evidence; 0 for none
-    explain: Callable[[int], tuple[slice, str]]  # for a visitor with evidence: the stretch of the trail, and why
+    explain: Callable[[int], tuple[slice, str]]  # for a visitor with evidence: a slice of `events`, and the reason
 
 
-def in_grains(nats: np.ndarray) -> np.ndarray:
-    return (nats * GRAIN).astype(np.int16)
+def quantize(nats: np.ndarray) -> np.ndarray:
+    """Convert evidence in nats to int16 fixed point, with UNITS_PER_NAT to a nat."""
+    return (nats * UNITS_PER_NAT).astype(np.int16)
 
 
-def strongest_stretch(trail: Trail, grains: np.ndarray, word: Callable[[slice], str], lead: int = 0) -> Finding:
-    """The consecutive events whose evidence, in grains for or against, has the greatest sum.
+def strongest_stretch(
+    events: EventArrays, evidence: np.ndarray, describe: Callable[[slice], str], lead: int = 0
+) -> Finding:
+    """Find each visitor's consecutive events with the greatest sum of evidence (Kadane's maximum subarray).
 
-    `lead` is how many earlier events an event's evidence rests on. They join the stretch.
+    `evidence` has shape (events,), comes from `quantize`, and is negative where an event looks ordinary. `describe`
+    puts a stretch into words. `lead` is how many earlier events an event's evidence rests on: they join the stretch.
     """
 
     def explain(visitor: int) -> tuple[slice, str]:
-        own = trail.events_of(visitor)
+        own = events.events_of(visitor)
         totals = np.zeros(own.stop - own.start + 1, np.int64)
-        np.add.accumulate(grains[own], dtype=np.int64, out=totals[1:])
+        np.add.accumulate(evidence[own], dtype=np.int64, out=totals[1:])
         stop = int((totals - np.minimum.accumulate(totals)).argmax())
         start = stop - int(totals[stop::-1].argmin())
         stretch = slice(own.start + max(start - lead, 0), own.start + stop)
-        return stretch, word(stretch)
+        return stretch, describe(stretch)
 
-    return Finding(trail, _greatest_sums(trail, grains) / GRAIN, explain)
+    return Finding(events, _max_subarray_sums(events, evidence) / UNITS_PER_NAT, explain)
 
 
-def strongest_of(trail: Trail, owner: np.ndarray, evidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Given candidate stretches: each visitor's greatest evidence, and the last candidate that has it."""
-    strength, best = np.zeros(trail.visitors), np.zeros(trail.visitors, int)
+def strongest_of(events: EventArrays, owner: np.ndarray, evidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each visitor's greatest evidence among candidate stretches, and the last candidate that has it.
+
+    `owner` and `evidence` have shape (candidates,), and both results (visitors,).
+    """
+    strength, best = np.zeros(events.visitors), np.zeros(events.visitors, int)
     np.maximum.at(strength, owner, evidence)
     winners = np.flatnonzero(evidence == strength[owner])
     np.maximum.at(best, owner[winners], winners)
@@ -51,27 +61,30 @@ def strongest_of(trail: Trail, owner: np.ndarray, evidence: np.ndarray) -> tuple
 
 
 def true_runs(flags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each run of true values starts, and where it stops."""
+    """Return the index at which each run of true values starts, and the index after its end."""
     padded = np.zeros(len(flags) + 2, bool)
     padded[1:-1] = flags
     edges = (padded[1:] != padded[:-1]).nonzero()[0]
     return edges[::2], edges[1::2]
 
 
-def _greatest_sums(trail: Trail, grains: np.ndarray) -> np.ndarray:
-    """The best stretch starts and ends with a run of evidence in favour, so only the ends of those are tried."""
-    best, favours = np.zeros(trail.visitors, np.int64), grains > 0
-    if not favours.any():
+def _max_subarray_sums(events: EventArrays, evidence: np.ndarray) -> np.ndarray:
+    """Run Kadane's algorithm for all visitors at once, as prefix sums less their running minimum. Shape: (visitors,).
+
+    The best stretch starts and ends with a run of positive evidence, so only the ends of such runs are tried.
+    """
+    best, positive = np.zeros(events.visitors, np.int64), evidence > 0
+    if not positive.any():
         return best
-    apart = np.ones(len(trail) + 1, bool)
-    apart[1:-1] = ~(favours[1:] & favours[:-1] & trail.follows[1:])
-    first, last = (favours & apart[:-1]).nonzero()[0], (favours & apart[1:]).nonzero()[0]
-    totals = np.zeros(len(trail) + 1, np.int64)
-    totals[1:] = grains
+    boundary = np.ones(len(events) + 1, bool)
+    boundary[1:-1] = ~(positive[1:] & positive[:-1] & events.follows[1:])
+    first, last = (positive & boundary[:-1]).nonzero()[0], (positive & boundary[1:]).nonzero()[0]
+    totals = np.zeros(len(events) + 1, np.int64)
+    totals[1:] = evidence
     totals.cumsum(out=totals)
-    # A fall deeper than any one visit can climb starts each visitor afresh within a single running minimum.
-    owner = trail.owner.take(first).astype(np.intp)
-    fall = owner * (trail.lengths.max() << 16)
-    lowest = np.minimum.accumulate(totals.take(first) - fall)
-    np.maximum.at(best, owner, totals[1:].take(last) - fall - lowest)
+    # An offset larger than any one visitor's sum restarts the running minimum at each visitor.
+    owner = events.owner.take(first).astype(np.intp)
+    offset = owner * (events.lengths.max() << 16)
+    lowest = np.minimum.accumulate(totals.take(first) - offset)
+    np.maximum.at(best, owner, totals[1:].take(last) - offset - lowest)
     return best

@@ -1,4 +1,4 @@
-"""What is usual in a sample of visitors, kept so that anyone can be judged against it."""
+"""Statistics of a sample of visitors, which any visitor can then be scored against."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Norms:
+    """The fitted state of the outlier score: all that the signals learned from the sample."""
+
     visitors: int  # in the sample
     actions: int  # in its lexicon
     sampled: bool  # whether the log has more visitors than these
@@ -18,14 +20,17 @@ class Norms:
 
 
 @dataclass(frozen=True, eq=False)
-class Judge:
-    """Lets one function both fit and apply: all that it takes from other visitors goes through `norm`."""
+class Reference:
+    """The sample that visitors are compared with, and phrases that name it in a reason.
+
+    A signal takes all that it needs from other visitors through `norm`, so one function both fits and scores.
+    """
 
     norms: Norms
-    newcomers: bool  # whether those judged are outside the sample, and so in none of its counts
+    newcomers: bool  # whether the visitors being scored are outside the sample, and so in none of its counts
 
     def norm(self, name: str, learn: Callable[[], T]) -> T:
-        """Learned from the sample, and recalled for newcomers."""
+        """Return the statistic `name`: computed by `learn` and stored when fitting, and looked up for newcomers."""
         if not self.newcomers:
             self.norms.learned[name] = learn()
         value: T = self.norms.learned[name]
@@ -36,10 +41,11 @@ class Judge:
         return "in a sample of the log" if self.norms.sampled else "in the whole log"
 
     def among(self, count: int) -> str:
-        """`3 of 4,400 visitors`, for a count within the sample."""
+        """Return a count of the sample's visitors as a phrase, such as `3 of 4,400 visitors`."""
         noun = "sampled visitor" if self.norms.sampled else "other visitor" if self.newcomers else "visitor"
         return f"{count:,} of {counted(self.norms.visitors, noun)}"
 
     def others(self, count: int) -> str:
+        """Return an upper bound as a phrase, such as `at most 2 other visitors` or `no other visitor`."""
         noun = "other sampled visitor" if self.norms.sampled else "other visitor"
         return f"at most {counted(count, noun)}" if count else f"no {noun}"

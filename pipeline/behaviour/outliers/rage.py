@@ -7,7 +7,7 @@ from clickscape.pipeline.ingest.log.events import SECOND, EventLog
 
 
 def rage_clicks(log: EventLog, lexicon: Lexicon) -> np.ndarray:
-    """(events,) whether each is part of such a burst. Errors that the clicks set off do not break it."""
+    """Return whether each event is a rage click. Errors between the clicks do not end a burst. Shape: (events,)."""
     at = np.flatnonzero(lexicon.is_type("click")[log.code])
     gaps = np.diff(log.time[at])
     # Equal times come from a coarse clock or from logging twice, and say nothing of haste.

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
-from clickscape.pipeline.behaviour.outliers.calibration import beyond_usual
+from clickscape.pipeline.behaviour.outliers.calibration import calibrate
+from clickscape.pipeline.behaviour.outliers.event_arrays import EventArrays
 from clickscape.pipeline.behaviour.outliers.finding import Finding
-from clickscape.pipeline.behaviour.outliers.norms import Judge, Norms
+from clickscape.pipeline.behaviour.outliers.norms import Norms, Reference
 from clickscape.pipeline.behaviour.outliers.signals import (
     breadth,
     circling,
@@ -21,11 +22,10 @@ from clickscape.pipeline.behaviour.outliers.signals import (
     rhythm,
     sessions,
 )
-from clickscape.pipeline.behaviour.outliers.trail import Trail
 from clickscape.pipeline.ingest.log.events import EventLog
 
-# Which findings a signal yields may depend on its norms, but never on the trail: they are calibrated by their order.
-SIGNALS: dict[str, Callable[[Trail], Iterator[Finding]]] = {
+# Which findings a signal yields may depend on its norms, but never on the events: calibration goes by their order.
+SIGNALS: dict[str, Callable[[EventArrays], Iterator[Finding]]] = {
     "Repetition": repetition.repetition,
     "Loop": loop.loop,
     "Going in circles": circling.circling,
@@ -37,35 +37,40 @@ SIGNALS: dict[str, Callable[[Trail], Iterator[Finding]]] = {
     "Mix of events": mix.mix,
     "Many sessions": sessions.sessions,
 }
-SUPPORT = 0.3  # weight of the second signal: it often sees the same stretch, so it is not fresh evidence
+SECOND_SIGNAL_WEIGHT = 0.3  # it often sees the same stretch as the strongest, so it is not independent evidence
 ODD_NATS = 5.5  # the evidence that scores 1, which fewer than one ordinary visitor in a hundred reaches
 BLATANT = 2.0  # a score that leaves no doubt
-CROWDING = 0.8  # enough to keep one fleet of bots from filling the top twenty
+RANK_DISCOUNT = 0.8  # the exponent of a rank: enough to keep one fleet of bots from filling the top twenty
 EXPLAINED_SHARE, EXPLAINED_LEAST = 0.05, 100  # nobody reads further down, and words take time
 EXPLAINED_MARGIN = 4  # standard errors of a count in the sample
 
 
 def fit_norms(sample: EventLog, lexicon: Lexicon, *, sampled: bool = False) -> tuple[Norms, pd.DataFrame]:
-    """The sample's norms, and its own scores, yet to be `ranked`. `sampled` says that it is not a whole log."""
+    """Fit the norms on a sample, and return them with the sample's own scores, which are yet to be `ranked`.
+
+    `sampled` says that the sample is only part of a log.
+    """
     norms = Norms(len(sample.visitors), len(lexicon.actions), sampled, {})
     if not len(sample.code):
         return norms, _blank(norms.visitors)
-    return norms, _scores(Judge(norms, newcomers=False), sample, lexicon, explain_all=False)
+    return norms, _scores(Reference(norms, newcomers=False), sample, lexicon, explain_all=False)
 
 
 def score_batch(norms: Norms, batch: EventLog, lexicon: Lexicon, *, explain_all: bool = False) -> pd.DataFrame:
-    """The scores, yet to be `ranked`, of visitors outside the sample, each as if they alone had been added to it.
+    """Score visitors outside the sample, each as if they alone had been added to it. The result is yet to be `ranked`.
 
-    The lexicon's actions and places begin with the fitted ones. Those who could keep a reason have one, or with
-    `explain_all`, everyone above 0.
+    The lexicon's actions and places must begin with the fitted ones. A reason is written for those who score high
+    enough to keep one in `ranked`, or with `explain_all`, for everyone above 0.
     """
     if not (len(batch.code) and norms.learned):
         return _blank(len(batch.visitors))
-    return _scores(Judge(norms, newcomers=True), batch, lexicon, explain_all)
+    return _scores(Reference(norms, newcomers=True), batch, lexicon, explain_all)
 
 
 def ranked(table: pd.DataFrame) -> pd.DataFrame:
-    """The steps that need everyone's scores at once. Apply it only once. A row for each visitor:
+    """Finish the scores of all visitors together: discount repeated blatant cases, and keep only the top reasons.
+
+    Apply it only once. The result has a row for each visitor:
 
     - `score`: 0 is ordinary, 1 is the line for an outlier, and 2 has three times its evidence
     - `odd`: whether the score is 1 or more
@@ -77,7 +82,7 @@ def ranked(table: pd.DataFrame) -> pd.DataFrame:
     kept = np.zeros(len(score), bool)
     kept[np.argsort(-score, kind="stable")[: _explained_count(score)]] = True
     return table.assign(
-        score=_varied(score, table["signal"]),
+        score=_diversified(score, table["signal"]),
         reason=table["reason"].where(kept, ""),
         start=table["start"] * kept,
         stop=table["stop"] * kept,
@@ -85,11 +90,11 @@ def ranked(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def ranked_among(new: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
-    """Each of `new` as if it alone were `ranked` with the `known`. All keep their reasons."""
-    score, rivals = new["score"].to_numpy(copy=True), known[known["score"] > BLATANT]
-    for signal, theirs in rivals.groupby("signal")["score"]:
+    """Return `new` with each score as if that visitor alone were `ranked` with the `known`. All keep their reasons."""
+    score, blatant = new["score"].to_numpy(copy=True), known[known["score"] > BLATANT]
+    for signal, theirs in blatant.groupby("signal")["score"]:
         own = (new["signal"] == signal).to_numpy() & (score > BLATANT)
-        score[own] = _crowded(score[own], 1 + len(theirs) - np.searchsorted(np.sort(theirs), score[own], "right"))
+        score[own] = _discounted(score[own], 1 + len(theirs) - np.searchsorted(np.sort(theirs), score[own], "right"))
     return new.assign(score=score)
 
 
@@ -98,17 +103,17 @@ def _blank(visitors: int) -> pd.DataFrame:
     return pd.DataFrame(blanks, pd.RangeIndex(visitors))
 
 
-def _scores(judge: Judge, log: EventLog, lexicon: Lexicon, explain_all: bool) -> pd.DataFrame:
-    trail = Trail.of(log, lexicon, judge)
-    names, findings = zip(*((name, found) for name, signal in SIGNALS.items() for found in signal(trail)), strict=True)
-    nats = beyond_usual(judge, np.array([finding.strength for finding in findings]), trail.lengths)
+def _scores(reference: Reference, log: EventLog, lexicon: Lexicon, explain_all: bool) -> pd.DataFrame:
+    events = EventArrays.of(log, lexicon, reference)
+    names, findings = zip(*((name, found) for name, signal in SIGNALS.items() for found in signal(events)), strict=True)
+    nats = calibrate(reference, np.array([finding.strength for finding in findings]), events.lengths)
     score, strongest = np.log2(1 + _combined(nats, np.array(names)) / ODD_NATS), nats.argmax(axis=0)
-    least = judge.norm("least explained", lambda: _least_explained(score))
+    least = reference.norm("least explained", lambda: _least_explained(score))
     reason, bounds = [""] * len(score), np.zeros((2, len(score)), np.int64)
     for visitor in np.flatnonzero((score > 0) & (explain_all | (score >= least))).tolist():
         finding = findings[strongest[visitor]]
         stretch, reason[visitor] = finding.explain(visitor)
-        rows, first = finding.trail.row, log.offsets.item(visitor)
+        rows, first = finding.events.row, log.offsets.item(visitor)
         bounds[:, visitor] = rows.item(stretch.start) - first, rows.item(stretch.stop - 1) + 1 - first
     signal = pd.array([*names, ""], "str").take(np.where(score > 0, strongest, len(names)))
     words = {"signal": signal, "reason": pd.array(reason, "str")}
@@ -116,22 +121,22 @@ def _scores(judge: Judge, log: EventLog, lexicon: Lexicon, explain_all: bool) ->
 
 
 def _combined(nats: np.ndarray, names: np.ndarray) -> np.ndarray:
-    """The strongest signal, and a little of the next. `nats` is (findings, visitors)."""
+    """Return each visitor's strongest signal plus a share of the next. `nats` has shape (findings, visitors)."""
     by_signal = np.sort([nats[names == name].max(axis=0, initial=0) for name in SIGNALS], axis=0)
-    return by_signal[-1] + SUPPORT * by_signal[-2]
+    return by_signal[-1] + SECOND_SIGNAL_WEIGHT * by_signal[-2]
 
 
-def _varied(score: np.ndarray, signal: pd.Series) -> np.ndarray:
-    """Among blatant cases, the tenth of a kind is less news than the first of another."""
+def _diversified(score: np.ndarray, signal: pd.Series) -> np.ndarray:
+    """Shrink blatant scores by their rank within their signal: the tenth of a kind tells less than a new kind."""
     blatant = score > BLATANT
     kinds = pd.Series(score[blatant]).groupby(signal[blatant].to_numpy())
-    varied = score.copy()
-    varied[blatant] = _crowded(score[blatant], kinds.rank("min", ascending=False).to_numpy())
-    return varied
+    diversified = score.copy()
+    diversified[blatant] = _discounted(score[blatant], kinds.rank("min", ascending=False).to_numpy())
+    return diversified
 
 
-def _crowded(score: np.ndarray, place: np.ndarray) -> np.ndarray:
-    return BLATANT + (score - BLATANT) / place**CROWDING
+def _discounted(score: np.ndarray, rank: np.ndarray) -> np.ndarray:
+    return BLATANT + (score - BLATANT) / rank**RANK_DISCOUNT
 
 
 def _explained_count(score: np.ndarray) -> int:
@@ -139,7 +144,7 @@ def _explained_count(score: np.ndarray) -> int:
 
 
 def _least_explained(score: np.ndarray) -> float:
-    """From the sample's scores, one that is safely under the lowest that will keep its reason in the whole log."""
+    """Estimate from the sample a score that is safely under the lowest to keep its reason in the whole log."""
     count = _explained_count(score)
-    place = count + int(EXPLAINED_MARGIN * np.sqrt(count))
-    return float(np.sort(score)[-place]) if place <= len(score) else 0.0
+    rank = count + int(EXPLAINED_MARGIN * np.sqrt(count))
+    return float(np.sort(score)[-rank]) if rank <= len(score) else 0.0

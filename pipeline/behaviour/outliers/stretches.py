@@ -1,4 +1,4 @@
-"""What happens in the stretch of a visit that makes it odd."""
+"""Vectors of the events in each visitor's most unusual stretch, by which similar outliers are found."""
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,10 @@ from clickscape.pipeline.ingest.log.events import TYPES, EventLog
 def stretch_counts(
     log: EventLog, lexicon: Lexicon, actions: int, start: np.ndarray, stop: np.ndarray
 ) -> sparse.csr_array:
-    """(visitors, actions + types) two unit vectors side by side: of the first `actions` actions, and of their types.
+    """Return two unit vectors side by side for each visitor: the counts of a stretch's actions, and of their types.
 
-    `start` and `stop` are among each visitor's own events.
+    Shape: (visitors, actions + types). Only the lexicon's first `actions` actions have a column. `start` and `stop`
+    count within each visitor's own events.
     """
     size = len(log.visitors)
     bounds = log.offsets[:-1, None] + np.column_stack([start, stop])

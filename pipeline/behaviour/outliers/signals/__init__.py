@@ -1,1 +1,1 @@
-"""Ways of being odd. Each takes a trail and yields findings."""
+"""The outlier signals. Each is a function that takes `EventArrays` and yields a `Finding` for each of its measures."""

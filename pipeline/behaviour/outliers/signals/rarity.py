@@ -1,45 +1,46 @@
-"""Many things that hardly anyone else does."""
+"""The signal for probing: many actions that hardly anyone else does."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from clickscape.pipeline.behaviour.outliers.finding import Finding, in_grains, strongest_stretch
-from clickscape.pipeline.behaviour.outliers.habits import firsts
-from clickscape.pipeline.behaviour.outliers.trail import Trail
-from clickscape.pipeline.behaviour.outliers.usual import excess_of, fewest, share_of
+from clickscape.pipeline.behaviour.outliers.estimators import log_likelihood_ratios, rarity_threshold, share_of
+from clickscape.pipeline.behaviour.outliers.event_arrays import EventArrays
+from clickscape.pipeline.behaviour.outliers.finding import Finding, quantize, strongest_stretch
+from clickscape.pipeline.behaviour.outliers.grouping import firsts
 from clickscape.pipeline.wording import percent
 
 RARE = 0.01  # the least-done actions, up to this share of all events, are rare...
-CROWD = 0.003  # ...unless more than this share of visitors do them
-LEAD_ON = 0.1  # one rare action leads to another at least this often, as in a little-used form
+MAX_VISITOR_SHARE = 0.003  # ...unless more than this share of visitors do them
+MIN_PROBABILITY = 0.1  # one rare action leads to another at least this often, as in a little-used form
 PROBING = 0.7  # share of rare actions among those of someone who is looking for what is not linked
 
 
-def rarity(trail: Trail) -> Iterator[Finding]:
-    doers, few, usual, share = trail.norm("rarity", lambda: _learn(trail))
+def rarity(events: EventArrays) -> Iterator[Finding]:
+    """Yield the stretch in which distinct rare actions most exceed their usual share."""
+    visitors, few, usual, share = events.norm("rarity", lambda: _learn(events))
     if usual >= PROBING:
         return
-    doers = np.pad(doers, (0, len(trail.action_types) - len(doers))) + trail.judge.newcomers
-    rare = (doers <= few).take(trail.action)
-    against, towards = in_grains(excess_of(usual, PROBING))
-    at, evidence = np.flatnonzero(rare), np.full(len(trail), against)
-    evidence[at] = towards * firsts(trail.action[at], trail.owner[at])
-    norm = f"{trail.judge.others(few - 1)} did, against {percent(share)} {trail.judge.everywhere}"
+    visitors = np.pad(visitors, (0, len(events.action_types) - len(visitors))) + events.reference.newcomers
+    rare = (visitors <= few).take(events.action)
+    against, towards = quantize(log_likelihood_ratios(usual, PROBING))
+    at, evidence = np.flatnonzero(rare), np.full(len(events), against)
+    evidence[at] = towards * firsts(events.action[at], events.owner[at])
+    norm = f"{events.reference.others(few - 1)} did, against {percent(share)} {events.reference.everywhere}"
 
-    def word(stretch: slice) -> str:
-        actions = trail.action[stretch]
+    def describe(stretch: slice) -> str:
+        actions = events.action[stretch]
         return (
-            f"{np.count_nonzero(rare[stretch]):,} of {len(actions):,} events {trail.lasting(stretch)} were things that "
-            f"{norm}. One was: {trail.texts[actions.item(doers[actions].argmin())]}."
+            f"{np.count_nonzero(rare[stretch]):,} of {len(actions):,} events {events.time_taken(stretch)} "
+            f"were things that {norm}. One was: {events.texts[actions.item(visitors[actions].argmin())]}."
         )
 
-    yield strongest_stretch(trail, evidence, word)
+    yield strongest_stretch(events, evidence, describe)
 
 
-def _learn(trail: Trail) -> tuple[np.ndarray, int, float, float]:
-    """How many do each action, the most who do a rare one, the chance of a rare one, and their share of events."""
-    doers, votes = np.bincount(trail.habits.key), np.bincount(trail.action, trail.vote)
-    few = min(fewest(doers, votes, RARE), int(CROWD * trail.visitors) + 1)
-    usual = max(float(votes[doers <= few].sum() / votes.sum()), LEAD_ON)
-    return doers.astype(np.int32), few, usual, share_of((doers <= few)[trail.action])
+def _learn(events: EventArrays) -> tuple[np.ndarray, int, float, float]:
+    """Return each action's visitors, the most that a rare one has, and rare actions' probability and share."""
+    visitors, weights = np.bincount(events.visitor_actions.action), np.bincount(events.action, events.weight)
+    few = min(rarity_threshold(visitors, weights, RARE), int(MAX_VISITOR_SHARE * events.visitors) + 1)
+    usual = max(float(weights[visitors <= few].sum() / weights.sum()), MIN_PROBABILITY)
+    return visitors.astype(np.int32), few, usual, share_of((visitors <= few)[events.action])

@@ -1,4 +1,4 @@
-"""One action again and again, against how readily others repeat it."""
+"""The signal for repetition: one action again and again, compared with how readily others repeat it."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -6,106 +6,114 @@ from functools import cache
 import numpy as np
 from scipy.special import betaln
 
+from clickscape.pipeline.behaviour.outliers.estimators import smoothed_rates
+from clickscape.pipeline.behaviour.outliers.event_arrays import INSTANT, EventArrays
 from clickscape.pipeline.behaviour.outliers.finding import Finding, strongest_of
-from clickscape.pipeline.behaviour.outliers.norms import Judge
-from clickscape.pipeline.behaviour.outliers.trail import INSTANT, Trail
-from clickscape.pipeline.behaviour.outliers.usual import rate_by_action
+from clickscape.pipeline.behaviour.outliers.norms import Reference
 from clickscape.pipeline.engine.arrays import in_order
 from clickscape.pipeline.ingest.log.events import SECOND
 from clickscape.pipeline.wording import counted, percent
 
 REACH = 6  # events: room to correct a field or two between tries
 COUNTED_REPEATS = 3  # only the start of a run shapes the norm, so a long one weighs no more
-LEAST_CHANCE = 0.1  # whoever has repeated something once may well do so again
-SAMENESS = 30  # how alike people are in their chance of repeating; the lower, the less a long run surprises
+MIN_PROBABILITY = 0.1  # whoever has repeated something once may well do so again
+CONCENTRATION = 30  # of the beta prior on repeating: the lower, the more people differ and the less a run surprises
 SHORTEST = 3  # twice is a double click
 QUOTED_SHARE = 0.95  # a higher quantile would be the outliers' own when a few act alike
 
 
-def repetition(trail: Trail) -> Iterator[Finding]:
-    earlier, later = _repeats(trail)
-    pause = trail.time.take(later) - trail.time.take(earlier)
+def repetition(events: EventArrays) -> Iterator[Finding]:
+    """Yield the least likely run of one action, for three kinds of run: unbroken, at one address, and rapid."""
+    earlier, later = _repeats(events)
+    pause = events.time.take(later) - events.time.take(earlier)
     manners = {
         "one straight after another": later - earlier == 1,
-        f"at one address, each within {REACH} events of the last": trail.spot.take(later) == trail.spot.take(earlier),
+        f"at one address, each within {REACH} events of the last": events.action_at_url.take(later)
+        == events.action_at_url.take(earlier),
         "each within 1 s of the last": (pause > INSTANT * SECOND) & (pause <= SECOND),
     }
     for manner, linked in manners.items():
-        yield _runs(trail, earlier.compress(linked), later.compress(linked), manner)
+        yield _runs(events, earlier.compress(linked), later.compress(linked), manner)
 
 
-def _repeats(trail: Trail) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs of events, action by action, where the later is the next of the same action, in session and in reach."""
-    action, nearness = trail.in_session(trail.action), np.zeros(len(trail), np.uint8)
+def _repeats(events: EventArrays) -> tuple[np.ndarray, np.ndarray]:
+    """Return the indices of events and of their next repeats in the session, within REACH, ordered by action."""
+    action, nearness = events.in_session(events.action), np.zeros(len(events), np.uint8)
     for back in range(1, REACH + 1):
         same = (action[back:] == action[:-back]).view(np.uint8)
         np.maximum(nearness[back:], same * (REACH + 1 - back), out=nearness[back:])
     later = np.flatnonzero(nearness > 0)
-    later = later.take(in_order(trail.action.take(later)))
+    later = later.take(in_order(events.action.take(later)))
     return later - (REACH + 1 - nearness.take(later)), later
 
 
-def _runs(trail: Trail, earlier: np.ndarray, later: np.ndarray, manner: str) -> Finding:
-    """Pairs that share an event are one run."""
-    apart = np.ones(len(later) + 1, bool)
-    apart[1:-1] = earlier[1:] != later[:-1]
-    bounds = np.flatnonzero(apart)
+def _runs(events: EventArrays, earlier: np.ndarray, later: np.ndarray, manner: str) -> Finding:
+    """Chain the pairs of repeats that share an event into runs, and find each visitor's least likely run."""
+    boundary = np.ones(len(later) + 1, bool)
+    boundary[1:-1] = earlier[1:] != later[:-1]
+    bounds = np.flatnonzero(boundary)
     first, last, size = earlier.take(bounds[:-1]), later.take(bounds[1:] - 1), np.diff(bounds) + 1
-    chance = rate_by_action(trail, f"repeating {manner}", lambda: _rates(trail, first, size))
-    actions, sizes, doers = trail.norm(f"longest runs {manner}", lambda: _longest_runs(trail, first, size))
+    probability = smoothed_rates(events, f"repeating {manner}", lambda: _rates(events, first, size))
+    actions, sizes, visitors = events.norm(f"longest runs {manner}", lambda: _longest_runs(events, first, size))
 
     runs = np.flatnonzero(size >= SHORTEST)
     # The numbers of unseen actions depend on the batch, so they break no tie.
-    runs = runs[np.lexsort((first[runs], np.minimum(trail.action[first[runs]], trail.judge.norms.actions)))]
-    surprise = _surprise(np.maximum(chance[trail.action[first[runs]]], LEAST_CHANCE), size[runs])
-    strength, best = strongest_of(trail, trail.owner[first[runs]], surprise)
+    runs = runs[np.lexsort((first[runs], np.minimum(events.action[first[runs]], events.reference.norms.actions)))]
+    surprisal = _surprisal(np.maximum(probability[events.action[first[runs]]], MIN_PROBABILITY), size[runs])
+    strength, best = strongest_of(events, events.owner[first[runs]], surprisal)
 
     @cache
     def norm(action: int, count: int) -> str:
         own = slice(*actions.searchsorted([action, action + 1]))
-        return _norm(trail.judge, np.repeat(sizes[own], doers[own]), count)
+        return _norm_in_words(events.reference, np.repeat(sizes[own], visitors[own]), count)
 
     def explain(visitor: int) -> tuple[slice, str]:
         run = runs[best[visitor]]
         stretch = slice(first.item(run), last.item(run) + 1)
-        action, count = trail.action.item(stretch.start), size.item(run)
-        words = f"{trail.texts[action]} {count:,} times {trail.lasting(stretch)}, {manner}. {norm(action, count)}"
+        action, count = events.action.item(stretch.start), size.item(run)
+        words = f"{events.texts[action]} {count:,} times {events.time_taken(stretch)}, {manner}. {norm(action, count)}"
         return stretch, words
 
-    return Finding(trail, strength, explain)
+    return Finding(events, strength, explain)
 
 
-def _rates(trail: Trail, first: np.ndarray, size: np.ndarray) -> np.ndarray:
-    """(habits,) from the first event and size of each run of two or more. The runs of a habit share one vote."""
-    habit, events = trail.habits.of[first], trail.habits.events
-    runs = events - np.bincount(habit, size - 1, len(events))
+def _rates(events: EventArrays, first: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """Return the rate of repeating for each visitor-action pair, as the mean over its runs.
+
+    `first` and `size` are the first event and the length of each run of two or more.
+    """
+    pair, counts = events.visitor_actions.pair_of[first], events.visitor_actions.counts
+    runs = counts - np.bincount(pair, size - 1, len(counts))
     repeated = np.minimum(size - 1, COUNTED_REPEATS) / np.minimum(size, COUNTED_REPEATS)
-    return np.bincount(habit, repeated, len(events)) / runs
+    return np.bincount(pair, repeated, len(counts)) / runs
 
 
-def _longest_runs(trail: Trail, first: np.ndarray, size: np.ndarray) -> np.ndarray:
-    """(3, rows), sorted: an action, a size, and for how many visitors that is their longest run of it."""
-    longest = np.ones(len(trail.habits.key), np.int64)
-    np.maximum.at(longest, trail.habits.of[first], size)
+def _longest_runs(events: EventArrays, first: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """Return sorted triples of an action, a size, and for how many visitors that is their longest run of it.
+
+    Shape: (3, triples).
+    """
+    longest = np.ones(len(events.visitor_actions.action), np.int64)
+    np.maximum.at(longest, events.visitor_actions.pair_of[first], size)
     base = longest.max() + 1
-    pairs, doers = np.unique(trail.habits.key * base + longest, return_counts=True)
-    return np.array([*np.divmod(pairs, base), doers], np.int32)
+    pairs, visitors = np.unique(events.visitor_actions.action * base + longest, return_counts=True)
+    return np.array([*np.divmod(pairs, base), visitors], np.int32)
 
 
-def _surprise(chance: np.ndarray, size: np.ndarray) -> np.ndarray:
-    """Minus the log of a beta-geometric tail: each repeat makes the next less surprising."""
-    more, done = SAMENESS * chance, SAMENESS * (1 - chance)
-    return betaln(more, done) - betaln(more + size - 1, done)
+def _surprisal(probability: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """Return minus the log of a beta-geometric tail, in which each repeat makes the next less surprising."""
+    alpha, beta = CONCENTRATION * probability, CONCENTRATION * (1 - probability)
+    return betaln(alpha, beta) - betaln(alpha + size - 1, beta)
 
 
-def _norm(judge: Judge, longest: np.ndarray, count: int) -> str:
-    """`longest` is sorted, and has the longest run of each visitor of the sample who does the action."""
+def _norm_in_words(reference: Reference, longest: np.ndarray, count: int) -> str:
+    """Compare a run of `count` with `longest`, the sorted longest runs of the sample's visitors who do the action."""
     if not len(longest):
-        return f"{judge.others(0).capitalize()} does it."
+        return f"{reference.others(0).capitalize()} does it."
     usual = longest[int(QUOTED_SHARE * (len(longest) - 1))]
     if usual >= count:
-        return f"{judge.among(len(longest) - int(longest.searchsorted(count)))} got that far."
+        return f"{reference.among(len(longest) - int(longest.searchsorted(count)))} got that far."
     share = percent(longest.searchsorted(usual, "right") / len(longest))
-    habit = "never repeat it that way" if usual == 1 else f"stop at {usual:,} or fewer"
-    who = counted(len(longest), "sampled visitor") if judge.norms.sampled else f"{len(longest):,}"
-    return f"Of the {who} who do it, {share} {habit}."
+    usually = "never repeat it that way" if usual == 1 else f"stop at {usual:,} or fewer"
+    who = counted(len(longest), "sampled visitor") if reference.norms.sampled else f"{len(longest):,}"
+    return f"Of the {who} who do it, {share} {usually}."

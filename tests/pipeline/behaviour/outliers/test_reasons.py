@@ -6,9 +6,9 @@ from itertools import groupby
 import numpy as np
 import pytest
 
-from clickscape.pipeline.behaviour.outliers.norms import Judge, Norms
+from clickscape.pipeline.behaviour.outliers.event_arrays import EventArrays
+from clickscape.pipeline.behaviour.outliers.norms import Norms, Reference
 from clickscape.pipeline.behaviour.outliers.score import SIGNALS
-from clickscape.pipeline.behaviour.outliers.trail import Trail
 from clickscape.pipeline.privacy.quotes import QUOTE
 from clickscape.pipeline.wording import duration, percent
 
@@ -35,15 +35,15 @@ def views(events):
 def reasons(shop):
     """For one finding of a signal: its strongest visitors' reasons, each with the events that it is about."""
     norms = Norms(len(shop.table), len(shop.lexicon.actions), False, {})
-    trail = Trail.of(shop.log, shop.lexicon, Judge(norms, newcomers=False))
+    arrays = EventArrays.of(shop.log, shop.lexicon, Reference(norms, newcomers=False))
 
     def of(signal, number, table):
-        finding = list(SIGNALS[signal](trail))[number]
+        finding = list(SIGNALS[signal](arrays))[number]
         assert finding.strength.max() > 0
         for visitor in np.argsort(-finding.strength)[: min(4, np.count_nonzero(finding.strength))]:
             stretch, reason = finding.explain(visitor)
             reason = QUOTE.sub(r"\1", reason)
-            first, last = finding.trail.row[[stretch.start, stretch.stop - 1]]
+            first, last = finding.events.row[[stretch.start, stretch.stop - 1]]
             part = table.loc[first:last]
             assert set(part["visitor"]) == {visitor}
             assert f"in {duration(np.ptp(part['time']))}" in reason or np.ptp(part["time"]) < 0.1
@@ -52,7 +52,7 @@ def reasons(shop):
     return of
 
 
-def typical(table, within):
+def median_of_medians(table, within):
     pauses = table.groupby(within)["time"].diff()
     return duration(pauses[pauses > 0.03].groupby(table["visitor"]).median().median())
 
@@ -112,7 +112,7 @@ def test_pace(reasons, events, views):
     for number, table in enumerate([events, views]):
         for reason, part in reasons("Pace", number, table):
             assert reason.startswith(f"Got through {len(part)} ")
-            assert f"takes {typical(table, 'session')} " in reason
+            assert f"takes {median_of_medians(table, 'session')} " in reason
 
 
 def test_steady_beat(reasons, views):
@@ -161,4 +161,4 @@ def test_many_sessions(reasons, events):
     starts = events.drop_duplicates("session")
     for reason, part in reasons("Many sessions", 0, starts):
         assert reason.startswith(f"Started a session {len(part)} times")
-        assert reason.endswith(f"after {typical(starts, 'visitor')}.")
+        assert reason.endswith(f"after {median_of_medians(starts, 'visitor')}.")

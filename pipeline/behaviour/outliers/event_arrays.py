@@ -1,4 +1,4 @@
-"""Events in the form that the signals read."""
+"""The input of every outlier signal: a log's events as parallel arrays."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,8 +10,8 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
-from clickscape.pipeline.behaviour.outliers.habits import Habits, changes, find_habits
-from clickscape.pipeline.behaviour.outliers.norms import Judge
+from clickscape.pipeline.behaviour.outliers.grouping import VisitorActions, changes, visitor_actions_of
+from clickscape.pipeline.behaviour.outliers.norms import Reference
 from clickscape.pipeline.ingest.log.events import SECOND, TYPES, EventLog
 from clickscape.pipeline.privacy.quotes import quoted_from_log
 from clickscape.pipeline.wording import duration
@@ -19,44 +19,46 @@ from clickscape.pipeline.wording import duration
 T = TypeVar("T")
 
 INSTANT = 0.03  # seconds: events this close were logged together, and say nothing of haste
-FULL_VOTE = 30  # events: a longer visit has no more say in a norm, so a busy bot cannot set it
+MAX_VISITOR_WEIGHT = 30  # events: a longer visit weighs no more in a norm, so a busy bot cannot set it
 SESSION_BITS = 5  # enough to tell apart the sessions of events up to 31 apart
 
 
 @dataclass(frozen=True, eq=False)
-class Trail:
-    """A log, or some of its events. Arrays have an item for each event unless they say otherwise."""
+class EventArrays:
+    """A log's events, or a subset of them, in order of visitor and time. Arrays have shape (events,) unless noted."""
 
-    judge: Judge
+    reference: Reference
     lexicon: Lexicon
-    action_types: np.ndarray  # (actions,) a place in TYPES
-    offsets: np.ndarray  # (visitors + 1,)
-    owner: np.ndarray
+    action_types: np.ndarray  # (actions,) an index into TYPES
+    offsets: np.ndarray  # (visitors + 1,) visitor i has the events offsets[i]:offsets[i + 1]
+    owner: np.ndarray  # the visitor's row
     session: np.ndarray
-    time: np.ndarray
+    time: np.ndarray  # microseconds
     action: np.ndarray
-    spot: np.ndarray  # a number for the action at its exact URL: paging through products is not repeating
-    row: np.ndarray  # in the log
-    noun: str = "event"
+    action_at_url: np.ndarray  # a number for the action at its exact URL: paging through products is not repeating
+    row: np.ndarray  # the event's index in the log
+    noun: str = "event"  # what a reason calls one of these events
 
     @classmethod
-    def of(cls, log: EventLog, lexicon: Lexicon, judge: Judge) -> "Trail":
+    def of(cls, log: EventLog, lexicon: Lexicon, reference: Reference) -> "EventArrays":
         types = pd.Index(TYPES).get_indexer(pd.Index(lexicon.actions["type"])).astype(np.int8)
         code = log.code.astype(np.intp)
         session, row = log.opens_session.cumsum(dtype=np.int32), np.arange(len(code), dtype=np.int32)
-        action, spot = lexicon.action_of.take(code), _spots(log, lexicon, code)
-        return cls(judge, lexicon, types, log.offsets, log.owner, session, log.time, action, spot, row)
+        action, action_at_url = lexicon.action_of.take(code), _actions_at_urls(log, lexicon, code)
+        return cls(reference, lexicon, types, log.offsets, log.owner, session, log.time, action, action_at_url, row)
 
-    def where(self, keep: np.ndarray, noun: str) -> "Trail":
+    def where(self, keep: np.ndarray, noun: str) -> "EventArrays":
+        """Return the events for which `keep` is true, which reasons will call by `noun`."""
         if keep.all():
             return self if noun == self.noun else replace(self, noun=noun)
         at = np.flatnonzero(keep)
-        kept = {name: getattr(self, name).take(at) for name in ("owner", "session", "time", "action", "spot", "row")}
+        per_event = ("owner", "session", "time", "action", "action_at_url", "row")
+        kept = {name: getattr(self, name).take(at) for name in per_event}
         return replace(self, offsets=at.searchsorted(self.offsets), noun=noun, **kept)
 
     def norm(self, name: str, learn: Callable[[], T]) -> T:
-        """See Judge.norm. Events, page views and sessions each have their own."""
-        return self.judge.norm(f"{self.noun}: {name}", learn)
+        """Call `Reference.norm`, keeping separate norms for events, page views and sessions."""
+        return self.reference.norm(f"{self.noun}: {name}", learn)
 
     def __len__(self) -> int:
         return len(self.owner)
@@ -67,7 +69,7 @@ class Trail:
 
     @cached_property
     def lengths(self) -> np.ndarray:
-        """(visitors,)"""
+        """Each visitor's number of events. Shape: (visitors,)."""
         return np.diff(self.offsets)
 
     @cached_property
@@ -75,12 +77,13 @@ class Trail:
         return self.action_types.take(self.action)
 
     @cached_property
-    def views(self) -> "Trail":
+    def views(self) -> "EventArrays":
+        """The page views alone."""
         return self.where(self.type == TYPES.index("url"), "page view")
 
     @cached_property
-    def habits(self) -> Habits:
-        return find_habits(self.action, self.owner)
+    def visitor_actions(self) -> VisitorActions:
+        return visitor_actions_of(self.action, self.owner)
 
     @cached_property
     def opens_session(self) -> np.ndarray:
@@ -88,12 +91,12 @@ class Trail:
 
     @cached_property
     def depth(self) -> np.ndarray:
-        """How many of the visitor's events in this trail come before."""
+        """How many of the visitor's events in these arrays come before each event."""
         return np.arange(len(self), dtype=np.int32) - np.repeat(self.offsets[:-1].astype(np.int32), self.lengths)
 
     @cached_property
     def follows(self) -> np.ndarray:
-        """Whether the event before is the same visitor's."""
+        """Whether the previous event belongs to the same visitor."""
         return ~changes(self.owner)
 
     @cached_property
@@ -105,29 +108,32 @@ class Trail:
         return pause
 
     @cached_property
-    def vote(self) -> np.ndarray:
-        """The event's weight in a norm."""
-        return np.repeat(FULL_VOTE / np.maximum(self.lengths, FULL_VOTE), self.lengths)
+    def weight(self) -> np.ndarray:
+        """Each event's weight in a norm. One visitor's weights sum to MAX_VISITOR_WEIGHT at most."""
+        return np.repeat(MAX_VISITOR_WEIGHT / np.maximum(self.lengths, MAX_VISITOR_WEIGHT), self.lengths)
 
     @cached_property
     def texts(self) -> ExtensionArray:
-        """(actions,) each in words, for a reason to quote. A reason names things only through this and `paths`."""
+        """Each action in words, marked as a quotation for the redactor. Shape: (actions,).
+
+        A reason must name things only through this property and `paths`.
+        """
         return quoted_from_log(self.lexicon.actions["text"]).array
 
     @cached_property
     def paths(self) -> ExtensionArray:
-        """(places,) each one's path, for a reason to quote."""
+        """The path of each page or folder, marked as a quotation for the redactor. Shape: (places,)."""
         return quoted_from_log(self.lexicon.places["path"]).array
 
     def in_session(self, keys: np.ndarray) -> np.ndarray:
-        """Numbers that are equal, for nearby events, only if both the key and the session are."""
+        """Combine keys with sessions, into numbers that are equal for nearby events only if both are."""
         return (keys << SESSION_BITS) | (self.session & ((1 << SESSION_BITS) - 1))
 
     def events_of(self, visitor: int) -> slice:
         return slice(self.offsets.item(visitor), self.offsets.item(visitor + 1))
 
-    def lasting(self, stretch: slice) -> str:
-        """`in 30 s`."""
+    def time_taken(self, stretch: slice) -> str:
+        """Return a stretch's duration as a phrase, such as `in 30 s`."""
         first, last = self.time.item(stretch.start), self.time.item(stretch.stop - 1)
         if first == last:
             return "with one timestamp" if first else "in a row"
@@ -135,11 +141,11 @@ class Trail:
         return "in under 0.1 s" if seconds < 0.1 else f"in {duration(seconds)}"
 
 
-def _spots(log: EventLog, lexicon: Lexicon, code: np.ndarray) -> np.ndarray:
+def _actions_at_urls(log: EventLog, lexicon: Lexicon, code: np.ndarray) -> np.ndarray:
     # A batch may share the catalog of a far larger log, so only the text of its own rows is read.
     used = np.zeros(len(log.catalog), bool)
     used[code] = True
-    rows, spots = np.flatnonzero(used), np.empty(len(used), np.int32)
+    rows, numbers = np.flatnonzero(used), np.empty(len(used), np.int32)
     urls = log.catalog["url"].array.take(rows).factorize()[0]
-    spots[rows] = pd.factorize(urls * len(lexicon.actions) + lexicon.action_of[rows])[0]
-    return spots.take(code)
+    numbers[rows] = pd.factorize(urls * len(lexicon.actions) + lexicon.action_of[rows])[0]
+    return numbers.take(code)
