@@ -1,1 +1,1 @@
-"""From vectors to clusters and maps."""
+"""Clustering of visitors' vectors, the choice of k, and two-dimensional maps."""

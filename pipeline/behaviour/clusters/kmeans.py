@@ -9,9 +9,10 @@ SPARE_CENTRES = 20  # starting with too many and merging finds small clusters th
 
 
 def kmeans(vectors: Vectors, order: np.ndarray, largest_k: int) -> np.ndarray:
-    """(largest_k, rows): each row's cluster for k = 1, 2, … Centres are fitted on the first rows of `order`.
+    """Return each row's cluster for k = 1, 2, … Shape: (largest_k, rows).
 
-    Each k starts from the clusters of k + 1 with the closest two merged, so clusters persist as k changes.
+    Centres are fitted on the first SAMPLE rows of `order`, a random permutation. Each k starts from the clusters of k +
+    1 with the closest two merged, so clusters persist as k changes.
     """
     clusters = np.zeros((largest_k, vectors.shape[0]), np.int16)
     sample = vectors[order[:SAMPLE]]
@@ -28,7 +29,7 @@ def kmeans(vectors: Vectors, order: np.ndarray, largest_k: int) -> np.ndarray:
 
 
 def lloyd(vectors: Vectors, k: int, start: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
-    """One run of k-means: the centres, and each row's cluster."""
+    """Run Lloyd's algorithm once, from `start` or else k-means++, and return the centres and each row's cluster."""
     from sklearn.cluster import KMeans
 
     fitted = KMeans(k, init="k-means++" if start is None else start, n_init=1, random_state=0).fit(vectors)
@@ -36,11 +37,12 @@ def lloyd(vectors: Vectors, k: int, start: np.ndarray | None = None) -> tuple[np
 
 
 def closest(vectors: Vectors, centres: np.ndarray) -> np.ndarray:
+    """Return the index of each vector's nearest centre, by Euclidean distance."""
     return (similarity(vectors, centres) - (centres**2).sum(axis=1) / 2).argmax(axis=1)
 
 
 def _merged(centres: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """`groups` with the two joined that add least to the squared error (Ward's criterion)."""
+    """Return `groups` with the two merged that add least to the squared error (Ward's criterion)."""
     sizes = np.bincount(groups, minlength=len(centres))
     squares = (centres**2).sum(axis=1)
     cost = (squares[:, None] + squares - 2 * centres @ centres.T) * np.outer(sizes, sizes)

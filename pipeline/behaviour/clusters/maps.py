@@ -15,7 +15,10 @@ ANCHORS = 6  # landmarks that place a point
 
 
 def project(vectors: Vectors, order: np.ndarray, method: str, progress: Progress) -> np.ndarray:
-    """(rows, 2) float32, all NaN for the method `none`. Identical vectors share one point."""
+    """Return each vector's map coordinates as float32, or all NaN for the method `none`. Shape: (rows, 2).
+
+    Landmarks are taken from the start of `order`, a random permutation. Identical vectors share one point.
+    """
     if method == "none":
         return np.full((vectors.shape[0], 2), np.nan, np.float32)
     first, same_as = distinct_rows(vectors[order])
@@ -30,7 +33,7 @@ def project(vectors: Vectors, order: np.ndarray, method: str, progress: Progress
 
 
 def warm_up(method: str) -> None:
-    """UMAP compiles itself on first use: for seconds in each process, and a minute or two after an install."""
+    """Have UMAP compile itself ahead of use. That takes seconds in each process, and a minute or two once installed."""
     if method == "umap":
         _umap(unit(np.random.default_rng(0).random((50, 8), np.float32)))
 
@@ -45,7 +48,7 @@ def _pca(sample: Vectors, points: Vectors) -> np.ndarray:
 
 
 def _neighbours(points: Vectors, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each point's nearest, itself first, and their Euclidean distances."""
+    """Return each point's nearest neighbours, itself first, and their Euclidean distances."""
     found, cosines = nearest(points, points, min(count, points.shape[0] - 1))
     return found, np.sqrt(np.maximum(2 - 2 * cosines, 0))
 
@@ -88,10 +91,13 @@ def _umap(points: Vectors) -> np.ndarray:
 
 
 def placed_among(points: Vectors, landmarks: Vectors, layout: np.ndarray) -> np.ndarray:
-    """A weighted mean of the nearest landmarks' places, trusting those that lie near the very nearest."""
+    """Return map coordinates for new points, as a weighted mean of their nearest landmarks'. Shape: (points, 2).
+
+    `layout` holds the landmarks' coordinates. One that lies far on the map from the very nearest gets little weight.
+    """
     found, cosines = nearest(points, landmarks, min(ANCHORS, len(layout)))
     anchors = layout[found]
-    reach = 0.04 * np.ptp(layout, axis=0).max() or 1
-    astray = ((anchors - anchors[:, :1]) ** 2).sum(axis=2) / reach**2
-    weights = np.exp(-astray) / (1.001 - cosines) ** 2
+    bandwidth = 0.04 * np.ptp(layout, axis=0).max() or 1
+    squared_distances = ((anchors - anchors[:, :1]) ** 2).sum(axis=2) / bandwidth**2
+    weights = np.exp(-squared_distances) / (1.001 - cosines) ** 2
     return (anchors * weights[..., None]).sum(axis=1) / weights.sum(axis=1, keepdims=True)

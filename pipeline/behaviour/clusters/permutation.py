@@ -1,4 +1,4 @@
-"""Whether a log has groups at all: do its clusters beat those of shuffled events?"""
+"""A permutation test of whether a log has groups at all: its clusters must beat those of shuffled events."""
 
 from dataclasses import dataclass, replace
 
@@ -17,7 +17,7 @@ CLEAR_MARGIN = 0.06  # of mean silhouette; shuffling twice moves it by about 0.0
 
 @dataclass(frozen=True)
 class PermutationTest:
-    """Mean silhouettes under the recommended model, of a sample and of the same with its events dealt out anew."""
+    """The mean silhouette of a sample under the recommended model, and that with events shuffled among visitors."""
 
     real: float
     shuffled: float
@@ -28,12 +28,12 @@ class PermutationTest:
 
 
 def against_shuffled(log: EventLog, rows: np.ndarray) -> PermutationTest:
-    """`rows` are visitors in random order."""
+    """Run the test on the first SHUFFLE_SAMPLE of `rows`, which lists visitors in random order."""
     sample = log.of(rows[:SHUFFLE_SAMPLE]).compact()
     shuffled = replace(sample, code=np.random.default_rng(0).permutation(sample.code))
-    real, chance = _sweep(sample), _sweep(shuffled)
+    real, control = _sweep(sample), _sweep(shuffled)
     k = real.recommended
-    return PermutationTest(float(real.mean_silhouettes[k - 1]), float(chance.mean_silhouettes[:k][-1]))
+    return PermutationTest(float(real.mean_silhouettes[k - 1]), float(control.mean_silhouettes[:k][-1]))
 
 
 def _sweep(log: EventLog) -> Sweep:

@@ -1,4 +1,4 @@
-"""Whether clusters come back in resamples."""
+"""The stability of clusters: whether they are found again in subsamples."""
 
 import numpy as np
 
@@ -14,8 +14,10 @@ POOL = 2400  # visitors; each resample is half of them
 def resampled_overlaps(
     vectors: Vectors, sweep: Sweep, order: np.ndarray, settings: Settings, progress: Progress
 ) -> np.ndarray:
-    """(k, cluster): each cluster's mean Jaccard overlap with its best match when half the visitors are clustered
-    afresh (Hennig, 2007). NaN for a cluster that no resample holds."""
+    """Return each cluster's mean Jaccard overlap with its best match in reclustered half-samples (Hennig, 2007).
+
+    Shape: (k, clusters), with NaN for a cluster that no half-sample holds.
+    """
     pool, random = order[:POOL], np.random.default_rng(0)
     largest = len(sweep.clusters)
     sums, counts = np.zeros((2, largest, largest))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clickscape.pipeline.behaviour.clusters.agglomerative import agglomerative
-from clickscape.pipeline.behaviour.clusters.choice import elbow, recommended_k, silhouettes, squared_errors
+from clickscape.pipeline.behaviour.clusters.choosing_k import elbow, recommended_k, silhouettes, squared_errors
 from clickscape.pipeline.behaviour.clusters.kmeans import closest, kmeans
 from clickscape.pipeline.engine.arrays import Vectors, centroids, distinct_rows, similarity
 from clickscape.pipeline.settings import SWEPT_K, Settings
@@ -16,7 +16,10 @@ SILHOUETTE_SAMPLE = 2500  # silhouettes need every pair of visitors
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """Row k - 1 of each array is for k clusters. Clusters are numbered by size, the largest first."""
+    """The cohort's clusterings for k = 1, 2, …, with their squared errors and silhouettes.
+
+    Row k - 1 of each array is for k clusters. Clusters are numbered by size, the largest first.
+    """
 
     clusters: np.ndarray  # (k, cohort)
     errors: np.ndarray  # (k,) sums of squared distances to the centroids
@@ -37,6 +40,7 @@ class Sweep:
 
 
 def cluster_for_every_k(vectors: Vectors, order: np.ndarray, settings: Settings) -> Sweep:
+    """Cluster the vectors for each k and measure the results. Samples are the start of the permutation `order`."""
     sampled = order[:SILHOUETTE_SAMPLE]
     clusters = every_k(vectors, order, settings)
     errors = squared_errors(vectors, clusters)
@@ -44,15 +48,17 @@ def cluster_for_every_k(vectors: Vectors, order: np.ndarray, settings: Settings)
 
 
 def every_k(vectors: Vectors, order: np.ndarray, settings: Settings) -> np.ndarray:
+    """Return each row's cluster for k = 1, 2, …, up to the number of distinct vectors at most. Shape: (k, rows)."""
     largest = min(settings.largest_k, len(distinct_rows(vectors[order[:SILHOUETTE_SAMPLE]])[0]))
     return np.array([by_size(found) for found in ALGORITHMS[settings.algorithm](vectors, order, largest)])
 
 
 def joining(new: Vectors, vectors: Vectors, clusters: np.ndarray, algorithm: str) -> np.ndarray:
-    """The cluster that each new vector joins, among some that are clustered."""
+    """Return the cluster that each `new` vector joins, given the `clusters` of the known `vectors`."""
     centres = centroids(vectors, clusters, clusters.max() + 1)
     return closest(new, centres) if algorithm == "kmeans" else similarity(new, centres).argmax(axis=1)
 
 
 def by_size(clusters: np.ndarray) -> np.ndarray:
+    """Renumber clusters so that 0 is the largest."""
     return np.argsort(np.argsort(-np.bincount(clusters), kind="stable")).astype(np.int16)[clusters]

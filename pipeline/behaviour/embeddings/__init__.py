@@ -1,1 +1,1 @@
-"""From sequences to vectors."""
+"""Models that turn each visitor's sequence of tokens into a vector."""

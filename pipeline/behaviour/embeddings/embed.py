@@ -1,4 +1,4 @@
-"""Any model: fitted on a sample, and applied to a batch."""
+"""The interface that every embedding model follows, and the functions that fit and apply the chosen one."""
 
 from pkgutil import resolve_name
 from typing import ClassVar, Protocol
@@ -12,11 +12,11 @@ from clickscape.pipeline.models import FAMILIES, Model
 from clickscape.pipeline.progress import Progress
 from clickscape.pipeline.settings import Settings
 
-AT_ONCE = 20_000  # visitors that a model is applied to
+AT_ONCE = 20_000  # visitors embedded in one call, which bounds the memory
 
 
 class Embedding(Protocol):
-    """A dataclass, so that it can be stored."""
+    """A fitted model from sequences to vectors. It must be a dataclass, so that the cache can store it."""
 
     SAMPLE: ClassVar[int | None]  # the most visitors that it is fitted on
 
@@ -27,7 +27,7 @@ class Embedding(Protocol):
 
 
 def fit_embedding(sequences: Sequences, order: np.ndarray, settings: Settings, progress: Progress) -> Embedding:
-    """`order` is the sequences to choose from, in random order."""
+    """Fit the model that the settings name on the first sequences of `order`, which lists rows in random order."""
     if not len(sequences.token):
         raise InputError(f"Scheme {settings.scheme} uses clicks only, and this log has none. Choose another scheme.")
     kind: type[Embedding] = resolve_name(f"{__package__}.{FAMILIES[Model.named(settings.model).family].embedding}")
@@ -35,11 +35,11 @@ def fit_embedding(sequences: Sequences, order: np.ndarray, settings: Settings, p
 
 
 def apply_embedding(embedding: Embedding, sequences: Sequences, rows: np.ndarray) -> Vectors:
-    """A unit vector for each of `rows`, or zeros where the model knows none of its tokens."""
+    """Return a unit vector for each of `rows`, or zeros where the model knows none of its tokens."""
     parts = slices(max(len(rows), 1), AT_ONCE)
     return stacked([unit(embedding.apply(sequences.take(rows[part]))) for part in parts])
 
 
 def embed(sequences: Sequences, order: np.ndarray, settings: Settings, progress: Progress) -> Vectors:
-    """Both at once, for visitors who are all in memory."""
+    """Fit the model and return every sequence's vector, for visitors who are all in memory."""
     return apply_embedding(fit_embedding(sequences, order, settings, progress), sequences, np.arange(len(sequences)))

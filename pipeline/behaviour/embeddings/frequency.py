@@ -7,7 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from clickscape.pipeline.behaviour.embeddings.reduction import leading_axes
-from clickscape.pipeline.behaviour.embeddings.vocabulary import SAMPLE, Occurrences, Vocabulary, chained, nothing_shared
+from clickscape.pipeline.behaviour.embeddings.vocabulary import (
+    SAMPLE,
+    Occurrences,
+    Vocabulary,
+    no_shared_features,
+    pair_hash,
+)
 from clickscape.pipeline.behaviour.sequences.build import Sequences
 from clickscape.pipeline.engine.arrays import Vectors, hashes, unit
 from clickscape.pipeline.models import Model
@@ -17,6 +23,8 @@ from clickscape.pipeline.settings import Settings
 
 @dataclass(frozen=True, eq=False)
 class BinaryEmbedding:
+    """A vector with a 1 for each token that the visitor has."""
+
     SAMPLE: ClassVar[int | None] = SAMPLE
     vocabulary: Vocabulary
 
@@ -30,10 +38,12 @@ class BinaryEmbedding:
 
 @dataclass(frozen=True, eq=False)
 class FrequencyEmbedding:
+    """TF-IDF of n-grams of tokens, reduced by truncated SVD if the model's name gives a size."""
+
     SAMPLE: ClassVar[int | None] = SAMPLE
-    ngrams: tuple[int, int]
+    ngrams: tuple[int, int]  # the shortest and the longest n
     vocabulary: Vocabulary
-    axes: np.ndarray | None = None
+    axes: np.ndarray | None = None  # (features, size)
 
     @classmethod
     def fit(cls, sample: Sequences, settings: Settings, progress: Progress) -> "FrequencyEmbedding":
@@ -45,10 +55,12 @@ class FrequencyEmbedding:
         return self.weights(batch) if self.axes is None else self.weights(batch) @ self.axes
 
     def weights(self, batch: Sequences) -> sparse.csr_array:
+        """Return the unit TF-IDF vectors before any reduction. Shape: (sequences, features)."""
         return unit(self.vocabulary.tf_idf(ngrams(batch, *self.ngrams)))
 
 
 def ngrams(sequences: Sequences, shortest: int, longest: int) -> Occurrences:
+    """Return every run of `shortest` to `longest` tokens within a sequence, as hashed features."""
     words = grams = hashes(sequences.tokens)[sequences.token]
     owner, owners, features = sequences.owner, [], []
     for length in range(1, longest + 1):
@@ -57,12 +69,12 @@ def ngrams(sequences: Sequences, shortest: int, longest: int) -> Occurrences:
             whole = starts == owner[length - 1 :]
             owners.append(starts[whole])
             features.append(grams[whole])
-        grams = chained(grams[:-1], words[length:])
+        grams = pair_hash(grams[:-1], words[length:])
     return Occurrences.hashed(np.concatenate(owners), np.concatenate(features), len(sequences))
 
 
 def _vocabulary(sample: Sequences, model: Model) -> Vocabulary:
     vocabulary = Vocabulary.fit(ngrams(sample, *model.ngrams))
     if not len(vocabulary.features):
-        raise nothing_shared()
+        raise no_shared_features()
     return vocabulary

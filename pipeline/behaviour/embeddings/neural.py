@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.embeddings.phrases import Phrases, Text, find_phrases, texts_of, with_phrases
-from clickscape.pipeline.behaviour.embeddings.vocabulary import least_count, nothing_shared
+from clickscape.pipeline.behaviour.embeddings.vocabulary import least_count, no_shared_features
 from clickscape.pipeline.behaviour.sequences.build import Sequences
 from clickscape.pipeline.engine.arrays import Vectors, first_of_each, hashes
 from clickscape.pipeline.models import Model
@@ -23,11 +23,14 @@ LONGEST_DOCUMENT = 10_000  # gensim silently drops the tokens past this
 
 @dataclass(frozen=True, eq=False)
 class NeuralEmbedding:
-    """Identical texts share a vector, or their random starts alone would set them apart."""
+    """Paragraph vectors from gensim's Doc2Vec, with a visitor as a document.
+
+    Identical texts share a vector, or their random initialisation alone would set them apart.
+    """
 
     SAMPLE: ClassVar[int | None] = None  # inferring a vector costs as much as training it
     trained: pd.Index  # the hashes of the texts that it was trained on
-    vectors: np.ndarray  # theirs
+    vectors: np.ndarray  # (trained, size)
     phrases: Phrases
     words: pd.DataFrame  # word, count
     weights: np.ndarray  # (words, size) of the output layer
@@ -53,7 +56,7 @@ class NeuralEmbedding:
         return vectors[same]
 
     def _inferred(self, texts: list[Text]) -> list[np.ndarray]:
-        """A text too long for gensim is the mean of its parts."""
+        """Infer a vector for each new text. One that is too long for gensim gets the mean of its parts."""
         model, words = _model(self.weights.shape[1], 1), pd.Index(self.words["word"])
         model.build_vocab_from_freq(dict(zip(words, self.words["count"], strict=True)))
         model.syn1neg[:] = self.weights[words.get_indexer(model.wv.index_to_key)]
@@ -65,14 +68,17 @@ class NeuralEmbedding:
 def paragraph_vectors(
     texts: list[Text], tags: Sequence[list[int]], size: int, progress: Progress
 ) -> tuple[np.ndarray, Any]:
-    """(tags, size): a vector for each tag, trained on the texts that carry it, and the model. Tags count from 0."""
+    """Train PV-DBOW, and return a vector for each tag, with shape (tags, size), and gensim's model.
+
+    `tags` lists each text's tags, which count from 0. A tag whose texts have no known word gets zeros.
+    """
     from gensim.models.doc2vec import TaggedDocument
 
     corpus = [TaggedDocument(part, its) for text, its in zip(texts, tags, strict=True) for part in _parts(text)]
     model = _model(size, least_count(len(texts)))
     model.build_vocab(corpus)
     if not len(model.wv):
-        raise nothing_shared()
+        raise no_shared_features()
     model.train(corpus, total_examples=len(corpus), epochs=EPOCHS, callbacks=[_epoch_reporter(progress)])
     trained = [tag for part in corpus if _knows(model, part.words) for tag in part.tags]
     return model.dv.vectors * np.isin(np.arange(len(model.dv)), trained)[:, None], model  # the rest are still random

@@ -13,17 +13,20 @@ import pandas as pd
 from clickscape.pipeline.behaviour.sequences.build import PAUSES, Sequences
 from clickscape.pipeline.engine.arrays import first_of_each, hashes
 
-COUNT = 5
+MIN_COUNT = 5  # this and THRESHOLD are gensim's defaults
 THRESHOLD = 10
-JOINTS = ("_", "+")  # one a pass
+DELIMITERS = ("_", "+")  # one for each pass
 
 Text: TypeAlias = list[str]
 Phrases: TypeAlias = tuple[tuple[str, ...], ...]  # those of each pass
 
 
 @dataclass(frozen=True, eq=False)
-class Pairs:
-    """Neighbouring words of some texts, which lie end to end. A pause is no word of a pair, but may stand inside it."""
+class Bigrams:
+    """The pairs of adjacent words in some texts, with gensim's phrase score for each distinct pair.
+
+    The texts lie end to end in `words`. A pause is never a word of a pair, but may stand between the two.
+    """
 
     words: np.ndarray  # (positions,) str
     ends: np.ndarray  # (texts,) the position after each
@@ -34,7 +37,7 @@ class Pairs:
     scores: np.ndarray
 
     @classmethod
-    def of(cls, texts: list[Text], joint: str) -> "Pairs":
+    def of(cls, texts: list[Text], delimiter: str) -> "Bigrams":
         words, lengths = np.fromiter(chain.from_iterable(texts), object), np.fromiter(map(len, texts), int)
         (code, distinct), owner = pd.factorize(words), np.repeat(np.arange(len(texts)), lengths)
         pause = pd.Index(distinct).isin(_words(pd.Index(PAUSES)))
@@ -43,16 +46,18 @@ class Pairs:
         opening = pd.factorize(code[first] * len(distinct) + code[first + 1])[0]
         kind = pd.factorize(opening * len(distinct) + code[last])[0]
         start, end = (side[first_of_each(kind)] for side in (first, last))
-        names = pd.Index([joint.join(words[left : right + 1]) for left, right in zip(start, end, strict=True)], object)
+        names = pd.Index(
+            [delimiter.join(words[left : right + 1]) for left, right in zip(start, end, strict=True)], object
+        )
         counts, vocabulary = np.bincount(code), np.count_nonzero(~pause) + len(names)
-        scores = (np.bincount(kind) - COUNT) / (counts[code[start]] * counts[code[end]]) * vocabulary
+        scores = (np.bincount(kind) - MIN_COUNT) / (counts[code[start]] * counts[code[end]]) * vocabulary
         return cls(words, lengths.cumsum(), first, last, kind, names, scores)
 
     def joined(self, phrases: tuple[str, ...]) -> list[Text]:
-        """From the left: in a chain of pairs that share words, every other one is joined."""
+        """Return the texts with these phrases joined from the left: of overlapping pairs, every other one."""
         found = np.flatnonzero(self.names.isin(phrases)[self.kind])
-        place, chained = np.arange(len(found)), self.first[found] == np.roll(self.last[found], 1)
-        found = found[(place - np.maximum.accumulate(place * ~chained)) % 2 == 0]
+        index, chained = np.arange(len(found)), self.first[found] == np.roll(self.last[found], 1)
+        found = found[(index - np.maximum.accumulate(index * ~chained)) % 2 == 0]
         words, kept = self.words.copy(), np.ones(len(self.words), bool)
         words[self.first[found]] = self.names.to_numpy()[self.kind[found]]
         kept[self.first[found] + 1] = kept[self.last[found]] = False
@@ -60,23 +65,24 @@ class Pairs:
 
 
 def texts_of(sequences: Sequences) -> list[Text]:
-    """A token is the same word in every batch."""
+    """Return each sequence as a list of words. A word is its token's hash, and so the same in every batch."""
     return _texts(_words(sequences.tokens)[sequences.token], sequences.offsets[1:])
 
 
 def find_phrases(texts: list[Text]) -> tuple[Phrases, list[Text]]:
-    """The phrases, and the texts with them joined."""
+    """Learn the phrases of some texts, and return them along with the texts in which they are joined."""
     found = []
-    for joint in JOINTS:
-        pairs = Pairs.of(texts, joint)
-        found.append(tuple(pairs.names[pairs.scores > THRESHOLD]))
-        texts = pairs.joined(found[-1])
+    for delimiter in DELIMITERS:
+        bigrams = Bigrams.of(texts, delimiter)
+        found.append(tuple(bigrams.names[bigrams.scores > THRESHOLD]))
+        texts = bigrams.joined(found[-1])
     return tuple(found), texts
 
 
 def with_phrases(texts: list[Text], phrases: Phrases) -> list[Text]:
-    for joint, known in zip(JOINTS, phrases, strict=False):
-        texts = Pairs.of(texts, joint).joined(known)
+    """Return new texts with phrases that were learned earlier joined."""
+    for delimiter, known in zip(DELIMITERS, phrases, strict=False):
+        texts = Bigrams.of(texts, delimiter).joined(known)
     return texts
 
 

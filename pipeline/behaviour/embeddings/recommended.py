@@ -8,9 +8,15 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clickscape.pipeline.behaviour.embeddings.order import Order
 from clickscape.pipeline.behaviour.embeddings.reduction import leading_axes
-from clickscape.pipeline.behaviour.embeddings.vocabulary import SAMPLE, Occurrences, Vocabulary, chained, nothing_shared
+from clickscape.pipeline.behaviour.embeddings.token_order import TokenOrder
+from clickscape.pipeline.behaviour.embeddings.vocabulary import (
+    SAMPLE,
+    Occurrences,
+    Vocabulary,
+    no_shared_features,
+    pair_hash,
+)
 from clickscape.pipeline.behaviour.sequences.build import PAUSES, Sequences
 from clickscape.pipeline.behaviour.sequences.sections import sections, wrappers
 from clickscape.pipeline.engine.arrays import Vectors, hashes, ragged, unit
@@ -38,12 +44,14 @@ Events: TypeAlias = tuple[Occurrences, np.ndarray]  # the tokens other than paus
 
 @dataclass(frozen=True, eq=False)
 class RecommendedEmbedding:
+    """Square roots of TF-IDF in several blocks of features (VIEWS), reduced together by truncated SVD."""
+
     SAMPLE: ClassVar[int | None] = SAMPLE
-    wrappers: tuple[str, ...]
+    wrappers: tuple[str, ...]  # the folders that are skipped in naming a section
     vocabularies: dict[str, Vocabulary]
-    usual_pace: np.ndarray
-    order: Order
-    axes: np.ndarray
+    usual_pace: np.ndarray  # pseudo-counts of the pause tokens, added to every visitor's
+    order: TokenOrder
+    axes: np.ndarray  # (features, at most SIZE)
 
     @classmethod
     def fit(cls, sample: Sequences, settings: Settings, progress: Progress) -> "RecommendedEmbedding":
@@ -51,10 +59,10 @@ class RecommendedEmbedding:
         views, events = _views(sample, skipped)
         vocabularies = {name: Vocabulary.fit(view) for name, view in views.items()}
         if not any(len(vocabulary.features) for vocabulary in vocabularies.values()):
-            raise nothing_shared()
+            raise no_shared_features()
         pauses = vocabularies["pace"].tf_idf(views["pace"]).sum(axis=0)
         usual_pace = USUAL_PAUSES * pauses / max(len(views["pace"].owner), 1)
-        full = cls(skipped, vocabularies, usual_pace, Order.fit(*events), np.empty(0))
+        full = cls(skipped, vocabularies, usual_pace, TokenOrder.fit(*events), np.empty(0))
         return replace(full, axes=leading_axes(full._weights(views, events), SIZE))
 
     def apply(self, batch: Sequences) -> Vectors:
@@ -68,6 +76,7 @@ class RecommendedEmbedding:
 
 
 def _views(sequences: Sequences, skipped: Collection[str]) -> tuple[dict[str, Occurrences], Events]:
+    """Return the occurrences of features in each view, and the events that the view `order` is made from."""
     count, words = len(sequences), hashes(sequences.tokens)
     everything = Occurrences(sequences.owner, sequences.token, words, count)
     paused = sequences.token < len(PAUSES)
@@ -91,17 +100,17 @@ def _views(sequences: Sequences, skipped: Collection[str]) -> tuple[dict[str, Oc
 
 
 def _places(pages: pd.Index, arrivals: Occurrences) -> Occurrences:
-    """An arrival counts for the page and for each folder above it, so a rare page still counts for something."""
-    trails = [levels(template) for template in pages]
-    at, offsets = ragged(np.cumsum([0, *map(len, trails)]), arrivals.code)
-    places = hashes(pd.Index([level for trail in trails for level in trail]))
+    """Count each arrival for its page and every folder above it, so that a rare page still counts for something."""
+    ancestors = [levels(template) for template in pages]
+    at, offsets = ragged(np.cumsum([0, *map(len, ancestors)]), arrivals.code)
+    places = hashes(pd.Index([level for path in ancestors for level in path]))
     return Occurrences(np.repeat(arrivals.owner, np.diff(offsets)), at, places, arrivals.sequences)
 
 
-def _steps(stops: Occurrences, opens_session: np.ndarray) -> Occurrences:
-    """The features of `stops` are distinct."""
-    owner, code, size = stops.owner, stops.code, np.int64(len(stops.features))
+def _steps(items: Occurrences, opens_session: np.ndarray) -> Occurrences:
+    """Return the bigrams of different items within a session. The features of `items` must be distinct."""
+    owner, code, size = items.owner, items.code, np.int64(len(items.features))
     moves = np.flatnonzero(~opens_session[1:] & (code[1:] != code[:-1]) & (owner[1:] == owner[:-1]))
-    step, pairs = pd.factorize((code[:-1] * size + code[1:]).take(moves), size_hint=len(stops.features))
-    features = chained(stops.features[pairs // size], stops.features[pairs % size])
-    return Occurrences(owner.take(moves), step, features, stops.sequences)
+    step, pairs = pd.factorize((code[:-1] * size + code[1:]).take(moves), size_hint=len(items.features))
+    features = pair_hash(items.features[pairs // size], items.features[pairs % size])
+    return Occurrences(owner.take(moves), step, features, items.sequences)

@@ -1,13 +1,13 @@
-"""Truncated SVD."""
+"""Dimensionality reduction by truncated SVD."""
 
 import numpy as np
 from scipy import sparse
 
-MANY_AXES = 100  # among this many, those that set clusters apart stand out in half the rounds
+MANY_AXES = 100  # from this many on, half the power iterations find the axes that set clusters apart
 
 
 def leading_axes(weights: sparse.csr_array, size: int) -> np.ndarray:
-    """(features, at most `size`): the right singular vectors with the largest singular values."""
+    """Return the right singular vectors with the largest singular values. Shape: (features, at most `size`)."""
     from sklearn.utils.extmath import randomized_svd
 
     size = min(size, *weights.shape)

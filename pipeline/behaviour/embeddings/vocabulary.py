@@ -16,16 +16,16 @@ MIX = np.uint64(0x9E3779B97F4A7C15)  # an odd multiplier that spreads a hash's b
 
 @dataclass(frozen=True, eq=False)
 class Occurrences:
-    """Sequence `owner[i]` has the feature `features[code[i]]`."""
+    """Features found in some sequences: occurrence i is of `features[code[i]]`, in the sequence `owner[i]`."""
 
     owner: np.ndarray
     code: np.ndarray
     features: np.ndarray  # uint64 hashes, which may repeat
-    sequences: int
+    sequences: int  # how many there are
 
     @classmethod
     def hashed(cls, owner: np.ndarray, features: np.ndarray, sequences: int) -> "Occurrences":
-        """From the feature of each occurrence."""
+        """Build from one hash for each occurrence."""
         return cls(owner, np.arange(len(owner)), features, sequences)
 
     def take(self, at: np.ndarray) -> "Occurrences":
@@ -34,6 +34,8 @@ class Occurrences:
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
+    """The features that enough visitors of the sample share, with their inverse document frequencies."""
+
     features: pd.Index  # sorted hashes
     idf: np.ndarray  # scikit-learn's smooth form
 
@@ -47,6 +49,7 @@ class Vocabulary:
         return cls(pd.Index(features[kept]), idf.astype(np.float32))
 
     def count(self, batch: Occurrences, weights: np.ndarray | None = None) -> sparse.csr_array:
+        """Count each known feature, or sum the `weights` of its occurrences. Shape: (sequences, features)."""
         columns = self.features.get_indexer(batch.features).astype(np.int32).take(batch.code)
         return tally(batch.owner, columns, (batch.sequences, len(self.features)), weights)
 
@@ -56,15 +59,15 @@ class Vocabulary:
         return weights
 
 
-def chained(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """The hash of one feature followed by another."""
+def pair_hash(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Return the hash of one feature followed by another."""
     return (first ^ (first >> np.uint64(29))) * MIX + second
 
 
 def least_count(sequences: int) -> int:
-    """How common a feature must be to be kept. A tiny log has no five visitors to share one."""
+    """Return the minimum document frequency of a feature. It is lower in a tiny log, where five seldom share one."""
     return min(max(sequences // 20, 1), MIN_VISITORS)
 
 
-def nothing_shared() -> InputError:
+def no_shared_features() -> InputError:
     return InputError("The model finds nothing that these visitors share. Try another model or scheme, or more events.")

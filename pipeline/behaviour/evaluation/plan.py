@@ -7,6 +7,8 @@ from clickscape.pipeline.settings import RECOMMENDED
 
 @dataclass(frozen=True)
 class Candidate:
+    """A model to evaluate, with the scheme that makes its tokens."""
+
     model: str
     scheme: str = "C"  # the paper's choice
 
@@ -26,6 +28,7 @@ TABLES = {
     ],
     "Neural models (table 6.4)": [Candidate(f"NN-{size}") for size in (10, 80, 150, 300, 400, 600)],
 }
+# The candidates whose clusters are compared, and those on which labels are propagated.
 CLUSTERED = [OURS, *map(Candidate, ("binary", "FB-1", "FB-1-5/300", "NN-80", "NN-300"))]
 PROPAGATED = [OURS, *map(Candidate, ("binary", "FB-1-5/300", "NN-300"))]
 

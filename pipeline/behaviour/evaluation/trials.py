@@ -1,4 +1,4 @@
-"""What is measured of one model. Each is a stage of a sample's run, and is stored as soon as it is done."""
+"""The measurements of one model. Each is a stage of a sample's run, and is stored as soon as it is done."""
 
 import time
 from collections.abc import Callable
@@ -25,11 +25,13 @@ from clickscape.pipeline.settings import RECOMMENDED
 
 INVERSE_PENALTY = 10  # unit vectors are short, and scikit-learn's default of 1 underfits them
 RESAMPLES = 3
-DRAWS = 3  # of the known labels, for propagation; the other methods train anew for each, so they get one
+LABEL_SAMPLES = 3  # random choices of known labels for propagation; the other methods must retrain, so they get one
 
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
+    """A model's vectors for the sample's visitors, and the time that they took."""
+
     vectors: Vectors
     seconds: float
     explained: float = np.nan  # the share of the variance that SVD kept
@@ -37,16 +39,20 @@ class Fitted:
 
 @dataclass(frozen=True)
 class Score:
+    """How well logistic regression predicts the labels from a model's vectors, under cross-validation."""
+
     accuracy: float
     deviation: float  # of the accuracy, over the folds
     balanced_accuracy: float
-    size: int
+    size: int  # dimensions of a vector
     explained_variance: float
     seconds: float
 
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
+    """The clusters found in a model's vectors, and how stable they are."""
+
     clusters: np.ndarray
     stability: float  # mean ARI with the clusters found in half of the visitors
     seconds: float
@@ -54,7 +60,7 @@ class Clustering:
 
 @stage(sequences, cohort, settings="model phrases")
 def fitted(run: LogRun) -> Fitted:
-    """No label goes into any model."""
+    """Fit and time the run's model. No label goes into any model."""
     model, visits, began = Model.named(run.settings.model), run[sequences], time.perf_counter()
     if model.family == "FB" and model.size:
         embedding = FrequencyEmbedding.fit(visits, run.settings, silent)
@@ -65,6 +71,7 @@ def fitted(run: LogRun) -> Fitted:
 
 @stage(fitted, known_labels, step="Cross-validating")
 def score(run: LogRun) -> Score:
+    """Cross-validate a logistic regression from the vectors to the known labels."""
     from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import StratifiedKFold, cross_validate
 
@@ -90,7 +97,7 @@ def score(run: LogRun) -> Score:
 
 @stage(fitted, cohort, settings="k algorithm", step="Clustering resamples")
 def clustering(run: LogRun) -> Clustering:
-    """Every model gets the same k: the user's, or the one recommended for the recommended model."""
+    """Cluster the vectors. Every model gets the same k: the user's, or that recommended for the recommended model."""
     from sklearn.metrics import adjusted_rand_score
 
     model, order, random = run[fitted], run[cohort].order, np.random.default_rng(0)
@@ -102,19 +109,24 @@ def clustering(run: LogRun) -> Clustering:
 
 @stage(fitted, known_labels, step="Propagating labels")
 def propagation(run: LogRun) -> pd.DataFrame:
-    """neighbours, share, accuracy: along the neighbours at the paper's share, and along the shares at 15."""
+    """Measure label propagation, in a table with the columns neighbours, share (of labels known) and accuracy.
+
+    The neighbours vary at the paper's share, and the share varies at the paper's number of neighbours.
+    """
     classes, rows = scored_classes(run), []
     for count in NEIGHBOURS:
         graph = neighbour_graph(run[fitted].vectors, count)
         for share in KNOWN_SHARES if count == PAPER_NEIGHBOURS else (PAPER_SHARE,):
             learn = partial(spread, graph, classes=classes.max() + 1)
-            rows.append((count, share, np.mean([_accuracy(learn, classes, share, seed) for seed in range(DRAWS)])))
+            rows.append(
+                (count, share, np.mean([_accuracy(learn, classes, share, seed) for seed in range(LABEL_SAMPLES)]))
+            )
     return pd.DataFrame(rows, columns=["neighbours", "share", "accuracy"])
 
 
 @stage(sequences, cohort, known_labels, settings="model phrases", step="Learning from a few labels")
 def learners(run: LogRun) -> pd.DataFrame:
-    """method, share, accuracy, for the methods that train on the labels."""
+    """Measure the methods that train on labels, in a table with the columns method, share (known) and accuracy."""
     classes = scored_classes(run)
     rows = [
         (method, share, _accuracy(partial(METHODS[method], run), classes, share, 0))
@@ -125,7 +137,7 @@ def learners(run: LogRun) -> pd.DataFrame:
 
 
 def _accuracy(learn: Callable[[np.ndarray], np.ndarray], classes: np.ndarray, share: float, seed: int) -> float:
-    """A share of the labels, with one of each class, is shown, and the rest are scored. Abstaining is wrong."""
+    """Train on a share of the labels, with one of each class, and score the rest. Abstaining counts as wrong."""
     order = np.random.default_rng(seed).permutation(np.flatnonzero(classes >= 0))
     shown = np.union1d(order[: round(share * len(order))], order[np.unique(classes[order], return_index=True)[1]])
     known = np.full(len(classes), -1)

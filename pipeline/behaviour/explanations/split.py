@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from clickscape.pipeline.behaviour.clusters.choice import silhouettes
+from clickscape.pipeline.behaviour.clusters.choosing_k import silhouettes
 from clickscape.pipeline.behaviour.clusters.kmeans import closest, lloyd
 from clickscape.pipeline.behaviour.clusters.sweep import by_size
 from clickscape.pipeline.behaviour.embeddings.reduction import leading_axes

@@ -18,7 +18,7 @@ PAUSE_BOUNDS = np.array([10, 60, 600]) * SECOND  # upper bounds, inclusive
 
 @dataclass(frozen=True, eq=False)
 class Sequences:
-    """Sequence i is `token[offsets[i]:offsets[i + 1]]`."""
+    """The visitors' sequences of tokens, end to end: sequence i is `token[offsets[i]:offsets[i + 1]]`."""
 
     tokens: pd.Index  # the tokens' names, starting with PAUSES
     pages: pd.Index  # URL templates
@@ -32,7 +32,7 @@ class Sequences:
 
     @cached_property
     def owner(self) -> np.ndarray:
-        """Each position's sequence."""
+        """The sequence that each position belongs to. Shape: (positions,)."""
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
 
     def take(self, rows: np.ndarray) -> "Sequences":
@@ -43,7 +43,7 @@ class Sequences:
 
 
 def build_sequences(log: EventLog, settings: Settings, url_clusters: UrlClusters | None = None) -> Sequences:
-    """One sequence for each visitor of the log."""
+    """Return a sequence for each visitor of the log, under the settings' scheme, contraction and pauses."""
     identity = identify(log, settings, url_clusters)
     (token_of, tokens), (page_of, pages) = identity.numbered("token"), identity.numbered("page")
     log = log.where((token_of >= 0)[log.code])
@@ -56,7 +56,7 @@ def build_sequences(log: EventLog, settings: Settings, url_clusters: UrlClusters
     is_event[pause_at := paused + np.arange(len(paused))] = False
     event_at = np.flatnonzero(is_event)
 
-    def woven(of_events: np.ndarray, of_pauses: np.ndarray | int) -> np.ndarray:
+    def interleaved(of_events: np.ndarray, of_pauses: np.ndarray | int) -> np.ndarray:
         both = np.empty(len(is_event), of_events.dtype)
         both[event_at], both[pause_at] = of_events, of_pauses
         return both
@@ -66,7 +66,7 @@ def build_sequences(log: EventLog, settings: Settings, url_clusters: UrlClusters
         tokens=pd.Index([*PAUSES, *tokens], dtype="str"),
         pages=pages,
         offsets=log.offsets + np.searchsorted(paused, log.offsets),
-        token=woven(token_of.take(log.code) + len(PAUSES), sum(waits > bound for bound in PAUSE_BOUNDS)),
-        page=woven(page_of.take(log.code), -1),
-        opens_session=woven(log.opens_session, False),
+        token=interleaved(token_of.take(log.code) + len(PAUSES), sum(waits > bound for bound in PAUSE_BOUNDS)),
+        page=interleaved(page_of.take(log.code), -1),
+        opens_session=interleaved(log.opens_session, False),
     )

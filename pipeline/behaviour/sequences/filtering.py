@@ -20,11 +20,12 @@ class Cohort:
     """The visitors who are clustered. Later stages have one row for each of them, in this order."""
 
     rows: np.ndarray  # their rows in the log
-    order: np.ndarray  # a shuffle of 0..len(rows): any sample is its start, and hardly changes when a visitor is added
+    order: np.ndarray  # a permutation of the cohort by hash: a sample is its start, and survives added visitors
     min_events: int
 
 
 def events_of_interest(log: EventLog, settings: Settings) -> EventLog:
+    """Return the log filtered by the settings' URL patterns and dates, with its sessions cut anew if they ask."""
     for pattern, wanted in ((settings.include, True), (settings.exclude, False)):
         if pattern:
             log = log.where((_matches(log, pattern) == wanted)[log.code])
@@ -41,6 +42,7 @@ def events_of_interest(log: EventLog, settings: Settings) -> EventLog:
 def choose_cohort(
     visitors: pd.Series, lengths: np.ndarray, min_events: int | None, without: Sequence[str] = ()
 ) -> Cohort:
+    """Choose the visitors with at least `min_events` events (`lengths`), except for the ids in `without`."""
     min_events = min_events or min(BRIEF, int(np.median(lengths[lengths > 0])))
     if lengths.max() < min_events:
         raise InputError(f"No visitor has {min_events:,} events; the most is {lengths.max():,}. Lower the minimum.")
@@ -50,7 +52,7 @@ def choose_cohort(
 
 
 def admitted(visitors: pd.Series, lengths: np.ndarray, min_events: int, without: Sequence[str]) -> np.ndarray:
-    """The rows of those who are clustered."""
+    """Return the rows of the visitors who have enough events and whose ids are not in `without`."""
     return np.flatnonzero((lengths >= min_events) & ~visitors.isin(without).to_numpy())
 
 

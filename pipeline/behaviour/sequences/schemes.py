@@ -13,12 +13,12 @@ from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.pages import templates
 from clickscape.pipeline.settings import RECOMMENDED, Settings
 
-CLUSTERING_URLS = ("B", "D", "E")
+CLUSTERING_URLS = ("B", "D", "E")  # the schemes that need URL clusters
 
 
 @dataclass(frozen=True, eq=False)
 class Identity:
-    """Row i of the catalog is described by row `row[i]` of `table`.
+    """The token and the page of each distinct event: row i of the catalog is described by row `row[i]` of `table`.
 
     Columns: token (missing if the scheme leaves the event out), page (the URL template that it counts for, or empty)
     and, under the recommended scheme, caption.
@@ -28,13 +28,13 @@ class Identity:
     row: np.ndarray
 
     def numbered(self, column: str) -> tuple[np.ndarray, pd.Index]:
-        """(catalog,) the number of each row's text, or -1 for none, and the texts in sorted order."""
+        """Factorize a column: return a code for each row of the catalog, or -1 for none, and the sorted texts."""
         number, texts = pd.factorize(self.table[column].replace("", None), sort=True)
         return number.astype(np.int32)[self.row], texts
 
 
 def identify(log: EventLog, settings: Settings, url_clusters: UrlClusters | None = None) -> Identity:
-    """Without `url_clusters`, a scheme that needs them finds them in this log."""
+    """Give each distinct event its token under the settings' scheme. Missing `url_clusters` are fitted on this log."""
     if settings.scheme == RECOMMENDED:
         return recommended(log)
     catalog, scheme, url = log.catalog, settings.scheme, log.catalog["url"]
@@ -50,31 +50,34 @@ def identify(log: EventLog, settings: Settings, url_clusters: UrlClusters | None
 
 
 def recommended(log: EventLog) -> Identity:
+    """Give each distinct event its token under the recommended scheme. The result is kept with the log."""
     return log.derived.fetch(RECOMMENDED, lambda: _recommended(log.catalog))
 
 
 def _recommended(catalog: pd.DataFrame) -> Identity:
     kind = Texts.of(catalog["type"])
-    worded = kind.test(lambda kinds: kinds.isin(["click", "error"]))
+    has_caption = kind.test(lambda kinds: kinds.isin(["click", "error"]))
     columns = {
         "type": kind,
         "name": Texts.of(catalog["name"]),
         "page": Texts.of(catalog["url"]).map(templates),
         "element": Texts.of(catalog["selector"]).map(elements),
-        "caption": Texts.of(catalog["value"].where(worded, "")).map(_on_one_line),
+        "caption": Texts.of(catalog["value"].where(has_caption, "")).map(_normalised),
     }
     row = pd.factorize(row_keys(columns))[0].astype(np.int32)
     example = first_of_each(row)
-    few = pd.DataFrame({name: column.take(example).expand() for name, column in columns.items()})
-    element, caption = few["element"], few["caption"]
+    distinct = pd.DataFrame({name: column.take(example).expand() for name, column in columns.items()})
+    element, caption = distinct["element"], distinct["caption"]
     # Captions get translated, so they only stand in for an element that has no id or class to know it by.
     element = element.where(element.str.contains(r"[#.\[]") | (caption == ""), element + " " + caption.str.lower())
-    return Identity(few[["page", "caption"]].assign(token=_tokens(few, element, few["page"], caption)), row)
+    return Identity(
+        distinct[["page", "caption"]].assign(token=_tokens(distinct, element, distinct["page"], caption)), row
+    )
 
 
-def _on_one_line(wordings: pd.Series) -> pd.Series:
-    """With numbers folded."""
-    folded = wordings.str.replace(r"\b\w*\d\w*\d\w*\d\w*\d[\w-]*", "…", regex=True)
+def _normalised(captions: pd.Series) -> pd.Series:
+    """Put captions on one line, with `…` for each word that has four digits or more."""
+    folded = captions.str.replace(r"\b\w*\d\w*\d\w*\d\w*\d[\w-]*", "…", regex=True)
     return folded.str.replace(r"\s+", " ", regex=True).str.strip()
 
 

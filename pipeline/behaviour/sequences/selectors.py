@@ -38,12 +38,12 @@ HASH = re.compile(r"(?=.{5})(?:[a-zA-Z]*\d+[a-zA-Z]+\d\w*|[0-9a-f]*\d[0-9a-f]*)"
 
 
 def last_parts(selectors: pd.Series) -> pd.Series:
-    """The paper's reduced selector: `DIV.box > BUTTON.blue` becomes `BUTTON.blue`."""
+    """Reduce selectors as the paper does: `DIV.box > BUTTON.blue` becomes `BUTTON.blue`."""
     return on_distinct(selectors, lambda distinct: distinct.map(lambda text: (COMPOUND.findall(text) or [""])[-1]))
 
 
 def elements(selectors: pd.Series) -> pd.Series:
-    """The last part without what varies from build to build or from row to row."""
+    """Reduce selectors to their last part, without the names that vary from build to build or from row to row."""
     return on_distinct(last_parts(selectors), lambda distinct: distinct.map(_element))
 
 

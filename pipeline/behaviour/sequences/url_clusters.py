@@ -14,7 +14,7 @@ from clickscape.pipeline.ingest.pages import templates
 
 @dataclass(frozen=True, eq=False)
 class UrlClusters:
-    """Templates are clustered, since linkage is quadratic in its input."""
+    """A cluster for each URL template. Templates are clustered and not URLs, since linkage is quadratic."""
 
     pages: pd.Index
     clusters: np.ndarray
@@ -25,7 +25,7 @@ class UrlClusters:
         return cls(pages, agglomerative(_vectors(pages, pages), np.argsort(hashes(pages)), min(count, len(pages)))[-1])
 
     def of(self, urls: pd.Series) -> pd.Series:
-        """Each URL's cluster, as text. A new template joins the most similar known one."""
+        """Return each URL's cluster, as text. A new template joins the most similar known one."""
         codes, pages = pd.factorize(templates(urls))
         known = self.pages.get_indexer(pages)
         if (new := known < 0).any():

@@ -36,8 +36,10 @@ def test_phrases_can_be_turned_off():
 def test_phrases_are_gensims():
     texts = expected = [[], *texts_of(sequences_of(simulate(150).events)), []]
     pauses = frozenset(phrases._words(pd.Index(PAUSES)))
-    for joint in phrases.JOINTS:
-        frozen = Phrases(expected, phrases.COUNT, phrases.THRESHOLD, delimiter=joint, connector_words=pauses).freeze()
+    for delimiter in phrases.DELIMITERS:
+        frozen = Phrases(
+            expected, phrases.MIN_COUNT, phrases.THRESHOLD, delimiter=delimiter, connector_words=pauses
+        ).freeze()
         assert frozen.phrasegrams
         expected = [frozen[text] for text in expected]
     assert find_phrases(texts)[1] == expected

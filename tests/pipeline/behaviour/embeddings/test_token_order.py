@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from clickscape.pipeline.behaviour.embeddings.order import Order
+from clickscape.pipeline.behaviour.embeddings.token_order import TokenOrder
 from clickscape.pipeline.behaviour.embeddings.vocabulary import Occurrences
 
 
@@ -10,7 +10,7 @@ def order_of(*sessions):
     owner = np.repeat(np.arange(len(sessions)), list(map(len, sessions)))
     events = Occurrences.hashed(owner, np.concatenate(sessions).astype(np.uint64), len(sessions))
     opens = np.diff(owner, prepend=-1) > 0
-    return Order.fit(events, opens).apply(events, opens).toarray()
+    return TokenOrder.fit(events, opens).apply(events, opens).toarray()
 
 
 def test_early_is_negative_and_late_is_positive():

@@ -14,7 +14,7 @@ PLATEAU = 0.95
 
 
 def squared_errors(vectors: Vectors, clusterings: np.ndarray) -> np.ndarray:
-    """(clusterings,) the sum of squared distances to the centroids."""
+    """Return each clustering's sum of squared distances to its centroids (inertia). Shape: (clusterings,)."""
     total, errors = (vectors**2).sum(dtype=np.float64), []
     for clusters in clusterings:
         sizes = np.bincount(clusters)
@@ -23,7 +23,10 @@ def squared_errors(vectors: Vectors, clusterings: np.ndarray) -> np.ndarray:
 
 
 def silhouettes(vectors: Vectors, clusterings: np.ndarray) -> np.ndarray:
-    """(clusterings, rows): Rousseeuw's s(i) on Euclidean distance. The distances are found once for all k."""
+    """Return Rousseeuw's silhouette s(i) on Euclidean distance. Shape: (clusterings, rows), as of `clusterings`.
+
+    The distances are computed once for all clusterings.
+    """
     distances = similarity(vectors, vectors)
     squares = distances.diagonal().copy()
     distances *= -2  # in place, as allocating takes longer than the arithmetic
@@ -45,7 +48,7 @@ def silhouettes(vectors: Vectors, clusterings: np.ndarray) -> np.ndarray:
 
 
 def elbow(errors: np.ndarray) -> int | None:
-    """The k after which more clusters only cut up noise, if there is one. `errors` are for k = 1, 2, …
+    """Return the k after which more clusters only cut up noise, if there is one. `errors` are for k = 1, 2, …
 
     Cutting up an even cloud lowers the log of the error by about c / k at each k. So k times that fall is
     level past the elbow and higher before it, and the elbow is where a step fits it best.
@@ -62,7 +65,10 @@ def elbow(errors: np.ndarray) -> int | None:
 
 
 def recommended_k(mean_silhouettes: np.ndarray, elbow_k: int | None, visitors: int) -> int:
-    """The silhouettes are for k = 1, 2, …"""
+    """Return the k at the silhouette's peak, moved up towards the elbow while the silhouette stays near that peak.
+
+    `mean_silhouettes` are for k = 1, 2, … For a curve with no peak, see PLATEAU.
+    """
     peak, best = int(mean_silhouettes.argmax()) + 1, mean_silhouettes.max()
     if len(mean_silhouettes) == SWEPT_K and mean_silhouettes[peak - 1 :].min() > PLATEAU * best:
         rule_of_thumb = max(2, round(np.sqrt(visitors / 2)))  # or a small log ends in clusters of two or three

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.metrics import silhouette_samples
 
-from clickscape.pipeline.behaviour.clusters.choice import elbow, recommended_k, silhouettes, squared_errors
+from clickscape.pipeline.behaviour.clusters.choosing_k import elbow, recommended_k, silhouettes, squared_errors
 from tests.pipeline.logs import blobs
 
 K = np.arange(1, 21)
