@@ -19,6 +19,8 @@ COMMON_WORDS = 40_000  # enough to split host names; rarer words match by chance
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
+    """An ontology's entries as a document-term matrix, with all else that `build_index` needs."""
+
     categories: pd.Index  # sorted, with ancestors
     owners: np.ndarray  # (entries,): the category of each
     terms: np.ndarray  # (terms,) uint64, sorted
@@ -30,15 +32,16 @@ class Corpus:
 
 
 def read_corpus(entries: Iterable[pd.DataFrame], stop: frozenset[str]) -> Corpus:
+    """Tokenise batches of entries into one corpus, leaving out the `stop` words."""
     parts, addresses, paths, examples = [], [], [], pd.DataFrame()
-    usage: Counter[str] = Counter()
+    frequencies: Counter[str] = Counter()
     for batch in filter(len, entries):
         texts = (batch["title"] + " " + batch["description"]).str.strip()
         words = split_words(texts.tolist(), stop)
         parts.append((words.terms, words.counts()))
         addresses.append(address_keys(batch["url"].tolist()))
         paths.append(pd.factorize(batch["category"]))
-        usage, examples = _add_usage(usage, words), add_examples(examples, texts, batch["category"])
+        frequencies, examples = _add_frequencies(frequencies, words), add_examples(examples, texts, batch["category"])
     if not parts:
         raise InputError("The ontology has no entries.")
     categories = with_ancestors({path for _, distinct in paths for path in distinct.tolist()})
@@ -46,16 +49,16 @@ def read_corpus(entries: Iterable[pd.DataFrame], stop: frozenset[str]) -> Corpus
     names = split_words((path.partition("/")[2].rpartition("/")[2] for path in categories.tolist()), stop)
     terms = np.unique(np.concatenate([names.terms, *(own for own, _ in parts)]))
     counts = sparse.vstack([_renumbered(*part, terms) for part in parts], format="csr")
-    named, common = _renumbered(names.terms, names.counts(), terms), sorted(_add_usage(usage, names))
+    named, common = _renumbered(names.terms, names.counts(), terms), sorted(_add_frequencies(frequencies, names))
     return Corpus(categories, owners, terms, counts, named, np.concatenate(addresses), common, examples)
 
 
-def _add_usage(usage: Counter[str], words: Words) -> Counter[str]:
-    usage.update(dict(zip(words.spellings, np.bincount(words.word).tolist(), strict=True)))
-    return Counter(dict(usage.most_common(COMMON_WORDS)))
+def _add_frequencies(frequencies: Counter[str], words: Words) -> Counter[str]:
+    frequencies.update(dict(zip(words.spellings, np.bincount(words.word).tolist(), strict=True)))
+    return Counter(dict(frequencies.most_common(COMMON_WORDS)))
 
 
 def _renumbered(own: np.ndarray, counts: sparse.csr_array, terms: np.ndarray) -> sparse.csr_array:
-    """With a column for each of all the terms, in place of its own."""
+    """Return `counts` with a column for each of `terms`, where it had one for each of its `own` terms."""
     counts.indices[:] = np.searchsorted(terms, own)[counts.indices]
     return sparse.csr_array((counts.data, counts.indices, counts.indptr), (counts.shape[0], len(terms)))

@@ -17,6 +17,8 @@ LONGEST = 128  # tokens: the length that MiniLM was trained on
 
 
 class Encoder:
+    """A sentence encoder, from a folder or from a model's name on Hugging Face."""
+
     def __init__(self, name_or_folder: str | Path) -> None:
         os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         try:
@@ -40,18 +42,18 @@ class Encoder:
         self.fingerprint = hashlib.sha256(model.read_bytes()).hexdigest()[:16]
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
-        """(texts, dimensions) unit vectors."""
+        """Return a unit vector for each text. Shape: (texts, dimensions)."""
         return dense(unit(np.array([self._vector(text) for text in texts], np.float32)))
 
     def _vector(self, text: str) -> np.ndarray:
-        """One text alone: an 8-bit model scales by its batch, so that a vector would depend on its neighbours."""
+        """Encode one text alone: an 8-bit model scales by its batch, so a vector would depend on its neighbours."""
         ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         return self._session.run(None, {name: feed[name] for name in self._inputs})[0][0].sum(axis=0)
 
 
 def _files(name_or_folder: str | Path) -> tuple[Path, Path]:
-    """The tokenizer and the model."""
+    """Return the paths of the tokenizer and the model."""
     folder = Path(name_or_folder)
     if not folder.is_dir():
         return _from_hub(str(name_or_folder), [TOKENIZER_FILE]), _from_hub(str(name_or_folder), MODEL_FILES)
@@ -62,7 +64,7 @@ def _files(name_or_folder: str | Path) -> tuple[Path, Path]:
 
 
 def _from_hub(name: str, files: Sequence[str]) -> Path:
-    """The first of the files that the model has. One that was fetched before needs no network."""
+    """Return the first of `files` that the model has. One that was fetched before needs no network."""
     from huggingface_hub import hf_hub_download
 
     for cached in (True, False):

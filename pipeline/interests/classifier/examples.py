@@ -11,15 +11,18 @@ LONGEST_EXAMPLE = 800  # characters; an encoder reads no further
 
 
 def add_examples(examples: pd.DataFrame, texts: pd.Series, categories: pd.Series) -> pd.DataFrame:
-    """The sample with a batch added: text, category (the entry's own) and lot (the lowest are kept)."""
-    batch = pd.DataFrame({"text": texts.str[:LONGEST_EXAMPLE], "category": categories, "lot": hashes(texts)})
-    pool = pd.concat([examples, batch[texts != ""]], ignore_index=True).sort_values("lot", kind="stable")
-    turn = pool.groupby(branches(pool["category"])).cumcount()
-    return pool.loc[turn.sort_values(kind="stable").index[:MOST_EXAMPLES]]
+    """Add a batch to the sample, which is stratified by branch and keeps each branch's lowest hashes.
+
+    Its columns are text, category (the entry's own) and hash.
+    """
+    batch = pd.DataFrame({"text": texts.str[:LONGEST_EXAMPLE], "category": categories, "hash": hashes(texts)})
+    pool = pd.concat([examples, batch[texts != ""]], ignore_index=True).sort_values("hash", kind="stable")
+    rank = pool.groupby(branches(pool["category"])).cumcount()
+    return pool.loc[rank.sort_values(kind="stable").index[:MOST_EXAMPLES]]
 
 
 def branches(categories: pd.Series) -> pd.Series:
-    """The paths, cut at the deepest level that leaves few enough of them."""
+    """Return the paths cut at the deepest level at which each can still have FEWEST_EACH examples."""
     codes, paths = pd.factorize(categories)
     for depth in range(DEEPEST, 0, -1):
         merged, paths = pd.factorize(paths.str.replace(rf"^((?:[^/]*/){{{depth}}}[^/]*)/.*", r"\1", regex=True))

@@ -12,8 +12,8 @@ from scipy import sparse
 from clickscape.pipeline.engine.arrays import tally, unit
 from clickscape.pipeline.interests.classifier.corpus import Corpus, read_corpus
 from clickscape.pipeline.interests.classifier.listed_sites import Listings
-from clickscape.pipeline.interests.classifier.postings import Postings, strongest
-from clickscape.pipeline.interests.classifier.storage import mapped, save_fields
+from clickscape.pipeline.interests.classifier.mapped_arrays import load_mapped, save_fields
+from clickscape.pipeline.interests.classifier.postings import Postings, keep_top_k
 from clickscape.pipeline.interests.classifier.tree import lineages
 from clickscape.pipeline.interests.classifier.words import stop_words
 from clickscape.pipeline.progress import Report, silent
@@ -32,12 +32,12 @@ class Index:
         self.folder = folder
         paths = parquet.read_table(folder / "categories.parquet")["path"]
         self.categories = pd.Index(paths.combine_chunks().to_pandas())  # in chunks, each look-up would copy them all
-        self.lineage = mapped(folder, "lineage")  # as from `lineages`
-        self.terms = mapped(folder, "terms")
-        self.idf = mapped(folder, "idf")  # (terms + 1,): the last is for any term that the index lacks
-        self.entries = Postings.open(folder, "entries")
-        self.centroids = Postings.open(folder, "centroids")
-        self.branches = Postings.open(folder, "branches")
+        self.lineage = load_mapped(folder, "lineage")  # as from `lineages`
+        self.terms = load_mapped(folder, "terms")
+        self.idf = load_mapped(folder, "idf")  # (terms + 1,): the last is for any term that the index lacks
+        self.entries = Postings.open(folder, "entries")  # a vector for each entry
+        self.centroids = Postings.open(folder, "centroids")  # for each category that has entries
+        self.branches = Postings.open(folder, "branches")  # for each category of BRANCH_LEVELS
         self.listings = Listings.open(folder)
         words = json.loads((folder / "words.json").read_bytes())
         self.stop_words, self.common_words = frozenset(words["stop"]), frozenset(words["common"])
@@ -47,7 +47,7 @@ class Index:
 
 
 def build_index(entries: Iterable[pd.DataFrame], folder: Path, report: Report = silent) -> None:
-    """Batches have the text columns url, title, description and category. `folder` is empty."""
+    """Write the index into an empty `folder`. Batches have the text columns url, title, description and category."""
     stop = stop_words()
     corpus = read_corpus(entries, stop)
     report(INDEXING, 0)
@@ -66,7 +66,7 @@ def build_index(entries: Iterable[pd.DataFrame], folder: Path, report: Report = 
 
 
 def _idf(counts: sparse.csr_array) -> np.ndarray:
-    """The paper's log(N / df), with N one larger so that a word in every entry of a tiny ontology still counts."""
+    """Return the paper's log(N / df), with N one larger so that a word in every entry of a tiny ontology counts."""
     entries, terms = counts.shape
     return np.log((entries + 1) / np.bincount(counts.indices, minlength=terms + 1).clip(1)).astype(np.float32)
 
@@ -86,11 +86,11 @@ def _save_centroids(corpus: Corpus, idf: np.ndarray, lineage: np.ndarray, folder
         ("branches", _centroids(above, len(branches), own), branches),
         ("centroids", own, filled),
     ):
-        save_fields(Postings.of(strongest(vectors.T.tocsr(), LONGEST_POSTINGS), voters), folder, name)
+        save_fields(Postings.of(keep_top_k(vectors.T.tocsr(), LONGEST_POSTINGS), voters), folder, name)
 
 
 def _members(groups: np.ndarray, count: int) -> sparse.csr_array:
-    """(count, rows): 1 where a row of `groups` names that group."""
+    """Return a matrix with a 1 where a row of `groups` names that group. Shape: (count, rows)."""
     rows = np.repeat(np.arange(len(groups), dtype=np.int32), groups.shape[1])
     return tally(rows, groups.ravel(), (len(groups), count)).T.tocsr()
 

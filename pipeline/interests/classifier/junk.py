@@ -43,6 +43,7 @@ SHORT_NOTICE, SHORT_PARKED = 600, 2500  # characters; a longer page merely menti
 
 
 def is_junk(url: str, title: str, body: str) -> bool:
+    """Return whether a page's URL, title or short text shows that it has no topic."""
     title, body = title.lower(), body.lower() if len(body) < SHORT_PARKED else ""
     return bool(
         ADDRESS.match(url.lower())

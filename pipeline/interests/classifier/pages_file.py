@@ -11,14 +11,14 @@ import pandas as pd
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.files.unpack import decompressed
 from clickscape.pipeline.ingest.table import File
-from clickscape.pipeline.interests.classifier.reading import FIELDS
+from clickscape.pipeline.interests.classifier.page_text import FIELDS
 from clickscape.pipeline.progress import Progress, silent
 
 BATCH_LINES = 2000  # of raw HTML, about 60 MB
 
 
 def read_lines(path: Path, progress: Progress = silent) -> Iterator[pd.DataFrame]:
-    """Batches with a row for every line that is not blank: url, title, text, html, and whether it is `bad`."""
+    """Yield batches with a row for each line that is not blank: url, title, text, html, and `bad` if it is no page."""
     try:
         with TemporaryDirectory(prefix="clickscape-") as scratch:
             plain = decompressed(File(path.name, path, Path(scratch), "pages")).path

@@ -7,11 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from clickscape.pipeline.engine.arrays import ragged
-from clickscape.pipeline.interests.classifier.storage import mapped_fields
+from clickscape.pipeline.interests.classifier.mapped_arrays import load_fields
 
 
 @dataclass(frozen=True, eq=False)
 class Postings:
+    """An inverted index in CSR form: for each term, the voters (entries or categories) that have it, with weights."""
+
     offsets: np.ndarray  # (terms + 1,): where each term's postings start
     voters: np.ndarray  # (postings,)
     weights: np.ndarray  # (postings,)
@@ -23,18 +25,20 @@ class Postings:
 
     @staticmethod
     def open(folder: Path, name: str) -> "Postings":
-        return Postings(**mapped_fields(Postings, folder, name))
+        return Postings(**load_fields(Postings, folder, name))
 
     def rows(self, terms: np.ndarray) -> sparse.csr_array:
-        """(terms, voters), reading only these terms from the disk. The row of term -1 is empty."""
+        """Return the weights of these terms, reading no others from disk. Shape: (terms, voters). Term -1 has none."""
         known = terms >= 0
-        places, offsets = ragged(self.offsets, terms[known])
+        indices, offsets = ragged(self.offsets, terms[known])
         starts = offsets[np.append(0, np.cumsum(known))].astype(np.int32)
-        return sparse.csr_array((self.weights[places], self.voters[places], starts), (len(terms), len(self.categories)))
+        return sparse.csr_array(
+            (self.weights[indices], self.voters[indices], starts), (len(terms), len(self.categories))
+        )
 
 
-def strongest(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
-    """Keeps the `count` largest values of each row. Changes `matrix` in place."""
+def keep_top_k(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
+    """Keep only the `count` largest values of each row. This changes `matrix` in place."""
     matrix.eliminate_zeros()
     for row in np.flatnonzero(np.diff(matrix.indptr) > count):
         values = matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]]
@@ -43,9 +47,12 @@ def strongest(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     return matrix
 
 
-def leaders(matrix: sparse.csr_array, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Two (rows, count) arrays: the columns of each row's largest values, and those values, largest first, then 0."""
-    matrix = strongest(matrix, count)
+def top_k(matrix: sparse.csr_array, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the columns and the values of each row's `count` largest entries, largest first and padded with 0.
+
+    Both have shape (rows, count).
+    """
+    matrix = keep_top_k(matrix, count)
     filled = np.arange(count) < np.diff(matrix.indptr)[:, None]
     columns, values = np.zeros(filled.shape, np.int32), np.zeros(filled.shape, np.float32)
     columns[filled], values[filled] = matrix.indices, matrix.data

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from clickscape.pipeline.engine.arrays import unit
 from clickscape.pipeline.interests.classifier.index import Index
-from clickscape.pipeline.interests.classifier.postings import leaders
+from clickscape.pipeline.interests.classifier.postings import top_k
 from clickscape.pipeline.interests.classifier.words import Words, find, split_words
 
 # How many times a word counts: a page names its subject in its title, summary and address.
@@ -18,32 +18,40 @@ TERMS_SHOWN = 5
 
 @dataclass(frozen=True, eq=False)
 class Queries:
+    """A batch of pages as TF-IDF vectors, with the words that they were made from."""
+
     vectors: sparse.csr_array  # (pages, terms) of unit length
-    terms: np.ndarray  # (terms,): the place of each in the index, or -1
+    terms: np.ndarray  # (terms,): the number of each in the index, or -1
     words: Words  # of each field in turn
 
     def deciding_words(self, by_term: sparse.csr_array, voters: np.ndarray) -> list[str]:
-        """For the first pages, the words that each shares most with its voter, a column of `by_term` or -1."""
+        """Return, for the first `len(voters)` pages, the words that add most to each one's cosine with its voter.
+
+        A voter is a column of `by_term`, or -1 for none.
+        """
         shared = self.vectors[: len(voters)]
         voter = np.repeat(voters, np.diff(shared.indptr))
         if shared.nnz:
             shared.data = shared.data * by_term[shared.indices, voter] * (voter >= 0)
-        columns, weights = leaders(shared, TERMS_SHOWN)
+        columns, weights = top_k(shared, TERMS_SHOWN)
         spelt = self._spellings(columns, weights > 0)
         return [", ".join(filter(None, row)) for row in spelt.tolist()]
 
     def _spellings(self, columns: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-        """These terms of each page, as that page first writes them."""
+        """Return the terms in `columns` as each page first spells them."""
         words, (pages, terms) = self.words, self.vectors.shape
         pairs, first = np.unique(words.row % pages * terms + words.column[words.word], return_index=True)
-        places = find(pairs, (np.arange(len(columns))[:, None] * terms + columns)[wanted])
+        indices = find(pairs, (np.arange(len(columns))[:, None] * terms + columns)[wanted])
         spelt = np.full(columns.shape, "", object)
-        spelt[wanted] = words.spellings[words.word[first[places]]]
+        spelt[wanted] = words.spellings[words.word[first[indices]]]
         return spelt
 
 
 def as_queries(read: pd.DataFrame, index: Index, plain: bool) -> Queries:
-    """`plain` is the paper's way: raw counts of what the page shows, or of its address if it shows nothing."""
+    """Vectorise pages, as `read_pages` gives them, with weighted fields and sublinear term frequencies.
+
+    With `plain` it follows the paper: raw counts of what the page shows, or of its address if it shows nothing.
+    """
     fields = read.assign(summary="", address=read["address"].where(read["bare"], "")) if plain else read
     words = split_words([text for name in FIELD_WEIGHTS for text in fields[name].tolist()], index.stop_words)
     weights = np.array([[1 if plain else weight for weight in FIELD_WEIGHTS.values()]], np.float32)

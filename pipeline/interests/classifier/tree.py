@@ -9,7 +9,7 @@ RIVAL_SHARES = (np.inf, np.inf, 0.9, 0.6)
 
 
 def with_ancestors(paths: set[str]) -> pd.Index:
-    """The paths and all above them, sorted."""
+    """Return the paths and all their ancestors, sorted."""
     found, level = set(paths), paths
     while level := {path.rpartition("/")[0] for path in level} - found - {""}:
         found |= level
@@ -17,7 +17,7 @@ def with_ancestors(paths: set[str]) -> pd.Index:
 
 
 def lineages(categories: pd.Index) -> np.ndarray:
-    """(categories, levels) int32: each one's ancestors from the root down, then itself, then -1."""
+    """Return each category's ancestors from the root down, then itself, then -1s. Shape: (categories, levels)."""
     parents = categories.get_indexer([path.rpartition("/")[0] for path in categories])
     depths = categories.str.count("/").to_numpy()
     table = np.full((len(categories), depths.max(initial=1) + 1), -1, np.int32)
@@ -29,12 +29,12 @@ def lineages(categories: pd.Index) -> np.ndarray:
 
 
 def pooled(groups: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    """(pages, voters): for each voter, the votes of all that are in its group."""
+    """Return for each voter the summed votes of its group. All shapes are (pages, voters)."""
     return np.einsum("pij,pj->pi", groups[:, :, None] == groups[:, None, :], votes)
 
 
 def winning(groups: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    """(pages, voters): whether each voter is in the group with the most votes."""
+    """Return whether each voter is in the group with the most votes. All shapes are (pages, voters)."""
     return groups == np.take_along_axis(groups, pooled(groups, votes).argmax(axis=1, keepdims=True), 1)
 
 
@@ -44,7 +44,7 @@ def descend(lineage: np.ndarray, votes: np.ndarray) -> tuple[np.ndarray, np.ndar
     `lineage` is (pages, voters, levels). Returns each page's category, and the votes cast within it.
     """
     pages = np.arange(len(votes))
-    chosen, going = np.full(len(votes), -1), np.ones(len(votes), bool)
+    chosen, descending = np.full(len(votes), -1), np.ones(len(votes), bool)
     for level in range(lineage.shape[2]):
         nodes = lineage[:, :, level]
         support = pooled(nodes, votes) * (votes > 0)
@@ -52,7 +52,7 @@ def descend(lineage: np.ndarray, votes: np.ndarray) -> tuple[np.ndarray, np.ndar
         child = nodes[pages, best]
         rival = (support * (nodes != child[:, None])).max(axis=1)
         sure = rival / support[pages, best].clip(1e-30) < RIVAL_SHARES[min(level, len(RIVAL_SHARES) - 1)]
-        going &= sure & (child >= 0) & votes.any(axis=1)
-        chosen = np.where(going, child, chosen)
-        votes = np.where(going[:, None] & (nodes != child[:, None]), 0, votes)
+        descending &= sure & (child >= 0) & votes.any(axis=1)
+        chosen = np.where(descending, child, chosen)
+        votes = np.where(descending[:, None] & (nodes != child[:, None]), 0, votes)
     return chosen, votes

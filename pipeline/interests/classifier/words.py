@@ -14,8 +14,8 @@ from clickscape.pipeline.engine.arrays import hashes, tally
 
 WORD = re.compile(r"[^\W\d_]{2,}")
 
-# What any page or address says, whatever it is about.
-FURNITURE = """
+# Words that any page or address has, whatever it is about.
+WEB_STOP_WORDS = """
     www http https com org net edu html htm php asp aspx cgi index default example localhost untitled homepage
     home web page pages site sites website welcome click contact copyright reserved login menu skip new official
 """
@@ -23,17 +23,17 @@ FURNITURE = """
 
 @dataclass(frozen=True, eq=False)
 class Words:
-    """Some texts without their stop words."""
+    """Some texts as tokenised words and their stems, without stop words."""
 
-    texts: int
+    texts: int  # how many there are
     row: np.ndarray  # (occurrences,): the text that it is in
-    word: np.ndarray  # (occurrences,): its place in `spellings`
+    word: np.ndarray  # (occurrences,): its index in `spellings`
     spellings: np.ndarray  # (words,) str
-    column: np.ndarray  # (words,): its stem's place in `terms`
+    column: np.ndarray  # (words,): its stem's index in `terms`
     terms: np.ndarray  # (terms,) uint64: the hash of each stem, sorted
 
     def counts(self) -> sparse.csr_array:
-        """(texts, terms)."""
+        """Return the document-term matrix. Shape: (texts, terms)."""
         return tally(self.row, self.column[self.word], (self.texts, len(self.terms)))
 
 
@@ -41,17 +41,18 @@ def stop_words() -> frozenset[str]:
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     topical = {"fire", "interest", "mill", "system"}
-    return frozenset(ENGLISH_STOP_WORDS - topical).union(FURNITURE.split())
+    return frozenset(ENGLISH_STOP_WORDS - topical).union(WEB_STOP_WORDS.split())
 
 
 def split_words(texts: Iterable[str], stop: Container[str]) -> Words:
+    """Tokenise and stem texts, leaving out the `stop` words."""
     found = [WORD.findall(text.lower()) for text in texts]
     row = np.repeat(np.arange(len(found)), [len(words) for words in found])
     word, spellings = pd.factorize(np.fromiter(chain.from_iterable(found), object, len(row)))
-    telling = np.array([spelling not in stop for spelling in spellings], bool)
-    terms, column = np.unique(hashed(Stemmer.Stemmer("english", 0).stemWords(spellings[telling])), return_inverse=True)
-    kept = telling[word]
-    return Words(len(found), row[kept], (np.cumsum(telling) - 1)[word[kept]], spellings[telling], column, terms)
+    wanted = np.array([spelling not in stop for spelling in spellings], bool)
+    terms, column = np.unique(hashed(Stemmer.Stemmer("english", 0).stemWords(spellings[wanted])), return_inverse=True)
+    kept = wanted[word]
+    return Words(len(found), row[kept], (np.cumsum(wanted) - 1)[word[kept]], spellings[wanted], column, terms)
 
 
 def hashed(texts: list[str]) -> np.ndarray:
@@ -59,8 +60,8 @@ def hashed(texts: list[str]) -> np.ndarray:
 
 
 def find(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The place of each wanted number among sorted known ones, or -1."""
+    """Return the index of each wanted number in the sorted array `known`, or -1 if it is absent."""
     if not len(known):
         return np.full(wanted.shape, -1)
-    places = np.searchsorted(known, wanted).clip(max=len(known) - 1)
-    return np.where(known[places] == wanted, places, -1)
+    indices = np.searchsorted(known, wanted).clip(max=len(known) - 1)
+    return np.where(known[indices] == wanted, indices, -1)

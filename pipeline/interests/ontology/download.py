@@ -19,7 +19,7 @@ BY_HAND = "You can also fetch the file in a browser, and give it to `clickscape 
 
 
 def download(url: str, scratch: Path, progress: Progress) -> File:
-    """The file is named after the URL that redirects end at, but is not saved under that name."""
+    """Download a URL into `scratch`. The file is named after the last redirect, but is not saved under that name."""
     path = scratch / "download"
     if not url.lower().startswith(("http://", "https://")):
         raise InputError(f"{url} is not an http or https URL. For a file, use `clickscape ontology import`.")
@@ -33,7 +33,7 @@ def download(url: str, scratch: Path, progress: Progress) -> File:
 
 
 def _opener() -> request.OpenerDirector:
-    """Unlike urllib's own, it speaks nothing but HTTP, wherever a redirect points."""
+    """Return an opener that, unlike urllib's own, speaks only HTTP and HTTPS, wherever a redirect points."""
     opener = request.OpenerDirector()
     opener.addheaders = [("User-Agent", "Clickscape")]
     for handler in (

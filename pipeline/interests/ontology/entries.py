@@ -1,4 +1,4 @@
-"""From a format's rows to the batches that are indexed, with an account of every row."""
+"""Turns a format's rows into the batches that are indexed, and counts every row that is left out."""
 
 import hashlib
 from collections import Counter
@@ -11,8 +11,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.interests.ontology.about import About
-from clickscape.pipeline.interests.ontology.index_format import FORMAT
+from clickscape.pipeline.interests.ontology.about import FORMAT, About
 
 COLUMNS = ("url", "title", "description", "category")
 Entry: TypeAlias = tuple[str, str, str, str]  # in the order of COLUMNS
@@ -25,6 +24,8 @@ CONTROLS = dict.fromkeys([*range(32), 127], " ")
 
 @dataclass(frozen=True)
 class Selection:
+    """Which part of an ontology to import."""
+
     branches: frozenset[str] = frozenset()  # those of OPTIONAL that are wanted
     depth: int | None = None  # levels below Top; a deeper entry moves up to its ancestor
 
@@ -34,7 +35,7 @@ class Selection:
 
 
 class Entries:
-    """The counts are whole once `batches` has run out."""
+    """Filters, batches and fingerprints the rows of one import. Its counts are complete once `batches` is exhausted."""
 
     def __init__(self, selection: Selection) -> None:
         self.skipped: Counter[str] = Counter()  # bad rows, by reason
@@ -45,7 +46,7 @@ class Entries:
         self._selection = selection
 
     def batches(self, rows: Iterable[Row]) -> Iterator[pd.DataFrame]:
-        """Tables of text with COLUMNS. A category is a full path such as `Top/Science/Math`."""
+        """Yield tables of text with COLUMNS. A category is a full path such as `Top/Science/Math`."""
         kept = self._kept(rows)
         while batch := list(islice(kept, BATCH_ROWS)):
             self.count += len(batch)
@@ -63,7 +64,7 @@ class Entries:
                 self.skipped[row] += 1
                 continue
             url, title, description, spelled = row
-            branch, category = _placed(spelled, self._selection.depth)
+            branch, category = _branch_and_path(spelled, self._selection.depth)
             if not branch:
                 self.skipped["no category"] += 1
             elif not (url or title or description):
@@ -75,8 +76,8 @@ class Entries:
 
 
 @lru_cache(maxsize=1024)  # a category's entries come together
-def _placed(spelled: str, depth: int | None) -> tuple[str, str]:
-    """A category's top level in title case, and its full path. It may be spelled with or without `Top`."""
+def _branch_and_path(spelled: str, depth: int | None) -> tuple[str, str]:
+    """Return a category's top level in title case, and its full path. It may be spelled with or without `Top`."""
     plain = spelled if spelled.isprintable() else spelled.translate(CONTROLS)
     levels = [level for level in map(str.strip, plain.split("/")) if level]
     if levels and levels[0].lower() == "top":

@@ -26,6 +26,8 @@ FILE_FORMATS = (curlie, dmoz, tsv)  # the first to claim a file gets it
 
 
 class Format(Protocol):
+    """A module of `formats`."""
+
     CREDIT: str
 
     def rows(self, file: File, progress: Progress) -> Iterator[Row]: ...
@@ -33,12 +35,15 @@ class Format(Protocol):
 
 @dataclass(frozen=True)
 class Imported:
+    """The outcome of an import."""
+
     about: About
     skipped: Mapping[str, int]  # bad rows, by reason
     left_out: Mapping[str, int]  # entries of the optional branches that were not asked for
 
 
 def import_path(ontology: Ontology, path: Path, selection: Selection, report: Report = silent) -> Imported:
+    """Index a file or a folder, and make it the workspace's ontology."""
     if not (path.is_file() or path.is_dir()):
         raise InputError(f"{path} is not a file or a folder. Check the path.")
     name = path.resolve().name.encode(errors="replace").decode()
@@ -46,6 +51,7 @@ def import_path(ontology: Ontology, path: Path, selection: Selection, report: Re
 
 
 def import_url(ontology: Ontology, url: str, selection: Selection, report: Report = silent) -> Imported:
+    """Download and index a dump, and make it the workspace's ontology."""
     return _import(ontology, partial(download, url, progress=partial(report, DOWNLOADING)), selection, report)
 
 

@@ -12,11 +12,13 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.ontology.about import About
 
 POINTER = "current.json"
-WAY_OUT = "Import it again with `clickscape ontology import`, or go back with `clickscape ontology starter`."
+RECOVERY_ADVICE = "Import it again with `clickscape ontology import`, or go back with `clickscape ontology starter`."
 
 
 @dataclass(frozen=True)
 class StoredIndex:
+    """A built index on disk, with the summary of its ontology."""
+
     about: About
     index: Path
     format: str  # of the index
@@ -35,10 +37,10 @@ class IndexStore:
         except FileNotFoundError:
             return None
         except (ValueError, KeyError, TypeError) as error:
-            raise InputError(f"The ontology in {self._folder} is damaged. {WAY_OUT}") from error
+            raise InputError(f"The ontology in {self._folder} is damaged. {RECOVERY_ADVICE}") from error
 
-    def sound(self) -> StoredIndex | None:
-        """The current index, unless it is damaged or gone."""
+    def usable(self) -> StoredIndex | None:
+        """Return the current index, or None if it is damaged or gone."""
         with suppress(InputError):
             if (stored := self.current()) and stored.index.is_dir():
                 return stored
@@ -46,7 +48,7 @@ class IndexStore:
 
     @contextmanager
     def locked(self, wait: bool) -> Iterator[None]:
-        """Needed for `replace` and `clear`. The system frees the lock of a process that is killed."""
+        """Hold the lock that `replace` and `clear` need. The system frees it if the process is killed."""
         from filelock import FileLock, Timeout  # slow to load, and most commands never write here
 
         try:
@@ -60,8 +62,8 @@ class IndexStore:
             raise InputError(f"The ontology in {self._folder} cannot be changed: {error.strerror or error}.") from error
 
     def replace(self, build: Callable[[Path, Path], About], version: str) -> About:
-        """`build` is given an empty folder for the index, and one for scratch."""
-        self._sweep()
+        """Build an index and switch to it atomically. `build` gets an empty folder for it, and a scratch folder."""
+        self._remove_leftovers()
         try:
             index, scratch = (Path(tempfile.mkdtemp(prefix=name, dir=self._folder)) for name in ("index-", "scratch-"))
             about = build(index, scratch)
@@ -69,15 +71,15 @@ class IndexStore:
             pointer.write_text(json.dumps({"about": asdict(about), "index": index.name, "format": version}), "utf-8")
             pointer.replace(self._folder / POINTER)
         finally:
-            self._sweep()
+            self._remove_leftovers()
         return about
 
     def clear(self) -> None:
         (self._folder / POINTER).unlink(missing_ok=True)
-        self._sweep()
+        self._remove_leftovers()
 
-    def _sweep(self) -> None:
-        kept = self.sound()
+    def _remove_leftovers(self) -> None:
+        kept = self.usable()
         for folder in self._folder.iterdir():
             if folder.is_dir() and (kept is None or folder != kept.index):
                 shutil.rmtree(folder, ignore_errors=True)  # Windows keeps files that a server has open

@@ -15,12 +15,14 @@ CREDIT = "Category names from the Open Directory Project (CC BY 3.0). Their desc
 
 @cache
 def about() -> About:
+    """Return the starter's summary, without indexing it."""
     entries = Entries(Selection())
     deque(entries.batches(_rows()), maxlen=0)
     return entries.about(NAME, CREDIT, starter=True)
 
 
 def build(index: Path, _scratch: Path) -> About:
+    """Write the starter's index into the folder `index`, as `IndexStore.replace` asks."""
     from clickscape.pipeline.interests.classifier.index import build_index
 
     build_index(Entries(Selection()).batches(_rows()), index)

@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.ontology import starter
-from clickscape.pipeline.interests.ontology.about import About
-from clickscape.pipeline.interests.ontology.index_format import FORMAT
-from clickscape.pipeline.interests.ontology.index_store import WAY_OUT, IndexStore, StoredIndex
+from clickscape.pipeline.interests.ontology.about import FORMAT, About
+from clickscape.pipeline.interests.ontology.index_store import RECOVERY_ADVICE, IndexStore, StoredIndex
 
 if TYPE_CHECKING:
     from clickscape.pipeline.interests.classifier.classify import Classifier
 
 
 class Ontology:
+    """The ontology in a workspace's folder. It keeps classifiers open, and threads may share it."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._imported, self._starter = IndexStore(folder / "imported"), IndexStore(folder / "starter")
@@ -29,12 +30,12 @@ class Ontology:
 
     @property
     def about(self) -> About:
-        """Read anew each time, as another process may have imported since."""
+        """The summary of the ontology in use. It is read anew each time, as another process may have imported one."""
         imported = self._imported.current()
         return imported.about if imported else starter.about()
 
     def classifier(self, method: str = "recommended", encoder: str | None = None) -> "Classifier":
-        """Stays open until the ontology changes. The starter is indexed on first use."""
+        """Return a classifier, which stays open until the ontology changes. The starter is indexed on first use."""
         from clickscape.pipeline.interests.classifier.classify import Classifier
 
         with self._opening:
@@ -45,19 +46,19 @@ class Ontology:
             return self._open[key]
 
     def check(self) -> StoredIndex | None:
-        """The imported index, if there is one. Raises InputError if this version cannot use it."""
+        """Return the imported index, if there is one. Raises InputError if this version cannot use it."""
         imported = self._imported.current()
         if imported and imported.format != FORMAT:
             raise InputError(
                 f"The ontology {imported.about.name} has index format {imported.format}, "
-                f"and this Clickscape reads format {FORMAT}. {WAY_OUT}"
+                f"and this Clickscape reads format {FORMAT}. {RECOVERY_ADVICE}"
             )
         if imported and not imported.index.is_dir():
-            raise InputError(f"The index of the ontology {imported.about.name} is missing. {WAY_OUT}")
+            raise InputError(f"The index of the ontology {imported.about.name} is missing. {RECOVERY_ADVICE}")
         return imported
 
     def replace(self, build: Callable[[Path, Path], About]) -> About:
-        """Use the index that `build` writes, as in `Shelf.replace`. Until it is whole, the old one stays in use."""
+        """Switch to the index that `build` writes (see `IndexStore.replace`). The old one serves until it is whole."""
         with self._imported.locked(wait=False):
             return self._imported.replace(build, FORMAT)
 
@@ -74,7 +75,7 @@ class Ontology:
         return stored
 
     def _fresh_starter(self) -> StoredIndex | None:
-        stored = self._starter.sound()
+        stored = self._starter.usable()
         return stored if stored and stored.about == starter.about() else None
 
 

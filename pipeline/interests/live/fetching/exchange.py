@@ -19,8 +19,8 @@ MAX_BYTES = 1_000_000  # after decompression; a page has shown its topic long be
 
 
 @dataclass(frozen=True)
-class Answer:
-    """`location` is a redirect's target. `body` is cut at MAX_BYTES, and empty unless it is of a wanted type."""
+class Response:
+    """An HTTP response. `location` is a redirect's target. `body` is cut at MAX_BYTES, and empty unless wanted."""
 
     status: int
     location: str | None
@@ -29,6 +29,7 @@ class Answer:
 
 
 def seconds_until(deadline: float) -> float:
+    """Return the seconds left until a deadline on the monotonic clock, or raise TimeoutError if none are."""
     if (seconds := deadline - time.monotonic()) <= 0:
         raise TimeoutError("out of time")
     return seconds
@@ -42,10 +43,10 @@ def port_of(url: Url) -> int:
     return url.port or PORTS[str(url.scheme)]
 
 
-def exchange(sock: socket.socket, url: Url, tls: ssl.SSLContext, types: tuple[str, ...], deadline: float) -> Answer:
-    """`types` are the beginnings of the media types to read. The deadline is on the monotonic clock."""
+def exchange(sock: socket.socket, url: Url, tls: ssl.SSLContext, types: tuple[str, ...], deadline: float) -> Response:
+    """Send one GET, and read the body if its media type starts with one of `types`. The deadline is monotonic."""
     client = HTTPConnection(host_of(url), port_of(url), timeout=seconds_until(deadline))
-    with _cut_off(sock, deadline), closing(client):
+    with _shut_down_at(sock, deadline), closing(client):
         client.sock = tls.wrap_socket(sock, server_hostname=client.host) if url.scheme == "https" else sock
         client.request("GET", url.request_uri, headers={"Host": url.netloc or "", **HEADERS}, preload_content=False)
         with client.getresponse() as response:
@@ -54,19 +55,19 @@ def exchange(sock: socket.socket, url: Url, tls: ssl.SSLContext, types: tuple[st
             wanted = response.status == 200 and kind.get_content_type().startswith(types)
             body = response.read(MAX_BYTES) if wanted else b""
     seconds_until(deadline)  # an answer that was cut off can look complete
-    return Answer(response.status, response.get_redirect_location() or None, kind.get_content_charset(), body)
+    return Response(response.status, response.get_redirect_location() or None, kind.get_content_charset(), body)
 
 
 @contextmanager
-def _cut_off(sock: socket.socket, deadline: float) -> Iterator[None]:
-    """A socket's own timeout starts anew with each byte, so a server that drips would never meet it."""
-    with sock.dup() as twin:  # TLS takes the original's descriptor away
+def _shut_down_at(sock: socket.socket, deadline: float) -> Iterator[None]:
+    """Shut the socket down at the deadline. Its own timeout restarts with each byte, so a slow server evades it."""
+    with sock.dup() as duplicate:  # TLS takes the original's descriptor away
 
-        def cut() -> None:
+        def shut_down() -> None:
             with suppress(OSError):
-                twin.shutdown(socket.SHUT_RDWR)
+                duplicate.shutdown(socket.SHUT_RDWR)
 
-        timer = Timer(seconds_until(deadline), cut)
+        timer = Timer(seconds_until(deadline), shut_down)
         timer.daemon = True
         timer.start()
         try:

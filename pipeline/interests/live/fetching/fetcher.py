@@ -20,7 +20,7 @@ from urllib3.util import Url, parse_url
 from clickscape.pipeline.interests.live.fetching.exchange import (
     AGENT,
     PORTS,
-    Answer,
+    Response,
     exchange,
     host_of,
     port_of,
@@ -42,7 +42,10 @@ log = logging.getLogger(__name__)
 
 
 class Fetcher:
-    """`resolve` gives a name's addresses, and `connect` a socket to (address, port). Threads may share a fetcher."""
+    """Fetches public web pages. Threads may share one.
+
+    `resolve` gives a name's IP addresses, and `connect` a socket to (address, port).
+    """
 
     def __init__(self, resolve: Resolver = look_up, connect: Transport = socket.create_connection) -> None:
         self.resolve, self.connect = resolve, connect
@@ -51,17 +54,17 @@ class Fetcher:
         self._lock = Lock()
 
     def page(self, url: str) -> str | None:
-        """The page's HTML, or None if it is refused or cannot be had."""
+        """Return the page's HTML, or None if the fetch is refused or fails."""
         try:
-            answer = self._follow(url, HTML, time.monotonic() + MAX_SECONDS, self._obey_robots)
+            response = self._follow(url, HTML, time.monotonic() + MAX_SECONDS, self._obey_robots)
         except (Refused, OSError, ValueError, HTTPError, HTTPException) as error:
             log.debug("Not fetched: %s", error)
             return None
-        return _decode(answer) or None
+        return _decode(response) or None
 
     def _follow(
         self, link: str, types: tuple[str, ...], deadline: float, check: Callable[[Url, float], None] | None = None
-    ) -> Answer:
+    ) -> Response:
         for _ in range(MAX_REDIRECTS + 1):
             url = parse_url(link)._replace(auth=None, fragment=None)
             if url.scheme not in PORTS or not url.host:
@@ -69,10 +72,10 @@ class Fetcher:
             if check:
                 check(url, deadline)
             with self._open(url, deadline) as sock:
-                answer = exchange(sock, url, self.tls, types, deadline)
-            if answer.location is None:
-                return answer
-            link = urljoin(url.url, answer.location)
+                response = exchange(sock, url, self.tls, types, deadline)
+            if response.location is None:
+                return response
+            link = urljoin(url.url, response.location)
         raise Refused("too many redirects")
 
     def _open(self, url: Url, deadline: float) -> socket.socket:
@@ -97,14 +100,14 @@ class Fetcher:
             raise Refused(f"robots.txt of {site} forbids it")
 
 
-def _rules(answer: Answer) -> Protego:
+def _rules(response: Response) -> Protego:
     """A site without the file allows everything, and one that is failing or busy allows nothing (RFC 9309)."""
-    if answer.status == 429 or answer.status >= 500:
+    if response.status == 429 or response.status >= 500:
         return Protego.parse("User-agent: *\nDisallow: /")
-    return Protego.parse(answer.body.decode("utf-8-sig", "replace"))
+    return Protego.parse(response.body.decode("utf-8-sig", "replace"))
 
 
-def _decode(answer: Answer) -> str:
-    meta = META_CHARSET.search(answer.body[:META_BYTES])
-    declared = webencodings.lookup(answer.charset or "") or (meta and webencodings.lookup(meta[1].decode()))
-    return webencodings.decode(answer.body, declared or webencodings.UTF8)[0]
+def _decode(response: Response) -> str:
+    meta = META_CHARSET.search(response.body[:META_BYTES])
+    declared = webencodings.lookup(response.charset or "") or (meta and webencodings.lookup(meta[1].decode()))
+    return webencodings.decode(response.body, declared or webencodings.UTF8)[0]

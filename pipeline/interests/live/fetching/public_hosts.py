@@ -1,4 +1,4 @@
-"""Which addresses a fetch may connect to."""
+"""Which IP addresses a fetch may connect to: the guard against server-side request forgery."""
 
 import re
 import socket
@@ -39,14 +39,19 @@ def is_public(address: IPv4Address | IPv6Address) -> bool:
 
 
 def public_addresses(host: str, resolve: Resolver, seconds: float) -> list[str]:
-    """The host's addresses, if every one is public. A number that is oddly spelt raises ValueError."""
-    addresses = [ip_address(found) for found in ([host] if NUMERIC.search(host) else _within(seconds, resolve, host))]
+    """Return the host's IP addresses, or raise Refused unless all are public.
+
+    A number that is oddly spelt raises ValueError.
+    """
+    addresses = [
+        ip_address(found) for found in ([host] if NUMERIC.search(host) else _resolve_within(seconds, resolve, host))
+    ]
     if not addresses or not all(map(is_public, addresses)):
         raise Refused(f"{host} is not public")
     return [str(address) for address in addresses]
 
 
-def _within(seconds: float, resolve: Resolver, host: str) -> list[str]:
+def _resolve_within(seconds: float, resolve: Resolver, host: str) -> list[str]:
     """A lookup cannot be interrupted, so one that is late is left to end by itself."""
     thread = ThreadPoolExecutor(1)
     lookup = thread.submit(resolve, host)

@@ -1,1 +1,1 @@
-"""The forms in which an ontology comes. Each has `claims`, `rows` and `CREDIT`."""
+"""The formats of an ontology. Each module has `rows` and `CREDIT`, and a file format recognises itself by `claims`."""

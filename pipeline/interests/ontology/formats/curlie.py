@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.table import File
 from clickscape.pipeline.interests.ontology.entries import Row
-from clickscape.pipeline.interests.ontology.lines import lines_of
+from clickscape.pipeline.interests.ontology.formats.lines import lines_of
 from clickscape.pipeline.progress import Progress, silent
 
 CREDIT = (
@@ -22,7 +22,7 @@ def claims(head: bytes) -> bool:
 
 
 def rows(file: File, progress: Progress) -> Iterator[Row]:
-    """Members are read where they lie in the archive, so their names never become paths."""
+    """Yield a row for each site. Members are read in place in the archive, so their names never become paths."""
     size = file.path.stat().st_size
     with file.path.open("rb") as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
         sites, categories = (_members(archive, ending, file.name) for ending in (SITES, CATEGORIES))
@@ -37,7 +37,7 @@ def rows(file: File, progress: Progress) -> Iterator[Row]:
 
 
 def _members(archive: tarfile.TarFile, ending: str, name: str) -> list[tarfile.TarInfo]:
-    """Links are passed over, as are the `._` twins that macOS adds."""
+    """Return the files with this ending, without links and the `._` companions that macOS adds."""
     files = (member for member in archive.getmembers() if member.isfile() and "/._" not in f"/{member.name}")
     if not (members := [member for member in files if member.name.endswith(ending)]):
         raise InputError(

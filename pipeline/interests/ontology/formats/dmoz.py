@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.table import File
 from clickscape.pipeline.interests.ontology.entries import CONTROLS, Row
-from clickscape.pipeline.interests.ontology.lines import stretches_of
+from clickscape.pipeline.interests.ontology.formats.lines import chunks_of
 from clickscape.pipeline.progress import Progress
 
 CREDIT = (
@@ -31,10 +31,11 @@ def claims(head: bytes) -> bool:
 
 def rows(file: File, progress: Progress) -> Iterator[Row]:
     with file.path.open("rb") as stream:
-        yield from parse(stretches_of(stream, file.path.stat().st_size, progress), file.name)
+        yield from parse(chunks_of(stream, file.path.stat().st_size, progress), file.name)
 
 
 def parse(text: Iterable[str], name: str) -> Iterator[Row]:
+    """Yield a row for each ExternalPage in the chunks of `text`. `name` is the file's, for messages."""
     topic, has_pages = "", False
     for element in _elements(text):
         named = NAMED.match(element)
@@ -59,11 +60,11 @@ def _page(element: str, url: str, topic: str) -> Row:
 
 
 def _elements(text: Iterable[str]) -> Iterator[str]:
-    """From each Topic or ExternalPage to the next, without the first `<`."""
+    """Yield the text from each Topic or ExternalPage to the next, without the first `<`."""
     last = ""
-    for stretch in text:
-        _, *elements = OPENING.split(last + stretch)
-        last = f"<{elements.pop()}" if elements else last + stretch
+    for chunk in text:
+        _, *elements = OPENING.split(last + chunk)
+        last = f"<{elements.pop()}" if elements else last + chunk
         if len(last) > LONGEST_ELEMENT:
             last = last[: LONGEST_ELEMENT // 2] + last[-len("<ExternalPage") :]
         yield from elements

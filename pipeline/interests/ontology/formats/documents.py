@@ -8,7 +8,7 @@ import pandas as pd
 
 from clickscape.pipeline.engine.arrays import slices
 from clickscape.pipeline.ingest.table import File
-from clickscape.pipeline.interests.classifier.reading import read_pages
+from clickscape.pipeline.interests.classifier.page_text import read_pages
 from clickscape.pipeline.interests.ontology.entries import Row
 from clickscape.pipeline.progress import Progress
 
@@ -19,6 +19,7 @@ FILES_AT_ONCE = 200  # bounds the memory that a huge folder takes
 
 
 def rows(file: File, progress: Progress) -> Iterator[Row]:
+    """Yield a row for each document below the folder `file`, with its folder's path as its category."""
     folders = list(_folders(file.path))
     total, done = sum(len(files) for _, files in folders), 0
     for folder, files in folders:

@@ -10,7 +10,7 @@ from clickscape.pipeline.ingest.files.formats.delimited import TITLE_LINES
 from clickscape.pipeline.ingest.files.unpack import as_text
 from clickscape.pipeline.ingest.table import File
 from clickscape.pipeline.interests.ontology.entries import COLUMNS, Row
-from clickscape.pipeline.interests.ontology.lines import lines_of
+from clickscape.pipeline.interests.ontology.formats.lines import lines_of
 from clickscape.pipeline.progress import Progress
 
 CREDIT = ""
@@ -31,7 +31,7 @@ def rows(file: File, progress: Progress) -> Iterator[Row]:
 
 
 def parse(text: Iterable[str], name: str) -> Iterator[Row]:
-    """A CSV reader would not do: a description may open with a quotation mark that nothing closes."""
+    """Yield a row for each line. A CSV reader would fail on a description that opens a quote and never closes it."""
     lines = iter(text)
     names = _header(lines, name)
     url, title, description, category = (names.index(column) if column in names else -1 for column in COLUMNS)

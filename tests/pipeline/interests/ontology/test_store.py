@@ -44,8 +44,8 @@ def category(ontology, url):
     return ontology.classifier().classify(pd.DataFrame({"url": [url], "text": ["algebra proofs"]}))["category"].iloc[0]
 
 
-def folders(tmp_path, shelf="imported"):
-    return [path for path in (tmp_path / "ontology" / shelf).iterdir() if path.is_dir()]
+def folders(tmp_path, kind="imported"):
+    return [path for path in (tmp_path / "ontology" / kind).iterdir() if path.is_dir()]
 
 
 def test_the_starter_is_described_without_an_index(ontology, tmp_path):

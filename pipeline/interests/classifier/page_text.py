@@ -1,22 +1,33 @@
-"""What a page says, whether it comes as HTML, text, a title or a bare URL."""
+"""Extracts a page's text, whether it comes as HTML, text, a title or a bare URL."""
 
 from collections.abc import Container
 
 import pandas as pd
 from selectolax.lexbor import LexborHTMLParser
 
-from clickscape.pipeline.interests.classifier.address_words import address_words
 from clickscape.pipeline.interests.classifier.junk import is_junk
+from clickscape.pipeline.interests.classifier.url_words import url_words
 
 FIELDS = ["url", "title", "text", "html"]
-UNSEEN = ["script", "style", "noscript", "template", "svg", "select", "iframe", "noembed", "noframes", "textarea"]
+INVISIBLE_TAGS = [
+    "script",
+    "style",
+    "noscript",
+    "template",
+    "svg",
+    "select",
+    "iframe",
+    "noembed",
+    "noframes",
+    "textarea",
+]
 MENUS = "nav, [role=navigation], body > footer"
 SUMMARIES = "meta[name=description i], meta[name=keywords i], meta[property='og:description']"
 LONGEST_LINE = 1000  # characters of a URL, title or summary; beyond that they are stuffing
 
 
 def read_pages(pages: pd.DataFrame, longest: int, known: Container[str]) -> pd.DataFrame:
-    """From any of url, title, text and html to these columns.
+    """Extract the text of pages that have any of the columns url, title, text and html. The result's columns are:
 
     url, title, summary, body (its first `longest` characters), bare (whether there is only the URL to go by),
     junk (whether the page is about nothing) and address (the URL's words, split into `known` ones).
@@ -26,7 +37,7 @@ def read_pages(pages: pd.DataFrame, longest: int, known: Container[str]) -> pd.D
         _read(str(url), str(title), str(text), html, longest) for url, title, text, html in zip(*columns, strict=True)
     ]
     read = pd.DataFrame(rows, columns=["url", "title", "summary", "body", "bare", "junk"])
-    return read.assign(address=address_words(read["url"].tolist(), known))
+    return read.assign(address=url_words(read["url"].tolist(), known))
 
 
 def _read(url: str, title: str, text: str, html: str | bytes, longest: int) -> tuple[str, str, str, str, bool, bool]:
@@ -38,9 +49,9 @@ def _read(url: str, title: str, text: str, html: str | bytes, longest: int) -> t
 
 
 def _read_html(html: str | bytes) -> tuple[str, str, str]:
-    """The page's title, its summary of itself, and its visible text."""
+    """Return the page's title, its meta description and keywords, and its visible text."""
     tree = LexborHTMLParser(html, encoding=True)
-    tree.strip_tags(UNSEEN, recursive=True)
+    tree.strip_tags(INVISIBLE_TAGS, recursive=True)
     title = tree.css_first("title")
     summary = " ".join(tag.attributes.get("content") or "" for tag in tree.css(SUMMARIES))
     for menu in tree.css(MENUS):
@@ -49,5 +60,5 @@ def _read_html(html: str | bytes) -> tuple[str, str, str]:
 
 
 def _tidy(text: str, longest: int) -> str:
-    """Single spaces, and none of the half characters that a JSON escape can spell."""
+    """Collapse white space, truncate, and replace the lone surrogates that a JSON escape can spell."""
     return " ".join(text.lstrip()[: 2 * longest].split())[:longest].encode(errors="replace").decode()
