@@ -12,7 +12,7 @@ OWN_ROLES = ("time", "event", "name", "url")  # where events have their own, the
 
 
 def one_row_each(table: Table, database: DuckDBPyConnection) -> Table:
-    """A row for each listed event, with its record's columns after its own."""
+    """Unnest a column `events`, if there is one, into a row for each event, followed by its record's columns."""
     at = find(table, LIST_NAME)
     if at is None:
         return table

@@ -18,15 +18,15 @@ NOBODY = "anonymous"  # the one visitor of an export in which no event has an id
 
 
 def flattened(table: Table, database: DuckDBPyConnection) -> Table:
-    """The table itself, unless it lists events within its rows or is a known vendor's."""
+    """Return the table with its lists of events unnested, and a known vendor's nested fields as columns."""
     table = one_row_each(table, database)
     for name, vendor in VENDORS.items():
-        if _is_marked(table, vendor, database):
+        if _is_from_vendor(table, vendor, database):
             return _with_fields(_without_repeats(table, vendor, database), name, vendor, database)
     return table
 
 
-def _is_marked(table: Table, vendor: Vendor, database: DuckDBPyConnection) -> bool:
+def _is_from_vendor(table: Table, vendor: Vendor, database: DuckDBPyConnection) -> bool:
     if not all(has_path(table, mark) for mark in vendor.marks):
         return False
     marked = with_columns(table, {mark: f"{{{mark}}}" for mark in vendor.marks}, database)
@@ -48,7 +48,7 @@ def _with_fields(table: Table, name: str, vendor: Vendor, database: DuckDBPyConn
 
 
 def _is_nested(table: Table, sql: str) -> bool:
-    """An attribute that has a column of its own is found like any other, and would otherwise appear twice."""
+    """Return whether an attribute exists only nested. One with a column of its own would otherwise appear twice."""
     return can_fill(table, sql) and all(find(table, path) is None for path in sql.strip("{}").split("|"))
 
 
@@ -58,7 +58,7 @@ def _is_never_filled(table: Table, sql: str, database: DuckDBPyConnection) -> bo
 
 
 def _without_repeats(table: Table, vendor: Vendor, database: DuckDBPyConnection) -> Table:
-    """An event is kept where it first appears. One with no id of its own is never a repeat."""
+    """Drop duplicate events, keeping the first of each. One with no id of its own is never a duplicate."""
     if not vendor.identity:
         return table
     identity = f"c{len(table.columns)}"

@@ -18,7 +18,7 @@ from clickscape.pipeline.ingest.table import Table
 PATHS = re.compile(r"\{([^{}]+)\}")
 
 
-class Pairs(NamedTuple):
+class KeyValueList(NamedTuple):
     """A column that lists its fields as objects, each with a name and a value."""
 
     shape: dict  # of one entry, as DuckDB's `from_json` takes it
@@ -26,13 +26,13 @@ class Pairs(NamedTuple):
     value: str  # SQL for the text of `entry`
 
 
-PAIRS = {
-    "event_params": Pairs(
+KEY_VALUE_LISTS = {
+    "event_params": KeyValueList(
         {"key": "VARCHAR", "value": {"string_value": "VARCHAR", "int_value": "VARCHAR"}},
         "key",
         "coalesce(entry.value.string_value, entry.value.int_value)",
     ),
-    "props": Pairs({"name": "VARCHAR", "value": "VARCHAR"}, "name", "entry.value"),
+    "props": KeyValueList({"name": "VARCHAR", "value": "VARCHAR"}, "name", "entry.value"),
 }
 
 
@@ -42,11 +42,12 @@ def has_path(table: Table, paths: str) -> bool:
 
 
 def can_fill(table: Table, sql: str) -> bool:
+    """Return whether the table may hold any of the {paths} in an SQL expression."""
     return any(has_path(table, paths) for paths in PATHS.findall(sql))
 
 
 def with_columns(table: Table, columns: Mapping[str, str], database: DuckDBPyConnection) -> Table:
-    """The table with more columns after its own. Each nested column is parsed once, however many paths lead in."""
+    """Return the table with `columns` added, each a name and SQL with {paths}. Each nested column is parsed once."""
     inside = _nested_paths(table, columns.values())
     kinds = table.kinds(database)
     parsed = [f"{_values(table, at, kinds[at], paths)} AS inside{at}" for at, paths in inside.items()]
@@ -57,7 +58,7 @@ def with_columns(table: Table, columns: Mapping[str, str], database: DuckDBPyCon
 
 
 def _located(table: Table, path: str) -> tuple[int, str] | None:
-    """The column that holds a path, and the rest of the path within it."""
+    """Return the index of the column that holds a path, and the rest of the path within it."""
     steps = path.split("/")
     for depth in range(len(steps), 0, -1):
         if (at := find(table, ".".join(steps[:depth]))) is not None:
@@ -87,10 +88,10 @@ def _whole(column: str) -> str:
 
 def _values(table: Table, at: int, kind: str, paths: list[str]) -> str:
     """SQL for a list with the text at each path in a column."""
-    name = next((name for name in PAIRS if find(table, name) == at), None)
+    name = next((name for name in KEY_VALUE_LISTS if find(table, name) == at), None)
     if name is None:
         return f"json_extract_string(try_cast(c{at} AS JSON), {[f'/{path}' for path in paths]})"
-    pairs = PAIRS[name]
+    pairs = KEY_VALUE_LISTS[name]
     document = f"try_cast(c{at} AS JSON)"
     if kind == "VARCHAR":  # BigQuery's console wraps the list in an object when it saves a CSV
         document = f"if(c{at} ^@ '[', {document}, {document} -> '{name}')"

@@ -16,7 +16,7 @@ SAMPLE_ROWS = 2048  # one DuckDB vector: enough to rule out ids and counters as 
 
 @dataclass(frozen=True)
 class Plan:
-    """SQL expressions over a table's columns."""
+    """The SQL expressions that take each event's fields from a table's columns."""
 
     roles: dict[str, str]  # the text of each role that the table has
     attributes: dict[str, str]  # the text of each column that may prove an attribute, by its name
@@ -29,7 +29,10 @@ class Plan:
 def make_plan(
     table: Table, chosen: Mapping[str, str], database: DuckDBPyConnection, attributes: Sequence[str] | None = None
 ) -> Plan:
-    """The plan may lack a needed role: see `roles.check_needed`."""
+    """Plan how to read a table. It may lack a needed role: see `roles.check_needed`.
+
+    `chosen` maps roles to the columns that the user named. `attributes` are guessed if they are None.
+    """
     if not table.columns:
         raise no_events(table)
     kinds = table.kinds(database)

@@ -1,4 +1,4 @@
-"""Which column plays which role."""
+"""Finds which column plays which role, such as the visitor's id, the time or the URL."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -31,7 +31,7 @@ LISTED_COLUMNS = 40  # more than this in a message buries the fix
 
 
 def fold(name: str) -> str:
-    """A name without its case, spacing and punctuation."""
+    """Return a name without its case, spacing and punctuation."""
     return re.sub(r"[\W_]", "", name.casefold()) or name
 
 
@@ -46,18 +46,22 @@ def check_roles(chosen: Mapping[str, str]) -> None:
 
 
 def is_known(chosen: Mapping[str, str], name: str) -> bool:
+    """Return whether a column's name is a usual one for some role, or one that the user chose."""
     return (folded := fold(name)) in KNOWN or folded in map(fold, filter(None, chosen.values()))
 
 
 def find(table: Table, name: str) -> int | None:
-    """The column of this name, in this spelling if there is one and else in any."""
+    """Return the index of the column with this name, spelled exactly so or else equal under `fold`."""
     if name in table.columns:
         return table.columns.index(name)
     return next((i for i, column in enumerate(table.columns) if fold(column) == fold(name)), None)
 
 
 def assign(table: Table, chosen: Mapping[str, str], sample: Sequence[pd.Series]) -> dict[str, int]:
-    """Each role's column: the chosen one, or else the best named, preferring one with values. "" chooses none."""
+    """Return each role's column index: the chosen column, or else the best named, preferring one with values.
+
+    Choosing "" leaves a role without a column. `sample` holds each column's first values.
+    """
     roles = {role: i for role, name in chosen.items() if name and (i := find(table, name)) is not None}
     folded = [fold(column) for column in table.columns]
     for role, names in FOLDED.items():
@@ -72,7 +76,7 @@ def assign(table: Table, chosen: Mapping[str, str], sample: Sequence[pd.Series])
 
 
 def _has_times(sample: Sequence[pd.Series], roles: Mapping[str, int]) -> bool:
-    """Times under an unknown name should be asked for, rather than dropped for a column of order numbers."""
+    """Return whether a spare column holds times, which should be asked for rather than dropped for order numbers."""
     return any(values.str.contains(CLOCK).mean() > 0.5 for i, values in enumerate(sample) if i not in roles.values())
 
 
@@ -83,6 +87,7 @@ def _suits(role: str, values: pd.Series) -> bool:
 
 
 def check_needed(table: Table, chosen: Mapping[str, str], found: Collection[str]) -> None:
+    """Raise InputError unless a role of each pair in NEEDED was found."""
     for pair in NEEDED:
         if not any(role in found for role in pair):
             check_chosen([table], {role: chosen[role] for role in pair if role in chosen})
@@ -91,7 +96,7 @@ def check_needed(table: Table, chosen: Mapping[str, str], found: Collection[str]
 
 
 def check_chosen(tables: list[Table], chosen: Mapping[str, str]) -> None:
-    """A chosen column need only be in one of the files, as the others may spell theirs differently."""
+    """Raise InputError if a chosen column is in no table. One is enough, as others may spell theirs differently."""
     for role, name in chosen.items():
         if name:
             check_column(tables, name, f"Use one in --column {role}=NAME.")

@@ -41,7 +41,7 @@ DATES += ["%d-%b-%Y", "%d/%b/%Y"]
 
 
 def quick(column: str, kind: str, text: str) -> str:
-    """SQL for the time in a column of this DuckDB type, or NULL if its `text` is left to a Clock."""
+    """Return SQL for the time in a column of the DuckDB type `kind`. It gives NULL where a Clock must parse `text`."""
     if kind.startswith(("TIMESTAMP", "DATE")):
         return f"epoch_us({column})"
     if kind in ("BIGINT", "UBIGINT", "INTEGER", "DOUBLE"):
@@ -52,7 +52,7 @@ def quick(column: str, kind: str, text: str) -> str:
 
 
 def _epoch(value: str) -> str:
-    """The unit follows from the size, as each covers 1973 to 5138. 20240131093000 is a date."""
+    """Return SQL for an epoch number. Its unit follows from its size, for 1973 to 5138. 20240131093000 is a date."""
     number = f"try_cast({value} AS DOUBLE)"
     return f"""CASE WHEN {number} >= 1e17 THEN try_cast({value} AS BIGINT) // 1000
         WHEN {number} >= 1e14 THEN {number}::BIGINT
@@ -62,24 +62,24 @@ def _epoch(value: str) -> str:
 
 
 class Clock:
-    """Reads one column's other spellings, chunk after chunk, by all that the column has shown so far."""
+    """Parses the times of one column that `quick` cannot, chunk by chunk, inferring their format from all so far."""
 
     def __init__(self, database: DuckDBPyConnection, day_first: bool | None = None) -> None:
-        self._database, self._told = database, day_first
-        self._days = self._months = False  # whether some date can only have its day, or its month, first
-        self._doubtful: list[tuple[int, int, str]] = []  # the lowest date that can have either
+        self._database, self._stated_day_first = database, day_first
+        self._seen_day_first = self._seen_month_first = False  # whether some date can only be read that way
+        self._ambiguous: list[tuple[int, int, str]] = []  # the lowest date that can have either
         self._dated = False  # whether any time is more than a small number
         self._seconds = False  # whether any small number is no spreadsheet's day
 
     @property
     def verdict(self) -> tuple[bool, ...]:
-        """If this changes, earlier chunks may have been misread. It changes a few times at most."""
+        """What is inferred so far. If it changes, as it can a few times, earlier chunks may have been misread."""
         return self._day_first, self._dated, self._dated or self._seconds
 
     @property
     def _day_first(self) -> bool:
-        """As the column's own dates show, or else as the user says."""
-        return self._days if self._days != self._months else bool(self._told)
+        """Whether the day precedes the month: as the column's own dates show, or else as the user says."""
+        return self._seen_day_first if self._seen_day_first != self._seen_month_first else bool(self._stated_day_first)
 
     def complete(self, time: np.ndarray, waiting: np.ndarray, texts: pa.Array) -> None:
         """Fill in the `waiting` rows of `time` from their `texts`, and mark what is no plausible time."""
@@ -95,11 +95,11 @@ class Clock:
         time[(time < 0) | (time > LATEST)] = UNREADABLE
 
     def check(self, name: str) -> None:
-        """After the last chunk."""
-        if self._days == self._months and self._doubtful and self._told is None:
-            why = "it has dates in both orders" if self._days else "none of its dates has a day above 12"
+        """Raise AmbiguousDates if day and month still cannot be told apart. Call it after the last chunk."""
+        if self._seen_day_first == self._seen_month_first and self._ambiguous and self._stated_day_first is None:
+            why = "it has dates in both orders" if self._seen_day_first else "none of its dates has a day above 12"
             raise AmbiguousDates(
-                f"In {name}, day and month cannot be told apart in dates such as {self._doubtful[0][2]}: {why}. "
+                f"In {name}, day and month cannot be told apart in dates such as {self._ambiguous[0][2]}: {why}. "
                 "Say which comes first with --dates day-first or --dates month-first."
             )
 
@@ -109,13 +109,13 @@ class Clock:
             FROM (SELECT regexp_extract(day, '{NUMERIC_DATE}', ['a', 'mark', 'b', 'rest']) part
             FROM (SELECT DISTINCT day FROM parts)) WHERE part.a <> ''"""
         ).fetchall()
-        self._days |= any(31 >= a > 12 >= b for a, b, _ in pairs)
-        self._months |= any(31 >= b > 12 >= a for a, b, _ in pairs)
-        doubtful = [(a, b, date) for a, b, date in pairs if a != b and 0 < a <= 12 and 0 < b <= 12]
-        self._doubtful = sorted(self._doubtful + doubtful)[:1]
+        self._seen_day_first |= any(31 >= a > 12 >= b for a, b, _ in pairs)
+        self._seen_month_first |= any(31 >= b > 12 >= a for a, b, _ in pairs)
+        ambiguous = [(a, b, date) for a, b, date in pairs if a != b and 0 < a <= 12 and 0 < b <= 12]
+        self._ambiguous = sorted(self._ambiguous + ambiguous)[:1]
 
     def _small_numbers(self) -> np.ndarray:
-        """A column with no date in it: a spreadsheet's days if they all fit, and else seconds."""
+        """Parse a column that has no date: as a spreadsheet's day numbers if they all fit, and else as seconds."""
         query = "SELECT coalesce(try_cast(replace(text, ',', '.') AS DOUBLE), 'nan') AS number FROM spelled"
         number = np.asarray(self._database.execute(query).fetchnumpy()["number"])
         readable = (number >= 0) & (number < LATEST / SECOND)
@@ -127,7 +127,7 @@ class Clock:
 
 
 def _split(database: DuckDBPyConnection) -> None:
-    """From the table `spelled` to the table `parts`."""
+    """Split the texts of the DuckDB table `spelled` into day, time and zone, in the table `parts`."""
     tidy = "upper(text)"
     for pattern, replacement in REWRITES:
         tidy = f"regexp_replace({tidy}, '{pattern}', '{replacement}', 'g')"

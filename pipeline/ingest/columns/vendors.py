@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Vendor:
-    """Roles that are not listed are found by their columns' names, as in any table."""
+    """How to recognise and read one tool's export. Unlisted roles are found by column name, as in any table."""
 
     marks: tuple[str, ...]  # paths that all have a value in the first rows of this vendor's files
     roles: dict[str, str]  # SQL for a role's text
@@ -14,7 +14,7 @@ class Vendor:
 
 
 def within(container: str, *names: str) -> str:
-    """The first of these fields with a value, whether still in its container or moved to a column of its own."""
+    """Return {paths} for the first of these fields with a value, in its container or in a column of its own."""
     return "{" + "|".join(f"{container}/{name}|{name}" for name in names) + "}"
 
 
@@ -27,6 +27,7 @@ def amplitude(*names: str) -> str:
 
 
 def renamed(text: str, names: dict[str, str]) -> str:
+    """Return SQL that maps some values of the expression `text` to new names."""
     cases = " ".join(f"WHEN '{old}' THEN '{new}'" for old, new in names.items())
     return f"CASE {text} {cases} ELSE {text} END"
 

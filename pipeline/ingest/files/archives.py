@@ -7,7 +7,7 @@ from zipfile import ZipFile, ZipInfo
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.files.formats import workbook
-from clickscape.pipeline.ingest.files.limits import DEEPEST_ARCHIVE, Allowance
+from clickscape.pipeline.ingest.files.limits import DEEPEST_ARCHIVE, UnpackBudget
 from clickscape.pipeline.ingest.files.unpack import CHUNK, decompressed, head, unpacking
 from clickscape.pipeline.ingest.table import File, IsKnown
 
@@ -18,44 +18,44 @@ CLUTTER_SUFFIXES = ("", ".txt", ".md", ".rst", ".html", ".pdf", ".db", ".ini")
 
 
 def is_clutter(path: PurePath) -> bool:
-    """Whether a path within a folder or an archive is one that comes along with the data."""
+    """Return whether a path in a folder or an archive is no data, such as a hidden file or a README."""
     hidden = any(part.lower().startswith(CLUTTER_STARTS) for part in path.parts)
     return hidden or (path.stem.lower() in CLUTTER_STEMS and path.suffix.lower() in CLUTTER_SUFFIXES)
 
 
 def contents(file: File, is_known: IsKnown) -> Iterator[File]:
-    """The file unpacked, or each file or sheet in it. Each copy takes the place of the one before."""
-    return _contents(file, is_known, Allowance.of(file), depth=0)
+    """Yield the file unpacked, or each file or sheet in it. Each temporary copy overwrites the one before."""
+    return _contents(file, is_known, UnpackBudget.of(file), depth=0)
 
 
-def _contents(file: File, is_known: IsKnown, allowance: Allowance, depth: int) -> Iterator[File]:
-    file = decompressed(file, allowance)
+def _contents(file: File, is_known: IsKnown, budget: UnpackBudget, depth: int) -> Iterator[File]:
+    file = decompressed(file, budget)
     start = head(file)
     if start.startswith(ZIP_STARTS):
-        yield from _zipped(file, is_known, allowance, depth + 1)
+        yield from _zipped(file, is_known, budget, depth + 1)
     elif start.startswith(workbook.OLD_START):
         yield from workbook.sheets(file, is_known)
     elif start or not depth:  # an export by the hour has an empty file for a quiet one
         yield file
 
 
-def _zipped(file: File, is_known: IsKnown, allowance: Allowance, depth: int) -> Iterator[File]:
+def _zipped(file: File, is_known: IsKnown, budget: UnpackBudget, depth: int) -> Iterator[File]:
     with unpacking(file, "zip"):
         archive = ZipFile(file.path)
     with archive:
         members = [one for one in archive.infolist() if one.file_size and not is_clutter(PurePosixPath(one.filename))]
-        allowance.spend(sum(member.file_size for member in members))  # zipfile never reads past a declared size
+        budget.spend(sum(member.file_size for member in members))  # zipfile never reads past a declared size
         if workbook.PARTS & set(archive.namelist()):
             yield from workbook.sheets(file, is_known)
             return
         if depth > DEEPEST_ARCHIVE:
-            raise InputError(f"{allowance.name} nests archives more than {DEEPEST_ARCHIVE} deep. Unpack it first.")
+            raise InputError(f"{budget.name} nests archives more than {DEEPEST_ARCHIVE} deep. Unpack it first.")
         for member in sorted(members, key=lambda member: member.filename):
-            yield from _contents(_extracted(file, archive, member), is_known, allowance, depth)
+            yield from _contents(_extracted(file, archive, member), is_known, budget, depth)
 
 
 def _extracted(file: File, archive: ZipFile, member: ZipInfo) -> File:
-    """The member's name is only shown, and never becomes a path."""
+    """Copy a member into the scratch folder. Its name is only shown, and never becomes a path."""
     if member.flag_bits & 1:
         raise InputError(f"{file.name} has a password. Unpack it first.")
     scratch = file.scratch / "within"

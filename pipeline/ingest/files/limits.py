@@ -1,4 +1,4 @@
-"""How much a file may ask of the machine. Each limit is well above real use."""
+"""Limits on the size and nesting of input files, against decompression bombs. Each is well above real use."""
 
 import re
 from collections.abc import Iterator
@@ -16,23 +16,23 @@ DEEPEST_ARCHIVE = 3  # zips within one another; a download of a zipped export ma
 LONGEST_ROW = 2_000_000  # bytes in a CSV row or a log's line; DuckDB's default, far above any real event
 LONGEST_RECORD = 16 * 2**20  # bytes in a JSON record; DuckDB's default, enough for a session's list of events
 DEEPEST_JSON = 200  # levels; exports have fewer than 10, and parsers that recurse fail near 1,000
-STRETCH = 1 << 20  # bytes of JSON checked at a time
+JSON_CHUNK = 1 << 20  # bytes of JSON checked at a time
 
 NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}\n'))
-STEPS = np.array([(byte in b"[{") - (byte in b"]}") for byte in range(256)], np.int8)
+DEPTH_CHANGES = np.array([(byte in b"[{") - (byte in b"]}") for byte in range(256)], np.int8)
 
 
 @dataclass
-class Allowance:
+class UnpackBudget:
     """The bytes that one file may still unpack to, with all that it holds."""
 
     name: str
     left: int
 
     @staticmethod
-    def of(file: File) -> "Allowance":
+    def of(file: File) -> "UnpackBudget":
         by_ratio = max(ANY_RATIO_UP_TO, LARGEST_RATIO * file.path.stat().st_size)
-        return Allowance(file.name, min(by_ratio, LARGEST_UNPACKED))
+        return UnpackBudget(file.name, min(by_ratio, LARGEST_UNPACKED))
 
     def spend(self, size: int) -> None:
         self.left -= size
@@ -48,7 +48,7 @@ def check_nesting(file: File, by_line: bool) -> None:
     depth = 0
     for brackets in _brackets(file):
         marks = np.frombuffer(b" " + brackets, np.uint8)
-        depths = depth + np.cumsum(STEPS[marks], dtype=np.int32)
+        depths = depth + np.cumsum(DEPTH_CHANGES[marks], dtype=np.int32)
         if by_line:
             ends = marks == ord("\n")
             depths -= np.concatenate([[0], depths[ends]])[np.cumsum(ends)]
@@ -58,11 +58,11 @@ def check_nesting(file: File, by_line: bool) -> None:
 
 
 def _brackets(file: File) -> Iterator[bytes]:
-    """The brackets and line ends that stand outside strings, a stretch at a time."""
+    """Yield the brackets and line ends that stand outside strings, a chunk at a time."""
     carried = b""
     with file.path.open("rb") as stream:
-        while stretch := stream.read(STRETCH):
-            plain = carried + stretch
+        while chunk := stream.read(JSON_CHUNK):
+            plain = carried + chunk
             if b"\\" in plain:
                 plain = re.sub(rb'\\[\\"]', b"", plain)
             marks = plain.translate(None, NOT_STRUCTURE).replace(b'""', b"")

@@ -20,7 +20,7 @@ TEXT_FORMATS = ("json_records", "access_log", "delimited")
 
 
 def listed(paths: Sequence[Path]) -> list[Path]:
-    """The paths, with each folder replaced by the files in it at any depth, in order of name."""
+    """Return the paths, with each folder replaced by the files in it at any depth, in order of name."""
     return [file for path in paths for file in (_files_in(path) if path.is_dir() else [path])]
 
 
@@ -33,7 +33,7 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def parts(file: File, is_known: IsKnown) -> Iterator[File]:
-    """The file unpacked, or each file or sheet in it. A copy lasts until the next is asked for."""
+    """Yield the file unpacked, or each file or sheet in it. A copy lasts until the next is asked for."""
     if not file.path.exists():
         raise InputError(f"{file.name} does not exist. Check the path.")
     if not file.path.is_file():
@@ -47,13 +47,14 @@ def parts(file: File, is_known: IsKnown) -> Iterator[File]:
 
 
 def open_file(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
-    """The file's only table."""
+    """Open a file that must hold exactly one table."""
     if len(list(islice(parts(file, is_known), 2))) > 1:
         raise InputError(f"{file.name} holds several files or sheets. Save the {file.holds} as one.")
     return open_part(next(parts(file, is_known)), database, is_known)
 
 
 def open_part(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
+    """Open one of a file's `parts` as a flat table, in the first format that claims it."""
     chosen = next((kind for kind in map(_format, BINARY_FORMATS) if kind.claims(head(file))), None)
     if chosen is None:
         file = as_text(file)

@@ -1,4 +1,4 @@
-"""From a file as it was saved to plain bytes, and from those to UTF-8 text."""
+"""Decompresses a file, and converts its text to UTF-8."""
 
 import bz2
 import gzip
@@ -17,7 +17,7 @@ import pyarrow as pa
 
 from clickscape.pipeline.engine.scratch import needing_room
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.ingest.files.limits import Allowance
+from clickscape.pipeline.ingest.files.limits import UnpackBudget
 from clickscape.pipeline.ingest.table import File
 
 CHUNK = 1 << 18  # bytes at a time: small enough to stay in the processor's cache
@@ -32,26 +32,28 @@ ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 
 def head(file: File) -> bytes:
+    """Return the file's first CHUNK bytes."""
     with file.path.open("rb") as stream:
         return stream.read(CHUNK)
 
 
-def decompressed(file: File, allowance: Allowance | None = None) -> File:
-    """The file itself, or an unpacked copy. Its first bytes decide, whatever its name."""
+def decompressed(file: File, budget: UnpackBudget | None = None) -> File:
+    """Return the file itself, or a decompressed copy. Its first bytes decide, whatever its name."""
     start = head(file)
     for magic, (kind, opener) in COMPRESSIONS.items():
         if start.startswith(magic):
             copy = file.scratch / "unpacked"
-            allowance = allowance or Allowance.of(file)
+            budget = budget or UnpackBudget.of(file)
             with unpacking(file, kind), opener(file.path) as packed, copy.open("wb") as plain:
                 while chunk := packed.read(CHUNK):
-                    allowance.spend(plain.write(chunk))
+                    budget.spend(plain.write(chunk))
             return replace(file, path=copy)
     return file
 
 
 @contextmanager
 def unpacking(file: File, kind: str) -> Iterator[None]:
+    """Turn any failure to unpack the file as `kind`, such as gzip, into an InputError."""
     try:
         with needing_room():
             yield
@@ -60,8 +62,8 @@ def unpacking(file: File, kind: str) -> Iterator[None]:
 
 
 def as_text(file: File) -> File:
-    """The file in UTF-8 with no byte-order mark and one kind of line end, as DuckDB needs it."""
-    sample, has_returns = _survey(file.path)
+    """Return the file or a copy in UTF-8, with no byte-order mark and one kind of line end, as DuckDB needs it."""
+    sample, has_returns = _encoding_sample(file.path)
     match = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()
     if match is None or "\0" in str(match)[:100]:
         raise not_a_table(file)
@@ -81,8 +83,8 @@ def not_a_table(file: File) -> InputError:
     return InputError(f"{file.name} is not a table of {file.holds}. Export them as CSV, JSON, Excel or Parquet.")
 
 
-def _survey(path: Path) -> tuple[bytes, bool]:
-    """The first stretch that is not plain ASCII, in whole characters, and whether a line ends in a return."""
+def _encoding_sample(path: Path) -> tuple[bytes, bool]:
+    """Return the first chunk that is not plain ASCII, in whole characters, and whether a line ends in CR."""
     sample, has_returns = b"", False
     with path.open("rb") as stream:
         while not (sample and has_returns) and (chunk := stream.read(CHUNK) + stream.readline(CHUNK)):

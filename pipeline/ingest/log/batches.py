@@ -16,7 +16,7 @@ BATCH_EVENTS = 2**20  # at most, on average: enough to fit models on, in a few h
 
 
 class Span(NamedTuple):
-    """A range of `hashes`, with both ends."""
+    """A range of the hashes of visitors' ids, including both ends."""
 
     lowest: np.uint64
     highest: np.uint64
@@ -26,7 +26,7 @@ class Span(NamedTuple):
 
 
 def spans_for(events: int) -> list[Span]:
-    """Equal ranges, one for each batch of a log of this size."""
+    """Split all hashes into equal ranges, one for each batch of a log with this many events."""
     count = -(-events // BATCH_EVENTS)
     return [Span(np.uint64(2**64 * i // count), np.uint64(2**64 * (i + 1) // count - 1)) for i in range(count)]
 
@@ -41,7 +41,10 @@ class Outline(NamedTuple):
 
 
 class Batch(Protocol):
-    """It is pickled on its way to another machine. Each load has the same `derived`, so that no pass repeats work."""
+    """The events of some visitors, in memory or on disk.
+
+    It is pickled on its way to another machine. Each load has the same `derived`, so that no pass repeats work.
+    """
 
     def load(self) -> EventLog: ...
 
@@ -67,8 +70,9 @@ class Held:
 
 @dataclass(frozen=True, eq=False)
 class BatchedLog:
-    """A batch holds the visitors of one range of `hashes`, the lowest first, so the first ones are a random sample.
+    """A whole event log, partitioned into batches by the hashes of its visitors' ids.
 
+    The lowest hashes come first, so the first batches are a random sample.
     A visitor is known by their row number, which runs on from batch to batch.
     """
 
@@ -85,10 +89,12 @@ class BatchedLog:
 
     @classmethod
     def holding(cls, logs: Sequence[EventLog]) -> "BatchedLog":
+        """Build a log from batches that are in memory."""
         return cls.over([Held(log) for log in logs])
 
     @classmethod
     def over(cls, batches: Sequence[Batch]) -> "BatchedLog":
+        """Build a log from the batches' outlines, without loading their events."""
         visitors, attributes, lengths, periods = zip(*(batch.outline() for batch in batches), strict=True)
         return cls(
             batches=tuple(batches),
@@ -108,14 +114,15 @@ class BatchedLog:
 
     @property
     def timed(self) -> bool:
+        """Whether the source had times, and not just an order."""
         return any(self.period)
 
     def batch_of(self, rows: ArrayLike) -> Any:
-        """For the row after the last, the number of batches."""
+        """Return the batch that holds each visitor's row. The row after the last gives the number of batches."""
         return np.searchsorted(self.starts, rows, "right") - 1
 
     def of(self, rows: np.ndarray) -> EventLog:
-        """The events of some visitors, given in rising order. Only their batches are loaded."""
+        """Return the events of the visitors in `rows`, which must be ascending. Only their batches are loaded."""
         batch = self.batch_of(rows)
         return joined(
             [self.batches[i].load().of(rows[batch == i] - self.starts[i]).compact() for i in np.unique(batch)]

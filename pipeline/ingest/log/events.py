@@ -34,7 +34,7 @@ class EventLog:
     code: np.ndarray  # (events,) int32 row of the catalog
     time: np.ndarray  # (events,) int64 microseconds since 1970, UTC
     opens_session: np.ndarray  # (events,) bool
-    derived: Memo = field(default_factory=Memo)  # from the catalog alone
+    derived: Memo = field(default_factory=Memo)  # a cache of results that depend on the catalog alone
 
     @property
     def lengths(self) -> np.ndarray:
@@ -48,7 +48,7 @@ class EventLog:
 
     @cached_property
     def owner(self) -> np.ndarray:
-        """Each event's visitor."""
+        """The row of each event's visitor. Shape: (events,)."""
         return np.repeat(np.arange(len(self.visitors), dtype=np.int32), self.lengths)
 
     def of(self, rows: np.ndarray) -> "EventLog":
@@ -72,14 +72,14 @@ class EventLog:
         )
 
     def compact(self) -> "EventLog":
-        """With only the rows of the catalog that are in use, so that naming the rest takes no time."""
+        """Return the log without the unused rows of its catalog, so that no time is spent on naming them."""
         code, used = pd.factorize(self.code)
         catalog = self.catalog.take(used).reset_index(drop=True)
         return replace(self, code=code.astype(np.int32), catalog=catalog, derived=Memo())
 
 
 def joined(logs: Sequence[EventLog]) -> EventLog:
-    """Logs of different visitors, end to end. An event may stand in the catalog once for each."""
+    """Concatenate logs of different visitors. An event may then be in the catalog once for each log."""
     if len(logs) == 1:
         return logs[0]
     firsts = np.cumsum([0, *(len(log.catalog) for log in logs[:-1])], dtype=np.int32)

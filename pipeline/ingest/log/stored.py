@@ -19,7 +19,7 @@ from clickscape.pipeline.ingest.log.batches import BatchedLog, Held, Outline
 from clickscape.pipeline.ingest.log.events import EventLog
 
 TABLES = ("visitors", "attributes", "catalog", "events")
-HELD_BYTES = 10**9  # of a log's batches stay in memory: some 15 million events
+HELD_BYTES = 10**9  # this much of a new log stays in memory: some 15 million events
 LOADED_BATCHES = 2  # stay in memory after a load, so that a small dataset is loaded once
 REMEMBERED_BATCHES = 1024  # keep their `derived`: a billion events' worth
 
@@ -29,7 +29,7 @@ class Stored:
     """A batch on disk. It pickles as its path alone."""
 
     folder: Path  # absolute
-    scratch: Scratch | None = None  # which the folder is in, and which lasts as long as this batch
+    scratch: Scratch | None = None  # the temporary folder that holds it, kept alive as long as this batch
 
     @classmethod
     def write(cls, log: EventLog, folder: Path, scratch: Scratch | None = None) -> "Stored":
@@ -44,6 +44,7 @@ class Stored:
         return cls(folder.absolute(), scratch).having(log.attributes)
 
     def having(self, attributes: pd.DataFrame) -> "Stored":
+        """Overwrite the batch's attributes on disk, and return the batch."""
         attributes.to_parquet(self.folder / "attributes.parquet", index=False)
         return self
 
@@ -86,13 +87,14 @@ class LogBuilder:
             self._batches.append(Stored.write(log, self._scratch.folder / str(len(self._batches)), self._scratch))
 
     def batched(self, attributes: list[pd.DataFrame] | None = None) -> BatchedLog:
-        """`attributes` take the place of each batch's own."""
+        """Return the finished log. `attributes`, a table for each batch, replace the batches' own."""
         if attributes is None:
             return BatchedLog.over(self._batches)
         return BatchedLog.over([batch.having(own) for batch, own in zip(self._batches, attributes, strict=True)])
 
 
 def read_log(folder: Path) -> EventLog:
+    """Read one batch from its folder, without caching."""
     table, visitors, attributes = _visitors(folder)
     events = _table(folder, "events")
     return EventLog(
@@ -130,6 +132,7 @@ def _table(folder: Path, name: str) -> pa.Table:
 
 @contextmanager
 def intact(folder: Path) -> Iterator[None]:
+    """Turn a failure to read a batch's files into an InputError."""
     try:
         yield
     except (OSError, ValueError) as error:

@@ -27,7 +27,7 @@ WHOLE_VALUE_TYPES = {"keyword", "constant_keyword", "wildcard"}  # the others sp
 
 @dataclass(frozen=True)
 class UrlFilter:
-    """`searchable` is the field in which the server can match whole URLs, if it has one."""
+    """A wildcard pattern for the URL in `field`. The server can match whole URLs in `searchable`, if that is set."""
 
     pattern: str = ""
     field: str = ""
@@ -35,7 +35,7 @@ class UrlFilter:
 
     @property
     def query(self) -> dict[str, Any]:
-        """Lets through URLs that were too long to be indexed, so `keeps` has the last word."""
+        """The server's query. It lets through URLs too long to be indexed, so `keeps` must check each hit."""
         if not self.searchable:
             return {"match_all": {}}
         matching = {"wildcard": {self.searchable: self.pattern.replace("\\", "\\\\")}}
@@ -51,7 +51,7 @@ class UrlFilter:
 
 @contextmanager
 def fetched(address: str, url_filter: str = "", report: Report = silent, *, url_field: str = "") -> Iterator[Path]:
-    """A private file of the events at `http(s)://HOST:PORT/INDEX`, which is removed afterwards.
+    """Download the events at `http(s)://HOST:PORT/INDEX`, and yield a private file that is removed afterwards.
 
     `url_filter` must match the whole URL, with `*` for any text and `?` for one character. `url_field` names a URL
     field that is not recognised. Credentials come from the environment. Raises InputError for what the user can fix.
@@ -72,7 +72,7 @@ def fetched(address: str, url_filter: str = "", report: Report = silent, *, url_
 
 
 def _url_filter(server: "SearchServer", pattern: str, chosen: str) -> UrlFilter:
-    types = server.ask(f"{server.index_path}/_field_caps?fields=*&allow_no_indices=false", "fields")["fields"]
+    types = server.request(f"{server.index_path}/_field_caps?fields=*&allow_no_indices=false", "fields")["fields"]
     leaves = sorted(field for field in types if "object" not in types[field])
     names = [fold(chosen)] if chosen else FOLDED["url"]
     field = next((field for name in names for field in leaves if fold(field) == name), None)
@@ -87,7 +87,7 @@ def _url_filter(server: "SearchServer", pattern: str, chosen: str) -> UrlFilter:
 
 
 def _download(server: "SearchServer", wanted: UrlFilter, path: Path, report: Report) -> None:
-    """Sorts on disk into the order of indexing, which unlike a scroll's order survives merges and replicas."""
+    """Write the events in their order of indexing, which unlike a scroll's order survives merges and replicas."""
     store = path.with_suffix(".sqlite")
     try:
         with closing(sqlite3.connect(store)) as database, path.open("w", encoding="ascii", newline="") as file:
@@ -102,7 +102,10 @@ def _download(server: "SearchServer", wanted: UrlFilter, path: Path, report: Rep
 
 
 def _stored_all(server: "SearchServer", wanted: UrlFilter, database: sqlite3.Connection, report: Report) -> bool:
-    """One pass. A scroll moves on even when its answer is lost, so only the count shows that no page is missing."""
+    """Scroll through the index once, and return whether every hit was stored.
+
+    A scroll moves on even when its answer is lost, so only the count shows that no page is missing.
+    """
     database.execute("DELETE FROM hits")
     stored = total = 0
     with closing(_pages(server, wanted.query)) as pages:
@@ -117,7 +120,7 @@ def _stored_all(server: "SearchServer", wanted: UrlFilter, database: sqlite3.Con
 def _pages(server: "SearchServer", query: dict[str, Any]) -> Generator[dict[str, Any], None, None]:
     """The `hits` of each answer, up to and including the first that is empty."""
     search = {"query": query, "size": PAGE_SIZE, "sort": ["_doc"], "seq_no_primary_term": True}
-    answer = server.ask(f"{server.index_path}/_search?scroll={KEEP_ALIVE}&allow_no_indices=false", "hits", search)
+    answer = server.request(f"{server.index_path}/_search?scroll={KEEP_ALIVE}&allow_no_indices=false", "hits", search)
     scroll = ""
     try:
         while True:
@@ -128,10 +131,10 @@ def _pages(server: "SearchServer", query: dict[str, Any]) -> Generator[dict[str,
             yield answer["hits"]
             if not answer["hits"]["hits"]:
                 return
-            answer = server.ask("_search/scroll", "hits", {"scroll": KEEP_ALIVE, "scroll_id": scroll})
+            answer = server.request("_search/scroll", "hits", {"scroll": KEEP_ALIVE, "scroll_id": scroll})
     finally:
         if scroll:
-            server.clear(scroll)
+            server.clear_scroll(scroll)
 
 
 def _row(hit: dict[str, Any], wanted: UrlFilter) -> tuple[str, int, str, str | None]:

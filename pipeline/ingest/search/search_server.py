@@ -44,8 +44,8 @@ class SearchServer:
             ),
         )
 
-    def ask(self, path: str, expected: str, body: dict[str, Any] | None = None) -> dict[str, Any]:
-        """The JSON answer to a GET, or to a POST of the `body`. It has the key `expected`."""
+    def request(self, path: str, expected: str, body: dict[str, Any] | None = None) -> dict[str, Any]:
+        """Return the JSON answer to a GET, or to a POST of `body`. It must have the key `expected`."""
         try:
             response = self.pool.request("POST" if body else "GET", f"{self.root}/{path}", json=body, redirect=False)
         except urllib3.exceptions.HTTPError as error:
@@ -57,8 +57,8 @@ class SearchServer:
                 return answer
         raise InputError(f"{self.root} does not answer like Elasticsearch or OpenSearch. Check the address.")
 
-    def clear(self, scroll: str) -> None:
-        """Tried once, as a scroll also expires by itself."""
+    def clear_scroll(self, scroll: str) -> None:
+        """Free a scroll on the server. It is tried only once, as a scroll also expires by itself."""
         with suppress(urllib3.exceptions.HTTPError):
             self.pool.request(
                 "DELETE",

@@ -41,6 +41,7 @@ def claims(head: bytes) -> bool:
 
 
 def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
+    """Rewrite the log as a CSV file with COLUMNS, and open that. A visitor is a hash of IP address and user agent."""
     copy = replace(file, path=file.scratch / "requests")
     numbers, skips = array("q"), dict[str, Skip]()
     with copy.path.open("w", encoding="utf-8", newline="") as stream:

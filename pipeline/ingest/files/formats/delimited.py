@@ -66,6 +66,7 @@ def _buffer(file_size: int) -> int:
 
 
 def find_header(file: File, is_known: IsKnown) -> Header | None:
+    """Return the early row and the delimiter that give the most known column names, and then the most columns."""
     return max(_candidates(file), key=lambda row: (sum(map(is_known, row.names)), len(row.names)), default=None)
 
 
@@ -79,7 +80,7 @@ def _candidates(file: File) -> Iterator[Header]:
 
 
 def _place(path: Path, header: Header, row: int) -> str:
-    """The line on which a row starts. Empty lines, rejected rows and quoted line breaks all shift it."""
+    """Say on which line a row starts. Empty lines, rejected rows and quoted line breaks all shift it."""
     line = next(islice(_starts(path, header), row, None), None) if row < LOCATED_ROWS else None
     return f"line {line}" if line else by_number(row)
 
@@ -100,7 +101,7 @@ def _starts(path: Path, header: Header) -> Iterator[int]:
 
 
 def _rejects(path: Path, header: Header, parameters: dict, database: DuckDBPyConnection) -> list[Skip]:
-    """Lines that hold only spaces and delimiters are spacing, whatever their number of fields."""
+    """Count the rows that DuckDB rejected, by reason. Lines of only spaces and delimiters do not count."""
     found = database.execute(
         r"""SELECT kind, count(*), min(line) AS first, min(byte)
         FROM (SELECT line, max(error_type)::VARCHAR AS kind, min(line_byte_position) AS byte FROM reject_errors
@@ -121,7 +122,7 @@ def _rejects(path: Path, header: Header, parameters: dict, database: DuckDBPyCon
 
 
 def _overlong(path: Path) -> Skip | None:
-    """A line that may be too long. DuckDB drops one that outruns its buffer without a word."""
+    """Find a line that may be too long. DuckDB silently drops one that outruns its buffer."""
     step = LONGEST_ROW // 2
     with path.open("rb") as stream:
         for byte in range(0, path.stat().st_size, step):
@@ -132,7 +133,7 @@ def _overlong(path: Path) -> Skip | None:
 
 
 def _lines_not_read(path: Path, header: Header, parameters: dict, database: DuckDBPyConnection) -> int:
-    """An open quote swallows the lines after it, and DuckDB reports them all as one row."""
+    """Count the lines that were lost. An open quote swallows those after it, which DuckDB reports as one row."""
     query = (
         rf"""SELECT coalesce(sum(len(regexp_extract_all(concat('"', *COLUMNS(*), '"'), '\S.*'))), 0) FROM {SOURCE}"""
     )

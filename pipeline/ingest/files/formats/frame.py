@@ -10,6 +10,7 @@ FOREIGN_TYPES = ("complex", "period", "interval", "Sparse")  # DuckDB refuses a 
 
 
 def open_frame(frame: pd.DataFrame, database: DuckDBPyConnection) -> Table:
+    """Register a DataFrame with DuckDB as a table. A named index becomes columns."""
     if any(name is not None for name in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     names = [str(name) for name in frame.columns]

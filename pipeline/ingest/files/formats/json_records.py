@@ -25,7 +25,7 @@ RECORD_LINE = re.compile(rb'^ ?\{\s*".*\}[ \t]*$', re.MULTILINE)
 
 
 def claims(head: bytes) -> bool:
-    """The first line may be a comment, or the end of a line of a file that was cut in two."""
+    """Recognise JSON, even if the first line is a comment or the end of a line in a file that was cut in two."""
     return bool(re.match(rb'\s*(\{|\[\s*[{\]])|.*\n(\{".*\}|\[)\n', head))
 
 

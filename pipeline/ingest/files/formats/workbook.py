@@ -15,7 +15,7 @@ PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}  # a zip with one 
 
 
 def sheets(file: File, is_known: IsKnown) -> Iterator[File]:
-    """The sheets with the most known columns: a long log fills several, while notes and summaries have fewer."""
+    """Yield as CSV the sheets with the most known columns: a long log fills several, while notes have fewer."""
     known = {}
     for sheet in _saved_sheets(file):
         if header := find_header(sheet, is_known):

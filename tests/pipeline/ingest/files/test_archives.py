@@ -84,5 +84,5 @@ def test_a_bomb_is_refused(pack, monkeypatch):
 
 
 def test_brackets_in_text_and_in_broken_lines_are_not_nesting(monkeypatch):
-    monkeypatch.setattr(limits, "STRETCH", 7)
+    monkeypatch.setattr(limits, "JSON_CHUNK", 7)
     assert rows(read(event("a", x='\\"[' * 300) + b'{"x": ["cut\n' * 300 + event("b")), "visitor") == ["a", "b"]
