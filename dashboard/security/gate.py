@@ -28,8 +28,10 @@ POLICY = (
 
 
 def register(server: Flask, sign_ins: SignIns) -> None:
+    """Require the password on every route but OPEN_PATHS and the API's, and add those to sign in and out."""
+
     @server.before_request
-    def demand_password() -> Response | None:
+    def require_password() -> Response | None:
         if request.path in OPEN_PATHS or has_own_credential() or request.cookies.get(COOKIE, "") in sign_ins:
             return None
         given = request.authorization
@@ -40,10 +42,10 @@ def register(server: Flask, sign_ins: SignIns) -> None:
     @server.route("/sign-in", methods=["GET", "POST"])
     def sign_in() -> Response:
         if request.method != "POST":
-            return _onward() if request.cookies.get(COOKIE, "") in sign_ins else _page()
+            return _redirect_to_next() if request.cookies.get(COOKIE, "") in sign_ins else _sign_in_page()
         if not sign_ins.is_password(request.form.get("password", ""), request.remote_addr or ""):
-            return _page("That is not the password.", 403)
-        response = _onward()
+            return _sign_in_page("That is not the password.", 403)
+        response = _redirect_to_next()
         secure = request.is_secure or (request.origin or "").startswith("https:")
         response.set_cookie(
             COOKIE, sign_ins.begin(), LIFE_SECONDS, path=_root(), secure=secure, httponly=True, samesite="Lax"
@@ -59,7 +61,7 @@ def register(server: Flask, sign_ins: SignIns) -> None:
 
     @server.errorhandler(TooManyGuesses)
     def slow_down(_: TooManyGuesses) -> Response:
-        response = _page(WAIT, 429) if request.path == "/sign-in" else refusal(429, WAIT)
+        response = _sign_in_page(WAIT, 429) if request.path == "/sign-in" else refusal(429, WAIT)
         response.headers["Retry-After"] = "60"
         return response
 
@@ -73,6 +75,7 @@ def register(server: Flask, sign_ins: SignIns) -> None:
 
 
 def _challenge() -> Response:
+    """Redirect a browser's page request to the sign-in page, and answer anything else with 401."""
     if request.method == "GET" and "text/html" in request.headers.get("Accept", ""):
         return see_other(f"/sign-in?{urlencode({'next': with_query(request.path)})}")
     response = refusal(401, "Sign in first. A script can send the password by HTTP Basic.")
@@ -82,7 +85,7 @@ def _challenge() -> Response:
     return response
 
 
-def _onward() -> Response:
+def _redirect_to_next() -> Response:
     address = request.args.get("next", "")
     return see_other(address if OWN_ADDRESS.fullmatch(address) else "/")
 
@@ -91,8 +94,8 @@ def _root() -> str:
     return f"{request.script_root}/"
 
 
-def _page(mistake: str = "", status: int = 200) -> Response:
-    """It holds its styles and its logo, as the assets are behind the password too."""
+def _sign_in_page(mistake: str = "", status: int = 200) -> Response:
+    """Render the page with its styles and logo inline, as the assets are behind the password too."""
     template, shell, own, logo = (
         files(assets).joinpath(name).read_text(encoding="utf-8")
         for name in ("sign-in.html", "shell.css", "sign-in.css", "icons/logo.svg")

@@ -20,7 +20,10 @@ def is_loopback(host: str) -> bool:
 
 
 def has_own_credential() -> bool:
-    """The API's routes demand a bearer token and ignore cookies, so no other site can borrow a browser's access."""
+    """Return whether the request is for the API, which does its own authentication.
+
+    Its routes demand a bearer token and ignore cookies, so no other site can borrow a browser's access.
+    """
     return request.path.startswith("/api/") and request.path != "/api/v1/openapi.json"
 
 
@@ -29,6 +32,7 @@ def refusal(status: int, message: str) -> Response:
 
 
 def guard(app: Dash, shared: bool) -> None:
+    """Add security headers, and refuse cross-site writes (CSRF). Unless `shared`, also refuse all but localhost."""
     # Plotly's WebGL compiles its draw calls with eval, and Mantine sets styles inline.
     policy = (
         f"default-src 'self' data: blob:; script-src 'self' 'unsafe-eval' {' '.join(app.csp_hashes())}; "
@@ -59,7 +63,7 @@ def _refuse_other_machines() -> Response | None:
 
 
 def _is_proxied() -> bool:
-    """A bare nginx adds no header, but it speaks HTTP/1.0, which no browser does."""
+    """Detect a proxy by its headers, or by HTTP/1.0, which a bare nginx speaks and no browser does."""
     return any(name in request.headers for name in PROXY_HEADERS) or request.environ["SERVER_PROTOCOL"] == "HTTP/1.0"
 
 
@@ -70,7 +74,10 @@ def _refuse_other_sites() -> Response | None:
 
 
 def _is_cross_site() -> bool:
-    """The browser's own word holds whatever a proxy does to the host, but it is given only over TLS or on loopback."""
+    """Return whether another site made the request, by Sec-Fetch-Site or else by Origin.
+
+    Sec-Fetch-Site holds whatever a proxy does to the host, but browsers send it only over TLS or on loopback.
+    """
     if site := request.headers.get("Sec-Fetch-Site"):
         return site not in ("same-origin", "none")
     return request.headers.get("Origin") not in (None, f"http://{request.host}", f"https://{request.host}")

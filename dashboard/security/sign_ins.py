@@ -13,8 +13,8 @@ from limits.strategies import MovingWindowRateLimiter
 
 COOKIE = "clickscape-sign-in"
 LIFE_SECONDS = 30 * 24 * 3600
-MISTAKES_EACH = RateLimitItemPerMinute(5)
-MISTAKES_IN_ALL = RateLimitItemPerMinute(60)  # as a sender's address can be forged
+FAILURES_PER_SENDER = RateLimitItemPerMinute(5)
+FAILURES_IN_ALL = RateLimitItemPerMinute(60)  # as a sender's address can be forged
 
 
 class TooManyGuesses(Exception):
@@ -22,31 +22,35 @@ class TooManyGuesses(Exception):
 
 
 class SignIns:
-    """A sign-in is an empty file, named by the HMAC of its cookie under the password.
+    """Checks the password, and keeps the browsers' sign-ins.
 
-    So it outlasts a restart, ends with a change of password, and tells nothing of either.
+    A sign-in is an empty file, named by the HMAC of its cookie under the password. So it outlasts a restart, ends with
+    a change of password, and tells nothing of either.
     """
 
     def __init__(self, password: str, workspace: Path) -> None:
         self._key = _digest(password)
         self._folder = workspace / "sign-ins"
-        self._mistakes = MovingWindowRateLimiter(MemoryStorage())
-        self._guessing = threading.Lock()
+        self._failures = MovingWindowRateLimiter(MemoryStorage())
+        self._lock = threading.Lock()
 
     def is_password(self, guess: str, sender: str) -> bool:
-        """Past a limit even the right guess raises, or the limit would hide nothing."""
-        limits = ((MISTAKES_EACH, sender), (MISTAKES_IN_ALL, ""))
-        with self._guessing:
-            if not all(self._mistakes.test(*limit) for limit in limits):
+        """Check a guess from the IP address `sender`.
+
+        Past a rate limit even the right guess raises TooManyGuesses, or the limit would hide nothing.
+        """
+        limits = ((FAILURES_PER_SENDER, sender), (FAILURES_IN_ALL, ""))
+        with self._lock:
+            if not all(self._failures.test(*limit) for limit in limits):
                 raise TooManyGuesses
             if hmac.compare_digest(_digest(guess), self._key):
                 return True
             for limit in limits:
-                self._mistakes.hit(*limit)
+                self._failures.hit(*limit)
             return False
 
     def begin(self) -> str:
-        """The value of a new cookie."""
+        """Start a sign-in and return its cookie's value. Expired sign-ins are removed on the way."""
         self._folder.mkdir(mode=0o700, exist_ok=True)
         for file in self._folder.iterdir():
             if not _is_fresh(file):

@@ -13,6 +13,7 @@ from scipy import sparse
 
 
 def encode(value: Any) -> bytes:
+    """Serialise arrays, tables and JSON values, and any dataclasses, tuples and dictionaries of them."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.writestr("outline", json.dumps(_outline(value, archive)))
@@ -20,6 +21,7 @@ def encode(value: Any) -> bytes:
 
 
 def decode(data: bytes) -> Any:
+    """Restore what `encode` wrote. The only classes that it builds by name are the pipeline's own dataclasses."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         return _value(json.loads(archive.read("outline")), archive)
 

@@ -8,14 +8,17 @@ from pathlib import Path
 from clickscape.pipeline.engine.run import CODE_VERSION
 from clickscape.pipeline.errors import InputError
 
-PATIENCE_SECONDS = 10
+TIMEOUT_SECONDS = 10
 # A fitted model goes along with each batch, so that any worker can take over from one that dies.
 QUIET = {"distributed.admin.large-graph-warning-threshold": "1TB"}
 
 
 @contextmanager
 def dask_executor(address: str, shared: Path) -> Iterator[Executor]:
-    """Every worker must run this same Clickscape, and find the folder `shared` under the same path."""
+    """Connect to a Dask scheduler and yield its executor.
+
+    Every worker must run this same Clickscape, and find the folder `shared` under the same path.
+    """
     try:
         import dask
         from distributed import Client, KilledWorker
@@ -23,16 +26,16 @@ def dask_executor(address: str, shared: Path) -> Iterator[Executor]:
     except ImportError:
         raise InputError("--scheduler needs Dask. Install Clickscape with its extra: pip install '.[dask]'") from None
     try:
-        client = Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
+        client = Client(address, timeout=TIMEOUT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}. Write it as tcp://HOST:8786.") from error
     with client, dask.config.set(QUIET):
         try:
-            client.wait_for_workers(1, PATIENCE_SECONDS)
+            client.wait_for_workers(1, TIMEOUT_SECONDS)
         except TimeoutError:
             raise InputError(f"The Dask scheduler at {address} has no worker.") from None
         try:
-            for worker, fault in client.run(_checker(str(shared.absolute()))).items():
+            for worker, fault in client.run(_worker_check(str(shared.absolute()))).items():
                 if fault:
                     raise InputError(f"The Dask worker {worker} {fault}.")
             yield client.get_executor(pure=False)
@@ -42,8 +45,11 @@ def dask_executor(address: str, shared: Path) -> Iterator[Executor]:
             raise InputError(f"The connection to the Dask scheduler at {address} was lost.") from error
 
 
-def _checker(folder: str) -> Callable[[], str]:
-    """A nested function is sent as code, so it runs even on a worker that lacks Clickscape."""
+def _worker_check(folder: str) -> Callable[[], str]:
+    """Return a function that says what is wrong with a worker, or nothing.
+
+    It is nested so that it is sent as code, and runs even on a worker that lacks Clickscape.
+    """
     version = CODE_VERSION
 
     def fault() -> str:

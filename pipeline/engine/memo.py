@@ -8,13 +8,14 @@ T = TypeVar("T")
 
 
 class Memo:
-    """A copy sent to another process starts empty."""
+    """A thread-safe cache in memory that never evicts. A copy sent to another process starts empty."""
 
     def __init__(self) -> None:
         self._values: dict[Hashable, Any] = {}
         self._making = threading.RLock()
 
     def fetch(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Return the value under `key`, calling `make` if there is none yet."""
         with self._making:
             if key not in self._values:
                 self._values[key] = make()

@@ -11,7 +11,10 @@ AT_ONCE = 2  # batches; each takes a few hundred MB while it is made
 
 
 def prefetched(function: Callable[[T], U], items: Iterable[T], threads: int = AT_ONCE) -> Generator[U, None, None]:
-    """`map`, with one item waiting beside those in work. Once the generator is closed, nothing is running."""
+    """Yield `map(function, items)` from a pool of threads, with at most one item queued beyond those being worked on.
+
+    Once the generator is closed, nothing is still running.
+    """
     pool, work = ThreadPoolExecutor(threads), deque[Future[U]]()
     try:
         for item in items:

@@ -37,6 +37,7 @@ class Scratch:
 
 @contextmanager
 def needing_room(folder: Path | None = None) -> Iterator[None]:
+    """Turn an OSError for a full disk into the InputError of `disk_full`."""
     try:
         yield
     except OSError as error:
@@ -46,7 +47,7 @@ def needing_room(folder: Path | None = None) -> Iterator[None]:
 
 
 def disk_full(folder: Path | None = None) -> InputError:
-    """Without a `folder`, it is that of temporary files."""
+    """Return the error for a full disk: that of `folder`, or by default that of temporary files."""
     advice = "Free some space" if folder else "Free some space, or set TMPDIR to a folder on another disk"
     return InputError(f"The disk that holds {folder or tempfile.gettempdir()} is full. {advice}.")
 

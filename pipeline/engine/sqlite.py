@@ -10,6 +10,7 @@ from clickscape.pipeline.errors import InputError
 
 @contextmanager
 def transaction(file: Path, schema: str) -> Iterator[sqlite3.Connection]:
+    """Open a database, run the script `schema`, and yield a connection that commits unless the block raises."""
     try:
         with closing(sqlite3.connect(file, timeout=30)) as database, database:
             database.executescript(f"BEGIN; {schema}; COMMIT")

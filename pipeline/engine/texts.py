@@ -1,4 +1,4 @@
-"""A column of text that repeats itself, so that work on it is done once for each distinct value."""
+"""Dictionary-encoded columns of text, so that work is done once for each distinct value."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ Coded = tuple[np.ndarray, pa.Array]  # the fields of a Texts, as Arrow hands the
 
 @dataclass(frozen=True, eq=False)
 class Texts:
-    """Row i is `values[code[i]]`. Unlike a Categorical, it can be mapped and joined without expanding."""
+    """A column of text whose row i is `values[code[i]]`. Unlike a Categorical, it maps and joins without expanding."""
 
     code: np.ndarray  # (rows,) int32
     values: pd.Series  # distinct; some may be unused
@@ -25,7 +25,7 @@ class Texts:
 
     @staticmethod
     def of_parts(parts: Sequence[Coded]) -> "Texts":
-        """The parts end to end."""
+        """Concatenate parts that each have their own codes and values."""
         if len(parts) == 1:
             return Texts(parts[0][0], pd.Series(parts[0][1], dtype="str"))
         coded = pa.concat_arrays([values for _, values in parts]).dictionary_encode(null_encoding="encode")
@@ -39,7 +39,7 @@ class Texts:
 
     @staticmethod
     def join(parts: Sequence["Texts"]) -> "Texts":
-        """The parts end to end."""
+        """Concatenate columns."""
         return Texts.of_parts([part.coded for part in parts])
 
     @property
@@ -52,6 +52,7 @@ class Texts:
         return self if mapped.equals(self.values) else Texts.of(mapped).take(self.code)
 
     def test(self, predicate: Callable[[pd.Series], pd.Series]) -> np.ndarray:
+        """Return whether each row satisfies `predicate`, which sees only the distinct values."""
         return predicate(self.values).to_numpy(bool).take(self.code)
 
     def equals(self, text: str) -> np.ndarray:
@@ -61,6 +62,7 @@ class Texts:
         return Texts(self.code[rows] if rows.dtype == bool else self.code.take(rows), self.values)
 
     def where(self, keep: np.ndarray, other: "Texts | str" = "") -> "Texts":
+        """Keep the rows for which `keep` is true, and take the rest from `other`."""
         if isinstance(other, Texts):
             both = Texts.join([self, other])
             return Texts(np.where(keep, *np.split(both.code, [len(keep)])), both.values)
@@ -69,15 +71,17 @@ class Texts:
         return Texts(np.where(keep, self.code, np.int32(found[0] if len(found) else len(self.values))), values)
 
     def compact(self) -> "Texts":
-        """The same rows, with only the values in use."""
+        """Return the same rows, without the values that are unused."""
         code, used = renumbered(self.code, len(self.values))
         return Texts(code, pd.Series(self.values.array.take(used)))
 
     def sorted(self) -> "Texts":
+        """Return the same rows, recoded so that codes compare as their texts do."""
         number, values = pd.factorize(self.values, sort=True)
         return Texts(number.astype(np.int32).take(self.code), pd.Series(values))
 
     def expand(self) -> pd.Series:
+        """Return the column as a plain Series."""
         return pd.Series(self.values.array.take(self.code))
 
 
@@ -85,7 +89,7 @@ Columns = dict[str, Texts]
 
 
 def renumbered(code: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Codes below `count` as positions among those in use, and those in use."""
+    """Renumber codes below `count` without gaps. Return the new codes, and the old code for each new one."""
     in_use, number = np.zeros(count, bool), np.empty(count, np.int32)
     in_use[code] = True
     used = np.flatnonzero(in_use)
@@ -94,13 +98,13 @@ def renumbered(code: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def factorized(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`pd.factorize` with int32 numbers, and without a hash table for as many keys as there are rows."""
+    """Do as `pd.factorize`, but with int32 codes, and without a hash table sized for every row."""
     coded = pa.array(keys).dictionary_encode()
     return coded.indices.to_numpy(), coded.dictionary.to_numpy()
 
 
 def row_numbers(columns: Iterable[Texts]) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's int32 number among the distinct rows, in order of appearance, and a row for each number."""
+    """Number the distinct rows in order of appearance. Return each row's int32 number, and a row for each number."""
     row, distinct = factorized(row_keys(dict(enumerate(columns))))
     example = np.empty(len(distinct), np.int32)
     example[row] = np.arange(len(row), dtype=np.int32)
@@ -108,7 +112,7 @@ def row_numbers(columns: Iterable[Texts]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def row_keys(columns: Mapping[Any, Texts]) -> np.ndarray:
-    """An int64 for each row, equal exactly where the rows are."""
+    """Return an int64 key for each row. Two keys are equal exactly if their rows are equal in every column."""
     first, *others = columns.values()
     key, size = first.code.astype(np.int64), len(first.values)
     for column in others:
