@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(COLLECT_EVERY)
     atexit.register(gc.freeze)  # spares the exit a last walk over every object
     try:
-        importlib.import_module(f"{__name__}.{options.command}").run(options)
+        importlib.import_module(f"{__name__}.{options.command}").run(options)  # noqa: TID251 (a module of this package)
     except InputError as error:
         print(f"clickscape: {error}", file=sys.stderr)
         return 2

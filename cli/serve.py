@@ -1,7 +1,6 @@
 """`clickscape serve`."""
 
 import argparse
-import importlib
 import os
 import signal
 import socket
@@ -65,7 +64,8 @@ def _warm_up(opening: Analysis, jobs: Jobs) -> None:
     with suppress(NotReady, InputError):  # the page will show the job, or the error
         opening.work.load([Need.CLUSTERS])
     time.sleep(SPLIT_DELAY_SECONDS)
-    importlib.import_module("sklearn.cluster")
+    import sklearn.cluster  # noqa: F401
+
     time.sleep(UMAP_DELAY_SECONDS)
     if os.environ.get("NUMBA_DISABLE_JIT") != "1":  # or there is nothing to compile
         jobs.umap_lane()

@@ -57,7 +57,7 @@ INDEX = """<!DOCTYPE html>
 def create_app(services: Services) -> Dash:
     for suffix, kind in ASSET_TYPES.items():
         mimetypes.add_type(kind, suffix)
-    dash._dash_renderer._set_react_version(REACT)
+    dash._dash_renderer._set_react_version(REACT)  # noqa: SLF001 (Dash documents this call)
     app = Dash(
         __name__,
         title="Clickscape",

@@ -1,18 +1,19 @@
 """The browser extension, as a download."""
 
-from importlib import import_module
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from flask import Flask, Response, send_file
 
+from clickscape import extension
+
 
 def register(server: Flask) -> None:
     @server.get("/download/extension.zip")
     def download_extension() -> Response:
         # A namespace package, as Chromium will not load a folder that holds an __init__.py.
-        folder = Path(import_module("clickscape.extension").__path__[0])
+        folder = Path(extension.__path__[0])
         archive = BytesIO()
         with ZipFile(archive, "w", ZIP_DEFLATED) as zipped:
             for file in sorted(folder.iterdir()):

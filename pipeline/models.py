@@ -13,15 +13,14 @@ MAX_SIZE = 1000
 
 class Family(NamedTuple):
     title: str
-    embedding: str  # module:class in this folder; see `Embedding`
     takes: tuple[str, ...] = ()  # a size, as in NN-80, or n-grams and perhaps a size, as in FB-1-5/300
 
 
 FAMILIES = {
-    RECOMMENDED: Family("Recommended", "recommended:RecommendedEmbedding"),
-    "binary": Family("Binary", "frequency:BinaryEmbedding"),
-    "FB": Family("Frequency (FB)", "frequency:FrequencyEmbedding", ("ngrams", "size")),
-    "NN": Family("Neural (NN)", "neural:NeuralEmbedding", ("size",)),
+    RECOMMENDED: Family("Recommended"),
+    "binary": Family("Binary"),
+    "FB": Family("Frequency (FB)", ("ngrams", "size")),
+    "NN": Family("Neural (NN)", ("size",)),
 }
 ENDINGS = {
     (): "",

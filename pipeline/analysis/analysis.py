@@ -231,7 +231,7 @@ class Analysis:
         return Analysis(self._context.on(self._context.run.given(known_labels, labels)))
 
     def with_interests(self, *keys: str) -> "Analysis":
-        """Given the workspace's ontology and corrections as they are now, and any histories among some profiles' keys."""
+        """Given the workspace's ontology and corrections as they are now, and the histories among some `keys`."""
         workspace = self._context.needed_workspace()
         kept = tuple(map(workspace.profiles.history, sorted(set(history_ids(*keys)))))
         run = self._context.run.given(taxonomy, workspace.taxonomy()).given(chosen_histories, kept)

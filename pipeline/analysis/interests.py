@@ -28,8 +28,8 @@ from clickscape.pipeline.privacy.redactor import HIDDEN
 from clickscape.pipeline.workspace.folder import dataset_id
 
 __all__ = [
-    "EVERYONE", "HISTORY", "LIVE", "ROOT", "UNCLASSIFIED", "VISITOR", "Correction", "Profile", "Subject", "find_subject",
-    "history_ids", "is_sensitive", "lineage", "live_ids", "name_of", "parent_of", "to_json", "trail_of", "within",
+    "EVERYONE", "HISTORY", "LIVE", "ROOT", "UNCLASSIFIED", "VISITOR", "Correction", "Profile", "Subject",
+    "is_sensitive", "lineage", "live_ids", "name_of", "parent_of", "to_json", "trail_of", "within",
 ]  # fmt: skip
 EVERYONE, VISITOR, HISTORY, LIVE = "everyone", "visitor:", "history:", "live:"
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.behaviour.counts import contents, template_table
 from clickscape.pipeline.behaviour.inputs import ignored_events, renamed_events
-from clickscape.pipeline.behaviour.lexicon.counts import contents, template_table
 from clickscape.pipeline.behaviour.stages import cohort, lengths, lexicon, sampled
 
 

@@ -8,11 +8,11 @@ from typing import Any
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.redaction.stages import public_patterns
 from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.behaviour.counts import template_table
 from clickscape.pipeline.behaviour.evaluation.comparison import comparison
 from clickscape.pipeline.behaviour.events.stages import event_coordinates, event_space
 from clickscape.pipeline.behaviour.explanations.stages import habits, patterns
 from clickscape.pipeline.behaviour.labels.prediction import prediction
-from clickscape.pipeline.behaviour.lexicon.counts import template_table
 from clickscape.pipeline.behaviour.outliers.stages import outliers
 from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.engine.stage import Stage
@@ -53,7 +53,7 @@ class Work:
         complete(self._context.run, self._stages(needs), progress)
 
     def ask(self, jobs: Jobs, needs: Iterable[Need], *, again: bool = False) -> Job | None:
-        """Have a worker work it out. None if it is all there. A failed or cancelled job stays so unless asked `again`."""
+        """Have a worker work it out. None if all is there. A failed or cancelled job stays so until `again`."""
         return jobs.ask(self._context.run, self._stages(needs), again=again)
 
     def find(self, jobs: Jobs, needs: Iterable[Need]) -> Job | None:

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.clusters.maps import project, warm_up
-from clickscape.pipeline.behaviour.clusters.permutation import PermutationTest, against_shuffled
 from clickscape.pipeline.behaviour.clusters.stability import resampled_overlaps
 from clickscape.pipeline.behaviour.clusters.sweep import Sweep, cluster_for_every_k
 from clickscape.pipeline.behaviour.embeddings.embed import Embedding, fit_embedding
 from clickscape.pipeline.behaviour.inputs import LogRun, excluded_visitors, ignored_events, renamed_events
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, build_lexicon, extended
 from clickscape.pipeline.behaviour.lexicon.edits import new_names, with_new_names
+from clickscape.pipeline.behaviour.permutation import PermutationTest, against_shuffled
 from clickscape.pipeline.behaviour.sequences.build import Sequences, build_sequences
 from clickscape.pipeline.behaviour.sequences.filtering import Cohort, choose_cohort
 from clickscape.pipeline.behaviour.sequences.schemes import CLUSTERING_URLS

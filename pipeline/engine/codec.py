@@ -54,7 +54,7 @@ def _outline(value: Any, archive: zipfile.ZipFile) -> Any:
 def _value(outline: list[Any], archive: zipfile.ZipFile) -> Any:
     match outline:
         case ["dataclass", module, name, fields] if module.startswith("clickscape.pipeline."):
-            kind = getattr(importlib.import_module(module), name)
+            kind = getattr(importlib.import_module(module), name)  # noqa: TID251 (the class that was stored)
             if isinstance(kind, type) and dataclasses.is_dataclass(kind):
                 return kind(**{field: _value(inner, archive) for field, inner in fields.items()})
         case ["sparse", parts, shape]:

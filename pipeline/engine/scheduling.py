@@ -39,7 +39,7 @@ def complete(run: Run[Any, Any], wanted: Sequence[Stage[Any]], report: Report = 
         advance(READING, 0)
         reading = pool.submit(lambda: run.log)
         for library in dict.fromkeys(name for each in todo for earlier in each.lineage for name in earlier.libraries):
-            importlib.import_module(library)
+            importlib.import_module(library)  # noqa: TID251 (a third party's library)
         reading.result()
         advance(READING, 1)
         with threadpool_limits(1):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from pkgutil import resolve_name  # noqa: TID251 (finds a stage that the sender has imported)
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -28,6 +29,10 @@ class Stage(Generic[T]):
     settings: tuple[str, ...]
     step: str | None  # what the progress bar calls a slow stage; only those are stored on disk
     libraries: tuple[str, ...]  # slow imports that start native threads; see `complete`
+
+    def __reduce__(self) -> tuple[Callable[[str], Any], tuple[str]]:
+        """A stage goes to a worker by name, as a function does."""
+        return resolve_name, (f"{self.function.__module__}:{self.function.__name__}",)
 
     @cached_property
     def lineage(self) -> tuple["Stage[Any]", ...]:

@@ -141,9 +141,8 @@ class Jobs:
                 job.state, job.error = "failed", "The results could not be kept. Restart Clickscape."
             if job is None or job.state == "done" or (again and job.state != "working"):
                 attempt = job.attempt + 1 if job and job.state == "done" else 1
-                names = tuple((each.function.__module__, each.function.__name__) for each in missing)
                 job = self._jobs[_key(run, wanted)] = Job(
-                    Analyse(run[dataset_id], run.settings, run.inputs, names), attempt=attempt
+                    Analyse(run[dataset_id], run.settings, run.inputs, tuple(missing)), attempt=attempt
                 )
                 umap = run.settings.projection == "umap" and any(map(_needs_map, missing))
                 (self.umap_lane() if umap else self._lanes["main"]).add(job)

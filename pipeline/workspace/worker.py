@@ -1,6 +1,5 @@
 """The process that does slow work, so that the web server never does."""
 
-import importlib
 import logging
 import multiprocessing
 import os
@@ -15,6 +14,7 @@ from typing import Any, TypeAlias
 
 from clickscape.pipeline.behaviour.clusters.maps import warm_up
 from clickscape.pipeline.engine.scheduling import complete
+from clickscape.pipeline.engine.stage import Stage
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.progress import READING, Report
@@ -29,10 +29,10 @@ class Analyse:
     dataset: str
     settings: Settings
     inputs: Mapping[str, Any]
-    stages: tuple[tuple[str, str], ...]  # module and name
+    stages: tuple[Stage[Any], ...]
 
     def __call__(self, workspace: Workspace, report: Report) -> None:
-        wanted = [getattr(importlib.import_module(module), name) for module, name in self.stages]
+        wanted = self.stages
         run = replace(workspace.run(self.dataset, self.settings), inputs=self.inputs)
         for each in wanted:
             run.cache.restore(run.key(each))
@@ -81,7 +81,7 @@ def work(folder: Path, pipe: Connection, background: bool) -> None:
     with suppress(EOFError, ConnectionError):
         if not background:
             pipe.poll(RESTART_SECONDS if workspace.datasets.all() else 0)
-            importlib.import_module("sklearn.cluster")
+            import sklearn.cluster  # noqa: F401
         while True:
             pipe.send(_attempt(pipe.recv(), workspace, lambda step, share: pipe.send((step, share))))
 

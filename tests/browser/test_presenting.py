@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from clickscape.dashboard.app import PAGES
 from clickscape.pipeline.workspace.folder import Workspace
 from tests.browser.steps import click_point, title
 from tests.telltale import PATIENT, SCRAPER, telltale_log, told

@@ -28,7 +28,7 @@ SETTINGS = {"k": 3, "projection": "pca"}
 
 
 def planted_log(spelling, sharing, seed):
-    """Each secret is shared by `sharing` visitors. The first of them repeat their secret events, and so are outliers."""
+    """Each secret is shared by `sharing` visitors. The first few repeat a secret event, and so are outliers."""
     rng, rows = np.random.default_rng(seed), []
     for number in range(VISITORS):
         mark = "".join(chr(ord("a") + int(digit)) for digit in f"{number // sharing:02}")

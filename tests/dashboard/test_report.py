@@ -5,19 +5,15 @@ from html import unescape
 import pytest
 from dash import dcc, html
 
-from clickscape.pipeline.analysis import Analysis
 from clickscape.cli import main
 from clickscape.dashboard.figures.theme import figure
 from clickscape.dashboard.report import document
 from clickscape.dashboard.report.markup import markup
-from clickscape.pipeline import InputError
-from clickscape.pipeline.behaviour import stages
-from clickscape.pipeline.engine.scheduling import complete
+from clickscape.pipeline.analysis import Analysis
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
-from tests.pipeline.runs import changed
-from tests.telltale import PATIENT, SCRAPER, telltale_log, told
+from tests.telltale import SCRAPER, telltale_log, told
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 

@@ -23,7 +23,7 @@ TOPICS = "health, religion, sexuality or politics"
 
 @dataclass(frozen=True, eq=False)
 class Review:
-    """Its tables have key (for `Annotations.choose_hidden`), kind, name, address and visitors, the most visited first."""
+    """Its tables have key (for `choose_hidden`), kind, name, address and visitors, the most visited first."""
 
     _context: Context = field(repr=False)  # of the redacted analysis
 

@@ -40,7 +40,7 @@ def vocabulary(run: LogRun, personal: bool) -> pd.Series:
 
 
 def public_attributes(run: LogRun) -> list[str]:
-    """The attributes that may be named: none that holds ids or is about a sensitive topic, or that has only rare values."""
+    """The attributes that may be named: not those of ids, of a sensitive topic, or with only rare values."""
 
     def make() -> list[str]:
         names = pd.Series(run.log.attributes.columns, dtype="str")

@@ -1,14 +1,16 @@
 """The interface that every embedding model follows, and the functions that fit and apply the chosen one."""
 
-from pkgutil import resolve_name
 from typing import ClassVar, Protocol
 
 import numpy as np
 
+from clickscape.pipeline.behaviour.embeddings.frequency import BinaryEmbedding, FrequencyEmbedding
+from clickscape.pipeline.behaviour.embeddings.neural import NeuralEmbedding
+from clickscape.pipeline.behaviour.embeddings.recommended import RecommendedEmbedding
 from clickscape.pipeline.behaviour.sequences.build import Sequences
 from clickscape.pipeline.engine.arrays import Vectors, slices, stacked, unit
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.models import FAMILIES, Model
+from clickscape.pipeline.models import RECOMMENDED, Model
 from clickscape.pipeline.progress import Progress
 from clickscape.pipeline.settings import Settings
 
@@ -26,11 +28,19 @@ class Embedding(Protocol):
     def apply(self, batch: Sequences) -> Vectors: ...
 
 
+EMBEDDINGS: dict[str, type[Embedding]] = {  # for each of `FAMILIES`
+    RECOMMENDED: RecommendedEmbedding,
+    "binary": BinaryEmbedding,
+    "FB": FrequencyEmbedding,
+    "NN": NeuralEmbedding,
+}
+
+
 def fit_embedding(sequences: Sequences, order: np.ndarray, settings: Settings, progress: Progress) -> Embedding:
     """Fit the model that the settings name on the first sequences of `order`, which lists rows in random order."""
     if not len(sequences.token):
         raise InputError(f"Scheme {settings.scheme} uses clicks only, and this log has none. Choose another scheme.")
-    kind: type[Embedding] = resolve_name(f"{__package__}.{FAMILIES[Model.named(settings.model).family].embedding}")
+    kind = EMBEDDINGS[Model.named(settings.model).family]
     return kind.fit(sequences.take(order[: kind.SAMPLE]), settings, progress)
 
 

@@ -3,7 +3,6 @@
 What marks a group out is what its members share, so it is removed before they are clustered again.
 """
 
-import importlib
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -45,7 +44,8 @@ def split(patterns: Patterns, members: np.ndarray, siblings: np.ndarray, pruned_
     sample = np.random.default_rng(0).permutation(len(members))[:SAMPLE]
     vectors = unit(rows @ leading_axes(rows[sample], SIZE))
     most = min(MOST_PARTS, len(distinct_rows(vectors[sample])[0]))
-    importlib.import_module("sklearn.cluster")  # its threads can be limited only once it is loaded
+    import sklearn.cluster  # noqa: F401 (its threads can be limited only once it is loaded)
+
     with threadpool_limits(1, "openmp"):  # on a busy machine, they would mostly wait for each other
         options = [closest(vectors, lloyd(vectors[sample], k)[0]) for k in range(2, most + 1)]
     options = [parts for parts in options if np.bincount(parts).min() >= SMALLEST_PART * len(parts)]

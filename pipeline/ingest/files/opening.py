@@ -1,7 +1,7 @@
 """Find the files in folders, and open a file as a table in whichever format its content shows."""
 
 from collections.abc import Iterator, Sequence
-from importlib import import_module
+from importlib import import_module  # noqa: TID251 (only modules of `formats`, some of which are slow to load)
 from itertools import islice
 from pathlib import Path
 from types import ModuleType

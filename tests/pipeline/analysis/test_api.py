@@ -53,7 +53,7 @@ def test_picked_attributes_replace_the_guess():
 
 @pytest.mark.parametrize("function", [analyze, evaluate, event_vectors])
 def test_an_unknown_keyword_is_refused_by_name(function):
-    with pytest.raises(InputError, match="no option “min_event”. Did you mean min_events"):
+    with pytest.raises(InputError, match=r"no option “min_event”\. Did you mean min_events"):
         function(two_kinds(), min_event=3)
 
 

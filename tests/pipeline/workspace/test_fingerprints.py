@@ -7,9 +7,9 @@ from clickscape.pipeline import InputError
 from clickscape.pipeline.engine.cache import Cache
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.workspace.folder import dataset_id
 from clickscape.pipeline.workspace import fingerprints, folder
 from clickscape.pipeline.workspace.fingerprints import fingerprint
+from clickscape.pipeline.workspace.folder import dataset_id
 
 
 @pytest.fixture

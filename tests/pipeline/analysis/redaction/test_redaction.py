@@ -67,7 +67,9 @@ def test_a_review_lists_what_is_hidden_and_what_a_text_names(analysis):
     assert set(review.hidden()["name"]) == {"Diabetes diet", "Insulin and vaccines for patients"}
     named = review.named_in("They like “Football league results”")
     assert (FOOTBALL, 40) in rows_of(named, "key", "visitors") and "Tennis" not in named.to_csv()
-    assert "Hidden: 2 pages, recognised as health, religion, sexuality or politics." in analysis.redacted().privacy_remarks
+    assert (
+        "Hidden: 2 pages, recognised as health, religion, sexuality or politics." in analysis.redacted().privacy_remarks
+    )
 
 
 def test_a_ticked_page_is_hidden_everywhere_and_an_unticked_one_is_named(tmp_path):
@@ -81,7 +83,10 @@ def test_a_ticked_page_is_hidden_everywhere_and_an_unticked_one_is_named(tmp_pat
 
 def test_ticking_a_section_hides_all_its_pages(analysis):
     hidden = analysis.hiding(["page:site.test/sport"]).review().hidden()
-    assert sorted(hidden.query("why == 'Ticked by you'")["address"]) == ["/sport/football-league", "/sport/tennis-players"]
+    assert sorted(hidden.query("why == 'Ticked by you'")["address"]) == [
+        "/sport/football-league",
+        "/sport/tennis-players",
+    ]
 
 
 def test_a_hidden_event_cannot_be_asked_for_and_nothing_can_be_changed(shown):

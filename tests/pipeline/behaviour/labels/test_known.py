@@ -5,7 +5,6 @@ from clickscape.pipeline import InputError
 from clickscape.pipeline.behaviour.inputs import Labels
 from clickscape.pipeline.behaviour.labels.known import labels_of_attribute, read_labels
 from clickscape.pipeline.ingest.read import read_events
-from clickscape.pipeline.workspace.notes import Notes
 
 IDS = ["007", "1.50", "=1+1", "12"]
 EXPECTED = Labels(("007", "1.50", "=1+1"), ("bot", "customer", "café"))

@@ -1,6 +1,6 @@
 import numpy as np
 
-from clickscape.pipeline.behaviour.clusters.permutation import against_shuffled
+from clickscape.pipeline.behaviour.permutation import against_shuffled
 from clickscape.pipeline.ingest.read import read_events
 from clickscape.sample_data import simulate
 from tests.pipeline.logs import shuffled
