@@ -19,7 +19,8 @@ from clickscape.pipeline.ingest.read import unreadable
 from clickscape.pipeline.ingest.scanning.catalog import build_catalog, typed_in
 from clickscape.pipeline.ingest.scanning.scan import EVENT_ROLES
 from clickscape.pipeline.ingest.table import File, Table
-from clickscape.pipeline.privacy.typed import Typing, announces_typing, safe
+from clickscape.pipeline.privacy.scrubber import scrub_text
+from clickscape.pipeline.privacy.typed import Typing, announces_typing
 
 EXAMPLES = 3
 EXAMPLE_LENGTH = 40  # characters, so that three fit on a line
@@ -88,12 +89,12 @@ def _shown(column: str, role: str, values: pd.Series, events: pd.DataFrame, typi
     known = values != ""
     if not role and values.str.match(r"[\[{]").any():
         return values[:0]
-    if role in ("url", "title", "value"):
+    if role in ("url", "title", "selector", "value"):
         shown = events[role].where(~typing | (role != "value"), "")
         return shown.where(shown != "", HIDDEN)[known]
     if not role and (typing[known].all() or announces_typing(column, values)):
         return values.where(~known, HIDDEN)[known]
-    return safe(values[known].drop_duplicates().head(EXAMPLES))
+    return scrub_text(values[known].drop_duplicates().head(EXAMPLES))
 
 
 def _examples(values: pd.Series) -> str:

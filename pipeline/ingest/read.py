@@ -31,6 +31,8 @@ from clickscape.pipeline.ingest.scanning.spill import Spill
 from clickscape.pipeline.ingest.table import File, Skip, Table
 from clickscape.pipeline.privacy.typed import Typing
 
+READER_VERSION = 1  # raise it when the same file would give other events: stored datasets then count as outdated
+
 
 def read_events(
     source: pd.DataFrame | Sequence[Path],

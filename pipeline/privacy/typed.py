@@ -1,4 +1,4 @@
-"""Keep what people typed out of the log."""
+"""Find the values and the columns of a log that hold typed text, which no pattern could recognise."""
 
 import hashlib
 import re
@@ -10,16 +10,9 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.engine.texts import Columns, Texts
-from clickscape.pipeline.privacy.masks import PARAMETER_PREFIX, matches, without_secrets
+from clickscape.pipeline.privacy.patterns import TYPED_WORDS
+from clickscape.pipeline.privacy.scrubber import scrub_text
 
-# URL parameters and words in a column's name that announce typed text.
-TYPED_WORDS = (
-    "q|query|search|searchterm|searchtext|searchquery|keywords?|terms?|text|input|typed|e?mail|password|passwd|pwd|pass"
-    "|username|login|(?:first|last|full|sur)[_-]?name|phone|tel|address|comments?|message|feedback|notes?|answer"
-)
-# In a URL, also a few short keys, and a word with a prefix: search_query, user[email].
-TYPED_KEYS = rf"s|k|kw|name|user|search\w*|{PARAMETER_PREFIX}(?:{TYPED_WORDS})"
-TYPED_PARAMETER = rf"(?i)([?&#;](?:{TYPED_KEYS})(?:\]|%5D)?=)[^&#]+"
 ELEMENT_REST = r"""(?:\[[^\]]*\]|\([^)]*\)|[^\s>+~\[(])*\s*$"""
 FIELD = rf"(?i)(?:(?:^|[\s>+~])(?:input|textarea)\b|\[contenteditable[^\]]*\]){ELEMENT_REST}"
 BUTTON = rf"""(?i)\[type=["']?(?:submit|button|reset|checkbox|radio|image)["']?\]{ELEMENT_REST}"""
@@ -28,7 +21,7 @@ HASH_BYTES = 6  # a million different texts then collide once in 500 reads
 
 @dataclass(frozen=True, eq=False)
 class Typing:
-    """What all batches of one read share. The key is thrown away with it, so no guess can be checked afterwards."""
+    """The text fields and the hash key of one read. The key is never stored, so a hash cannot be tested by guessing."""
 
     fields: Collection[str]  # the selectors that anyone typed in
     key: bytes = field(default_factory=lambda: secrets.token_bytes(16), repr=False)
@@ -42,24 +35,20 @@ class Typing:
         return pd.Series(hashes, dtype="str")
 
 
-def without_typed_text(events: Columns, typed: Typing) -> Columns:
-    """Catalog columns with typing hashed, and every other place that may repeat it blanked."""
-    kind, value, url = events["type"], events["value"], events["url"]
+def without_typed_values(events: Columns, typed: Typing) -> Columns:
+    """Catalog columns in which typing has a hash for its value, and only captions and error messages keep theirs."""
+    kind, value = events["type"], events["value"]
     typing = kind.equals("text")
     shown = kind.equals("error") | (kind.equals("click") & ~_is_field(events["selector"], typed.fields))
     hashed = value.where(typing).compact().map(typed.hashed)
-    untyped = masked(url.values)
-    has_typed = url.test(lambda urls: urls != untyped)
-    return events | {
-        "url": url.map(lambda _: without_secrets(untyped)),
-        "title": events["title"].map(safe).where(~has_typed),  # a page of results tends to repeat the query
-        "value": value.where(shown).compact().map(safe).where(~typing, hashed),
-    }
+    return events | {"value": value.where(shown).compact().where(~typing, hashed)}
 
 
 def may_be_typed(name: str, values: pd.Series) -> bool:
     """Whether a column's name or values suggest text that a visitor typed."""
-    return announces_typing(name, values) or bool((values.str.contains(r"\S@\S") | (safe(values) != values)).any())
+    return (
+        announces_typing(name, values) or values.str.contains(r"\S@\S").any() or not scrub_text(values).equals(values)
+    )
 
 
 def announces_typing(name: str, values: pd.Series) -> bool:
@@ -74,15 +63,3 @@ def _is_field(selector: Texts, fields: Collection[str]) -> np.ndarray:
     typed_in = selector.test(lambda selectors: pd.Series([each in fields for each in selectors.tolist()]))
     is_input = selector.test(lambda selectors: selectors.str.contains(FIELD))
     return (typed_in | is_input) & ~selector.test(lambda selectors: selectors.str.contains(BUTTON))
-
-
-def safe(texts: pd.Series) -> pd.Series:
-    """Without the values of typed parameters, and without secrets."""
-    return without_secrets(masked(texts))
-
-
-def masked(texts: pd.Series) -> pd.Series:
-    """Without the values of typed parameters."""
-    if not matches(texts, TYPED_PARAMETER).any():
-        return texts
-    return texts.str.replace(TYPED_PARAMETER, r"\1", regex=True)

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.engine.texts import Columns, Texts
-from clickscape.pipeline.privacy.typed import may_be_typed, safe
+from clickscape.pipeline.privacy.scrubber import scrub_text
+from clickscape.pipeline.privacy.typed import may_be_typed
 
 MOST_VALUES = 30  # more colours than this cannot be told apart on the map
 STEADY_SHARE = 0.5  # of visitors who keep one value; low, because logging in or converting changes it for many
@@ -15,7 +16,7 @@ NO_VALUES = pd.Series([], dtype="str")
 
 
 def could_be_attribute(values: pd.Series) -> bool:
-    """Whether these first values of a column leave it in the running."""
+    """Whether a column's first rows have few enough distinct values for an attribute."""
     return len({*_spelled_alike(values.drop_duplicates().str.strip())} - {""}) <= MOST_VALUES
 
 
@@ -23,7 +24,7 @@ def could_be_attribute(values: pd.Series) -> bool:
 class Candidate:
     """What one batch shows of a column. Both series are by visitor's row, for those who have a value."""
 
-    last: pd.Series  # known value; left empty where the column is already out of the running
+    last: pd.Series  # known value; left empty where the column is known to have too many values
     last_untyped: pd.Series  # the same without what was typed, for a column that the user picked
     values: set[str]  # up to one more than MOST_VALUES
     only_typing: bool  # whether no other event has a value
@@ -66,7 +67,7 @@ def _candidate(
     running = picked or len(column.values) <= MOST_VALUES
     return Candidate(
         last=_last(column, owner) if running else NO_VALUES,
-        last_untyped=_last(column.map(safe).take(~only_typing), owner[~only_typing]) if picked else NO_VALUES,
+        last_untyped=_last(column.map(scrub_text).take(~only_typing), owner[~only_typing]) if picked else NO_VALUES,
         values=set(column.values.head(MOST_VALUES + 1)),
         only_typing=bool(only_typing.all()),
         looks_typed=running and may_be_typed(name, column.values),

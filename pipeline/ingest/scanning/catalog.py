@@ -1,11 +1,12 @@
-"""From events as a source words them to the rows of the catalog."""
+"""Build the catalog: give each of a source's events a type, scrub it, and keep each distinct one once."""
 
 import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.engine.texts import Columns, factorized, row_numbers
 from clickscape.pipeline.ingest.columns.roles import fold
-from clickscape.pipeline.privacy.typed import Typing, without_typed_text
+from clickscape.pipeline.privacy.scrubber import scrub_events
+from clickscape.pipeline.privacy.typed import Typing, without_typed_values
 
 WORDS = {
     "url": "url page_view page_viewed page page_load page_visit view_page viewed_page navigation navigate",
@@ -19,7 +20,7 @@ UNNAMED = {"", "custom", "customevent", "event", "track", "struct", "unstruct"} 
 
 def build_catalog(events: Columns, code: np.ndarray, typing: Typing) -> tuple[pd.DataFrame, np.ndarray]:
     """The catalog in order of first appearance, and `code` renumbered from rows of `events` to its rows."""
-    described = without_typed_text(_typed(events), typing)
+    described = scrub_events(without_typed_values(_typed(events), typing))
     group, example = row_numbers(described.values())
     number, used = factorized(group.take(code))
     catalog = pd.DataFrame({name: column.take(example[used]).expand() for name, column in described.items()})

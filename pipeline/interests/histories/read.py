@@ -16,12 +16,13 @@ from clickscape.pipeline.ingest.files.formats import parquet
 from clickscape.pipeline.ingest.files.unpack import as_text, decompressed, head
 from clickscape.pipeline.ingest.read import unreadable
 from clickscape.pipeline.ingest.table import File
-from clickscape.pipeline.interests.histories.addresses import without_secrets
 from clickscape.pipeline.interests.histories.browser_file import MAGIC, Database
 from clickscape.pipeline.interests.histories.formats import chrome, firefox, table, url_list
-from clickscape.pipeline.interests.histories.rows import Rows
+from clickscape.pipeline.interests.histories.rows import BARE_HOST, Rows
+from clickscape.pipeline.privacy.scrubber import scrub_visits
 
 BROWSERS = (chrome, firefox)
+WEB = r"(?i)https?://[^\s/?#]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ def read_history(path: Path) -> History:
             found, skipped = _rows(decompressed(File(path.name, path, scratch, holds="visits")))
         except (duckdb.Error, sqlite3.Error, csv.Error, pa.ArrowException, OSError) as error:
             raise unreadable(path.name, error) from error
-    visits = without_secrets(_typed(found))
+    visits = scrub_visits(_web_pages(_typed(found)))
     if visits.empty:
         raise InputError(f"{path.name} has no visit to a web page.")
     return History(visits.sort_values("time", kind="stable", ignore_index=True), skipped + len(found) - len(visits))
@@ -53,6 +54,12 @@ def _rows(file: File) -> Rows:
         if database.has(*browser.TABLES):
             return database.visits(browser.QUERY)
     raise InputError(f"{file.name} is a database, but neither Chrome's History nor Firefox's places.sqlite.")
+
+
+def _web_pages(visits: pd.DataFrame) -> pd.DataFrame:
+    """The visits to http and https URLs. A URL that starts with its host counts as https."""
+    url = visits["url"].where(~visits["url"].str.match(BARE_HOST), "https://" + visits["url"])
+    return visits.assign(url=url)[url.str.match(WEB)]
 
 
 def _typed(found: pd.DataFrame) -> pd.DataFrame:

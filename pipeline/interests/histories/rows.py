@@ -1,8 +1,10 @@
-"""What a format hands to the reader."""
+"""The rows that each history format returns to the reader."""
 
 from typing import NamedTuple
 
 import pandas as pd
+
+BARE_HOST = r"(?:[a-zA-Z0-9-]+\.)+[a-zA-Z]{2,}(?::\d+)?(?:[/?#]|$)"  # the start of a URL that has no scheme
 
 
 class Rows(NamedTuple):

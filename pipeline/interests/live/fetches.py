@@ -1,4 +1,4 @@
-"""Fetches the pages of visits that have only a URL, several at a time and out of the classifier's way."""
+"""Fetch the pages of visits that have only a URL, in threads, so that the classifier never waits for a site."""
 
 import logging
 import threading
@@ -9,7 +9,8 @@ import pandas as pd
 from selectolax.lexbor import LexborHTMLParser
 
 from clickscape.pipeline.interests.live.database import one_line
-from clickscape.pipeline.interests.live.visits import LONGEST_TITLE
+from clickscape.pipeline.interests.live.visits import LONGEST_TITLE, MARGIN
+from clickscape.pipeline.privacy.scrubber import scrub_visits
 
 Fetch = Callable[[str], str | None]  # from a URL to its HTML
 AT_ONCE = 16
@@ -35,9 +36,15 @@ class Fetches:
     def _run(self, url: str, future: Future[tuple[str, str]]) -> None:
         try:
             html = self._fetch(url) or ""
-            title = LexborHTMLParser(html).css_first("title")
-            future.set_result((one_line(title.text() if title else "", LONGEST_TITLE), html))
+            future.set_result((_title(url, html), html))
         except Exception as error:
             logging.warning("A page could not be fetched (%s), so its address is classified.", type(error).__name__)
             future.set_result(("", ""))
         self._done.set()
+
+
+def _title(url: str, html: str) -> str:
+    """The page's title, scrubbed."""
+    tag = LexborHTMLParser(html).css_first("title")
+    page = pd.DataFrame({"url": [url], "title": [one_line(tag.text() if tag else "", LONGEST_TITLE + MARGIN)]})
+    return scrub_visits(page)["title"][0][:LONGEST_TITLE]

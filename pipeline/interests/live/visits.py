@@ -1,5 +1,6 @@
-"""The durable queue of visits, and what becomes of them."""
+"""Scrub incoming visits, queue them on disk, and store them once they are classified."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Sequence
@@ -11,8 +12,11 @@ from urllib.parse import urlsplit
 import pandas as pd
 
 from clickscape.pipeline.interests.live.database import Database, one_line, revise, storable
+from clickscape.pipeline.privacy.scrubber import scrub_visits
 
 LONGEST_URL, LONGEST_TITLE, LONGEST_EXCERPT = 2000, 300, 3000  # characters; the classifier reads no longer excerpt
+MARGIN = 300  # more characters are scrubbed than are kept, as the scrubber would not recognise half an address
+QUERY = re.compile(r"[?#].*", re.DOTALL)  # with the fragment
 QUEUED = ["number", "profile", "url", "title", "text"]
 ENQUEUE = """
 INSERT OR IGNORE INTO queue SELECT NULL, :profile, :id, :url, :title, :excerpt, :time, :title = '' AND :excerpt = ''
@@ -54,8 +58,7 @@ class Visits:
 
     def add(self, profile: str, visits: Sequence[Visit]) -> Receipt:
         """On disk when it returns. Raises Missing if there is no such profile."""
-        now = time.time()
-        rows = [_row(profile, visit, url, now) for visit in visits if (url := web_address(visit.url))]
+        rows = _rows(profile, visits)
         with self.database.writing(profile) as database:
             accepted = database.executemany(ENQUEUE, rows).rowcount if rows else 0
         self.database.stirred.set()
@@ -73,7 +76,7 @@ class Visits:
         return pd.DataFrame(self.database.rows(query, bare, most), columns=QUEUED)
 
     def settle(self, classified: pd.DataFrame) -> None:
-        """Count queued visits and discard their excerpts, at once. One that has left the queue since is passed over.
+        """Store classified visits and delete their excerpts, in one transaction. Any no longer queued are skipped.
 
         Columns: number, profile, title, category, score, terms and sensitive.
         """
@@ -92,22 +95,36 @@ def web_address(url: str) -> str | None:
     except ValueError:
         return None
     address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}{parts.path.partition(';')[0] or '/'}"
-    return address[:LONGEST_URL] if address.isprintable() else None
+    return address[: LONGEST_URL + MARGIN] if address.isprintable() else None
 
 
-def _row(profile: str, visit: Visit, url: str, now: float) -> dict[str, object]:
-    when = visit.time.replace(tzinfo=visit.time.tzinfo or UTC).timestamp() if visit.time else now
-    title = one_line(visit.title, LONGEST_TITLE)
-    # A browser titles an untitled page by its address, query and all.
-    untitled = title.partition("://")[2].startswith(site := f"{urlsplit(url).netloc}/") or title.startswith(site)
-    return {
-        "profile": profile,
-        "id": storable(visit.id),
-        "url": url,
-        "title": "" if untitled else title,
-        "excerpt": one_line(visit.excerpt, LONGEST_EXCERPT),
-        "time": when if 0 <= when <= now else now,  # a wrong clock would move the short term for good
-    }
+def _rows(profile: str, visits: Sequence[Visit]) -> list[dict[str, object]]:
+    """The parameters of `ENQUEUE` for each visit to a web page."""
+    now, pages = time.time(), [(visit, url) for visit in visits if (url := web_address(visit.url))]
+    texts = pd.DataFrame([_texts(*page) for page in pages], columns=["url", "title", "excerpt"], dtype="str")
+    return [
+        {
+            "profile": profile,
+            "id": storable(visit.id),
+            "url": QUERY.sub("", url)[:LONGEST_URL],
+            "title": title[:LONGEST_TITLE],
+            "excerpt": excerpt[:LONGEST_EXCERPT],
+            "time": _seconds(visit.time, now),
+        }
+        for (visit, _), (url, title, excerpt) in zip(pages, scrub_visits(texts).to_numpy(), strict=True)
+    ]
+
+
+def _texts(visit: Visit, address: str) -> tuple[str, str, str]:
+    """What the scrubber gets. The query is still there, as it tells a page of search results from any other."""
+    query = one_line("".join(QUERY.findall(visit.url)), LONGEST_URL)
+    title, excerpt = one_line(visit.title, LONGEST_TITLE + MARGIN), one_line(visit.excerpt, LONGEST_EXCERPT + MARGIN)
+    return address + query, title, excerpt
+
+
+def _seconds(when: datetime | None, now: float) -> float:
+    seconds = when.replace(tzinfo=when.tzinfo or UTC).timestamp() if when else now
+    return seconds if 0 <= seconds <= now else now  # a wrong clock would move the short term for good
 
 
 def _settle(database: sqlite3.Connection, profile: str, classified: pd.DataFrame) -> None:

@@ -9,8 +9,8 @@ from clickscape.pipeline.ingest.columns.roles import fold
 from clickscape.pipeline.ingest.files.formats.delimited import DELIMITERS, TITLE_LINES
 from clickscape.pipeline.ingest.files.unpack import head
 from clickscape.pipeline.ingest.table import File
-from clickscape.pipeline.interests.histories.addresses import BARE_HOST
 from clickscape.pipeline.interests.histories.formats.table import NAMES
+from clickscape.pipeline.interests.histories.rows import BARE_HOST
 
 URL = re.compile(rf"[a-z-]+://|about:|{BARE_HOST}", re.IGNORECASE)
 TIME = re.compile(r"\d{9,}(\.\d+)?$|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}($|[T ,]+\d\d?:)")

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.interests.histories.addresses import without_secrets
 from clickscape.pipeline.interests.histories.read import read_history
 
 NOON, MICROS = pd.Timestamp("2024-01-31 12:00", tz="UTC"), 1_706_702_400_000_000
@@ -105,11 +104,14 @@ def test_bad_rows_are_counted(read):
         ("https://me:p@ss@a.test/", "Router", (A, "Router")),
         (f"{A}#access_token=abc&x=1", "a.test/#access_token=abc", (f"{A}#access_token=&x=1", "")),
         (f"{A}?next=%2F%3Fq%3Drash", "Sign in", (f"{A}?next=", "Sign in")),
+        (f"{A}#inbox", "Inbox (3) - owner@mail.example", (f"{A}#inbox", "Inbox (3) - [email]")),
+        (f"{A}u/jo@x.org/reset/a8Kd2xQ9", "Reset", (f"{A}u/[email]/reset/[token]", "Reset")),
+        (A, "Node.js/Express", (A, "Node.js/Express")),
         (f"{A}@me?p=12&monkey=1", "Post", (f"{A}@me?p=12&monkey=1", "Post")),
     ],
 )
-def test_searches_and_credentials_are_masked(url, title, expected):
-    assert tuple(without_secrets(pd.DataFrame({"url": [url], "title": [title]})).iloc[0]) == expected
+def test_searches_and_credentials_are_masked(read, url, title, expected):
+    assert rows(read(json.dumps([{"url": url, "title": title}]))) == [(None, *expected)]
 
 
 @pytest.mark.parametrize(

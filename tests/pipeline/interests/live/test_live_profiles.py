@@ -105,6 +105,27 @@ def test_no_address_keeps_a_query_a_fragment_or_a_user(rest):
         assert "@" not in address.split("/")[2]
 
 
+def test_a_visit_is_scrubbed_before_it_is_queued(live, me):
+    sent = [
+        ("https://a.test/u/jo@x.org/reset/a8Kd2xQ9?tab=1#top", "Inbox - jo@x.org", "Write to jo@x.org"),
+        ("https://a.test/find?q=knee", "knee - Results", "All about knee"),
+        ("https://a.test/b?c=d", "a.test/b?c=d", "a " * 1497 + "jo@x.org"),
+    ]
+    live.visits.add(me, [Visit(str(number), *texts) for number, texts in enumerate(sent)])
+    assert [(each["url"], each["title"], each["excerpt"][-16:]) for each in live.export(me)["queued"]] == [
+        ("https://a.test/u/[email]/reset/[token]", "Inbox - [email]", "Write to [email]"),
+        ("https://a.test/find", "", ""),
+        ("https://a.test/b", "", "a a a a a [email"),
+    ]
+
+
+def test_the_title_of_a_fetched_page_is_scrubbed(live, me):
+    live.visits.add(me, [Visit("1", "https://a.test/")])
+    worker = Classifying(live, lambda url: "<title>Hello, jo@x.org</title>")
+    eventually(lambda: worker.step() or live.visits.counts(me) == (1, 0))
+    assert live.export(me)["visits"][0]["title"] == "Hello, [email]"
+
+
 def test_a_visit_counts_once_whether_it_is_queued_or_classified(live, me):
     batch = [Visit("1", url_of(STARS), STARS), Visit("1", url_of(STARS), STARS), Visit("2", "about:blank")]
     assert live.visits.add(me, batch) == (1, 1, 1)
