@@ -1,11 +1,12 @@
-"""Logs that have been read. Each is a folder with `dataset.json`, which names the version whose Parquet files count."""
+"""Stored logs. Each is a folder with `dataset.json`, and a subfolder of Parquet files for its current version."""
 
 import json
+import os
 import re
 import shutil
 import tempfile
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,8 +17,11 @@ from filelock import FileLock
 from clickscape.pipeline.engine.prefetch import prefetched
 from clickscape.pipeline.engine.scratch import needing_room
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.log.batches import Batch, BatchedLog
 from clickscape.pipeline.ingest.log.stored import Stored, intact
+from clickscape.pipeline.ingest.read import READER_VERSION
+from clickscape.pipeline.privacy.scrubber import SCRUBBER_VERSION
 from clickscape.pipeline.workspace.fingerprints import digest
 
 ABOUT = "dataset.json"
@@ -31,14 +35,32 @@ class Dataset:
     name: str
     simulated: bool
     imports: tuple[str, ...]  # the fingerprints of what it was made from, and of what was added
+    choices: tuple[Choices | None, ...] = (None,)  # how each import was read; None where that was not recorded
+    reader: int = READER_VERSION  # the version that read its first import
+    scrubber: int = SCRUBBER_VERSION  # likewise
+    scrubbed: int = SCRUBBER_VERSION  # the latest scrubber that has been applied to its events
+    revision: int = 0  # how often its events have been scrubbed or read again
+    identifier: str = ""  # its id, where that is not the fingerprint of its first import
 
     @property
     def id(self) -> str:
-        return self.imports[0]
+        return self.identifier or self.imports[0]
 
     @property
     def version(self) -> str:
-        return digest("".join(self.imports).encode()) if len(self.imports) > 1 else self.id
+        """It changes whenever the events do. It names their folder, and is part of cache keys."""
+        if self.imports == (self.id,) and not self.revision:
+            return self.id
+        return digest("".join((self.identifier, *self.imports, str(self.revision or ""))).encode())
+
+    @property
+    def outdated(self) -> bool:
+        """Whether an older reader made it, so that reading its files again may give other events."""
+        return self.reader < READER_VERSION
+
+    def is_renewed_by(self, fingerprint: str) -> bool:
+        """Whether an older reader or scrubber made it, from this import alone: reading that again loses nothing."""
+        return self.imports == (fingerprint,) and (self.outdated or self.scrubber < SCRUBBER_VERSION)
 
 
 class Datasets:
@@ -56,49 +78,86 @@ class Datasets:
     def __getitem__(self, identifier: str) -> Dataset:
         if identifier not in self:
             raise InputError("This link is to a dataset that is not in this workspace.")
-        about = json.loads((self._folder / identifier / ABOUT).read_text(encoding="utf-8"))
-        return Dataset(about["name"], about["simulated"], tuple(about["imports"]))
+        file = self._folder / identifier / ABOUT
+        with intact(file.parent):
+            about = json.loads(file.read_text(encoding="utf-8"))
+        choices = tuple(each and _choices(each) for each in about["choices"])
+        return Dataset(**about | {"imports": tuple(about["imports"]), "choices": choices})
 
     def all(self) -> list[Dataset]:
-        found = [self[folder.name] for folder in self._folder.iterdir() if folder.name in self]
+        """By name. One whose `dataset.json` is damaged is left out."""
+        found = []
+        for folder in self._folder.iterdir():
+            with suppress(InputError):
+                found.append(self[folder.name])
         return sorted(found, key=lambda dataset: dataset.name)
 
+    def made_from(self, fingerprint: str) -> Dataset | None:
+        """The dataset whose first import has this fingerprint."""
+        found = [dataset for dataset in self.all() if dataset.imports[0] == fingerprint]
+        return min(found, key=lambda dataset: dataset.id != fingerprint, default=None)
+
+    def free_id(self, fingerprint: str) -> str:
+        """An id for a new dataset: the fingerprint, unless a dataset that now holds other files still has it."""
+        return self.free_id(digest(fingerprint.encode())) if fingerprint in self else fingerprint
+
     def save(self, dataset: Dataset, log: BatchedLog | None = None) -> None:
-        """All or nothing: replacing `dataset.json` is what makes it count. Without a `log`, the events stay."""
+        """Atomic: nothing changes until `dataset.json` is replaced. Without a `log`, the events stay."""
         home = self._folder / dataset.id
         with needing_room(self._folder), self.writing:
-            self._sweep()
+            self.sweep()
             with tempfile.TemporaryDirectory(prefix=DRAFT, dir=self._folder) as scratch:
                 Path(scratch, ABOUT).write_text(json.dumps(asdict(dataset)), encoding="utf-8")
                 if log:
                     _write(log, Path(scratch, dataset.version))
+                flush(Path(scratch))
+                if log:
                     home.mkdir(exist_ok=True)
                     Path(scratch, dataset.version).rename(home / dataset.version)
                 Path(scratch, ABOUT).replace(home / ABOUT)
-            self._sweep()
+            self.sweep()
 
     def delete(self, identifier: str) -> None:
         with self.writing:
             (self._folder / self[identifier].id / ABOUT).unlink()
-            self._sweep()
+            self.sweep()
 
     def read(self, identifier: str, version: str = "") -> BatchedLog:
         """The latest version, unless one is named. The events stay on disk until their batch is loaded."""
-        folder = (self._folder / identifier / (version or self[identifier].version)).absolute()
+        dataset = self[identifier]
+        if dataset.scrubbed < SCRUBBER_VERSION:
+            raise InputError(f"The events of {dataset.name} are missing or damaged. Import its files again.")
+        return self.stored(identifier, version or dataset.version)
+
+    def stored(self, identifier: str, version: str) -> BatchedLog:
+        """As `read`, but also for events that the current scrubber has not seen."""
+        folder = (self._folder / identifier / version).absolute()
         with intact(folder):
             count = int((folder / BATCHES / COUNT).read_text(encoding="utf-8"))
             skips = [pd.read_parquet(folder / f"{name}.parquet") for name in ("skipped", "skipped_rows")]
         return BatchedLog.over([Stored(folder / BATCHES / str(i)) for i in range(count)]).with_skips(*skips)
 
-    def _sweep(self) -> None:
+    def sweep(self) -> None:
         """Removes earlier versions, and what a killed import left behind."""
+        for dataset in self.all():
+            for version in (self._folder / dataset.id).iterdir():
+                if version.is_dir() and version.name != dataset.version:
+                    shutil.rmtree(version, ignore_errors=True)  # Windows keeps a file that is being read
         for folder in [folder for folder in self._folder.iterdir() if folder.is_dir()]:
-            if folder.name in self:
-                for version in folder.iterdir():
-                    if version.is_dir() and version.name != self[folder.name].version:
-                        shutil.rmtree(version, ignore_errors=True)  # Windows keeps a file that is being read
-            elif re.fullmatch(f"{DRAFT}.*|[0-9a-f]{{16}}", folder.name):
+            if folder.name not in self and re.fullmatch(f"{DRAFT}.*|[0-9a-f]{{16}}", folder.name):
                 shutil.rmtree(folder)
+
+
+def flush(path: Path) -> None:
+    """Force a file, or every file in a folder, onto the disk."""
+    for file in filter(Path.is_file, [path, *path.rglob("*")]):
+        with file.open("r+b") as stream:
+            os.fsync(stream.fileno())
+
+
+def _choices(stored: dict) -> Choices:
+    attributes = stored["attributes"]
+    return replace(Choices(**stored), attributes=None if attributes is None else tuple(attributes))
 
 
 def write_batches(batches: Iterable[Batch], folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""The same contents read in the same way are the same dataset, wherever the files lie."""
+"""Identify an import by a hash of its files' contents and of the choices that they are read with."""
 
 import hashlib
 import json
@@ -38,7 +38,7 @@ def digest(content: bytes) -> str:
 
 
 def _key(file: Path) -> str | None:
-    """It changes whenever the file does. A file that has only just changed has none."""
+    """The cache key of a file's hash, which changes with the file. None for a file that has only just changed."""
     status = file.stat()
     if not file.is_file() or time.time() - max(status.st_mtime, status.st_ctime) < SETTLED_SECONDS:
         return None

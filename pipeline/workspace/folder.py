@@ -47,26 +47,41 @@ class Workspace:
         self.cache = Cache(self.folder / "cache")
 
     def add(self, files: Sequence[Path], choices: Choices, simulated_as: str | None = None) -> Dataset:
-        """Keep some files as a dataset, unless they already are one."""
-        identifier = fingerprint(files, choices, self.cache)
+        """Keep some files as a dataset, unless they already are one. See also `Dataset.is_renewed_by`."""
+        added = fingerprint(files, choices, self.cache)
         with self.datasets.writing:
-            if identifier not in self.datasets:
-                dataset = Dataset(simulated_as or name_of_files(files), simulated_as is not None, (identifier,))
-                self.datasets.save(dataset, choices.read(files))
+            if dataset := self.datasets.made_from(added):
+                return self.read_again(dataset.id, files, choices) if dataset.is_renewed_by(added) else dataset
+            name, identifier = simulated_as or name_of_files(files), self.datasets.free_id(added)
+            dataset = Dataset(name, simulated_as is not None, (added,), (choices,), identifier=identifier)
+            self.datasets.save(dataset, choices.read(files))
         return self.datasets[identifier]
 
     def extend(self, identifier: str, files: Sequence[Path], choices: Choices) -> Dataset:
         """Add the events that a dataset lacks. It keeps its id, and so its notes."""
         added = fingerprint(files, choices, self.cache)
         with self.datasets.writing:
-            if added not in (dataset := self.datasets[identifier]).imports:
+            if (dataset := self.datasets[identifier]).is_renewed_by(added):
+                return self.read_again(identifier, files, choices)
+            if added not in dataset.imports:
                 log = merged(self.datasets.read(identifier), choices.read(files), name_of_files(files))
-                self.datasets.save(replace(dataset, imports=(*dataset.imports, added)), log)
+                imports = (*dataset.imports, added)
+                self.datasets.save(replace(dataset, imports=imports, choices=(*dataset.choices, choices)), log)
+        return self.datasets[identifier]
+
+    def read_again(self, identifier: str, files: Sequence[Path], choices: Choices) -> Dataset:
+        """Replace all of a dataset's events with those of the files, atomically. It keeps its id, name and notes."""
+        imports = (fingerprint(files, choices, self.cache),)
+        with self.datasets.writing:
+            old = self.datasets[identifier]
+            new = Dataset(old.name, old.simulated, imports, (choices,), revision=old.revision + 1, identifier=old.id)
+            self.datasets.save(new, choices.read(files))
         return self.datasets[identifier]
 
     def delete(self, identifier: str) -> None:
         self.datasets.delete(identifier)
         self.notes(identifier).erase()
+        self.profiles.delete_edits(identifier)
         self.cache.clear()  # results hold visitors' ids and events too, under keys that do not tell whose
 
     def run(self, dataset: str, settings: Settings) -> LogRun:

@@ -44,11 +44,13 @@ class Import:
     files: tuple[Path, ...]
     choices: Choices
     into: str  # the dataset to add to, if any
+    again: bool = False  # whether the files replace that dataset's events instead
 
     def __call__(self, workspace: Workspace, report: Report) -> str:
         report(READING, 0.1)
         if self.into:
-            return workspace.extend(self.into, self.files, self.choices).id
+            change = workspace.read_again if self.again else workspace.extend
+            return change(self.into, self.files, self.choices).id
         return workspace.add(self.files, self.choices).id
 
 

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.profiles.edits import EDIT_TABLES
 
 PATIENCE_SECONDS = 30
 SCRUB_MILLISECONDS = 100  # new visits wait while a scrub does
@@ -16,8 +17,8 @@ GONE = "There is no such live profile. It may have been erased, or be someone el
 TABLES = {
     "people": """id TEXT PRIMARY KEY, name TEXT NOT NULL, created REAL NOT NULL,
         revision INTEGER NOT NULL DEFAULT 0,  -- rises whenever the profile changes
-        lessons TEXT NOT NULL DEFAULT '',  -- a digest of the corrections that its pages lean by
-        taught INTEGER NOT NULL DEFAULT 0  -- the last page that has been shown them
+        lessons TEXT NOT NULL DEFAULT '',  -- a digest of the corrections that were applied to its pages
+        taught INTEGER NOT NULL DEFAULT 0  -- the last page that they were applied to
     """,
     "credentials": """id INTEGER PRIMARY KEY AUTOINCREMENT, hash TEXT NOT NULL UNIQUE, kind TEXT NOT NULL,
         profile TEXT, label TEXT NOT NULL, created REAL NOT NULL, expires REAL""",
@@ -33,9 +34,7 @@ TABLES = {
         revision INTEGER NOT NULL, UNIQUE (profile, url, title)""",
     "visits": """number INTEGER PRIMARY KEY AUTOINCREMENT, profile TEXT NOT NULL, id TEXT NOT NULL,
         page INTEGER NOT NULL, time REAL NOT NULL, UNIQUE (profile, id)""",
-    "corrections": """profile TEXT NOT NULL, url TEXT NOT NULL, title TEXT NOT NULL, category TEXT NOT NULL,
-        PRIMARY KEY (profile, url)""",
-    "pruned": "profile TEXT NOT NULL, category TEXT NOT NULL, PRIMARY KEY (profile, category)",
+    **EDIT_TABLES,
 }
 INDEXES = {
     "reads_of": "reads (profile)",
@@ -81,7 +80,7 @@ class Database:
             yield database
 
     def scrub(self) -> bool:
-        """Drop the log's copies of deleted excerpts. Returns False if a long read is in the way."""
+        """Empty the write-ahead log, which has copies of deleted excerpts. Returns False if a reader prevents it."""
         with self._writer, self._connected() as database:
             if not database.execute("SELECT 1 FROM queue LIMIT 1").fetchall():
                 database.execute("DELETE FROM queue")  # without a condition, this wipes the table's last page
@@ -134,7 +133,7 @@ def revise(database: sqlite3.Connection, profile: str) -> int:
 
 
 def storable(text: str) -> str:
-    """JSON can spell half a character, which UTF-8 cannot."""
+    """The text with lone surrogates escaped: JSON can carry them, but UTF-8 cannot."""
     return text.encode(errors="backslashreplace").decode()
 
 

@@ -1,8 +1,10 @@
-"""What users give to profiles: histories, corrections and pruned categories. The cache never touches it."""
+"""Imported histories, and the corrections and pruned categories of histories and datasets."""
 
 import io
 import secrets
 import sqlite3
+from collections import defaultdict
+from collections.abc import Collection
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,18 +14,18 @@ import pandas as pd
 from clickscape.pipeline.engine.cache import Cache
 from clickscape.pipeline.engine.sqlite import transaction
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.interests.profiles.browsing import Correction
+from clickscape.pipeline.interests.profiles.browsing import Correction, distinct_pages
+from clickscape.pipeline.interests.profiles.edits import EDIT_TABLES, EditStore, Moves, scrub_corrections
+from clickscape.pipeline.privacy.scrubber import scrub_visits
 
-# A `source` is the id of a history or of a dataset.
-SCHEMA = """
+# A `source` is the id of a history.
+SCHEMA = f"""
 PRAGMA secure_delete = ON;  -- a deleted history is overwritten, and not left in the file's free pages
 CREATE TABLE IF NOT EXISTS histories (
     source TEXT PRIMARY KEY, name TEXT NOT NULL, simulated INTEGER NOT NULL, visits BLOB NOT NULL  -- as Parquet
 );
-CREATE TABLE IF NOT EXISTS corrections (
-    url TEXT PRIMARY KEY, title TEXT NOT NULL, category TEXT NOT NULL, source TEXT NOT NULL
-);
-CREATE TABLE IF NOT EXISTS pruned (source TEXT NOT NULL, category TEXT NOT NULL, PRIMARY KEY (source, category));
+{"".join(f"CREATE TABLE IF NOT EXISTS {name} ({columns});" for name, columns in EDIT_TABLES.items())}
+CREATE UNIQUE INDEX IF NOT EXISTS corrected_once ON corrections (url);  -- a later correction replaces any other's
 CREATE TABLE IF NOT EXISTS cached (source TEXT NOT NULL, key TEXT NOT NULL, PRIMARY KEY (source, key));
 """
 GONE = "This link is to a history that is not in this workspace."
@@ -38,13 +40,13 @@ class KeptHistory:
 
 
 @dataclass(frozen=True)
-class ProfileStore:
+class ProfileStore(EditStore):
     """Each change is one transaction, on disk when it returns."""
 
     file: Path
 
     def histories(self) -> list[KeptHistory]:
-        rows = self._execute("SELECT source, name, simulated FROM histories ORDER BY simulated, rowid")
+        rows = self._rows("SELECT source, name, simulated FROM histories ORDER BY simulated, rowid")
         return [KeptHistory(source, name, bool(simulated), self) for source, name, simulated in rows]
 
     def history(self, source: str) -> KeptHistory:
@@ -54,7 +56,7 @@ class ProfileStore:
         raise InputError(GONE)
 
     def visits(self, source: str) -> pd.DataFrame:
-        for (packed,) in self._execute("SELECT visits FROM histories WHERE source = ?", source):
+        for (packed,) in self._rows("SELECT visits FROM histories WHERE source = ?", source):
             return pd.read_parquet(io.BytesIO(packed))
         raise InputError(GONE)
 
@@ -64,44 +66,68 @@ class ProfileStore:
         names = (name, *(f"{name} ({number})" for number in range(2, len(taken) + 2)))
         kept = KeptHistory(secrets.token_hex(8), next(free for free in names if free not in taken), simulated, self)
         packed = visits[["time", "url", "title"]].to_parquet(index=False)
-        self._execute("INSERT INTO histories VALUES (?, ?, ?, ?)", kept.id, kept.name, simulated, packed)
+        self._rows("INSERT INTO histories VALUES (?, ?, ?, ?)", kept.id, kept.name, simulated, packed)
         return kept
 
     def note_cached(self, source: str, key: str) -> None:
         """A result under this key holds pages of the history, and has to go when that does."""
-        self._execute("INSERT OR IGNORE INTO cached VALUES (?, ?)", source, key)
+        self._rows("INSERT OR IGNORE INTO cached VALUES (?, ?)", source, key)
 
     def delete_history(self, source: str, cache: Cache) -> None:
-        for (key,) in self._execute("SELECT key FROM cached WHERE source = ?", source):
+        for (key,) in self._rows("SELECT key FROM cached WHERE source = ?", source):
             cache.forget(key)
         with self._open() as database:
-            for table in ("histories", "corrections", "pruned", "cached"):
+            for table in ("histories", "cached"):
                 database.execute(f"DELETE FROM {table} WHERE source = ?", (source,))
+            _delete_edits(database, source)
+
+    def delete_edits(self, profile: str) -> None:
+        """Delete the corrections and pruned categories of a dataset."""
+        with self._open() as database:
+            _delete_edits(database, profile)
 
     def corrections(self) -> tuple[Correction, ...]:
-        """Those of every source: they all teach the one classifier."""
-        rows = self._execute("SELECT url, title, category FROM corrections ORDER BY url")
+        """The corrections of every dataset and history. Each applies throughout the workspace."""
+        rows = self._rows("SELECT url, title, category FROM corrections ORDER BY url")
         return tuple(Correction(*row) for row in rows)
 
-    def correct(self, source: str, correction: Correction) -> None:
-        self._execute("INSERT OR REPLACE INTO corrections VALUES (?, ?, ?, ?)", *correction, source)
-
     def undo_correction(self, url: str) -> None:
-        self._execute("DELETE FROM corrections WHERE url = ?", url)
+        self._rows("DELETE FROM corrections WHERE url = ?", url)
 
-    def pruned(self, source: str) -> tuple[str, ...]:
-        rows = self._execute("SELECT category FROM pruned WHERE source = ? ORDER BY category", source)
-        return tuple(category for (category,) in rows)
-
-    def prune(self, source: str, category: str) -> None:
-        self._execute("INSERT OR IGNORE INTO pruned VALUES (?, ?)", source, category)
-
-    def restore(self, source: str, category: str) -> None:
-        self._execute("DELETE FROM pruned WHERE source = ? AND category = ?", source, category)
-
-    def _execute(self, statement: str, *values: object) -> list[tuple]:
+    def rescrub(self, but: Collection[str]) -> None:
+        """Apply the current scrubber to every history, and to the corrections of every profile `but` these."""
+        histories = [kept.id for kept in self.histories()]
+        for source in histories:
+            new = scrub_visits(old := self.visits(source))
+            with self._open() as database:
+                packed = new.to_parquet(index=False)
+                database.execute("UPDATE histories SET visits = ? WHERE source = ?", (packed, source))
+                scrub_corrections(database, source, _moves(old, new))
         with self._open() as database:
-            return database.execute(statement, values).fetchall()
+            for (profile,) in database.execute("SELECT DISTINCT profile FROM corrections").fetchall():
+                if profile not in but and profile not in histories:
+                    scrub_corrections(database, profile, {})
+
+    def _writing(self, profile: str) -> AbstractContextManager[sqlite3.Connection]:
+        return self._open()
+
+    def _rows(self, query: str, *values: object) -> list[tuple]:
+        with self._open() as database:
+            return database.execute(query, values).fetchall()
 
     def _open(self) -> AbstractContextManager[sqlite3.Connection]:
         return transaction(self.file, SCHEMA)
+
+
+def _delete_edits(database: sqlite3.Connection, profile: str) -> None:
+    for table in EDIT_TABLES:
+        database.execute(f"DELETE FROM {table} WHERE profile = ?", (profile,))
+
+
+def _moves(old: pd.DataFrame, new: pd.DataFrame) -> Moves:
+    """What the URL of each page of a history has become. Both tables have the same visits."""
+    before, after = (distinct_pages(visits["url"], visits["title"]) for visits in (old, new))
+    moves = defaultdict[str, set[str]](set)
+    for source, target in zip(before.table["url"].take(before.row), after.table["url"].take(after.row), strict=True):
+        moves[source].add(target)
+    return moves

@@ -1,26 +1,29 @@
 import errno
 import pickle
+from dataclasses import replace
 
 import pytest
 
 from clickscape.pipeline import InputError, analyze
 from clickscape.pipeline.behaviour.stages import lexicon, sample
 from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.interests.profiles.browsing import Correction
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace import datasets
 from clickscape.pipeline.workspace.folder import Workspace
-from tests.pipeline.ingest.reading import in_batches
+from clickscape.pipeline.workspace.worker import Import
+from tests.pipeline.ingest.reading import in_batches, rows
 
 
 @pytest.fixture
 def days(tmp_path):
-    rows = [
+    lines = [
         f"{visitor},2024-03-{day} 09:00,{event}\n"
         for day, event in ((14, "a"), (15, "b"), (16, "c"))
         for visitor in "xy"
     ]
     files = tmp_path / "first.csv", tmp_path / "second.csv"
-    for file, own in zip(files, (rows[:4], rows[2:]), strict=True):
+    for file, own in zip(files, (lines[:4], lines[2:]), strict=True):
         file.write_text("visitor,time,event\n" + "".join(own))
     return files
 
@@ -69,7 +72,8 @@ def test_analyze_reads_only_the_files_that_it_is_given(workspace, kept, days):
     assert analyze(days[0], workspace=workspace).summary["events_read"] == 4
 
 
-def test_a_failed_import_changes_nothing(workspace, kept, days, monkeypatch):
+@pytest.mark.parametrize("change", [Workspace.extend, Workspace.read_again])
+def test_a_failed_import_changes_nothing(workspace, kept, days, monkeypatch, change):
     def fill_the_disk(reading, folder):
         folder.mkdir()
         (folder / "half.parquet").touch()
@@ -78,7 +82,7 @@ def test_a_failed_import_changes_nothing(workspace, kept, days, monkeypatch):
     before = stored(workspace)
     monkeypatch.setattr(datasets, "_write", fill_the_disk)
     with pytest.raises(InputError, match="is full"):
-        workspace.extend(kept, days[1:], Choices())
+        change(workspace, kept, days[1:], Choices())
     assert stored(workspace) == before
 
 
@@ -95,6 +99,49 @@ def test_deleting_removes_events_and_notes(workspace, kept):
     workspace.notes(kept).mark("label", ["x"], "bot")
     workspace.delete(kept)
     assert (stored(workspace), workspace.notes(kept).marks("label").tolist()) == ({}, [])
+
+
+def test_deleting_removes_its_own_corrections_and_prunes(workspace, kept):
+    for profile in (kept, "other"):
+        workspace.profiles.correct(profile, Correction(f"/{profile}", "", "Top/Arts"))
+        workspace.profiles.prune(profile, "Top/Games")
+    workspace.delete(kept)
+    assert workspace.profiles.corrections() == (("/other", "", "Top/Arts"),)
+    assert (workspace.profiles.pruned(kept), workspace.profiles.pruned("other")) == ((), ("Top/Games",))
+
+
+def test_a_later_correction_replaces_that_of_another_profile(workspace):
+    for profile, category in (("b", "Top/Arts"), ("a", "Top/Games")):
+        workspace.profiles.correct(profile, Correction("/", "", category))
+    assert workspace.profiles.corrections() == (("/", "", "Top/Games"),)
+
+
+def test_each_import_records_its_choices(workspace, kept, days):
+    picked = Choices({"event": "event"}, (), "day-first")
+    assert workspace.extend(kept, days[1:], picked).choices == (Choices(), picked)
+
+
+def test_reading_again_replaces_the_events_and_keeps_the_notes(workspace, kept, days):
+    workspace.notes(kept).mark("verdict", ["x"], "fine")
+    assert workspace.run(kept, Settings())[lexicon].actions["subject"].tolist() == ["a", "b"]
+    assert Import(days[1:], Choices(), kept, again=True)(workspace, lambda *_: None) == kept
+    assert workspace.run(kept, Settings())[lexicon].actions["subject"].tolist() == ["b", "c"]
+    assert (workspace.datasets[kept].name, workspace.notes(kept).marks("verdict").tolist()) == ("first.csv", ["fine"])
+
+
+def test_a_dataset_that_was_read_again_is_found_by_its_new_files_only(workspace, kept, days):
+    workspace.read_again(kept, days[1:], Choices())
+    assert workspace.add(days[1:], Choices()).id == kept
+    first = workspace.add(days[:1], Choices())
+    assert kept != first.id == workspace.add(days[:1], Choices()).id
+    assert rows(workspace.datasets.read(first.id), "name") == list("abab")
+
+
+def test_a_file_of_an_older_reader_is_read_again_once(workspace, kept, days):
+    workspace.datasets.save(old := replace(workspace.datasets[kept], reader=0))
+    new = workspace.add(days[:1], Choices())
+    assert (old.outdated, new.outdated, new.id) == (True, False, kept)
+    assert old.version != new.version == workspace.add(days[:1], Choices()).version
 
 
 def test_events_can_be_ignored_and_renamed_into_one(workspace, kept, days):

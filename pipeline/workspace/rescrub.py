@@ -1,0 +1,150 @@
+"""Apply the current scrubber to everything that a workspace has stored. Any part can be interrupted and run again."""
+
+import shutil
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.behaviour.lexicon.build import Lexicon, build_lexicon, extended
+from clickscape.pipeline.engine.memo import Memo
+from clickscape.pipeline.engine.sqlite import transaction
+from clickscape.pipeline.engine.texts import Texts, row_numbers
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.log.batches import Batch, BatchedLog, Held, Outline
+from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.interests.live.database import Database
+from clickscape.pipeline.interests.live.rescrub import rescrub_live
+from clickscape.pipeline.interests.profiles.edits import Moves, scrub_corrections
+from clickscape.pipeline.interests.profiles.stages import _viewed_pages
+from clickscape.pipeline.interests.profiles.store import ProfileStore
+from clickscape.pipeline.privacy.scrubber import SCRUBBER_VERSION, scrub_events, scrub_text
+from clickscape.pipeline.workspace.datasets import Dataset, Datasets
+from clickscape.pipeline.workspace.notes import Notes
+
+# Edits and events are in different files, which no one transaction covers. Edits move first, and this table records
+# for which versions of datasets they have, so that they do not move twice after a crash.
+MOVED = "CREATE TABLE IF NOT EXISTS moved (version TEXT PRIMARY KEY)"
+Naming = Callable[[EventLog], np.ndarray]  # from a batch to a text for each row of its catalog, or "" for none
+
+
+@dataclass(frozen=True, eq=False)
+class Scrubbed:
+    """A stored batch that is scrubbed as it is loaded."""
+
+    batch: Batch
+
+    def load(self) -> EventLog:
+        log = self.batch.load()
+        events = scrub_events({name: Texts.of(column) for name, column in log.catalog.items()})
+        row, example = row_numbers(events.values())  # events that differed only in a secret are now one
+        catalog = pd.DataFrame({name: column.take(example).expand() for name, column in events.items()})
+        attributes = {name: Texts.of(column).map(scrub_text).expand() for name, column in log.attributes.items()}
+        table = pd.DataFrame(attributes, log.attributes.index)
+        return replace(log, catalog=catalog, code=row[log.code], attributes=table, derived=Memo())
+
+    def outline(self) -> Outline:
+        return Held(self.load()).outline()
+
+
+def rescrub(folder: Path, datasets: Datasets) -> None:
+    """The caller holds `datasets.writing`, and has not opened the cache."""
+    notes, profiles, live = (folder / "notes" / f"{name}.sqlite" for name in ("notes", "profiles", "live"))
+    notes.parent.mkdir(mode=0o700, exist_ok=True)
+    store, kept = ProfileStore(profiles), datasets.all()
+    for dataset in kept:
+        if dataset.scrubbed < SCRUBBER_VERSION:
+            _rescrub_dataset(datasets, dataset, Notes(notes, dataset.id), store)
+    datasets.sweep()
+    store.rescrub(but={dataset.id for dataset in kept})
+    if live.exists():
+        rescrub_live(Database(live))
+    for file in (notes, profiles):
+        with transaction(file, "DROP TABLE IF EXISTS moved") as database:
+            database.execute("VACUUM")  # free pages may hold the old text
+    for entry in folder.glob("cache/*"):
+        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+
+
+def _rescrub_dataset(datasets: Datasets, dataset: Dataset, notes: Notes, store: ProfileStore) -> None:
+    log = _whole(datasets, dataset)
+    if any(notes.event_edits()):
+        with _once(notes.file, dataset) as database:
+            if database:
+                _move_event_edits(database, dataset.id, _event_moves(log) if log else {})
+    if store.own(dataset.id):
+        with _once(store.file, dataset) as database:
+            if database:
+                scrub_corrections(database, dataset.id, _moves(log, _page_urls, _page_urls) if log else {})
+    if log:
+        scrubbed = replace(dataset, scrubbed=SCRUBBER_VERSION, revision=dataset.revision + 1)
+        datasets.save(scrubbed, replace(log, batches=tuple(map(Scrubbed, log.batches))))
+
+
+def _whole(datasets: Datasets, dataset: Dataset) -> BatchedLog | None:
+    """The stored events, or None if they are damaged. Such a dataset must not keep the workspace from opening."""
+    try:
+        log = datasets.stored(dataset.id, dataset.version)
+        for batch in log.batches:
+            batch.load()
+    except InputError:
+        return None
+    return log
+
+
+@contextmanager
+def _once(file: Path, dataset: Dataset) -> Iterator[sqlite3.Connection | None]:
+    """A transaction in which to move the dataset's edits, or None if they have been moved."""
+    with transaction(file, MOVED) as database:
+        first = database.execute("INSERT OR IGNORE INTO moved VALUES (?)", (dataset.version,)).rowcount
+        yield database if first else None
+
+
+def _move_event_edits(database: sqlite3.Connection, dataset: str, moves: Moves) -> None:
+    """Where several events have become one, it is ignored if any of them was, and has all their names."""
+    query = "SELECT event, name, ignored FROM event_edits WHERE dataset = ? ORDER BY event"
+    edits = database.execute(query, (dataset,)).fetchall()
+    scrubbed = scrub_text(pd.Series([event for event, _, _ in edits], dtype="str"))
+    merged = defaultdict[str, list[tuple[str, int]]](list)
+    for (event, name, ignored), fallback in zip(edits, scrubbed, strict=True):
+        for text in moves.get(event, [fallback]):
+            merged[text].append((name, ignored))
+    database.execute("DELETE FROM event_edits WHERE dataset = ?", (dataset,))
+    for text, own in merged.items():
+        names, flags = zip(*own, strict=True)
+        row = dataset, text, " / ".join(dict.fromkeys(filter(None, names))), any(flags)
+        database.execute("INSERT INTO event_edits VALUES (?, ?, ?, ?)", row)
+
+
+def _event_moves(log: BatchedLog) -> Moves:
+    """Edits know an event by its text in the first batch's lexicon, which scrubbing any other event may reword."""
+    before, after = (build_lexicon(batch.load()) for batch in (log.batches[0], Scrubbed(log.batches[0])))
+    return _moves(log, partial(_event_texts, before), partial(_event_texts, after))
+
+
+def _event_texts(whole: Lexicon, batch: EventLog) -> np.ndarray:
+    lexicon = extended(whole, batch)
+    return lexicon.actions["text"].to_numpy()[lexicon.action_of]
+
+
+def _page_urls(batch: EventLog) -> np.ndarray:
+    pages = _viewed_pages(batch)
+    return np.append(pages.table["url"].to_numpy(), "")[pages.row]
+
+
+def _moves(log: BatchedLog, before: Naming, after: Naming) -> Moves:
+    """What each text becomes, found by naming the same events before and after they are scrubbed."""
+    moves = defaultdict[str, set[str]](set)
+    for batch in log.batches:
+        old, new = batch.load(), Scrubbed(batch).load()
+        rows, first = np.unique(old.code, return_index=True)
+        for source, target in zip(before(old)[rows], after(new)[new.code[first]], strict=True):
+            if source and target:
+                moves[source].add(target)
+    return moves
