@@ -37,6 +37,7 @@ SEARCH_FOLDER = "(?:search(?:[_-]?results?)?|suche|recherche|buscar?|busqueda|ri
 # A path starts the text, or follows a host or a separator. The event name ui/search/opened is not one.
 PATH = r"""(?:(?:^|[\s"'(=]|:\d*|\.\w+)/|#)(?:\S*?[/#])?"""
 SEARCH_PAGE = rf"(?i)/{SEARCH_FOLDER}/?$"
+SHORT_ROUTE = r"(/search/)[A-Za-z]{1,3}$"  # as in /search/all and /search/en, which a log keeps as pages of its site
 
 SECRET_KEYS = (
     r"[\w.-]*(?:token|secret|password|api[_-]?key|access[_-]?key|signature|credential|sess(?:ion)?_?id)"
@@ -117,3 +118,5 @@ LINK = re.compile(
 )
 # For RE2: it matches every text in which one of the three above may find a token.
 MAY_HOLD_TOKEN = rf"{LONG_WORD.pattern}|/(?:[\w-]*[a-z0-9][A-Z]){{3}}|(?i:(?:{LINK_WORDS})[a-z_-]*/)"
+# Every rule needs one of these. Searching for them is far quicker than compiling the rules, and most texts have none.
+CLUES = rf'[@=%(]|": ?"|eyJ|earer|{KEY_PREFIXES}|(?i:{SEARCH_FOLDER})/|{MAY_HOLD_TOKEN}'

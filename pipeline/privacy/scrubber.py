@@ -42,13 +42,12 @@ def scrub_selectors(selectors: pd.Series) -> pd.Series:
 
 def scrub_events(events: Columns) -> Columns:
     """Scrub every column of a catalog. A page of search results loses its title, which tends to repeat the query."""
-    scrubbed = {
-        name: column if name == "type" else column.map(scrub_selectors if name == "selector" else scrub_text)
-        for name, column in events.items()
-    }
-    if scrubbed["url"] is not events["url"]:
-        scrubbed["title"] = scrubbed["title"].where(~_has_typed_text(events["url"]))
-    return scrubbed
+    urls, searched = _scrub_log_urls(events["url"].values)
+    texts = {name: column for name, column in events.items() if name not in ("type", "url")}
+    texts = {name: column.map(scrub_selectors if name == "selector" else scrub_text) for name, column in texts.items()}
+    if searched.any():
+        texts["title"] = texts["title"].where(~searched.take(events["url"].code))
+    return events | texts | {"url": events["url"].map(lambda _: urls)}
 
 
 def scrub_visits(visits: pd.DataFrame) -> pd.DataFrame:
@@ -73,8 +72,15 @@ def matches(texts: pd.Series, pattern: str) -> np.ndarray:
     return np.asarray(found.fill_null(False))
 
 
-def _has_typed_text(urls: Texts) -> np.ndarray:
-    return matches(urls.values, TYPED).take(urls.code)
+def _scrub_log_urls(urls: pd.Series) -> tuple[pd.Series, np.ndarray]:
+    """The URLs scrubbed, but for those that only end in a `SHORT_ROUTE`, and whether each has lost typed text."""
+    scrubbed, searched = scrub_text(urls), np.zeros(len(urls), bool)
+    changed = (scrubbed != urls).to_numpy(copy=True)
+    if changed.any():
+        routes = urls[changed].str.replace(patterns.SHORT_ROUTE, r"\1", regex=True) == scrubbed[changed]
+        changed[np.flatnonzero(changed)[routes]] = False
+        searched[changed] = matches(urls[changed], TYPED)
+    return scrubbed.where(changed, urls), searched
 
 
 def _titled_by_address(visits: pd.DataFrame) -> np.ndarray:
@@ -90,10 +96,10 @@ def _titled_by_address(visits: pd.DataFrame) -> np.ndarray:
 
 
 def _scrubbed(texts: pd.Series, rules: tuple[Rule, ...]) -> pd.Series:
-    """One search finds the few texts that any rule applies to, as replacing is far slower than searching."""
-    if not (texts != "").any():
-        return texts
-    rows = np.flatnonzero(matches(texts, f"{_any_of(rules)}|{patterns.MAY_HOLD_TOKEN}"))
+    """Two searches find the few texts that any rule applies to, as replacing is far slower than searching."""
+    rows = np.flatnonzero(matches(texts, patterns.CLUES))
+    if len(rows):
+        rows = rows[matches(texts.iloc[rows], f"{_any_of(rules)}|{patterns.MAY_HOLD_TOKEN}")]
     if not len(rows):
         return texts
     found, changing = texts.iloc[rows].to_numpy(object, copy=True), np.arange(len(rows))

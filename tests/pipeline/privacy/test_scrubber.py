@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from clickscape.pipeline.ingest.read import read_events
-from clickscape.pipeline.privacy.scrubber import scrub_selectors, scrub_text
+from clickscape.pipeline.privacy.patterns import CLUES, all_rules
+from clickscape.pipeline.privacy.scrubber import matches, scrub_selectors, scrub_text, scrub_visits
 from tests.pipeline.ingest.reading import T0, read_columns, rows
 
 JWT = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln-bmF0_dXJl"
@@ -121,6 +122,21 @@ def test_long_repetitive_texts_do_not_take_quadratic_time(scrub):
 def test_an_event_name_and_a_search_path_are_scrubbed_as_they_are_read():
     reading = read_columns(event=["Invited guest@mail.example", "page"], url=["/", "/search/knee"], title="Knee")
     assert rows(reading, "name", "url", "title") == [("Invited [email]", "/", "Knee"), ("", "/search/", "")]
+
+
+def test_a_log_keeps_a_short_route_below_search_and_a_visit_does_not():
+    urls = ["/search/all", "/search/knee", "/search/knee/search/all", "/u/jo@x.org/search/all"]
+    assert rows(read_columns(url=urls), "url") == ["/search/all", "/search/", "/search/", "/u/[email]/search/"]
+    assert scrub_visits(pd.DataFrame({"url": urls[:1], "title": "All"})).values.tolist() == [["/search/", ""]]
+
+
+def test_no_rule_applies_to_a_text_without_a_clue():
+    chance = random.Random(1)
+    mixed = ["".join(chance.choices(PIECES, k=chance.randint(1, 4))) for _ in range(5000)]
+    texts = pd.Series([*SECRETS, *SELECTORS, *mixed])
+    plain = texts[~matches(texts, CLUES)]
+    assert len(plain) > 500
+    assert [pattern for pattern, _ in all_rules(in_selector=True) if matches(plain, pattern).any()] == []
 
 
 def test_ordinary_ids_and_names_are_kept():

@@ -166,7 +166,9 @@ def interrupted(tmp_path, number, steps):
     assert last > 5
 
 
-def test_an_upgrade_that_stops_at_any_step_is_taken_up_again(tmp_path):
+def test_an_upgrade_that_stops_at_any_step_is_taken_up_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(rescrub, "rescrub", lambda *_: None)  # which the next test interrupts
+    monkeypatch.setattr(datasets, "SCRUBBER_VERSION", 1)
     expected = contents(Workspace(unpacked(tmp_path)).datasets.read(EXTENDED))
     with in_batches(24):
         for folder in interrupted(tmp_path, 1, [(Path, name) for name in ("rename", "replace", "unlink")]):
