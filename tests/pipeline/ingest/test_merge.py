@@ -30,9 +30,9 @@ def test_two_overlapping_exports_give_the_log_of_one(rows, data):
     start, stop = sorted(data.draw(st.sampled_from(rows))[1] for _ in range(2))
     old, new = [row for row in rows if row[1] <= stop], [row for row in rows if row[1] >= start]
     whole = merged(read(old), read(new), "new.csv")
-    assert lines(whole.log) == lines(read(rows).whole)
+    assert lines(whole.whole) == lines(read(rows).whole)
     assert whole.skipped.set_index("reason")["rows"][OVERLAP] == len(old) + len(new) - len(rows)
-    assert np.array_equal(pd.unique(whole.log.code), np.arange(len(whole.log.catalog)))
+    assert np.array_equal(pd.unique(whole.whole.code), np.arange(len(whole.whole.catalog)))
 
 
 @settings(max_examples=8)

@@ -70,4 +70,4 @@ def test_interleaving_the_visitors_changes_nothing(events, data):
         for order in (events, [next(queues[visitor]) for visitor in turns])
     )
     assert rows(first) == rows(second)
-    assert first.log.catalog.equals(second.log.catalog)
+    assert first.whole.catalog.equals(second.whole.catalog)

@@ -15,7 +15,7 @@ from clickscape.pipeline.behaviour.stages import lexicon
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.interests.live.credentials import Kind
-from clickscape.pipeline.privacy import scrubber
+from clickscape.pipeline.privacy import patterns, scrubber
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace import datasets, rescrub, upgrade
 from clickscape.pipeline.workspace.folder import Workspace
@@ -138,6 +138,7 @@ def test_a_newer_scrubber_reaches_stored_data_without_a_migration(tmp_path, monk
     workspace.notes(old.id).edit_event("Did “Called Rumpel”", "Call", False)
     workspace.profiles.add_history("h", pd.DataFrame({"time": [0], "url": "https://a.test/", "title": "Rumpel"}))
     monkeypatch.setattr(scrubber, "TEXT_RULES", (*scrubber.TEXT_RULES, ("Rumpel", "[name]")))
+    monkeypatch.setattr(patterns, "CLUES", "Rumpel")
     for module in (datasets, rescrub, upgrade):
         monkeypatch.setattr(module, "SCRUBBER_VERSION", scrubber.SCRUBBER_VERSION + 1)
     workspace = Workspace(workspace.folder)
