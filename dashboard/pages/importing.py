@@ -19,10 +19,12 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.preview import preview
 from clickscape.pipeline.wording import counted
+from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.jobs import Job
 from clickscape.pipeline.workspace.worker import Import
 
 UNUSED, ATTRIBUTE, NEW, GUESS = "unused", "attribute", "new", "guess"
+AGAIN = "again-"  # before a dataset's id in the parameter `into`: the files replace its events
 MEANINGS = {
     UNUSED: "Not used",
     ATTRIBUTE: "Attribute",
@@ -49,7 +51,8 @@ previewed = lru_cache(8)(preview)  # an uploaded file never changes
 
 def importing(view: View, start: bool) -> Job | None:
     files = view.services.uploads.files(view["upload"])
-    task = Import(tuple(files), _choices(view, files[0]), view["into"]) if files and start else None
+    into, again = view["into"].removeprefix(AGAIN), view["into"].startswith(AGAIN)
+    task = Import(tuple(files), _choices(view, files[0]), into, again) if files and start else None
     return view.services.jobs.named(view["upload"], task)
 
 
@@ -61,13 +64,11 @@ def layout(view: View) -> html.Div:
         return loading()
     if not files:
         raise InputError("These files are no longer here. Drop them again on the Data page.")
-    datasets = {
-        dataset.id: f"Add to {dataset.name}"
-        for dataset in view.services.workspace.datasets.all()
-        if not dataset.simulated
-    }
+    datasets = [dataset for dataset in view.services.workspace.datasets.all() if not dataset.simulated]
+    targets = {dataset.id: f"Add to {dataset.name}" for dataset in datasets}
+    targets |= {AGAIN + dataset.id: _read_again(dataset) for dataset in datasets}
     options = [
-        choice("into", "Dataset", {NEW: "A new one", **datasets}, view["into"]),
+        choice("into", "Dataset", {NEW: "A new one", **targets}, view["into"]),
         choice("dates", "Dates", DATES, view["dates"]),
     ]
     about = files[0].name + (f" and {counted(len(files) - 1, 'more file')}" if len(files) > 1 else "")
@@ -99,6 +100,12 @@ def register(app: Dash, services: Services) -> None:
             view = services.view(search)
             services.uploads.discard(view["upload"])
             leave_for(view.link("/data"))
+
+
+def _read_again(dataset: Dataset) -> str:
+    later = len(dataset.imports) - 1
+    added = f" and {counted(later, 'later import')}" if later else ""
+    return f"Read again into {dataset.name}: replaces its events{added}, keeps its notes"
 
 
 def _advised(error: str) -> str:

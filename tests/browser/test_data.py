@@ -42,6 +42,14 @@ def test_a_messy_file_reaches_the_map_and_takes_another_day(page, address, tmp_p
     choose(page, "Colour", "Plan")
     expect(legend(page)).to_have_count(2)
 
+    page.get_by_role("link", name="Data", exact=True).click()
+    upload(page, export(tmp_path / "again.csv", days=(4,)))
+    choose(page, "Dates", "Day first")
+    page.locator(".columns").get_by_role("combobox", name="Dataset").click()
+    page.get_by_role("option", name="Read again into shop.csv: replaces its events and 1 later import").click()
+    page.get_by_role("button", name="Import").click()
+    expect(page.locator(".heading")).to_contain_text("40 events of 20 visitors")
+
 
 def test_a_dataset_is_filtered_edited_renamed_and_deleted(page, serve, tmp_path):
     log = tmp_path / "log.csv"
