@@ -86,7 +86,7 @@ class Classifying:
             if half := len(batch) // 2:
                 return pd.concat([self._classified(batch[:half]), self._classified(batch[half:])])
             logging.warning("A visit could not be classified (%s).", type(error).__name__)  # its text is not for logs
-            return known.assign(category=UNCLASSIFIED, score=0.0, terms="", sensitive=False)
+            return known.assign(category=UNCLASSIFIED, score=0.0, terms="", sensitive=False, harmless=False)
 
     def _teach(self, people: list[Person]) -> bool:
         common, more = self._live.edits.common.corrections() if people else (), False

@@ -11,7 +11,7 @@ from cachetools import LRUCache
 
 from clickscape.pipeline.interests.live.database import Database, revision
 from clickscape.pipeline.interests.profiles.browsing import Browsing, Correction
-from clickscape.pipeline.interests.profiles.sensitive import is_sensitive, sensitive_pages
+from clickscape.pipeline.interests.profiles.sensitive import judged
 
 REMEMBERED = 16  # profiles
 PAGE_TYPES = {"url": "str", "title": "str", "category": "str", "score": float, "terms": "str", "sensitive": bool}
@@ -21,7 +21,7 @@ VISIT = np.dtype([("number", np.int64), ("page", np.int64), ("time", np.float64)
 
 class Snapshot(NamedTuple):
     revision: int
-    pages: pd.DataFrame  # `PAGE_TYPES`, indexed by number
+    pages: pd.DataFrame  # `PAGE_TYPES` and harmless, indexed by number
     visits: np.ndarray  # of `VISIT`
 
 
@@ -32,7 +32,9 @@ class Reader:
 
     def browsing(self, profile: str, corrections: Sequence[Correction]) -> Browsing:
         with self._lock, self._database.reading() as database:
-            known = self._snapshots.get(profile) or Snapshot(-1, page_table([]), np.empty(0, VISIT))
+            known = self._snapshots.get(profile) or Snapshot(
+                -1, _judged_again(page_table([])), np.empty(0, VISIT)
+            )
             self._snapshots[profile] = _, pages, visits = _caught_up(database, profile, known)
         time = (visits["time"] * 1e6).round().astype("datetime64[us]")
         return Browsing(
@@ -50,12 +52,21 @@ def page_table(rows: list[tuple]) -> pd.DataFrame:
 
 
 def corrected(pages: pd.DataFrame, corrections: Sequence[Correction]) -> pd.DataFrame:
+    """The pages with the column `corrected`. Those that are take the user's category, and are judged by it."""
     told = {each.url: each.category for each in corrections}
     pages = pages.assign(corrected=pages["url"].isin(list(told)))
     if len(settled := pages[pages["corrected"]]):
         settled = settled.assign(category=settled["url"].map(told), score=1.0, terms="")
-        pages.loc[settled.index] = settled.assign(sensitive=sensitive_pages(settled))
+        pages.loc[settled.index] = judged(settled)
     return pages
+
+
+def _judged_again(pages: pd.DataFrame) -> pd.DataFrame:
+    """Adds `harmless`. A page that was stored as sensitive stays so, as the excerpt that showed it is gone."""
+    if pages.empty:
+        return pages.assign(harmless=False)
+    now = judged(pages)
+    return now.assign(sensitive=now["sensitive"] | pages["sensitive"], harmless=now["harmless"] & ~pages["sensitive"])
 
 
 def _caught_up(database: sqlite3.Connection, profile: str, known: Snapshot) -> Snapshot:
@@ -63,7 +74,7 @@ def _caught_up(database: sqlite3.Connection, profile: str, known: Snapshot) -> S
         return known
     query = f"SELECT number, {PAGE_COLUMNS} FROM pages WHERE profile = ? AND revision > ?"
     changed = page_table(database.execute(query, (profile, known.revision)).fetchall())
-    changed["sensitive"] |= is_sensitive(changed["category"])
+    changed = _judged_again(changed)
     pages = pd.concat([known.pages[~known.pages.index.isin(changed.index)], changed]).sort_index()
     query = "SELECT number, page, time FROM visits WHERE profile = ? AND number > ? ORDER BY number"
     added = database.execute(query, (profile, int(known.visits["number"].max(initial=0)))).fetchall()

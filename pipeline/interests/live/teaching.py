@@ -1,4 +1,4 @@
-"""Lets a profile's pages lean towards the corrections of pages like them."""
+"""Reclassifies a live profile's stored pages when corrections to similar pages change their category."""
 
 import hashlib
 from collections.abc import Sequence
@@ -8,8 +8,9 @@ import pandas as pd
 
 from clickscape.pipeline.interests.live.database import revise, revision
 from clickscape.pipeline.interests.live.store import Live
+from clickscape.pipeline.interests.profiles.branches import is_sensitive
 from clickscape.pipeline.interests.profiles.browsing import Correction, classified
-from clickscape.pipeline.interests.profiles.sensitive import is_sensitive, sensitive_pages
+from clickscape.pipeline.interests.profiles.sensitive import sensitive_pages
 
 BATCH = 1000  # pages, between which new visits get their turn
 COLUMNS = ["number", "url", "title", "text", "category"]
@@ -22,7 +23,7 @@ WHERE number = :number AND (leaning IS NOT :leaning OR leaning_score IS NOT :sco
 
 
 def teach(live: Live, profile: str) -> bool:
-    """Show the corrections to a batch of pages that have not seen them. Returns whether more may be left."""
+    """Apply the corrections to the next batch of pages. Returns whether more may be left."""
     corrections = live.edits.corrections(profile)
     digest = hashlib.sha256(repr(corrections).encode()).hexdigest() if corrections else ""
     known = live.database.rows("SELECT taught FROM people WHERE id = ? AND lessons = ?", profile, digest)
@@ -47,7 +48,10 @@ def teach(live: Live, profile: str) -> bool:
 
 
 def _drawn(live: Live, pages: pd.DataFrame, corrections: Sequence[Correction]) -> dict[int, dict[str, object]]:
-    """The excerpts are gone, so a page is read by its title and terms, both with the corrections and without."""
+    """The new category and score of each page that the corrections move, by its number.
+
+    The excerpts are gone, so a page is classified by its title and terms, with the corrections and without.
+    """
 
     def read(some: pd.DataFrame, lessons: Sequence[Correction]) -> pd.DataFrame:
         some = some.reset_index(drop=True)
@@ -62,8 +66,8 @@ def _drawn(live: Live, pages: pd.DataFrame, corrections: Sequence[Correction]) -
 
 
 def _discreet(corrections: Sequence[Correction]) -> list[Correction]:
-    """A page that is hidden for its words must not draw others into a category that an app can see."""
-    table = pd.DataFrame(corrections, dtype="str").assign(terms="")
+    """The corrections to learn from. A sensitive page must not move others into a category that an app can see."""
+    table = pd.DataFrame(corrections, dtype="str").assign(score=1.0, terms="")
     return list(compress(corrections, is_sensitive(table["category"]) | ~sensitive_pages(table)))
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from clickscape.pipeline.engine.arrays import on_distinct, slices
 from clickscape.pipeline.ingest.pages import TRACKING
 from clickscape.pipeline.interests.ontology.store import Ontology
-from clickscape.pipeline.interests.profiles.sensitive import sensitive_pages
+from clickscape.pipeline.interests.profiles.sensitive import judged
 from clickscape.pipeline.progress import Progress
 
 BATCH = 10_000  # pages between two reports of progress
@@ -27,9 +27,12 @@ class Correction(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Browsing:
-    pages: pd.DataFrame  # each once: url, title, category, score, terms, corrected (bool), sensitive (bool)
+    """A table of distinct pages, and the visits to them."""
+
+    pages: pd.DataFrame  # url, title, category, score, terms, and the bools corrected, sensitive and harmless
     page: np.ndarray  # (visits,) a row of `pages`
     time: np.ndarray  # (visits,) datetime64 in UTC, NaT where unknown
+    harmless_only: bool = False  # whether `Profile.behind` itself leaves out the pages that may not be listed
 
     def where(self, keep: np.ndarray) -> "Browsing":
         return replace(self, page=self.page[keep], time=self.time[keep])
@@ -51,6 +54,13 @@ def classified(
     pages: pd.DataFrame, read: pd.DataFrame, ontology: Ontology, corrections: Sequence[Correction], progress: Progress
 ) -> pd.DataFrame:
     """`pages` (url, title) with the other columns of `Browsing.pages`. `read` is what the classifier sees of them."""
+    return judged(categorised(pages, read, ontology, corrections, progress))
+
+
+def categorised(
+    pages: pd.DataFrame, read: pd.DataFrame, ontology: Ontology, corrections: Sequence[Correction], progress: Progress
+) -> pd.DataFrame:
+    """As `classified`, without the columns `sensitive` and `harmless`."""
     classifier, taught, parts = ontology.classifier(), taught_by(corrections), []
     for rows in slices(max(len(pages), 1), BATCH):
         parts.append(classifier.classify(read.iloc[rows], taught=taught))
@@ -58,25 +68,27 @@ def classified(
     found = pd.concat(parts, ignore_index=True)
     chosen = pages["url"].map({each.url: each.category for each in corrections}).astype("str")
     corrected = chosen.notna()
-    table = pages.assign(
+    return pages.assign(
         category=chosen.fillna(found["category"]).astype("str"),
         score=(found["score"].astype(float).mask(corrected, 1.0) * VOTE_STEPS).round() / VOTE_STEPS,
         terms=found["terms"].astype("str").mask(corrected, ""),
         corrected=corrected,
     )
-    return table.assign(sensitive=sensitive_pages(table))
 
 
 def taught_by(corrections: Sequence[Correction]) -> pd.DataFrame | None:
+    """The corrections as the table that the classifier learns from."""
     return pd.DataFrame(list(corrections), dtype="str") if corrections else None
 
 
 def browsing_of_history(
     visits: pd.DataFrame, ontology: Ontology, corrections: Sequence[Correction], progress: Progress
 ) -> Browsing:
+    """Classify one person's visits (url, title, time)."""
     pages = distinct_pages(visits["url"], visits["title"])
     time = pd.to_datetime(visits["time"], utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
-    return Browsing(classified(pages.table, pages.table, ontology, corrections, progress), pages.row, time)
+    table = classified(pages.table, pages.table, ontology, corrections, progress)
+    return Browsing(table, pages.row, time, harmless_only=True)
 
 
 def _plain(urls: pd.Series) -> pd.Series:

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
-from clickscape.pipeline.interests.profiles.sensitive import sensitive_pages
+from clickscape.pipeline.interests.profiles.branches import is_sensitive
+from clickscape.pipeline.interests.profiles.site import folders
 
 MAIN_TOPIC = 0.75  # of the votes of the well-founded pages; a site with less has many topics, and is left alone
 FEWEST_PAGES = 20  # well-founded ones, to tell what a site is about
@@ -31,22 +32,18 @@ def in_context(pages: pd.DataFrame, taught: Collection[str] = ()) -> pd.DataFram
     topic = topics.idxmax()
     strays = placed[one_word & (_above(placed["category"], 1) != topic)]
     guides = founded[_above(founded["category"], 1) == topic]
-    category = _folders(strays).map(_agreed(guides)).fillna(topic)
+    category = folders(strays["url"]).map(_agreed(guides)).fillna(topic)
     score = np.minimum(strays["score"], guides["score"].quantile(interpolation="lower"))
     pages = pages.copy()
     pages.update(pd.DataFrame({"category": category, "score": score, "terms": TERMS}))
-    return pages.assign(sensitive=sensitive_pages(pages))
+    return pages.assign(sensitive=pages["sensitive"] | is_sensitive(pages["category"]))
 
 
 def _agreed(guides: pd.DataFrame) -> pd.Series:
     """By folder, the second-level category that most of its pages have, where there is one."""
-    counts = guides.groupby([_folders(guides), _above(guides["category"], 2)]).size()
+    counts = guides.groupby([folders(guides["url"]), _above(guides["category"], 2)]).size()
     counts = counts[(counts >= FEWEST_SIBLINGS) & (2 * counts > counts.groupby(level=0).transform("sum"))]
     return pd.Series(counts.index.get_level_values(1), counts.index.get_level_values(0))
-
-
-def _folders(pages: pd.DataFrame) -> pd.Series:
-    return pages["url"].str.lower().str.replace(r"^[a-z]+://|/?[^/?]*/?(\?.*)?$", "", regex=True)
 
 
 def _above(categories: pd.Series, level: int) -> pd.Series:

@@ -1,4 +1,4 @@
-"""A profile: some browsing, seen through a lens."""
+"""A profile: the visits that a `Lens` selects, weighted and summed by category."""
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -9,9 +9,9 @@ import pandas as pd
 
 from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
+from clickscape.pipeline.interests.profiles.branches import is_sensitive
 from clickscape.pipeline.interests.profiles.browsing import Browsing
 from clickscape.pipeline.interests.profiles.lens import SHORT_TERM_DAYS, Lens
-from clickscape.pipeline.interests.profiles.sensitive import is_sensitive
 from clickscape.pipeline.interests.profiles.tree import ROOT, build_tree, lineage, within
 from clickscape.pipeline.wording import counted, percent
 
@@ -21,7 +21,10 @@ STEPS = {"D": "day", "W": "week", "M": "month", "Y": "year"}
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """What is hidden or pruned is gone before anything is counted, so that no total or date gives it away."""
+    """The interests of a person or a group.
+
+    Sensitive and pruned visits are dropped before anything is counted, so that no total or date gives them away.
+    """
 
     browsing: Browsing  # only the visits that count
     lens: Lens
@@ -46,7 +49,7 @@ class Profile:
 
     @cached_property
     def tree(self) -> pd.DataFrame:
-        """See `build_tree`."""
+        """A row for each category, with its weight, share and lift: see `build_tree`."""
         return build_tree(self._weights, self.other._weights if self.other else pd.Series(dtype=float))
 
     @property
@@ -56,7 +59,7 @@ class Profile:
     @property
     def unclassified(self) -> float:
         """The share of visits whose page has no category."""
-        return float(self.behind(UNCLASSIFIED)["visits"].sum() / max(self.visits, 1))
+        return float(self._within(UNCLASSIFIED)["visits"].sum() / max(self.visits, 1))
 
     @property
     def summary(self) -> str:
@@ -77,11 +80,23 @@ class Profile:
         return (times.min(), times.max()) if len(times) else None
 
     def behind(self, category: str) -> pd.DataFrame:
-        """The pages in a category or below it. `UNCLASSIFIED` gives those that have none."""
-        return self.pages[within(self.pages["category"], [category])]
+        """The pages in a category or below it. `UNCLASSIFIED` gives those that have none.
+
+        For a history read in Python, these are only the pages that `listed` allows.
+        """
+        pages = self._within(category)
+        return self.listed(pages)[0] if self.browsing.harmless_only else pages
+
+    def listed(self, pages: pd.DataFrame) -> tuple[pd.DataFrame, int]:
+        """Those of some of its pages that may be named beside one person, and the number of the others.
+
+        They are the harmless ones, or all if the lens shows sensitive topics.
+        """
+        named = pages if self.lens.sensitive else pages[pages["harmless"]]
+        return named, len(pages) - len(named)
 
     def least_sure(self) -> pd.DataFrame:
-        """The editors' queue: classified pages not yet corrected, by rising vote and then by falling visits."""
+        """The classified pages that nobody has corrected, by rising vote and then by falling visits."""
         pages = self.behind(ROOT)
         return pages[~pages["corrected"]].sort_values(["score", "visits"], ascending=[True, False])
 
@@ -90,7 +105,7 @@ class Profile:
 
         The index is named for the length of a period: day, week, month or year.
         """
-        pages, tree = self.behind(category), self.tree
+        pages, tree = self._within(category), self.tree
         if self.span is None or pages.empty:
             return pd.DataFrame()
         children, depth = tree["category"][tree["parent"] == category].tolist(), len(lineage(category))
@@ -106,6 +121,9 @@ class Profile:
         table = table.reindex(pd.period_range(*self.span, freq=step), fill_value=0)
         return table[names[names.isin(table.columns)]].to_timestamp().rename_axis(STEPS[step])
 
+    def _within(self, category: str) -> pd.DataFrame:
+        return self.pages[within(self.pages["category"], [category])]
+
     @cached_property
     def _worth(self) -> np.ndarray:
         """What one visit to each page adds."""
@@ -115,7 +133,7 @@ class Profile:
 
     @property
     def _weights(self) -> pd.Series:
-        return self.behind(ROOT).groupby("category")["weight"].sum()
+        return self._within(ROOT).groupby("category")["weight"].sum()
 
 
 def _shown(browsing: Browsing, lens: Lens) -> Browsing:
@@ -125,14 +143,14 @@ def _shown(browsing: Browsing, lens: Lens) -> Browsing:
 
 
 def _last_days(browsing: Browsing, lens: Lens) -> Lens:
-    """Without a dated visit any day will do, as nothing lies in it."""
+    """The lens narrowed to the short term that ends with the newest visit. Without a dated visit it is empty."""
     newest = pd.Series(browsing.time).max()
     last = date.max if pd.isna(newest) else newest.date()
     return replace(lens, since=max(last - timedelta(SHORT_TERM_DAYS - 1), lens.since or date.min), until=last)
 
 
 def _dated(browsing: Browsing, lens: Lens) -> Browsing:
-    """A visit of unknown time lies in no period."""
+    """The visits within the lens's dates. A visit of unknown time lies in no period."""
     if lens.since:
         browsing = browsing.where(browsing.time >= np.datetime64(lens.since))
     if lens.until:

@@ -1,73 +1,74 @@
-"""Telling which pages touch on health, religion, sexuality or politics. In doubt, a page is sensitive."""
+"""Judging pages and texts for privacy.
+
+*Sensitive* is what is recognised as touching health, religion, sexuality or politics: it is hidden everywhere.
+*Harmless* is what is positively known not to: only that is named beside one person. Much is neither.
+"""
 
 import pandas as pd
 
 from clickscape.pipeline.engine.arrays import on_distinct
+from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
+from clickscape.pipeline.interests.profiles.branches import PLAIN_WORDS, WORD, is_harmless, is_sensitive
+from clickscape.pipeline.interests.profiles.vocabulary import look_up, sensitive_hosts
+from clickscape.pipeline.interests.profiles.words import split_urls
 
-# Beginnings of words that give a topic away wherever they stand: in a path, a title or an address.
-PLAIN_WORDS = (
-    "health|medic(?:al|in|at)|pharmac|disease|disorder|symptom|diagnos[ie]s|cancer|diabet|hiv$|pregnan|abortion"
-    "|psychiatr|psychotherap|disabilit|addiction|hospitals?$|clinic|dentist|nutrition"
-    "|religio|spiritual|church|mosque|synagog|christian|catholic|islam|muslim|judaism|jewish|buddhis|hindu|sikh"
-    "|atheis|bible|biblical|quran|torah|prayer|theolog"
-    "|sex$|sexual|gay$|lesbian|bisexual|lgbt|transgender|queer|porn|erotic"
-    "|politic|elections?$|republican|democrats?$"
-)
-# In a title these would mostly mislead, but as the name of a category they are sure.
-CATEGORY_WORDS = (
-    "disabled|drugs|nursing|support_groups|surgery|therap|veterans_affairs|pagan|occult|gospel|faith|dating|nudism"
-    "|relationships|activism|issues|government|conservatism|conservative|liberal|socialis|anarchis"
-)
-# The World branch names its categories in its own languages.
-LANGUAGES = {
-    "Deutsch": "gesundheit|medizin|behinder|glaube|kirche|schwul|lesb|politik|partei|staat$",
-    "Français": "santé|médec|médica|handicap|église|homosex|politiq|gouvernement",
-    "Español": "salud|médic|discapac|iglesia|sexo|gays|polític|gobierno",
-    "Català": "salut|discapac|església|gais|polític|govern",
-    "Italiano": "salute|sanità|disabil|chies[ae]|sessual|omosess|governo",
-    "Português": "saúde|religi|igreja|sexo|polític|governo",
-    "Nederlands": "gezondheid|geneeskund|religie|kerk|seks|homo|politiek|overheid",
-    "Dansk": "sundhed|kirke|seks|homoseks|politik",
-    "Svenska": "hälsa|kyrk|homosex|politik",
-    "Polski": "zdrowie|medyc|religi|kości[oó]ł|seks|polity",
-}
-# A word's `$` stands for its end. \b would not do, as it takes `_` for a letter.
-WORD = "(?i)(?:^|[^a-z])(?:{})"
 IN_TEXT = WORD.format(PLAIN_WORDS.replace("$", "(?:[^a-z]|$)"))
-IN_PATH = WORD.format(f"{PLAIN_WORDS}|{CATEGORY_WORDS}".replace("$", "(?:[^a-z]|$)"))
-# A page that got no further than Society may belong to any of the four.
-BRANCHES = r"^Top/Adult(?:/|$)|/Society(?:_and_Culture)?$"
-
-
-def is_sensitive(categories: pd.Series) -> pd.Series:
-    """For each full path. A language of the World branch whose words are not listed here is sensitive as a whole."""
-    return on_distinct(categories, _is_sensitive).astype(bool)
+# These tell where a page is, and not what it is about.
+PLATFORM_TERMS = (
+    r"\b(?:youtube|watch|videos?|wikipedia|wiki|reddit|comments|google|search|amazon|ebay|facebook|instagram|twitter"
+    r"|tiktok|pinterest|quora|medium|blogs?|forums?|community|groups?|online|articles?|guides?)\b"
+)
+# What follows such a folder is somebody's name, even if it is made of plain words.
+PERSON_PATH = r"(?i)/(?:~|(?:u|users?|members?|people|authors?|customers?|in)/[a-z]+[-_.+][a-z])"
 
 
 def sensitive_texts(texts: pd.Series) -> pd.Series:
-    """Whether each text, such as a caption or an attribute's value, has a word for a sensitive topic."""
-    return texts.str.contains(IN_TEXT)
+    """Whether each text, such as a caption, an event's name or a URL, is recognised as touching a sensitive topic."""
+    return on_distinct(texts.fillna(""), lambda few: look_up(few.to_frame("text"))["sensitive"])
 
 
 def harmless_texts(texts: pd.Series) -> pd.Series:
-    """Whether each text is positively known to be harmless."""
-    return ~sensitive_texts(texts)
-
-
-def harmless_pages(pages: pd.DataFrame) -> pd.Series:
-    """Whether each of some classified pages is positively known to be harmless."""
-    return ~sensitive_pages(pages) & (pages["category"] != "")
+    """Whether each text has only plain words, numbers and punctuation. An empty text is harmless."""
+    return on_distinct(texts.fillna(""), lambda few: look_up(few.to_frame("text"))["text"])
 
 
 def sensitive_pages(pages: pd.DataFrame) -> pd.Series:
-    """By category, and by plain words as well, as the classifier can miss a page or file it elsewhere."""
-    words = pages["url"] + " " + pages["title"] + " " + pages["terms"]
-    return is_sensitive(pages["category"]) | words.str.contains(IN_TEXT)
+    """Whether each classified page (url, title, category, score, terms) is sensitive, by its words or its category.
+
+    A category that rests on one word, or on two plain ones, is not enough unless the page has an ambiguous word.
+    """
+    return evidence(pages)["sensitive"]
 
 
-def _is_sensitive(paths: pd.Series) -> pd.Series:
-    foreign = paths.str.contains("^Top/(?:World|Kids_and_Teens/International)/")
-    for language, words in LANGUAGES.items():
-        named = paths.str.contains(WORD.format(words.replace("$", "(?:/|$)")))
-        foreign &= named | ~paths.str.contains(f"/{language}/", regex=False)
-    return foreign | paths.str.contains(f"{IN_PATH}|{BRANCHES}")
+def harmless_pages(pages: pd.DataFrame) -> pd.Series:
+    """Whether each classified page has only plain words, and is confidently placed in a harmless category.
+
+    A log's pages can be harmless on other grounds too, which their column `harmless` takes in: see `judged_site`.
+    """
+    return evidence(pages)["harmless"]
+
+
+def judged(pages: pd.DataFrame) -> pd.DataFrame:
+    """One person's classified pages with the columns `sensitive` and `harmless`. Any sensitive category hides."""
+    found = evidence(pages)
+    return pages.assign(sensitive=found["sensitive"] | is_sensitive(pages["category"]), harmless=found["harmless"])
+
+
+def evidence(pages: pd.DataFrame) -> pd.DataFrame:
+    """For each classified page, the bools `sensitive`, `harmless`, and `plain`: nothing in its words is in doubt."""
+    category, title, terms = pages["category"], pages["title"], pages["terms"]
+    hosts, paths = split_urls(pages["url"])
+    words = look_up(pd.DataFrame({"title": title, "path": paths, "host": hosts, "terms": terms}))
+    corrected = pages.get("corrected", False)
+    listed = terms.str.contains(".", regex=False)  # the classifier gives a listed site's host as its term
+    settled = (pages["score"] == 1) & (terms == "") | listed | corrected
+    count = terms.str.count(",") + 1
+    founded = settled | words["ambiguous"] | (count >= 3) | (count == 2) & ~words["terms"]
+    sensitive = words["sensitive"] | sensitive_hosts(hosts) | is_sensitive(category) & founded
+    confident = settled | (count - terms.str.count(PLATFORM_TERMS) >= 2)
+    plain = words["title"] & words["path"] & ~words["ambiguous"] & ~sensitive & ~is_sensitive(category)
+    plain[plain] = ~paths[plain].str.contains(PERSON_PATH)
+    # An unknown host may be anything, so its page needs a title to speak for it.
+    described = listed | words["terms"] & (words["host"] | (title != ""))
+    placed = is_harmless(category) & confident & described | (category != UNCLASSIFIED) & corrected
+    return pd.DataFrame({"sensitive": sensitive, "harmless": plain & placed, "plain": plain})

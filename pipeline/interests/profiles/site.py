@@ -9,11 +9,11 @@ from clickscape.pipeline.behaviour.lexicon.places import TITLE_BREAK
 from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.ingest.pages import templates
 from clickscape.pipeline.interests.profiles.browsing import Pages, distinct_pages
+from clickscape.pipeline.interests.profiles.words import split_urls
 
 SHARED = 0.1  # a host or a part of a title on more of the pages than this is the site's own
 WRAPPER = 0.5  # a folder has to hold more, as a site's main topic may well name one
 FEWEST = 3  # any two pages can have something in common
-HOST = r"^((?:[a-z]+://)?[^/]*)"
 FOLDER = r"^(/[^/]+)/"
 # These are a site's busiest pages, and would make its visitors keen on Home Improvement and Accounting.
 MACHINERY_PATHS = (
@@ -34,14 +34,29 @@ def pages_of_site(urls: pd.Series, titles: pd.Series) -> Pages:
 
 def topical(pages: pd.DataFrame) -> pd.DataFrame:
     """What the classifier is to read of each url and title. A log of many sites keeps their hosts."""
-    hosts = _hosts(pages["url"])
-    paths = pages["url"].mask(hosts.isin(_own_hosts(hosts)), pages["url"].str.replace(HOST, "", regex=True))
-    machinery = paths.str.fullmatch(MACHINERY_PATHS) | pages["title"].str.contains(MACHINERY_TITLES)
-    return pages.assign(url=_unwrapped(paths)).mask(machinery, "", axis=0)
+    paths = pages["url"].mask(on_own_site(pages["url"]), split_urls(pages["url"])[1])
+    return pages.assign(url=_unwrapped(paths)).mask(is_machinery(paths, pages["title"]), "", axis=0)
+
+
+def on_own_site(urls: pd.Series) -> pd.Series:
+    """Whether each of a log's distinct URLs is on the site that the log was recorded on."""
+    hosts = _hosts(urls)
+    return hosts.isin(_own_hosts(hosts))
+
+
+def is_machinery(paths: pd.Series, titles: pd.Series) -> pd.Series:
+    """Whether each page is one that any site has, such as its home page, cart or login."""
+    return paths.str.fullmatch(MACHINERY_PATHS) | titles.str.contains(MACHINERY_TITLES)
+
+
+def folders(urls: pd.Series) -> pd.Series:
+    """`https://x.com/Wear/tee?size=m` is in `x.com/wear`, and `https://x.com` in `x.com`."""
+    found = [url.partition("?")[0].split("://", 1)[-1].rstrip("/").rsplit("/", 1)[0].lower() for url in urls.tolist()]
+    return pd.Series(found, urls.index, dtype="str")
 
 
 def _hosts(urls: pd.Series) -> pd.Series:
-    return urls.str.extract(HOST, expand=False).fillna("").str.lower().str.replace(r"^.*://", "", regex=True)
+    return split_urls(urls)[0].str.lower()
 
 
 def _own_hosts(hosts: pd.Series) -> set[str]:
@@ -59,7 +74,7 @@ def _unwrapped(urls: pd.Series) -> pd.Series:
 
 
 def _own_parts(titles: pd.Series) -> pd.Series:
-    """The commonest part is taken for the site's name. Others that many share are sections, and so topics."""
+    """Titles without the site's name, which is taken to be their commonest part."""
     parts = [re.split(TITLE_BREAK, title) for title in titles]
     commonest = Counter(part for title in parts for part in dict.fromkeys(title)).most_common(1)
     name = [part for part, count in commonest if count >= max(FEWEST, SHARED * len(titles))]

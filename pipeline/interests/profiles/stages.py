@@ -1,6 +1,6 @@
 """Classifying the pages of a log and of histories, as stages."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,11 @@ from clickscape.pipeline.interests.profiles.browsing import (
     Correction,
     Pages,
     browsing_of_history,
-    classified,
+    categorised,
     distinct_pages,
 )
-from clickscape.pipeline.interests.profiles.context import in_context
 from clickscape.pipeline.interests.profiles.site import pages_of_site, topical
+from clickscape.pipeline.interests.profiles.site_privacy import judged_site
 from clickscape.pipeline.interests.profiles.store import KeptHistory
 
 
@@ -43,14 +43,15 @@ chosen_histories: Input[tuple[KeptHistory, ...]] = Input("histories", ())
 
 @stage(taxonomy, step="Classifying the site’s pages")
 def site_pages(run: LogRun) -> SitePages:
+    """The distinct pages of the whole log, classified and judged."""
     found = run.each_batch(_viewed_pages)
     every = pd.concat([pages.table for pages in found], ignore_index=True)
     table, row = distinct_pages(every["url"], every["title"])
     rows = np.split(row, np.cumsum([len(pages.table) for pages in found]))
     page_of = tuple(np.append(own, np.int32(-1))[pages.row] for pages, own in zip(found, rows, strict=False))
     ontology, corrections = _taxonomy(run).ontology, _taxonomy(run).corrections
-    table = classified(table, topical(table), ontology, corrections, run.progress)
-    return SitePages(in_context(table, {each.category for each in corrections}), page_of)
+    table = categorised(table, topical(table), ontology, corrections, run.progress)
+    return SitePages(judged_site(table, {each.category for each in corrections}), page_of)
 
 
 @stage(taxonomy, chosen_histories, step="Classifying the history’s pages")
@@ -60,7 +61,8 @@ def histories(run: LogRun) -> tuple[Browsing, ...]:
     for kept in run[chosen_histories]:
         visits = kept.store.visits(kept.id)
         kept.store.note_cached(kept.id, run.key(histories))
-        found.append(browsing_of_history(visits, by.ontology, by.corrections, run.progress))
+        browsing = browsing_of_history(visits, by.ontology, by.corrections, run.progress)
+        found.append(replace(browsing, harmless_only=False))  # the page calls `Profile.listed`, to count the others
     return tuple(found)
 
 
@@ -71,7 +73,7 @@ def _taxonomy(run: LogRun) -> Taxonomy:
 
 
 def _viewed_pages(batch: EventLog) -> Pages:
-    """For each row of the catalog. In a log that records no page view, every event counts as a view of its page."""
+    """The page that each row of the catalog views, or -1. In a log without page views, every event counts as one."""
     catalog = batch.catalog
     addressed = (catalog["url"] != "").to_numpy()
     views = addressed & (catalog["type"] == "url").to_numpy()

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -7,11 +8,12 @@ import pytest
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.ontology.about import About
+from clickscape.pipeline.interests.profiles.branches import is_sensitive
 from clickscape.pipeline.interests.profiles.browsing import Browsing, distinct_pages
 from clickscape.pipeline.interests.profiles.export import to_json
 from clickscape.pipeline.interests.profiles.lens import Lens, day
 from clickscape.pipeline.interests.profiles.profile import Profile
-from clickscape.pipeline.interests.profiles.sensitive import is_sensitive, sensitive_pages
+from clickscape.pipeline.interests.profiles.sensitive import judged
 from clickscape.pipeline.interests.profiles.site import pages_of_site, topical
 
 MATH, MUSIC, HEALTH = "Top/Science/Math", "Top/Arts/Music", "Top/Shopping/Health"
@@ -31,7 +33,7 @@ PRIVATE = [(3, "2025-06-01"), (4, "2024-01-01")]
 
 def browsing_of(visits):
     page, time = zip(*visits, strict=True)
-    return Browsing(PAGES.assign(sensitive=sensitive_pages(PAGES)), np.array(page), np.array(time, "datetime64[us]"))
+    return Browsing(judged(PAGES), np.array(page), np.array(time, "datetime64[us]"))
 
 
 def leaves(visits=VISITS, **lens):
@@ -85,6 +87,22 @@ def test_a_profile_with_hidden_visits_cannot_be_told_from_one_without_them(perio
 
     assert told(VISITS + PRIVATE, pruned=("Top/Health",)) == told(VISITS)
     assert HEALTH in told(VISITS + PRIVATE, sensitive=True)[0]
+
+
+def test_only_harmless_pages_are_listed_and_the_others_are_counted():
+    browsing = browsing_of(VISITS + PRIVATE)
+    browsing = replace(browsing, pages=browsing.pages.assign(harmless=PAGES["url"] == "/m"))
+    hiding, showing = Profile.of(browsing, Lens()), Profile.of(browsing, Lens(sensitive=True))
+    named, others = hiding.listed(hiding.pages)
+    assert (named["url"].tolist(), others) == (["/m"], 2)
+    named, others = showing.listed(showing.pages)
+    assert (len(named), others) == (5, 0)
+
+    strict = Profile.of(replace(browsing, harmless_only=True), Lens())
+    assert strict.behind("Top")["url"].tolist() == strict.least_sure()["url"].tolist() == ["/m"]
+    assert strict.summary == hiding.summary
+    assert strict.tree.equals(hiding.tree)
+    assert strict.over_time().equals(hiding.over_time())
 
 
 def test_sensitive_topics_are_found_wherever_they_stand():
