@@ -32,9 +32,7 @@ class Reader:
 
     def browsing(self, profile: str, corrections: Sequence[Correction]) -> Browsing:
         with self._lock, self._database.reading() as database:
-            known = self._snapshots.get(profile) or Snapshot(
-                -1, _judged_again(page_table([])), np.empty(0, VISIT)
-            )
+            known = self._snapshots.get(profile) or Snapshot(-1, _judged_again(page_table([])), np.empty(0, VISIT))
             self._snapshots[profile] = _, pages, visits = _caught_up(database, profile, known)
         time = (visits["time"] * 1e6).round().astype("datetime64[us]")
         return Browsing(

@@ -60,7 +60,7 @@ def _is_harmless(paths: pd.Series) -> pd.Series:
 
 def _is_sensitive(paths: pd.Series) -> pd.Series:
     foreign = paths.str.contains("^Top/(?:World|Kids_and_Teens/International)/")
-    for language, words in LANGUAGES.items():
+    for language, words in LANGUAGES.items() if foreign.any() else ():
         named = paths.str.contains(WORD.format(words.replace("$", "(?:/|$)")))
         foreign &= named | ~paths.str.contains(f"/{language}/", regex=False)
     return foreign | paths.str.contains(f"{IN_PATH}|{BRANCHES}")

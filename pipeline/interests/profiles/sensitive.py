@@ -35,7 +35,7 @@ def harmless_texts(texts: pd.Series) -> pd.Series:
 def sensitive_pages(pages: pd.DataFrame) -> pd.Series:
     """Whether each classified page (url, title, category, score, terms) is sensitive, by its words or its category.
 
-    A category that rests on one word, or on two plain ones, is not enough unless the page has an ambiguous word.
+    A category that rests on one or two plain words is not enough, unless the page has an ambiguous word too.
     """
     return evidence(pages)["sensitive"]
 
@@ -59,14 +59,15 @@ def evidence(pages: pd.DataFrame) -> pd.DataFrame:
     category, title, terms = pages["category"], pages["title"], pages["terms"]
     hosts, paths = split_urls(pages["url"])
     words = look_up(pd.DataFrame({"title": title, "path": paths, "host": hosts, "terms": terms}))
+    filed = is_sensitive(category)
     corrected = pages.get("corrected", False)
     listed = terms.str.contains(".", regex=False)  # the classifier gives a listed site's host as its term
     settled = (pages["score"] == 1) & (terms == "") | listed | corrected
     count = terms.str.count(",") + 1
-    founded = settled | words["ambiguous"] | (count >= 3) | (count == 2) & ~words["terms"]
-    sensitive = words["sensitive"] | sensitive_hosts(hosts) | is_sensitive(category) & founded
+    founded = settled | words["ambiguous"] | (count >= 3) | ~words["terms"]
+    sensitive = words["sensitive"] | sensitive_hosts(hosts) | filed & founded
     confident = settled | (count - terms.str.count(PLATFORM_TERMS) >= 2)
-    plain = words["title"] & words["path"] & ~words["ambiguous"] & ~sensitive & ~is_sensitive(category)
+    plain = words["title"] & words["path"] & ~words["ambiguous"] & ~sensitive & ~filed
     plain[plain] = ~paths[plain].str.contains(PERSON_PATH)
     # An unknown host may be anything, so its page needs a title to speak for it.
     described = listed | words["terms"] & (words["host"] | (title != ""))

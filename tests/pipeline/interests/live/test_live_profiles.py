@@ -17,6 +17,7 @@ from clickscape.pipeline.interests.live.classifying import Classifying, classify
 from clickscape.pipeline.interests.live.consent import NotApproved
 from clickscape.pipeline.interests.live.credentials import LIFETIMES, Kind, Refused
 from clickscape.pipeline.interests.live.database import Missing, Unavailable
+from clickscape.pipeline.interests.live.reading import corrected
 from clickscape.pipeline.interests.live.visits import Visit, web_address
 from clickscape.pipeline.interests.profiles.browsing import Correction
 from clickscape.pipeline.interests.profiles.export import to_json
@@ -161,6 +162,16 @@ def test_a_slow_fetch_holds_up_no_other_visit(live, me):
         eventually(lambda: live.visits.counts(me) == (3, 0))
     assert live.visit(me, "quick").category.startswith("Top/Sports")
     assert sorted(asked) == ["https://pages.example/quick", "https://pages.example/slow"]
+
+
+def test_a_page_is_judged_on_reading_and_again_when_it_is_corrected(live, me):
+    browse(live, me, STARS, "Zorblax soccer league goals")
+    Classifying(live).step()
+    found = live.profile(me)
+    named, others = found.listed(found.pages)
+    assert (named["title"].tolist(), others) == ([STARS], 1)
+    pages = corrected(found.browsing.pages, [Correction(url_of(STARS), STARS, "Top/Health")])
+    assert pages.set_index("title").loc[STARS, ["sensitive", "harmless"]].tolist() == [True, False]
 
 
 def test_reading_bit_by_bit_gives_the_same_profile_as_reading_at_once(workspace, live, me):
