@@ -14,9 +14,9 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.bench import Bench
-from clickscape.pipeline.interests.classifier import ENCODER
 from clickscape.pipeline.interests.classifier.classify import Classifier
 from clickscape.pipeline.interests.classifier.index import build_index
+from clickscape.pipeline.settings import ENCODER
 from clickscape.pipeline.workspace.folder import Workspace
 
 VARIANTS: dict[str, tuple[str, str | None]] = {"Recommended": ("recommended", None), "kNN": ("knn", None)}

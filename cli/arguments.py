@@ -7,9 +7,19 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from clickscape.pipeline.interests.classifier import ENCODER, METHODS
-from clickscape.pipeline.interests.profiles.lens import PERIODS, SHORT_TERM_DAYS, WEIGHTINGS
-from clickscape.pipeline.settings import ALGORITHMS, LABEL_METHODS, OUTLIER_SCORES, PROJECTIONS, SCHEMES, Settings
+from clickscape.pipeline.settings import (
+    ALGORITHMS,
+    CLASSIFIERS,
+    ENCODER,
+    LABEL_METHODS,
+    OUTLIER_SCORES,
+    PERIODS,
+    PROJECTIONS,
+    SCHEMES,
+    SHORT_TERM_DAYS,
+    WEIGHTINGS,
+    Settings,
+)
 
 CURLIE_URL = "https://curlie.org/directory-dl"
 
@@ -118,7 +128,7 @@ def _add_classify(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("pages", type=Path, metavar="PAGES.jsonl", help="one JSON object a line, with url and title, text or html")
     add("--out", type=Path, required=True, metavar="OUT.csv", help="the file to write")
-    add("--method", choices=METHODS, default="recommended", help="knn is the paper's (default: %(default)s)")
+    add("--method", choices=CLASSIFIERS, default="recommended", help="knn is the paper's (default: %(default)s)")
     add("--encoder", nargs="?", const=ENCODER, metavar="NAME_OR_FOLDER", help="add an ONNX model (alone: %(const)s)")
     _add_workspace(parser)
 

@@ -1,4 +1,4 @@
-"""The options of an analysis. Light to import, so that the command line starts at once."""
+"""The options of an analysis, and of an interest profile. Light to import, so that the command line starts at once."""
 
 import re
 from dataclasses import dataclass, fields, replace
@@ -33,6 +33,11 @@ CHOICES = {
     "projection": PROJECTIONS,
     "outlier_score": OUTLIER_SCORES,
 }
+WEIGHTINGS = {"vote": "Vote", "count": "Page count"}
+PERIODS = {"long": "Long-term", "short": "Short-term"}
+SHORT_TERM_DAYS = 7  # a whole week, so that working days and the weekend both count
+CLASSIFIERS = ("recommended", "knn")
+ENCODER = "Xenova/all-MiniLM-L6-v2"  # all-MiniLM-L6-v2 as ONNX
 
 SWEPT_K = 20  # the paper compares k = 2 to 20
 MAX_K = 100
@@ -72,11 +77,8 @@ class Settings:
                 raise InputError(f"{name} must be at least 1, not {getattr(self, name)}.")
         if self.k and self.k > MAX_K:
             raise InputError(f"k can be at most {MAX_K}, not {self.k}.")
-        for day in filter(None, (self.since, self.until)):
-            try:
-                date.fromisoformat(day)
-            except ValueError:
-                raise InputError(f"“{day}” is not a date. Write it as 2024-03-14.") from None
+        for text in (self.since, self.until):
+            day(text)
         for pattern in (self.include, self.exclude):
             try:
                 re.compile(pattern)
@@ -94,3 +96,29 @@ class Settings:
     @property
     def largest_k(self) -> int:
         return max(SWEPT_K, self.k or 0)
+
+
+@dataclass(frozen=True)
+class Lens:
+    """Which visits an interest profile counts, and how it weighs them."""
+
+    weighting: str = "vote"
+    period: str = "long"  # short: the last days before the newest visit, within the dates if any are given
+    since: date | None = None  # both days are included, in UTC
+    until: date | None = None
+    sensitive: bool = False  # whether health, religion, sexuality and politics are shown
+    pruned: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name, choices in (("weighting", WEIGHTINGS), ("period", PERIODS)):
+            if getattr(self, name) not in choices:
+                raise InputError(f"There is no {name} “{getattr(self, name)}”. Choose from {', '.join(choices)}.")
+        if self.since and self.until and self.since > self.until:
+            raise InputError(f"The period ends on {self.until}, before it begins on {self.since}.")
+
+
+def day(text: date | str | None) -> date | None:
+    try:
+        return date.fromisoformat(str(text)) if text else None
+    except ValueError:
+        raise InputError(f"“{text}” is not a date. Write it as 2024-03-14.") from None

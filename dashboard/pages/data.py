@@ -25,6 +25,9 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
 
 MOST_ROWS = 3000
+OUTDATED = (
+    "An older Clickscape read this dataset. Drop its files here and choose “Read again” to have them read better."
+)
 TYPES = {"url": "Page views", "click": "Clicks", "text": "Typing", "error": "Errors", "custom": "Other events"}
 EVENT_COLUMNS = [
     {"field": "text", "headerName": "Event", "flex": 3},
@@ -60,6 +63,7 @@ def layout(view: View) -> html.Div:
     return html.Div(
         [
             _heading(view),
+            html.P(OUTDATED, className="banner") if view.dataset.outdated else None,
             _drop(),
             html.Div([html.Div(id="data-lengths", className="cell"), _filters(view)], className="grid wide-narrow"),
             html.Div(

@@ -15,9 +15,9 @@ from clickscape.dashboard.components.panel import heading, panel
 from clickscape.dashboard.components.states import failure, leave_for, loading
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
+from clickscape.pipeline.analysis import Choices
+from clickscape.pipeline.analysis.sources import preview
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.ingest.choices import Choices
-from clickscape.pipeline.ingest.preview import preview
 from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.jobs import Job

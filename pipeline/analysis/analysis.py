@@ -41,9 +41,8 @@ from clickscape.pipeline.behaviour.inputs import known_labels
 from clickscape.pipeline.engine.arrays import Vectors
 from clickscape.pipeline.export import to_csv, write_output
 from clickscape.pipeline.interests.ontology.about import About
-from clickscape.pipeline.interests.profiles.lens import Lens
 from clickscape.pipeline.interests.profiles.stages import chosen_histories, taxonomy
-from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.settings import Lens, Settings
 from clickscape.pipeline.workspace.folder import Workspace, dataset_id
 
 FILES = ("visitors.csv", "clusters.csv", "summary.json")

@@ -12,10 +12,10 @@ from clickscape.pipeline.interests.histories.read import read_history
 from clickscape.pipeline.interests.ontology.about import About
 from clickscape.pipeline.interests.ontology.entries import Selection
 from clickscape.pipeline.interests.profiles.browsing import browsing_of_history, taught_by
-from clickscape.pipeline.interests.profiles.lens import Lens, day
 from clickscape.pipeline.interests.profiles.picker import search_categories
 from clickscape.pipeline.interests.profiles.profile import Profile
 from clickscape.pipeline.progress import Report, silent
+from clickscape.pipeline.settings import Lens, day
 from clickscape.pipeline.workspace.folder import Workspace, opened
 
 __all__ = ["About", "add_history", "classify", "classify_file", "import_ontology", "profile", "search_categories"]

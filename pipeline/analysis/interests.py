@@ -16,15 +16,15 @@ from clickscape.pipeline.analysis.redaction.vocabulary import hidden_site_pages
 from clickscape.pipeline.behaviour.stages import event_filter, sample, sampled
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
+from clickscape.pipeline.interests.profiles.branches import is_sensitive
 from clickscape.pipeline.interests.profiles.browsing import Browsing, Correction
 from clickscape.pipeline.interests.profiles.export import to_json
-from clickscape.pipeline.interests.profiles.lens import Lens
 from clickscape.pipeline.interests.profiles.profile import Profile
-from clickscape.pipeline.interests.profiles.sensitive import is_sensitive
 from clickscape.pipeline.interests.profiles.stages import chosen_histories, histories, site_pages
 from clickscape.pipeline.interests.profiles.tree import ROOT, lineage, name_of, parent_of, trail_of, within
 from clickscape.pipeline.privacy.aliases import aliases_of
 from clickscape.pipeline.privacy.redactor import HIDDEN
+from clickscape.pipeline.settings import Lens
 from clickscape.pipeline.workspace.folder import dataset_id
 
 __all__ = [

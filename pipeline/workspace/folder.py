@@ -117,10 +117,11 @@ class Workspace:
             pool = ThreadPoolExecutor(1)
             read = pool.submit(read).result  # new files are read while they are hashed
             pool.shutdown(wait=False)
-        identifier = fingerprint(files, choices, self.cache)
-        if not early and identifier in self.datasets and self.datasets[identifier].version == identifier:
-            return self.run(identifier, settings)
-        return self._run(identifier, identifier, read, settings)
+        named = fingerprint(files, choices, self.cache)
+        kept = self.datasets.made_from(named)
+        if kept and not early and kept.imports == (named,) and not kept.is_renewed_by(named):
+            return self.run(kept.id, settings)
+        return self._run(kept.id if kept else named, named, read, settings)
 
     def taxonomy(self) -> Taxonomy:
         """The ontology and the corrections as they are now."""

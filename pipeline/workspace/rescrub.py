@@ -22,7 +22,7 @@ from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.interests.live.database import Database
 from clickscape.pipeline.interests.live.rescrub import rescrub_live
 from clickscape.pipeline.interests.profiles.edits import Moves, scrub_corrections
-from clickscape.pipeline.interests.profiles.stages import _viewed_pages
+from clickscape.pipeline.interests.profiles.stages import viewed_pages
 from clickscape.pipeline.interests.profiles.store import ProfileStore
 from clickscape.pipeline.privacy.scrubber import SCRUBBER_VERSION, scrub_events, scrub_text
 from clickscape.pipeline.workspace.datasets import Dataset, Datasets
@@ -134,7 +134,7 @@ def _event_texts(whole: Lexicon, batch: EventLog) -> np.ndarray:
 
 
 def _page_urls(batch: EventLog) -> np.ndarray:
-    pages = _viewed_pages(batch)
+    pages = viewed_pages(batch)
     return np.append(pages.table["url"].to_numpy(), "")[pages.row]
 
 

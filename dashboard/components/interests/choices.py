@@ -12,7 +12,7 @@ from clickscape.dashboard.view import View
 from clickscape.pipeline.analysis import Analysis
 from clickscape.pipeline.analysis.interests import EVERYONE, HISTORY, LIVE, Subject, live_ids
 from clickscape.pipeline.interests.live import Person
-from clickscape.pipeline.interests.profiles.lens import PERIODS, WEIGHTINGS, Lens, day
+from clickscape.pipeline.settings import PERIODS, WEIGHTINGS, Lens, day
 
 NOBODY, DATES, SHOWN = "nobody", "dates", "shown"
 

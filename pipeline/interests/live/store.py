@@ -16,9 +16,9 @@ from clickscape.pipeline.interests.live.reading import PAGE_COLUMNS, Reader, cor
 from clickscape.pipeline.interests.live.sharing import ranked, shared_part
 from clickscape.pipeline.interests.live.visits import Visits
 from clickscape.pipeline.interests.ontology.store import Ontology
-from clickscape.pipeline.interests.profiles.lens import Lens
 from clickscape.pipeline.interests.profiles.profile import Profile
 from clickscape.pipeline.interests.profiles.store import ProfileStore
+from clickscape.pipeline.settings import Lens
 from clickscape.pipeline.wording import counted
 
 

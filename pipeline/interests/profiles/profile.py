@@ -11,8 +11,8 @@ from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.profiles.branches import is_sensitive
 from clickscape.pipeline.interests.profiles.browsing import Browsing
-from clickscape.pipeline.interests.profiles.lens import SHORT_TERM_DAYS, Lens
 from clickscape.pipeline.interests.profiles.tree import ROOT, build_tree, lineage, within
+from clickscape.pipeline.settings import SHORT_TERM_DAYS, Lens
 from clickscape.pipeline.wording import counted, percent
 
 MOST_STEPS = 70  # more bars than this are too thin to read

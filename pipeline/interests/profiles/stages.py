@@ -44,7 +44,7 @@ chosen_histories: Input[tuple[KeptHistory, ...]] = Input("histories", ())
 @stage(taxonomy, step="Classifying the site’s pages")
 def site_pages(run: LogRun) -> SitePages:
     """The distinct pages of the whole log, classified and judged."""
-    found = run.each_batch(_viewed_pages)
+    found = run.each_batch(viewed_pages)
     every = pd.concat([pages.table for pages in found], ignore_index=True)
     table, row = distinct_pages(every["url"], every["title"])
     rows = np.split(row, np.cumsum([len(pages.table) for pages in found]))
@@ -72,7 +72,7 @@ def _taxonomy(run: LogRun) -> Taxonomy:
     return found
 
 
-def _viewed_pages(batch: EventLog) -> Pages:
+def viewed_pages(batch: EventLog) -> Pages:
     """The page that each row of the catalog views, or -1. In a log without page views, every event counts as one."""
     catalog = batch.catalog
     addressed = (catalog["url"] != "").to_numpy()

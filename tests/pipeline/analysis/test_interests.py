@@ -10,8 +10,8 @@ from clickscape.pipeline.analysis import Need
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.histories.read import read_history
 from clickscape.pipeline.interests.profiles.browsing import Correction
-from clickscape.pipeline.interests.profiles.lens import Lens
 from clickscape.pipeline.interests.profiles.stages import site_pages, taxonomy
+from clickscape.pipeline.settings import Lens
 from clickscape.pipeline.workspace.folder import Workspace
 from tests.pipeline.logs import visits
 from tests.pipeline.runs import opener, run_of

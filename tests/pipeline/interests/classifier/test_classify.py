@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.interests.classifier import METHODS
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED, Classifier
 from clickscape.pipeline.interests.classifier.index import build_index
+from clickscape.pipeline.settings import CLASSIFIERS
 
 MATH, SKY, SOCCER, COOKING = "Top/Science/Math", "Top/Science/Astronomy", "Top/Sports/Soccer", "Top/Home/Cooking"
 
@@ -41,7 +41,7 @@ def test_knn_sums_its_neighbours_cosines(tmp_path):
     assert (found["category"], found["score"]) == ("Top/B", pytest.approx(2 * cosine / 20))
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", CLASSIFIERS)
 def test_rows_keep_their_order_and_do_not_affect_each_other(folder, method):
     classifier = Classifier(folder, method)
     pages = pd.DataFrame({"title": ["Planets", None, "A theorem", "One planet"]}, index=[7, 7, 3, 1])
@@ -123,7 +123,7 @@ def test_a_page_about_nothing_is_unclassified(classify, page):
     assert classify(**page).tolist() == [UNCLASSIFIED, 0, ""]
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", CLASSIFIERS)
 def test_a_correction_settles_its_url_and_draws_similar_pages(folder, method):
     taught = pd.DataFrame({"url": ["http://z.test/1"], "title": ["Zorblax penalty digest"], "category": [COOKING]})
     urls, titles = ["https://www.z.test/1/", "", ""], ["Sign in", "Zorblax penalty news", "Offside penalty"]

@@ -11,10 +11,10 @@ from clickscape.pipeline.interests.ontology.about import About
 from clickscape.pipeline.interests.profiles.branches import is_sensitive
 from clickscape.pipeline.interests.profiles.browsing import Browsing, distinct_pages
 from clickscape.pipeline.interests.profiles.export import to_json
-from clickscape.pipeline.interests.profiles.lens import Lens, day
 from clickscape.pipeline.interests.profiles.profile import Profile
 from clickscape.pipeline.interests.profiles.sensitive import judged
 from clickscape.pipeline.interests.profiles.site import pages_of_site, topical
+from clickscape.pipeline.settings import Lens, day
 
 MATH, MUSIC, HEALTH = "Top/Science/Math", "Top/Arts/Music", "Top/Shopping/Health"
 PAGES = pd.DataFrame(
