@@ -45,7 +45,7 @@ def run(options: argparse.Namespace) -> None:
         from clickscape.cli.web_server import web_server
         from clickscape.dashboard.app import create_app
         from clickscape.dashboard.view import Services
-        from clickscape.pipeline.interests.live import Fetcher, classifying
+        from clickscape.pipeline.interests.live import Fetcher, classifying_in_background
 
         threadpool_limits(1, "blas")  # a view's products are small, and idle threads would spin on the worker's cores
         services = Services(workspace, jobs, dataset, password=password, prefix=options.prefix)
@@ -55,7 +55,7 @@ def run(options: argparse.Namespace) -> None:
         threading.Thread(target=_warm_up, args=(opening, jobs), daemon=True).start()
         if not options.no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        with classifying(workspace.live, Fetcher().page if options.fetch_pages else None):
+        with classifying_in_background(workspace.live, Fetcher().page if options.fetch_pages else None):
             server.run()
 
 

@@ -25,9 +25,7 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
 
 MOST_ROWS = 3000
-OUTDATED = (
-    "An older Clickscape read this dataset. Drop its files here and choose “Read again” to have them read better."
-)
+OUTDATED = "An older Clickscape read this dataset. Drop its files here and choose “Read again” to renew it."
 TYPES = {"url": "Page views", "click": "Clicks", "text": "Typing", "error": "Errors", "custom": "Other events"}
 EVENT_COLUMNS = [
     {"field": "text", "headerName": "Event", "flex": 3},

@@ -21,11 +21,11 @@ from clickscape.pipeline.settings import CHOICES, Settings
 VISITORS = {"id": "", "like": "", "whose": VISITOR, "beside": VISITOR}  # and what comes before the id
 PLAIN = (
     *(PRESENT, "data", "model", "ngrams", "size", "since", "until", *CHOICES, *NUMBERS, *SWITCHES),
-    *("lasso", "split", "line", "above", "signal", "layout", "shade"),
+    *("lasso", "line", "above", "signal", "layout", "shade"),
     *("shape", "weighting", "period", "from", "to", "pages"),
 )
-GROUPS = ("group", "a", "b", "pinned", "whose", "beside")
-PLAIN_GROUP = re.compile(r"[\d.]+|lasso:[-\d.,e]+|(history|live):\w+|rest|everyone|nobody")
+GROUPS = ("group", "a", "b", "pinned", "split", "whose", "beside")
+PLAIN_GROUP = re.compile(r"[\d.,]+|lasso:[-\d.,e]+|(history|live):\w+|rest|everyone|nobody")
 DOWNLOADS = ("visitors.csv", "clusters.csv", "outliers.csv", "profile.json", "report.html")
 
 

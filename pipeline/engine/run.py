@@ -15,8 +15,8 @@ from clickscape.pipeline.errors import NotReady
 from clickscape.pipeline.progress import Progress, Report, silent
 
 THREADS = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))  # with more, they mostly wait for the interpreter’s lock
-_SOURCES = sorted(Path(__file__).parents[1].rglob("*.py"))
-# Any change to the pipeline's code retires the stored results, so nobody has to remember to.
+_SOURCES = sorted(file for kind in ("py", "txt") for file in Path(__file__).parents[1].rglob(f"*.{kind}"))
+# Any change to the pipeline's code or word lists retires the stored results, so nobody has to remember to.
 CODE_VERSION = hashlib.sha256(b"".join(map(Path.read_bytes, _SOURCES))).hexdigest()
 
 

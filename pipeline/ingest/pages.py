@@ -35,6 +35,7 @@ PARTS = re.compile(rf"(?:{ORIGIN}([^/?]*))?([^?]*)\??(.*)", re.DOTALL)
 WORD = re.compile(r"\w{6,}")
 SAME_SITE = re.compile(rf"^(?:www\d?|m|{LANGUAGE})\.(?=.+\.)")
 LANGUAGE_FOLDER = re.compile(LANGUAGE)
+DEEPEST = 12  # folders; the rest of a path is one name, or a deep path would take quadratic time
 INDEX_PAGE = re.compile(r"(?:index|default)\.(?:html?|php|aspx?)")
 
 
@@ -46,7 +47,7 @@ def templates(urls: pd.Series) -> pd.Series:
 def levels(template: str) -> list[str]:
     """The sections that hold a page, widest first, and then the page: `x.com/team`, `x.com/team/:id`."""
     path = template.partition("?")[0]
-    host, *segments = path.split("/")
+    host, *segments = path.split("/", DEEPEST)
     found = [f"{host}/{'/'.join(segments[:depth])}" for depth in range(1, len(segments) + 1)]
     return found if path == template else [*found, template]
 

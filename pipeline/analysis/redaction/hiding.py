@@ -63,21 +63,28 @@ def hidden_from_groups(wording: pd.DataFrame, topics: pd.DataFrame, plain: Lexic
     page = topics["sensitive"] | _any(wording, ("page", "title"), sensitive_texts)
     page = hiding.overruling(page, PAGE + wording["page"])
     event = hiding.overruling(_any(wording, EVENT_TEXTS, sensitive_texts), EVENT + subjects)
-    # A link to a hidden page names it too.
-    names = pd.Series(np.append(plain.places["name"].str.lower(), "")[plain.page_of], dtype="str")
-    links = wording["caption"].str.lower().isin(names[page & ~names.isin(names[~page]) & (names != "")])
-    event |= links & ~(EVENT + subjects).isin(hiding.cleared)
+    event |= _links_to(page, wording, plain) & ~(EVENT + subjects).isin(hiding.cleared)
     return Hidden(page.to_numpy(bool), (event & (wording["type"] != "url")).to_numpy(bool))
 
 
 def beside_a_person(
-    wording: pd.DataFrame, topics: pd.DataFrame, from_groups: Hidden, hiding: Hiding
+    wording: pd.DataFrame, topics: pd.DataFrame, plain: Lexicon, hiding: Hiding
 ) -> tuple[pd.DataFrame, Hidden]:
     """The wording without the texts that are not known to be harmless, and what is hidden beside one person."""
+    hidden = hidden_from_groups(wording, topics, plain, hiding)
     if not hiding.sensitive:
-        return wording, from_groups
+        return wording, hidden
+    page = ~topics["harmless"] | hidden.page
     kept = {name: wording[name].where(_any(wording, (name,), harmless_texts), "") for name in EVENT_TEXTS}
-    return wording.assign(**kept), from_groups._replace(page=from_groups.page | ~topics["harmless"].to_numpy())
+    kept["caption"] = kept["caption"].mask(_links_to(page, wording, plain), "")
+    return wording.assign(**kept), hidden._replace(page=page.to_numpy(bool))
+
+
+def _links_to(hidden: pd.Series, wording: pd.DataFrame, plain: Lexicon) -> pd.Series:
+    """Whether each row's caption is the name of a page that is hidden, as that of a link to it would be."""
+    names = plain.places["name"].str.lower()
+    shown = np.bincount(plain.page_of[~hidden] + 1, minlength=len(names) + 1)[1:] > 0
+    return wording["caption"].str.lower().isin(names[~shown & ~plain.places["folder"] & ~names.isin(names[shown])])
 
 
 def _any(wording: pd.DataFrame, names: tuple[str, ...], test: Callable[[pd.Series], pd.Series]) -> pd.Series:

@@ -59,7 +59,7 @@ def disclosure(run: LogRun) -> Disclosure:
     shared = SharedTexts.fit(plain, tally(log.owner, log.code, (len(log.visitors), len(log.catalog))))
     wording, topics = shared.apply(plain), page_topics(log.catalog["url"], plain["page"], viewed, site.table)
     hidden = hidden_from_groups(wording, topics, run[lexicon], run[hiding])
-    harmless, doubtful = beside_a_person(wording, topics, hidden, run[hiding])
+    harmless, doubtful = beside_a_person(wording, topics, run[lexicon], run[hiding])
     public, personal = (_named(run, reworded(log, *each)) for each in ((wording, *hidden), (harmless, *doubtful)))
     return Disclosure(shared, public, personal, *hidden, viewed)
 
@@ -105,9 +105,7 @@ def personal_visit(run: LogRun, row: int) -> tuple[EventLog, Lexicon]:
     viewed, (log, words) = site.page_of[batch][pd.unique(own.code)], run[lexicon_extender](own.compact())
     plain = wording_of(log)
     wording, topics = found.shared.apply(plain), page_topics(log.catalog["url"], plain["page"], viewed, site.table)
-    wording, hidden = beside_a_person(
-        wording, topics, hidden_from_groups(wording, topics, words, run[hiding]), run[hiding]
-    )
+    wording, hidden = beside_a_person(wording, topics, words, run[hiding])
     log = reworded(log, wording, *hidden)
     return log, with_stand_ins(extended(found.personal, log))
 

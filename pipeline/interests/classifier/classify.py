@@ -8,6 +8,7 @@ from scipy import sparse
 
 from clickscape.pipeline.engine.arrays import slices
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.interests.classifier import recommended
 from clickscape.pipeline.interests.classifier.candidates import Candidates, Decision
 from clickscape.pipeline.interests.classifier.category_embeddings import CategoryEmbeddings
 from clickscape.pipeline.interests.classifier.encoder import Encoder
@@ -17,7 +18,7 @@ from clickscape.pipeline.interests.classifier.page_text import read_pages
 from clickscape.pipeline.interests.classifier.postings import top_k
 from clickscape.pipeline.interests.classifier.queries import Queries, as_queries
 from clickscape.pipeline.interests.classifier.tree import winning
-from clickscape.pipeline.settings import CLASSIFIERS, recommended
+from clickscape.pipeline.settings import CLASSIFIERS
 
 UNCLASSIFIED = "unclassified"
 NEIGHBOURS = 20  # the paper's: the entries, or else the categories, that vote on a page
@@ -35,7 +36,7 @@ class Classifier:
     def __init__(self, folder: Path, method: str = "recommended", encoder: str | Path | None = None) -> None:
         """`encoder` is an ONNX model's folder, or its name on Hugging Face, from where it is fetched once."""
         if method not in CLASSIFIERS:
-            raise InputError(f"There is no method “{method}”. Choose from {', '.join(METHODS)}.")
+            raise InputError(f"There is no method “{method}”. Choose from {', '.join(CLASSIFIERS)}.")
         if encoder and method == "knn":
             raise InputError("The method knn uses no encoder. Leave out one of the two.")
         self._index, self._knn = Index(folder), method == "knn"

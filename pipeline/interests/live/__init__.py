@@ -4,7 +4,7 @@ The dashboard and the commands import from here, not from the modules below. `Wo
 workspace. Commands that have no use for live profiles, such as `analyze`, must not import this package.
 """
 
-from clickscape.pipeline.interests.live.classifying import classifying
+from clickscape.pipeline.interests.live.classifying import classifying_in_background
 from clickscape.pipeline.interests.live.consent import DEPTHS, LONGEST_PURPOSE, App, Consent, NotApproved, State
 from clickscape.pipeline.interests.live.credentials import (
     LIFETIMES,
@@ -50,6 +50,6 @@ __all__ = [
     "State",
     "Unavailable",
     "Visit",
-    "classifying",
+    "classifying_in_background",
     "shared_part",
 ]

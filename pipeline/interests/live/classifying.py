@@ -26,7 +26,7 @@ STOP_SECONDS = 3.0  # whatever is cut short stays in the queue
 
 
 @contextmanager
-def classifying(live: Live, fetch: Fetch | None = None) -> Iterator[None]:
+def classifying_in_background(live: Live, fetch: Fetch | None = None) -> Iterator[None]:
     """Classifies in the background while it is open. With `fetch`, a visit that has only a URL is fetched first."""
     stop = threading.Event()
     thread = threading.Thread(target=Classifying(live, fetch).run, args=(stop,), name="classifier", daemon=True)

@@ -12,7 +12,6 @@ from clickscape.pipeline.interests.profiles.branches import PLAIN_WORDS, WORD, i
 from clickscape.pipeline.interests.profiles.vocabulary import look_up, sensitive_hosts
 from clickscape.pipeline.interests.profiles.words import split_urls
 
-IN_TEXT = WORD.format(PLAIN_WORDS.replace("$", "(?:[^a-z]|$)"))
 # These tell where a page is, and not what it is about.
 PLATFORM_TERMS = (
     r"\b(?:youtube|watch|videos?|wikipedia|wiki|reddit|comments|google|search|amazon|ebay|facebook|instagram|twitter"

@@ -40,7 +40,7 @@ def test_a_cluster_of_hidden_pages_says_so_and_the_others_keep_their_names(analy
 
 def test_a_timeline_counts_the_pages_that_it_does_not_name(analysis, shown):
     lines = as_shown(analysis, shown, PATIENT).timeline()
-    assert lines["hidden_pages"].iloc[0] == 3  # two on health, and their own
+    assert lines["hidden_pages"].iloc[0] == 4  # two on health, their own, and one that is in doubt
     assert (lines["stop"] - lines["first"]).sum() == analysis.visitor(PATIENT).habits["events"]
     assert told(lines.to_csv()) == set()
     assert "Python programming tutorial" in as_shown(analysis, shown, SCRAPER).timeline().to_csv() + lines.to_csv()
@@ -64,11 +64,11 @@ def test_an_attribute_is_shown_only_by_its_shared_and_harmless_values(tmp_path):
 
 def test_a_review_lists_what_is_hidden_and_what_a_text_names(analysis):
     review = analysis.review()
-    assert set(review.hidden()["name"]) == {"Diabetes diet", "Insulin and vaccines for patients"}
+    assert set(review.hidden()["name"]) == {"Diabetes diet", "Insulin and vaccines for patients", "Dosage table"}
     named = review.named_in("They like “Football league results”")
     assert (FOOTBALL, 40) in rows_of(named, "key", "visitors") and "Tennis" not in named.to_csv()
     assert (
-        "Hidden: 2 pages, recognised as health, religion, sexuality or politics." in analysis.redacted().privacy_remarks
+        "Hidden: 2 pages and 1 event, recognised as health, religion, sexuality or politics." in analysis.redacted().privacy_remarks
     )
 
 

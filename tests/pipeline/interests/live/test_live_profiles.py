@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.classifier.classify import Classifier
 from clickscape.pipeline.interests.live import visits as queue
-from clickscape.pipeline.interests.live.classifying import Classifying, classifying
+from clickscape.pipeline.interests.live.classifying import Classifying, classifying_in_background
 from clickscape.pipeline.interests.live.consent import NotApproved
 from clickscape.pipeline.interests.live.credentials import LIFETIMES, Kind, Refused
 from clickscape.pipeline.interests.live.database import Missing, Unavailable
@@ -175,7 +175,7 @@ def test_a_slow_fetch_holds_up_no_other_visit(live, me):
             return None
         return f"<title>{SOCCER}</title>"
 
-    with classifying(live, fetch):
+    with classifying_in_background(live, fetch):
         live.visits.add(me, [Visit(name, f"https://pages.example/{name}") for name in ("slow", "quick")])
         live.visits.add(me, [Visit("told", url_of(STARS), STARS)])
         eventually(lambda: live.visits.counts(me) == (2, 1))
