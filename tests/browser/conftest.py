@@ -3,11 +3,13 @@
 import os
 import re
 import shutil
+from contextlib import ExitStack
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect
 
-from benchmarks.browser import CHROMIUM, launched, serving
+from benchmarks.browser import CHROMIUM, FLAGS, launched
 from clickscape.pipeline.analysis.interests import for_profiles
 from clickscape.pipeline.analysis.results import NEEDS
 from clickscape.pipeline.engine.scheduling import complete
@@ -16,8 +18,11 @@ from clickscape.pipeline.interests.profiles.stages import site_pages
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
+from tests.browser.servers import serving
 
 PATIENCE = 45_000
+CACHE_COMPILED_SCRIPTS = "--blink-settings=v8CacheOptions=3"  # at their first run, and not only at their second
+OWN_ADDRESS = re.compile(r"(http://127\.0\.0\.1:\d+)|blob:|data:")
 
 expect.set_options(timeout=PATIENCE)
 
@@ -28,24 +33,47 @@ def serve():
 
 
 @pytest.fixture(scope="session")
-def site_log(tmp_path_factory):
-    log = tmp_path_factory.mktemp("site") / "site.parquet"
-    write_simulation(log, visitors=900)
+def _common_folder(tmp_path_factory, worker_id):
+    """The same folder for all parallel workers, so that the first to need something makes it for the rest."""
+    own = tmp_path_factory.getbasetemp()
+    return own if worker_id == "master" else own.parent
+
+
+@pytest.fixture(scope="session")
+def site_log(_common_folder):
+    log = _common_folder / "site.parquet"
+    with FileLock(_common_folder / "site.lock"):
+        if not log.exists():
+            write_simulation(log, visitors=900)
     return log
 
 
 @pytest.fixture(scope="session")
-def analysed(site_log, tmp_path_factory):
-    """A workspace that has the log's default results."""
-    workspace = Workspace(tmp_path_factory.mktemp("analysed"))
+def analysed(site_log, _common_folder):
+    """A workspace that has the log's default results. It is only to be copied."""
+    folder = _common_folder / "analysed"
+    with FileLock(_common_folder / "analysed.lock"):
+        if not folder.exists():
+            _analyse(site_log, scratch := _common_folder / "analysing")
+            shutil.copytree(scratch, folder)  # the original's databases stay open, and can change under a copy
+    return folder
+
+
+def _analyse(site_log, folder):
+    workspace = Workspace(folder)
     complete(for_profiles(workspace.run(workspace.add([site_log], Choices()).id, Settings())), [*NEEDS, site_pages])
-    return workspace.folder
+
+
+@pytest.fixture(scope="session")
+def copy_analysed(analysed, tmp_path_factory):
+    """A function that gives a new workspace with the log's default results."""
+    return lambda: shutil.copytree(analysed, tmp_path_factory.mktemp("workspace") / "copy")
 
 
 @pytest.fixture(scope="module")
-def address(chromium, site_log, analysed, tmp_path_factory):
+def address(chromium, site_log, copy_analysed):
     """Each module has a workspace of its own, so that what one writes is not seen by the next."""
-    with serving(shutil.copytree(analysed, tmp_path_factory.mktemp("workspace") / "copy"), site_log) as found:
+    with serving(copy_analysed(), site_log) as found:
         yield found
 
 
@@ -57,15 +85,54 @@ def chromium():
         yield browser
 
 
-@pytest.fixture
-def page(chromium):
-    faults = []
-    with chromium.new_context(viewport={"width": 1440, "height": 900}, reduced_motion="reduce") as context:
+@pytest.fixture(scope="session")
+def _caching_context(chromium, tmp_path_factory):
+    """Only a context with a profile on disk keeps compiled scripts, which saves seconds at each page load."""
+    with chromium.browser_type.launch_persistent_context(
+        tmp_path_factory.mktemp("profile"),
+        executable_path=CHROMIUM,
+        args=[*FLAGS, CACHE_COMPILED_SCRIPTS],
+        viewport={"width": 1440, "height": 900},
+        reduced_motion="reduce",
+    ) as context:
         context.set_default_timeout(PATIENCE)
-        context.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        context.on("weberror", lambda error: faults.append(str(error.error)))
-        context.on(
-            "request", lambda sent: re.match("http://127.0.0.1:|blob:|data:", sent.url) or faults.append(sent.url)
-        )
+        yield context
+
+
+@pytest.fixture
+def page(_caching_context):
+    """A new tab, without cookies or storage. Add scripts and listeners to it, since its context outlives the test."""
+    context, faults, origins = _caching_context, [], set()
+
+    def check_request(sent):
+        if not (own := OWN_ADDRESS.match(sent.url)):
+            faults.append(sent.url)
+        elif own[1]:
+            origins.add(own[1])
+
+    listeners = {
+        "console": lambda message: message.type == "error" and faults.append(message.text),
+        "weberror": lambda error: faults.append(str(error.error)),
+        "request": check_request,
+    }
+    with ExitStack() as stack:
+        for event, listener in listeners.items():
+            context.on(event, listener)
+            stack.callback(context.remove_listener, event, listener)
+        stack.callback(_reset, context, origins)
         yield context.new_page()
     assert faults == []
+
+
+def _reset(context, origins):
+    blank, *tabs = context.pages  # Chromium would end with its last tab
+    for tab in tabs:
+        tab.close()
+    context.unroute_all()
+    context.set_offline(False)
+    context.clear_permissions()
+    context.clear_cookies()
+    devtools = context.new_cdp_session(blank)
+    for origin in origins:
+        devtools.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "local_storage,indexeddb"})
+    devtools.detach()

@@ -6,14 +6,6 @@ from playwright.sync_api import expect
 from tests.browser.steps import choose, click_point, legend
 
 
-def test_the_demo_opens_on_a_map_and_says_it_is_simulated(page, serve, tmp_path):
-    with serve(tmp_path) as address:
-        page.goto(address)
-        expect(legend(page)).to_have_count(10)
-        expect(page.get_by_text("Simulated data")).to_be_visible()
-        page.close()
-
-
 def test_k_follows_the_control_the_curve_and_the_back_button(page, address):
     page.goto(address)
     choose(page, "Clusters (k)", re.compile("^4$"))

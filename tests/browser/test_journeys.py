@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from clickscape.sample_data.simulator import DEMO_SCRAPERS, simulate
-from tests.browser.steps import choose, title
+from tests.browser.steps import choose, legend, title
 
 EXPORT = re.compile(r"Export \d+ “scraper”")
 
@@ -31,6 +31,12 @@ def saved(page, control):
 
 def section(page, name):
     return page.locator("section").filter(has=page.get_by_role("heading", name=name, exact=True))
+
+
+def test_the_demo_opens_on_a_map_and_says_it_is_simulated(page, demo):
+    page.goto(demo)
+    expect(legend(page)).to_have_count(10)
+    expect(page.get_by_text("Simulated data")).to_be_visible()
 
 
 def test_a_designer_finds_the_three_biggest_kinds_and_where_each_drops_off(page, demo, truth):

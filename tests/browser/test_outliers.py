@@ -45,8 +45,9 @@ def test_the_papers_score_can_be_chosen(page, address):
     expect(row(page, 0)).to_contain_text("mean cosine")
 
 
-def test_marks_survive_recomputation_and_a_restart(page, serve, site_log, tmp_path):
-    with serve(tmp_path, site_log) as address:
+def test_marks_survive_recomputation_and_a_restart(page, serve, site_log, copy_analysed):
+    workspace = copy_analysed()
+    with serve(workspace, site_log) as address:
         page.goto(f"{address}/outliers")
         tick(page, 0)
         page.get_by_role("button", name="Suspicious").click()
@@ -57,7 +58,7 @@ def test_marks_survive_recomputation_and_a_restart(page, serve, site_log, tmp_pa
         page.get_by_role("radiogroup").get_by_text("Fine", exact=True).click()  # the list has such a button too
         expect(page.get_by_text("Mark saved")).to_be_visible()
         page.goto("about:blank")
-    with serve(tmp_path, site_log) as address:
+    with serve(workspace, site_log) as address:
         page.goto(f"{address}/outliers")
         with page.expect_download() as download:
             page.get_by_role("link", name="Export").click()

@@ -17,10 +17,10 @@ PASSWORD, PREFIX = "correct horse", "/team/clickscape"
 
 
 @pytest.fixture(scope="module")
-def upstream(chromium, serve, site_log, tmp_path_factory):
+def upstream(chromium, serve, site_log, copy_analysed):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(PASSWORD_VARIABLE, PASSWORD)
-        with serve(tmp_path_factory.mktemp("shared"), site_log, "--prefix", PREFIX) as address:
+        with serve(copy_analysed(), site_log, "--prefix", PREFIX) as address:
             yield urlsplit(address).netloc
 
 
