@@ -1,8 +1,10 @@
 """What every page is held to: axe's rules, and room for its text."""
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 
 GRAVE = ("serious", "critical")
+# The rest of axe's answer is large, and slow to hand over.
+VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations"""
 # The log's own texts can be of any length. Those may end in an ellipsis, where a tooltip gives the whole.
 CUT_SHORT = """() => {
     const clips = (each) => each.matches("input") || getComputedStyle(each).overflowX !== "visible";
@@ -20,10 +22,11 @@ CUT_SHORT = """() => {
 
 def faults(page):
     """A line for each serious finding of axe, each text that is cut short, and each sideways scroll."""
-    violations = Axe().run(page).response["violations"]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
     found = [
         f"{rule['id']}: {node['html'][:200]} {node['failureSummary']}"
-        for rule in violations
+        for rule in page.evaluate(VIOLATIONS)
         for node in rule["nodes"]
         if node["impact"] in GRAVE
     ]

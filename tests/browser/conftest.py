@@ -7,9 +7,9 @@ from contextlib import ExitStack
 
 import pytest
 from filelock import FileLock
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.browser import CHROMIUM, FLAGS, launched
+from benchmarks.browser import CHROMIUM, FLAGS
 from clickscape.pipeline.analysis.interests import for_profiles
 from clickscape.pipeline.analysis.results import NEEDS
 from clickscape.pipeline.engine.scheduling import complete
@@ -21,6 +21,7 @@ from clickscape.sample_data import write_simulation
 from tests.browser.servers import serving
 
 PATIENCE = 45_000
+HEADLESS_SHELL = shutil.which("chromium-headless-shell")  # the same engine, with no window around the page to draw
 CACHE_COMPILED_SCRIPTS = "--blink-settings=v8CacheOptions=3"  # at their first run, and not only at their second
 OWN_ADDRESS = re.compile(r"(http://127\.0\.0\.1:\d+)|blob:|data:")
 
@@ -78,23 +79,25 @@ def address(chromium, site_log, copy_analysed):
 
 
 @pytest.fixture(scope="session")
-def chromium():
-    if CHROMIUM is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH.")
-    with launched() as browser:
-        yield browser
+def chromium(_caching_context):
+    return _caching_context.browser
 
 
 @pytest.fixture(scope="session")
-def _caching_context(chromium, tmp_path_factory):
+def _caching_context(tmp_path_factory):
     """Only a context with a profile on disk keeps compiled scripts, which saves seconds at each page load."""
-    with chromium.browser_type.launch_persistent_context(
-        tmp_path_factory.mktemp("profile"),
-        executable_path=CHROMIUM,
-        args=[*FLAGS, CACHE_COMPILED_SCRIPTS],
-        viewport={"width": 1440, "height": 900},
-        reduced_motion="reduce",
-    ) as context:
+    if CHROMIUM is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH.")
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch_persistent_context(
+            tmp_path_factory.mktemp("profile"),
+            executable_path=HEADLESS_SHELL or CHROMIUM,
+            args=[*FLAGS, CACHE_COMPILED_SCRIPTS],
+            viewport={"width": 1440, "height": 900},
+            reduced_motion="reduce",
+        ) as context,
+    ):
         context.set_default_timeout(PATIENCE)
         yield context
 
