@@ -1,9 +1,12 @@
+import gc
 import os
 
 import pytest
 from hypothesis import settings
 
-SLOW_FIRST = ("tests/test_docs.py", "tests/browser/", "tests/dashboard/", "tests/pipeline/test_")
+from clickscape.cli import COLLECT_EVERY
+
+SLOW_FIRST = ("tests/test_docs.py", "tests/browser/", "tests/dashboard/", "tests/pipeline/workspace/")
 THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=40)
@@ -13,6 +16,7 @@ settings.load_profile("quick")
 def pytest_configure(config):
     """Parallel workers inherit one native thread each, or their pools would fight over the cores."""
     os.environ["NUMBA_DISABLE_JIT"] = "1"  # or every server would start on UMAP's compiling, which takes minutes
+    gc.set_threshold(COLLECT_EVERY)
     if config.getoption("numprocesses"):
         os.environ.update(dict.fromkeys(THREAD_POOLS, "1"))
 
@@ -20,6 +24,10 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """So that no worker is left with a slow file while the others have finished."""
     items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in SLOW_FIRST])
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the libraries are imported by now, and need not be walked at each collection
 
 
 @pytest.fixture(scope="session", autouse=True)
