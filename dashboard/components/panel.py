@@ -20,7 +20,10 @@ def heading(title: Any, subtitle: Any, *actions: Any) -> html.Div:
 
 def panel(title: Any, caption: Any, *content: Any, tools: Any = None, kind: str = "") -> html.Section:
     """`caption` says in a line how to read the content."""
-    head = [html.Div([html.H2(title), html.P(caption, className="caption")], className="panel-title"), html.Div(tools, className="row")]
+    head = [
+        html.Div([html.H2(title), html.P(caption, className="caption")], className="panel-title"),
+        html.Div(tools, className="row"),
+    ]
     return html.Section([html.Div(head, className="panel-head"), *content], className=f"panel {kind}")
 
 

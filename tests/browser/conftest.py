@@ -10,11 +10,8 @@ from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.browser import CHROMIUM, FLAGS
-from clickscape.pipeline.analysis.interests import for_profiles
-from clickscape.pipeline.analysis.results import NEEDS
-from clickscape.pipeline.engine.scheduling import complete
+from clickscape.pipeline.analysis import Analysis, Need
 from clickscape.pipeline.ingest.choices import Choices
-from clickscape.pipeline.interests.profiles.stages import site_pages
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
@@ -62,7 +59,8 @@ def analysed(site_log, _common_folder):
 
 def _analyse(site_log, folder):
     workspace = Workspace(folder)
-    complete(for_profiles(workspace.run(workspace.add([site_log], Choices()).id, Settings())), [*NEEDS, site_pages])
+    analysis = Analysis.of_dataset(workspace, workspace.add([site_log], Choices()).id, Settings())
+    analysis.redacted().work.do(set(Need) - {Need.MODELS, Need.LABELS})
 
 
 @pytest.fixture(scope="session")

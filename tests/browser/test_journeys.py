@@ -91,7 +91,9 @@ def test_a_presenter_shows_a_clusters_interests_and_sends_a_report(page, demo, t
     expect(title(page)).to_have_text("Interests: API readers")
     expect(section(page, "Categories")).to_contain_text(re.compile(r"Category\s*Computers"))
 
-    report = saved(page, page.get_by_role("button", name="Report")).read_text(encoding="utf-8")
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Report").click()
+    report = saved(page, page.get_by_role("link", name="Save the report")).read_text(encoding="utf-8")
     assert len(report.encode()) < 10_000_000
     assert all(words in report for words in ("API readers", "Their interests", "Drop off at", "Simulated data"))
     assert truth.index.intersection(re.findall(r"\w+", report)).empty

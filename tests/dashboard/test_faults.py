@@ -10,7 +10,7 @@ import pytest
 from benchmarks.browser import COMMAND
 from benchmarks.faults import Trial, recoveries
 from benchmarks.live_server import Server
-from clickscape.pipeline.analysis import results
+from clickscape.pipeline.analysis import Need
 from clickscape.pipeline.engine import cache
 from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.settings import Settings
@@ -32,7 +32,7 @@ def entries(trial):
 
 
 def completed(trial):
-    complete(Workspace(trial.folder).run(trial.dataset, Settings()), results.NEEDS)
+    complete(Workspace(trial.folder).run(trial.dataset, Settings()), Need.CLUSTERS.value)
     return trial.state()
 
 
@@ -78,7 +78,9 @@ def test_eviction_keeps_to_the_limit_and_spares_what_users_wrote(trial, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(cache, "DISK_LIMIT", before)
         for model in ("binary", "FB-1", "FB-1-2/8"):
-            complete(Workspace(trial.folder).run(trial.dataset, Settings(model=model, projection="pca")), results.NEEDS)
+            complete(
+                Workspace(trial.folder).run(trial.dataset, Settings(model=model, projection="pca")), Need.CLUSTERS.value
+            )
     assert sum(entry.stat().st_size for entry in entries(trial)) <= before
-    assert Workspace(trial.folder).run(trial.dataset, Settings()).missing(results.NEEDS)
+    assert Workspace(trial.folder).run(trial.dataset, Settings()).missing(Need.CLUSTERS.value)
     assert completed(trial) == trial.expected

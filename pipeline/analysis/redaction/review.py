@@ -68,7 +68,13 @@ class Review:
         done = visitors_sharing(actions["subject"], tally(log.owner, words.action_of[log.code], (size, len(actions))))
         events = actions[(actions["type"] != "url") & ~actions["token"].str.endswith(MARK)]["subject"]
         events = pd.DataFrame(
-            {"key": EVENT + events, "kind": "Event", "name": events, "address": "", "visitors": events.map(done).astype(int)}
+            {
+                "key": EVENT + events,
+                "kind": "Event",
+                "name": events,
+                "address": "",
+                "visitors": events.map(done).astype(int),
+            }
         )
         spellings = (places[name] for name in ("name", "topic", "label", "path"))
         printed = np.any([_found_in(text, each) for each in spellings], axis=0) & ~places["template"].str.endswith(MARK)

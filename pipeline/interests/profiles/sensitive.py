@@ -8,7 +8,7 @@ import pandas as pd
 
 from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
-from clickscape.pipeline.interests.profiles.branches import PLAIN_WORDS, WORD, is_harmless, is_sensitive
+from clickscape.pipeline.interests.profiles.branches import is_harmless, is_sensitive
 from clickscape.pipeline.interests.profiles.vocabulary import look_up, sensitive_hosts
 from clickscape.pipeline.interests.profiles.words import split_urls
 

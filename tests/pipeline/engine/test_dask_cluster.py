@@ -6,7 +6,7 @@ import pytest
 from benchmarks.cluster import running
 from clickscape.cli import main
 from clickscape.pipeline import InputError, analyze
-from clickscape.pipeline.analysis import results
+from clickscape.pipeline.analysis import FILES, Need
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.engine import dask_cluster as scheduler
 from clickscape.pipeline.ingest.log import batches
@@ -40,12 +40,12 @@ def test_workers_give_the_local_result_and_the_dashboard_finds_it_stored(log, lo
     arguments = ["analyze", log, "--out", tmp_path / "dask", "--workspace", tmp_path, "--scheduler", cluster.address]
     assert main(list(map(str, arguments))) == 0
     local.write(tmp_path / "local")
-    for name in results.FILES:
+    for name in FILES:
         assert (tmp_path / "dask" / name).read_text() == (tmp_path / "local" / name).read_text()
     assert all(cluster.client.run(lambda dask_worker: dask_worker.state.executed_count).values())
     workspace = Workspace(tmp_path)
     [dataset] = workspace.datasets.all()
-    assert not workspace.run(dataset.id, Settings()).missing(results.NEEDS)
+    assert not workspace.run(dataset.id, Settings()).missing(Need.CLUSTERS.value)
 
 
 def test_a_worker_that_cannot_reach_the_workspace_is_named(cluster, tmp_path):

@@ -68,7 +68,8 @@ def test_a_review_lists_what_is_hidden_and_what_a_text_names(analysis):
     named = review.named_in("They like “Football league results”")
     assert (FOOTBALL, 40) in rows_of(named, "key", "visitors") and "Tennis" not in named.to_csv()
     assert (
-        "Hidden: 2 pages and 1 event, recognised as health, religion, sexuality or politics." in analysis.redacted().privacy_remarks
+        "Hidden: 2 pages and 1 event, recognised as health, religion, sexuality or politics."
+        in analysis.redacted().privacy_remarks
     )
 
 
