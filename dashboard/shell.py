@@ -6,7 +6,7 @@ import dash_mantine_components as dmc
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
-from clickscape.dashboard.components import search
+from clickscape.dashboard.components import search, undo
 from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.components.panel import aria
 from clickscape.dashboard.components.states import loading, server_lost
@@ -61,6 +61,7 @@ def layout(services: Services, pages: Sequence[Page]) -> Component:
 
 def register(app: Dash, services: Services) -> None:
     search.register(app, services)
+    undo.register(app, services)
     presenting.register(app)
     app.clientside_callback(
         ClientsideFunction("clickscape", "syncUrl"),

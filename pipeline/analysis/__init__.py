@@ -9,8 +9,9 @@ from clickscape.pipeline.analysis.visitors import Visitor
 from clickscape.pipeline.analysis.work import Need
 from clickscape.pipeline.behaviour.explanations.journeys import LEFT, OTHER
 from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.workspace.journal import Change
 
 __all__ = [
-    "FILES", "LEFT", "OTHER", "Analysis", "Choices", "EventVectors", "Group", "Need", "Portrait", "Visitor", "analyze",
-    "evaluate", "event_vectors", "open_log",
+    "FILES", "LEFT", "OTHER", "Analysis", "Change", "Choices", "EventVectors", "Group", "Need", "Portrait", "Visitor",
+    "analyze", "evaluate", "event_vectors", "open_log",
 ]  # fmt: skip

@@ -11,6 +11,7 @@ from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.behaviour.labels.known import NOT_SURE, check_classes, read_labels
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.workspace.folder import dataset_id
+from clickscape.pipeline.workspace.journal import Change
 from clickscape.pipeline.workspace.notes import Mark, Notes
 
 
@@ -50,8 +51,12 @@ class Annotations:
         """An empty name gives the cluster back the one that was found for it."""
         annotate(self._context, self._notes, cluster, name, note)
 
-    def edit_event(self, event: str, name: str, ignored: bool) -> None:
-        self._notes.edit_event(event, name, ignored)
+    def undo(self, change: str) -> int:
+        """Take back a `Change` by its id, but not what has been written over it. Says how many things went back."""
+        return self._notes.undo(change)
+
+    def edit_event(self, event: str, name: str, ignored: bool) -> Change:
+        return self._notes.edit_event(event, name, ignored)
 
     def choose_hidden(self, choices: Mapping[str, bool]) -> None:
         """Say, for some keys of `Review`, whether reports and presenting hide them."""

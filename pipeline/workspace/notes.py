@@ -13,6 +13,8 @@ from typing import Literal
 import pandas as pd
 
 from clickscape.pipeline.engine.sqlite import transaction
+from clickscape.pipeline.workspace import journal
+from clickscape.pipeline.workspace.journal import Change
 
 Mark = Literal["verdict", "excluded", "label"]
 SCHEMA = """
@@ -65,12 +67,13 @@ class Notes:
             query = "SELECT DISTINCT value FROM marks WHERE dataset = ? AND kind = ?"
             return sorted(value for (value,) in database.execute(query, (self.dataset, kind)))
 
-    def mark(self, kind: Mark, visitors: Iterable[str], value: str) -> None:
+    def mark(self, kind: Mark, visitors: Iterable[str], value: str) -> Change:
         """An empty value removes the mark."""
-        with self._open() as database:
-            rows = ((self.dataset, kind, visitor, value) for visitor in visitors)
-            database.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", rows)
-            database.execute("DELETE FROM marks WHERE dataset = ? AND kind = ? AND value = ''", (self.dataset, kind))
+        return self.mark_each({(kind, visitor): value for visitor in visitors})
+
+    def mark_each(self, values: Mapping[tuple[Mark, str], str]) -> Change:
+        """Set marks of any kinds, each by its kind and its visitor, as one change."""
+        return self.change("marks", {(*key, "value"): value for key, value in values.items()})
 
     def cluster_notes(self) -> list[ClusterNote]:
         with self._open() as database:
@@ -102,11 +105,8 @@ class Notes:
             rows = database.execute(query, (self.dataset,)).fetchall()
         return tuple((event, name) for event, name, _ in rows if name), tuple(event for event, _, out in rows if out)
 
-    def edit_event(self, event: str, name: str, ignored: bool) -> None:
-        with self._open() as database:
-            database.execute(
-                "INSERT OR REPLACE INTO event_edits VALUES (?, ?, ?, ?)", (self.dataset, event, name, ignored)
-            )
+    def edit_event(self, event: str, name: str, ignored: bool) -> Change:
+        return self.change("event_edits", {(event, "name"): name, (event, "ignored"): int(ignored)})
 
     def hidden_choices(self) -> dict[str, bool]:
         """For each page or event that the user has decided on, whether it is hidden from others."""
@@ -133,11 +133,21 @@ class Notes:
             query = "SELECT text FROM sealed WHERE dataset = ? AND token = ?"
             return next((text for (text,) in database.execute(query, (self.dataset, token))), None)
 
+    def change(self, table: str, cells: journal.Cells) -> Change:
+        """Write some cells of a table in a way that `undo` can take back."""
+        with self._open() as database:
+            return journal.record(database, self.dataset, table, cells)
+
+    def undo(self, change: str) -> int:
+        with self._open() as database:
+            return journal.undo(database, self.dataset, change)
+
     def erase(self) -> None:
         with self._open() as database:
             database.execute("PRAGMA secure_delete = ON")
-            for table in ("cluster_notes", "marks", "event_edits", "hidden", "sealed"):
+            tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+            for (table,) in database.execute(tables).fetchall():
                 database.execute(f"DELETE FROM {table} WHERE dataset = ?", (self.dataset,))
 
     def _open(self) -> AbstractContextManager[sqlite3.Connection]:
-        return transaction(self.file, SCHEMA)
+        return transaction(self.file, SCHEMA + journal.SCHEMA)
