@@ -16,6 +16,7 @@ from clickscape.dashboard.view import View
 from clickscape.pipeline.analysis import Group, Portrait
 from clickscape.pipeline.wording import counted, duration, percent
 
+TELLING_GAP = 0.25  # beside hidden pages, a pattern with a smaller difference in share would mislead
 STABLE, SHAKY = 0.75, 0.6  # Hennig's bounds on the mean Jaccard overlap
 
 
@@ -72,6 +73,7 @@ def telling_lines(portrait: Portrait, count: int, elsewhere: str = "elsewhere", 
     if not portrait.mostly_hidden:
         return pattern_lines(table, elsewhere)
     remark = html.P("Most of what sets them apart is hidden.", className="hidden-remark")
+    table = table[(table["here"] - table["elsewhere"]).abs() >= TELLING_GAP]
     return [remark, *(pattern_lines(table, elsewhere) if len(table) else [])]
 
 

@@ -21,10 +21,11 @@ HIDE = {
     "cellDataType": "boolean",
     "filter": False,
 }
+WRAPPED = {"wrapText": True, "autoHeight": True, "minWidth": 110}
 COLUMNS = [
     HIDE,
-    {"field": "name", "headerName": "Name", "flex": 3, "tooltipField": "name"},
-    {"field": "address", "headerName": "Address", "flex": 3, "tooltipField": "address"},
+    {"field": "name", "headerName": "Name", "flex": 3, **WRAPPED},
+    {"field": "address", "headerName": "Address", "flex": 3, **WRAPPED},
     {"field": "kind", "headerName": "Kind", "width": 88},
     number("visitors", "Visitors", width=98),
     {"field": "key", "hide": True},
@@ -40,7 +41,7 @@ def layout(view: View) -> html.Div:
     lists = [
         panel(
             f"It will print {counted(len(named), 'name')}",
-            "Read them before you send it: a sensitive page can go unrecognised. Tick any to hide it.",
+            "A sensitive page can go unrecognised. Tick any name to hide it.",
             _list("named", named.assign(hide=False), "It names no page or event."),
         ),
         panel(
@@ -52,9 +53,14 @@ def layout(view: View) -> html.Div:
     told = html.Ul([html.Li(remark) for remark in (*report.analysis.conditions, *report.analysis.privacy_remarks)])
     return html.Div(
         [
-            heading("Report", "One HTML file that opens anywhere. Your ticks also hold while presenting.", apply, save),
+            heading(
+                "Check it before you send it",
+                "One HTML file that opens anywhere. Your ticks also hold while presenting.",
+                apply,
+                save,
+            ),
             panel("What its readers are told", "", told, kind="told"),
-            html.Div(lists, className="grid tables"),
+            html.Div(lists, className="grid review"),
         ],
         className="stack",
     )

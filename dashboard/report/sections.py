@@ -63,7 +63,7 @@ def cluster_section(view: ReportView, portrait: Portrait) -> html.Section:
             html.Div(title, className="spread chapter"),
             html.Div([card(view, portrait), drop_off_panel(portrait)], className="grid halves lead"),
             flow,
-            _interests(view, group.key, "Their interests"),
+            None if portrait.mostly_hidden else _interests(view, group.key, "Their interests"),
         ],
         id=f"cluster-{group.key}",
         className="stack sheet",

@@ -12,6 +12,7 @@ import pandas as pd
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.groups import find_group
+from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.analysis.redaction.vocabulary import hidden_site_pages
 from clickscape.pipeline.behaviour.stages import event_filter, sample, sampled
 from clickscape.pipeline.ingest.log.events import EventLog
@@ -43,6 +44,7 @@ class Subject:
     source: str  # the history or the dataset that pruning applies to, or the key of a live profile
     profile: Profile
     sampled: bool = False  # whether some of its visitors are left out, for lying outside the sample
+    mostly_hidden: bool = False  # whether it is a group that hidden pages set apart, which its profile leaves out
 
     @property
     def is_one_person(self) -> bool:
@@ -90,12 +92,14 @@ def _of_log(context: Context, key: str, lens: Lens) -> Subject:
         everyone = _page_views(context, np.empty(0, int))[1]
         return Subject(key, "Everyone", source, Profile.of(everyone, lens), run[sampled] < len(run.log.visitors))
     if key.startswith(VISITOR):
-        name, rows = key.removeprefix(VISITOR), np.array([context.row_of(key.removeprefix(VISITOR))])
+        name, hidden = key.removeprefix(VISITOR), False
+        rows = np.array([context.row_of(name)])
     else:
         group = find_group(context, key)
-        name, rows = group.name, group.rows
+        name, rows, hidden = group.name, group.rows, Portrait(context, group, group.everyone_else()).mostly_hidden
     own, rest = _page_views(context, rows)
-    return Subject(key, name, source, Profile.of(own, lens, rest), len(rows) > 1 and bool(rows.max() >= run[sampled]))
+    beyond_sample = len(rows) > 1 and bool(rows.max() >= run[sampled])
+    return Subject(key, name, source, Profile.of(own, lens, rest), beyond_sample, hidden)
 
 
 def _site(context: Context, personal: bool) -> pd.DataFrame:

@@ -21,6 +21,7 @@ def test_a_card_leads_to_its_page_and_on_to_a_typical_visitor(page, address):
 
 def test_a_goal_adds_its_rate_to_each_card(page, address):
     page.goto(f"{address}/?k=3")
+    expect(page.locator(".card")).to_have_count(3)
     page.get_by_role("combobox", name="Goal").fill("signed up")
     page.get_by_role("option").first.click()
     expect(page.locator(".card [data-label=Goal]")).to_have_count(3)

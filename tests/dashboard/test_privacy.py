@@ -123,7 +123,7 @@ def test_a_column_that_is_not_declared_is_an_error(tab, monkeypatch):
 
 
 def test_a_goal_and_a_filter_that_cannot_be_named_stay_in_force_and_come_back(tab):
-    asked = {"goal": "Did “invited Zqxnameaa”", "exclude": "Zqxpathab"}
+    asked = {"goal": "Did “invited Zqxnameaa” on “Tennis”", "exclude": "Zqxpathab"}
     address, sent = presented(tab, "/cluster", **asked)
     assert "The goal is an event that is hidden." in sent and "no URLs that match a hidden pattern" in sent
     analysis = tab.services.view(urlsplit(address).query).analysis

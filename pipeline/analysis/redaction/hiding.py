@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
+from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.engine.arrays import on_distinct
+from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.pages import levels
 from clickscape.pipeline.interests.profiles.sensitive import harmless_texts, sensitive_texts
 
@@ -44,12 +46,13 @@ class Hidden(NamedTuple):
     event: np.ndarray
 
 
-def page_topics(urls: pd.Series, pages: pd.Series, viewed: np.ndarray, site: pd.DataFrame) -> pd.DataFrame:
+def page_topics(log: EventLog, viewed: np.ndarray, site: pd.DataFrame) -> pd.DataFrame:
     """Whether each row of a catalog happens on a `sensitive` page, and whether on a `harmless` one.
 
     `viewed` is the row of the classified pages in `site` that each event views, or -1. Any other event goes by the
-    views of its URL, or else by those of its template in `pages`. With neither, its page is not known to be harmless.
+    views of its URL, or else by those of its template. With neither, its page is not known to be harmless.
     """
+    urls, pages = log.catalog["url"], recommended(log).numbered("page")[0]
     doubts = pd.DataFrame({"sensitive": site["sensitive"], "doubtful": ~site["harmless"]}, dtype=float).reindex(viewed)
     doubts = doubts.set_axis(urls.index)
     for key in (urls, pages):

@@ -1,5 +1,7 @@
 """What a redacted analysis hides and what it names, for its owner to check before anyone else sees it."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,7 +19,7 @@ from clickscape.pipeline.privacy.anonymity import FEWEST_VISITORS, visitors_shar
 from clickscape.pipeline.privacy.redactor import Redactor
 from clickscape.pipeline.wording import counted
 
-NAME_START = 16  # characters by which a name is found in a text, as a chart may cut it short after those
+NAME_START, LONGEST_CUT = 16, 100  # a chart may cut a name short anywhere between so many characters
 TOPICS = "health, religion, sexuality or politics"
 
 
@@ -29,6 +31,9 @@ class Review:
 
     def hidden(self) -> pd.DataFrame:
         """The pages and events that are hidden for their subject, and `why`. This is for the owner's eyes only."""
+        return self._context.run.remembered(disclosure, "hidden", self._hidden)
+
+    def _hidden(self) -> pd.DataFrame:
         run = self._context.run
         found, words, log = run[disclosure], run[lexicon], run[sample]
         page = found.shared.apply(wording_of(log))["page"]
@@ -76,17 +81,22 @@ class Review:
                 "visitors": events.map(done).astype(int),
             }
         )
-        spellings = (places[name] for name in ("name", "topic", "label", "path"))
-        printed = np.any([_found_in(text, each) for each in spellings], axis=0) & ~places["template"].str.endswith(MARK)
-        table = pd.concat([pages[printed], events[_found_in(text, events["name"])]])
-        return _shown(table.sort_values("visitors", ascending=False, kind="stable").drop_duplicates("key"))
+        listed = ~places["template"].str.endswith(MARK) & pages["name"].str.contains(r"\w")
+        if text is not None:
+            spellings = places[["name", "topic", "label", "path"]]
+            printed = names_in(text, {*spellings.to_numpy().ravel(), *events["name"]})
+            listed, events = listed & spellings.isin(printed).any(axis=1), events[events["name"].isin(printed)]
+        table = pd.concat([pages[listed], events]).sort_values("visitors", ascending=False, kind="stable")
+        return _shown(table.drop_duplicates("key"))
 
     def remarks(self) -> list[str]:
         """What is and is not shown, in sentences for the readers."""
         shown, hidden = self._context.redaction, self.hidden()
         assert shown, "only a redacted analysis is reviewed"
-        counts = hidden["kind"].value_counts()
-        things = " and ".join(counted(counts[kind], kind.lower()) for kind in ("Page", "Event") if kind in counts)
+        run = self._context.run
+        pages = len(np.unique(run[lexicon].page_of[run[disclosure].hidden_page]))  # one address can stand for many
+        counts = {"page": pages, "event": int((hidden["kind"] == "Event").sum())}
+        things = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
         causes = {"Looks sensitive": f"recognised as {TOPICS}", "Ticked by you": "chosen by hand"}
         why = ", or ".join(words for cause, words in causes.items() if (hidden["why"] == cause).any())
         found = [
@@ -101,8 +111,17 @@ class Review:
         return [*found, "Beside a single visitor, only pages known to be harmless are named."]
 
 
-def _found_in(text: str | None, names: pd.Series) -> np.ndarray:
-    return np.array([text is None or (len(name) > 1 and name[:NAME_START] in text) for name in names.tolist()], bool)
+def names_in(text: str, names: Iterable[str]) -> set[str]:
+    """The names that a text has, whole or cut short by an ellipsis. Part of a longer name or word does not count."""
+    found = set()
+    for name in sorted((name for name in names if len(name) > 1 and name[:NAME_START] in text), key=len, reverse=True):
+        cut = (f"{re.escape(name[:end].rstrip())}…" for end in range(NAME_START, min(len(name), LONGEST_CUT)))
+        if re.search("|".join(cut) or "(?!)", text):
+            found.add(name)
+        text, count = re.subn(rf"(?<![\w/]){re.escape(name)}(?![\w/])", "\n", text)
+        if count:
+            found.add(name)
+    return found
 
 
 def _shown(table: pd.DataFrame) -> pd.DataFrame:

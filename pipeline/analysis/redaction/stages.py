@@ -54,14 +54,13 @@ class Disclosure:
 
 @stage(sample, sampled, lexicon, whole_lexicon, site_pages, hiding, step="Deciding what can be shown")
 def disclosure(run: LogRun) -> Disclosure:
-    log, site = run[sample], run[site_pages]
-    viewed, plain = np.concatenate(site.page_of[: run.log.batch_of(run[sampled])]), wording_of(log)
+    log, plain, count = run[sample], wording_of(run[sample]), run.log.batch_of(run[sampled])
     shared = SharedTexts.fit(plain, tally(log.owner, log.code, (len(log.visitors), len(log.catalog))))
-    wording, topics = shared.apply(plain), page_topics(log.catalog["url"], plain["page"], viewed, site.table)
+    wording, topics = shared.apply(plain), pd.concat([_topics(run, batch) for batch in range(count)], ignore_index=True)
     hidden = hidden_from_groups(wording, topics, run[lexicon], run[hiding])
     harmless, doubtful = beside_a_person(wording, topics, run[lexicon], run[hiding])
     public, personal = (_named(run, reworded(log, *each)) for each in ((wording, *hidden), (harmless, *doubtful)))
-    return Disclosure(shared, public, personal, *hidden, viewed)
+    return Disclosure(shared, public, personal, *hidden, np.concatenate(run[site_pages].page_of[:count]))
 
 
 @stage(disclosure, sample, cohort, sample_order, step="Finding the patterns that can be shown")
@@ -100,14 +99,23 @@ def hidden_shares(run: LogRun, members: np.ndarray, parts: np.ndarray) -> np.nda
 
 def personal_visit(run: LogRun, row: int) -> tuple[EventLog, Lexicon]:
     """One visitor's events of interest and their lexicon, as they may be shown beside that person."""
-    batch, site, found = run.log.batch_of(row), run[site_pages], run[disclosure]
+    batch = run.log.batch_of(row)
     own = run[event_filter](run.log.batches[batch].load().of(np.array([row - run.log.starts[batch]])))
-    viewed, (log, words) = site.page_of[batch][pd.unique(own.code)], run[lexicon_extender](own.compact())
-    plain = wording_of(log)
-    wording, topics = found.shared.apply(plain), page_topics(log.catalog["url"], plain["page"], viewed, site.table)
-    wording, hidden = beside_a_person(wording, topics, words, run[hiding])
+    topics = _topics(run, batch).iloc[pd.unique(own.code)].reset_index(drop=True)
+    (log, words), found = run[lexicon_extender](own.compact()), run[disclosure]
+    wording, hidden = beside_a_person(found.shared.apply(wording_of(log)), topics, words, run[hiding])
     log = reworded(log, wording, *hidden)
     return log, with_stand_ins(extended(found.personal, log))
+
+
+def _topics(run: LogRun, batch: int) -> pd.DataFrame:
+    """`page_topics` of a batch's catalog."""
+    site = run[site_pages]
+    return run.remembered(
+        site_pages,
+        f"topics {batch}",
+        lambda: page_topics(run.log.batches[batch].load(), site.page_of[batch], site.table),
+    )
 
 
 def _named(run: LogRun, log: EventLog) -> Lexicon:

@@ -1,3 +1,5 @@
+from html import unescape
+
 import pandas as pd
 import pytest
 
@@ -76,7 +78,7 @@ def test_a_notebook_gets_vectors_and_attributes_by_visitor(model):
 
 def test_a_notebook_gets_every_chart_as_a_figure(analysis):
     plot = analysis.plot
-    assert [trace.name for trace in plot.map().data] == analysis.clusters["cluster_name"].tolist()
+    assert [unescape(trace.name) for trace in plot.map().data] == analysis.clusters["cluster_name"].tolist()
     assert list(plot.elbow().data[0].y) == analysis.curves["sse"].tolist()
     assert sum(plot.lengths().data[0].y) == sum(plot.outlier_scores().data[0].y) == 51
     kinds = [each.data[0].type for each in (plot.silhouette(), plot.silhouettes(), plot.journeys(1), plot.events())]

@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from clickscape.pipeline.analysis.redaction.review import names_in
 from clickscape.pipeline.errors import InputError
 from tests.pipeline.runs import opener, rows_of
 from tests.telltale import PATIENT, SCRAPER, telltale_log, told
@@ -40,7 +41,7 @@ def test_a_cluster_of_hidden_pages_says_so_and_the_others_keep_their_names(analy
 
 def test_a_timeline_counts_the_pages_that_it_does_not_name(analysis, shown):
     lines = as_shown(analysis, shown, PATIENT).timeline()
-    assert lines["hidden_pages"].iloc[0] == 4  # two on health, their own, and one that is in doubt
+    assert lines["hidden_pages"].iloc[0] == 3  # two on health, and their own
     assert (lines["stop"] - lines["first"]).sum() == analysis.visitor(PATIENT).habits["events"]
     assert told(lines.to_csv()) == set()
     assert "Python programming tutorial" in as_shown(analysis, shown, SCRAPER).timeline().to_csv() + lines.to_csv()
@@ -103,3 +104,9 @@ def test_long_sensitive_urls_are_hidden_like_any_other(tmp_path):
     tail = pd.Series(log.index).map(lambda at: f"/{at:x}".translate(str.maketrans("0123456789", "ghijklmnop")) * 500)
     log["url"] = log["url"].mask(log["url"].str.contains("/care/"), "https://site.test/health" + tail)
     assert "Visitors of hidden pages" in opener(tmp_path, log)(k=3).redacted().clusters["cluster_name"].tolist()
+
+
+def test_a_name_inside_a_longer_name_or_word_is_not_named():
+    names = ["Hats", "Men’s Hats", "Bag", "/shop", "/shop/sale", "Stainless steel water bottle"]
+    text = "Men’s Hats and Bags, at /shop/sale. Stainless steel wat…"
+    assert names_in(text, names) == {"Men’s Hats", "/shop/sale", "Stainless steel water bottle"}

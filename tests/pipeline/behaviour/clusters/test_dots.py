@@ -10,7 +10,7 @@ GROUPS = np.repeat([0, 1], [5000, 50])
 
 
 def test_visitors_of_one_group_at_one_point_are_one_dot():
-    table = dots(np.zeros((4, 2)), np.array([0, 0, 0, 1]), np.arange(4), np.array([2]))
+    table = dots(np.zeros((4, 2)), np.array([0, 0, 0, 1]), np.arange(4), np.array([2]), 100)
     assert rows_of(table, "member", "group", "alike") == [(2, 0, 3), (3, 1, 1)]
 
 
