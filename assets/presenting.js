@@ -7,7 +7,7 @@
   const REMEMBERED = "clickscape-presenting";
   const KEYS = { ArrowLeft: "previous", ArrowRight: "next", i: "turn", I: "turn", Escape: "switch" };
   const OVERVIEW = -1;
-  let clusters = 0;
+  let clusters = []; // their keys
 
   document.documentElement.toggleAttribute("data-presenting", presenting);
 
@@ -38,8 +38,8 @@
   // The place is read from the address, which is ahead of the page when keys are pressed quickly.
   function place() {
     const page = window.location.pathname.split("/").pop();
-    const key = { "": "", cluster: current().get("group") ?? "0", interests: current().get("whose") ?? "" }[page];
-    return { at: /^\d/.test(key) ? parseInt(key) : OVERVIEW, overview: key === "", interests: page === "interests" };
+    const key = { "": "", cluster: current().get("group") ?? clusters[0], interests: current().get("whose") ?? "" }[page] ?? "elsewhere";
+    return { at: clusters.indexOf(key.split(".")[0]), overview: key === "", interests: page === "interests" };
   }
 
   function act(action) {
@@ -49,21 +49,22 @@
       return load(presenting ? "off" : "on");
     }
     const { at, interests } = place();
-    const to = Math.max(OVERVIEW, Math.min(at + ({ previous: -1, next: 1 }[action] ?? 0), clusters - 1));
+    const to = Math.max(OVERVIEW, Math.min(at + ({ previous: -1, next: 1 }[action] ?? 0), clusters.length - 1));
     const { go, shared } = dash.clickscape;
     const behaviour = [to === OVERVIEW ? "./" : "./cluster", "group"];
     const [path, name] = interests !== (action === "turn") ? ["./interests", "whose"] : behaviour;
-    const params = shared(to === OVERVIEW ? {} : { [name]: to });
+    const params = shared(to === OVERVIEW ? {} : { [name]: clusters[to] });
     if (new URL(`${path}?${params}`, window.location).href !== window.location.href) go(path, params);
     window.scrollTo(0, 0);
   }
 
   dash.clickscape = Object.assign(dash.clickscape || {}, {
-    stepper(count) {
-      clusters = Number(count);
+    stepper(keys) {
+      clusters = keys.split(" ");
+      const count = clusters.length;
       const { at, overview, interests } = place();
-      const where = overview ? "Overview" : at === OVERVIEW ? `${clusters} clusters` : `Cluster ${at + 1} of ${clusters}`;
-      return [where, overview, at === clusters - 1, interests ? "Behaviour" : "Interests"];
+      const where = overview ? "Overview" : at === OVERVIEW ? `${count} clusters` : `Cluster ${at + 1} of ${count}`;
+      return [where, overview, at === count - 1, interests ? "Behaviour" : "Interests"];
     },
   });
 

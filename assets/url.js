@@ -8,9 +8,9 @@
   const shared = (more = {}) =>
     new URLSearchParams([...[...current()].filter(([name]) => sharedNames.includes(name)), ...Object.entries(more)]);
 
-  function go(path, params) {
+  function go(path, params, how = "pushState") {
     const query = params.toString();
-    window.history.pushState({}, "", query ? `${path}?${query}` : path);
+    window.history[how]({}, "", query ? `${path}?${query}` : path);
     window.dispatchEvent(new CustomEvent("_dashprivate_pushstate"));
   }
 
@@ -70,6 +70,13 @@
       ];
     },
 
+    // See pinning.py. Back does not return to the address that is replaced.
+    pin(addresses) {
+      const [path, from, to] = addresses ?? [];
+      const { pathname, search } = window.location;
+      if (to && pathname.endsWith(path) && search === from) go(pathname, new URLSearchParams(to), "replaceState");
+    },
+
     pickK(click) {
       if (click) change({ k: click.points[0].x });
     },
@@ -90,7 +97,7 @@
       if (click) change({ above: click.points[0].customdata });
     },
 
-    // Only the outline goes to the server, which applies it to every visitor, drawn or not.
+    // Only the outline goes to the server, which applies it to every visitor, drawn or not, and keeps who they are.
     lasso(selected) {
       const outline = selected?.lassoPoints;
       if (!outline) return;

@@ -18,6 +18,7 @@ from clickscape.pipeline.interests.live.credentials import Kind
 from clickscape.pipeline.interests.profiles.browsing import Correction
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
+from clickscape.pipeline.workspace.snapshots import Snapshots
 from clickscape.sample_data.simulator import DEMO_SITE
 
 
@@ -30,7 +31,7 @@ class Trial:
         self.run = self.workspace.run(self.dataset, Settings())
         complete(self.run, Need.CLUSTERS.value)
         self.visitor, notes = self.run.log.visitors[0], self.workspace.notes(self.dataset)
-        notes.add_cluster_note(self.visitors(self.workspace).query("cluster == 0")["visitor"].tolist(), "Mine", "Kept")
+        Analysis.of_dataset(self.workspace, self.dataset, Settings()).annotations.name_cluster(0, "Mine", "Kept")
         notes.mark("verdict", [self.visitor], "odd")
         notes.mark("label", [self.visitor], "buyer")
         visits = pd.DataFrame({"time": [pd.Timestamp(0)], "url": "https://example.org/", "title": "Stars"})
@@ -51,7 +52,11 @@ class Trial:
             workspace.profiles,
         )
         assert not run.missing(Need.CLUSTERS.value)
-        written = notes.cluster_notes(), notes.marks("verdict").to_dict(), notes.marks("label").to_dict()
+        written = (
+            Snapshots(notes.file, self.dataset).clusters(),
+            notes.marks("verdict").to_dict(),
+            notes.marks("label").to_dict(),
+        )
         return self.visitors(workspace).to_csv(), *written, profiles.histories(), profiles.corrections()
 
     def missing(self) -> int:

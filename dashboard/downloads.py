@@ -15,6 +15,7 @@ from clickscape.pipeline.wording import percent
 
 TABLES: dict[str, Callable[[View], pd.DataFrame]] = {
     "visitors": lambda view: view.analysis.visitors,
+    "group": lambda view: view.analysis.visitors_of(view["group"]),
     "clusters": lambda view: view.analysis.clusters,
     "labels": exported_labels,
     "skipped": lambda view: view.analysis.inventory.skipped_rows,

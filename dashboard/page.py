@@ -25,6 +25,7 @@ class Page:
     analysis: Callable[[View], Analysis] = attrgetter("analysis")  # of which `needs` are worked out
     # Finds long work that the page shows as it goes, and starts it when a `retry` button has been pressed.
     job: Callable[[View, bool], Job | None] | None = None
+    default_groups: Callable[[View], dict[str, str]] = lambda _: {}  # the keys for parameters that an address omits
     question: str = ""  # that the page answers; it stands above the heading
     toolbar: Sequence[str] = TOOLBAR  # the groups that change what it shows
     live: bool = False  # laid out once; its callbacks then follow the `view` store

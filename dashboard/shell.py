@@ -40,6 +40,7 @@ def layout(services: Services, pages: Sequence[Page]) -> Component:
             dcc.Store(id="laid-out"),
             dcc.Store(id="written"),  # changes when the user has written something, so that the page is drawn again
             dcc.Store(id="leave"),
+            dcc.Store(id="pinned-address"),
             dcc.Store(id="uploaded-log"),
             dcc.Store(id="uploaded-history"),
             dcc.Store(id="webgl"),
@@ -87,6 +88,7 @@ def register(app: Dash, services: Services) -> None:
         Input("url", "pathname"),
         State("pages", "data"),
     )
+    app.clientside_callback(ClientsideFunction("clickscape", "pin"), Input("pinned-address", "data"))
     app.clientside_callback(ClientsideFunction("clickscape", "leave"), Input("leave", "data"))
     app.clientside_callback(ClientsideFunction("clickscape", "hasWebgl"), Output("webgl", "data"), Input("webgl", "id"))
 

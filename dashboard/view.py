@@ -21,6 +21,7 @@ DEFAULT_NGRAMS, DEFAULT_SIZE, FULL = "1-5", "300", "full"
 TEXTS = ("scheme", "algorithm", "projection", "outlier_score", "include", "exclude", "since", "until")
 NUMBERS = ("k", "min_events", "session_minutes", "url_clusters")
 SWITCHES = ("pauses", "contraction", "phrases")
+GROUPS = ("group", "a", "b", "pinned", "split", "whose", "beside")  # these hold keys of groups
 PRESENT, ON, OFF = "present", "on", "off"
 SEALED = "~"  # before a token that stands for a parameter's text while presenting
 SHARED = (

@@ -10,7 +10,7 @@ from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.panel import data, link_button, panel
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.event_map import TYPES
-from clickscape.dashboard.figures.theme import colour
+from clickscape.dashboard.figures.plots import colour_of
 from clickscape.dashboard.view import View
 from clickscape.pipeline.analysis import EventVectors
 from clickscape.pipeline.wording import counted, percent
@@ -67,9 +67,12 @@ def _lead_up(table: pd.DataFrame) -> html.Section:
 
 
 def _users(view: View, users: pd.DataFrame) -> html.Section:
+    groups = map(view.analysis.groups.__getitem__, users["cluster"])
     lines = [
-        Bar(name, share, f"{percent(share)} · {visitors:,}", colour(cluster), view.link("/cluster", group=cluster))
-        for cluster, name, visitors, share in users.itertuples(index=False)
+        Bar(
+            group.name, share, f"{percent(share)} · {count:,}", colour_of(group), view.link("/cluster", group=group.key)
+        )
+        for group, count, share in zip(groups, users["visitors"], users["share"], strict=True)
     ]
     content = bars(lines, 1) if lines else empty("All who did this were set aside from clustering.")
     return panel("Clusters that use it", "How many in each cluster did it.", content)

@@ -10,7 +10,6 @@ from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.figures.colouring import Colouring, by_cluster, by_value
 from clickscape.dashboard.figures.visitor_map import MOST_DOTS, MOST_SVG_DOTS, visitor_map
 from clickscape.dashboard.view import View
-from clickscape.pipeline.analysis.groups import polygon
 from clickscape.pipeline.analysis.labelling import ATTRIBUTE
 
 SMALL_MAP_DOTS = 1200
@@ -49,7 +48,7 @@ def map_of(view: View, colouring: Colouring, webgl: bool, small: bool = False) -
     # Each dot carries its visitor's id twice, so long ids leave room for fewer.
     dots = where.dots(colouring.groups, len(fitting(np.resize(view.analysis.ids.head(most), most).tolist(), ID_BYTES)))
     labels = pd.DataFrame() if small else where.labels()
-    outline = polygon(view["lasso"]) if view["lasso"] else None
+    outline = where.outline(view["lasso"]) if view["lasso"] else None
     drawn = visitor_map(dots, colouring.legend, labels, webgl and len(dots) > MOST_SVG_DOTS, outline)
     drawn.update_layout(showlegend=not small, uirevision=where.version)  # zoom lasts until the dots move
     caption = " A larger dot is several who did the same." if dots["alike"].max() > 3 else ""

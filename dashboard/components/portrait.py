@@ -8,7 +8,7 @@ import pandas as pd
 from dash import dcc, html
 
 from clickscape.dashboard.components.bars import Bar, bars
-from clickscape.dashboard.components.panel import data
+from clickscape.dashboard.components.panel import data, download
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.plots import colour_of
 from clickscape.dashboard.figures.theme import swatch
@@ -26,6 +26,14 @@ def tinted(group: Group) -> dict[str, str]:
 
 def size_of(group: Group) -> str:
     return f"{counted(group.size, 'visitor')} · {percent(group.share)}"
+
+
+def group_remark(group: Group) -> html.P | None:
+    return html.P(group.remark, className="banner", role="status") if group.remark else None
+
+
+def export_button(view: View, group: Group) -> html.A:
+    return download("Visitors", view.link("/download/group.csv", group=group.key))
 
 
 def sample_remark(portrait: Portrait) -> str:
@@ -85,15 +93,18 @@ def drop_off_lines(portrait: Portrait, count: int, words: str = "{}") -> list[An
     return pattern_lines(table, "on other pages", none, here="leave")
 
 
-def attribute_lines(portrait: Portrait, elsewhere: str = "elsewhere") -> list[Any]:
+def attribute_lines(view: View, portrait: Portrait, elsewhere: str = "elsewhere") -> list[Any]:
+    """Each leads to the group of all who have that value. A presenter's do not, as an address would show it."""
     table = portrait.attributes()
-    texts = [
-        name if value == "true" else f"{name}: {value}"
-        for name, value in zip(table["attribute"], table["value"], strict=True)
-    ]
-    return pattern_lines(
+    pairs = list(zip(table["attribute"], table["value"], strict=True))
+    texts = [name if value == "true" else f"{name}: {value or 'unknown'}" for name, value in pairs]
+    lines = pattern_lines(
         table.assign(text=texts), elsewhere, "There are no attributes to show, such as device or plan."
     )
+    if view.presenting or table.empty:
+        return lines
+    links = (view.link("/cluster", group=f"has:{name}={value}") for name, value in pairs)
+    return [dcc.Link(line, href=link, className="pattern-link") for line, link in zip(lines, links, strict=True)]
 
 
 def figures(view: View, portrait: Portrait, against: str = "") -> html.Div:

@@ -1,10 +1,13 @@
 """The elbow curve, the silhouette curve and the per-cluster silhouette plot."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from clickscape.dashboard.figures.theme import ACCENT, MUTED, colour, figure, text
+from clickscape.dashboard.figures.colouring import Series
+from clickscape.dashboard.figures.theme import ACCENT, MUTED, figure, text
 
 GAP = 0.015  # between clusters in the silhouette plot, as a share of the visitors
 
@@ -53,7 +56,7 @@ def curve(curves: pd.DataFrame, measure: str, title: str, shown: int, marks: dic
     )
 
 
-def silhouette_plot(silhouettes: pd.DataFrame, names: list[str]) -> go.Figure:
+def silhouette_plot(silhouettes: pd.DataFrame, legend: Mapping[int, Series]) -> go.Figure:
     bands, top = [], 0.0
     for cluster, values in silhouettes.groupby("cluster")["silhouette"]:
         height = len(values) / len(silhouettes)
@@ -64,10 +67,10 @@ def silhouette_plot(silhouettes: pd.DataFrame, names: list[str]) -> go.Figure:
                 y=np.r_[top, np.linspace(top, top + height, 40), top + height],
                 mode="none",
                 fill="toself",
-                fillcolor=colour(cluster),
+                fillcolor=legend[cluster].colour,
                 hoveron="fills",
                 hoverinfo="text",
-                text=f"{text(names[cluster])}: {values.mean():.2f} on average",
+                text=f"{text(legend[cluster].name)}: {values.mean():.2f} on average",
             )
         )
         top += height + GAP

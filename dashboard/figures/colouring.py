@@ -40,7 +40,7 @@ class Colouring:
 
 
 def by_cluster(analysis: Analysis) -> Colouring:
-    legend = {group.cluster: Series(group.name, colour(group.cluster)) for group in analysis.groups}
+    legend = {group.cluster: Series(group.name, colour(group.colour)) for group in analysis.groups}
     return Colouring(analysis.map.clusters, legend)
 
 

@@ -47,7 +47,7 @@ class Plots:
 
     def silhouettes(self) -> Figure:
         """How well each cluster's visitors fit it."""
-        return silhouette_plot(self.analysis.silhouettes, [group.name for group in self.analysis.groups])
+        return silhouette_plot(self.analysis.silhouettes, by_cluster(self.analysis).legend)
 
     def journeys(self, group: Group | str | int, steps: int = 4) -> Figure:
         """The first steps of a group's sessions, as a Sankey diagram."""
@@ -77,4 +77,4 @@ class Plots:
 
 
 def colour_of(group: Group) -> str:
-    return colour(group.cluster) if group.cluster >= 0 else ACCENT
+    return colour(group.colour) if group.cluster >= 0 else ACCENT

@@ -3,14 +3,17 @@
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import Dash, Input, State, html
+from dash import ALL, Dash, Input, State, ctx, html
 
+from clickscape.dashboard.components import cluster_names
 from clickscape.dashboard.components.controls import event_choice
 from clickscape.dashboard.components.journeys import drop_off_panel, journey_panels
 from clickscape.dashboard.components.panel import heading, link_button, panel, popover
 from clickscape.dashboard.components.portrait import (
     attribute_lines,
+    export_button,
     figures,
+    group_remark,
     sample_remark,
     size_of,
     stability_tag,
@@ -19,11 +22,12 @@ from clickscape.dashboard.components.portrait import (
     visitor_links,
 )
 from clickscape.dashboard.components.split_tree import split_tree
-from clickscape.dashboard.components.states import redraw
+from clickscape.dashboard.components.states import go_to
+from clickscape.dashboard.components.undo import offer_undo
 from clickscape.dashboard.figures.plots import colour_of
 from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis import Need, Portrait
+from clickscape.pipeline.analysis import Group, Need, Portrait
 from clickscape.pipeline.wording import counted
 
 LINES = 6
@@ -31,7 +35,7 @@ BARS = "The bar is their share, and the tick everyone else’s."
 
 
 def layout(view: View) -> html.Div:
-    portrait = view.analysis.portrait(view["group"] or "0")
+    portrait = view.analysis.portrait(view["group"])
     group, central = portrait.group, portrait.central(LINES)
     flow, entries, exits = journey_panels(portrait, steps=4)
     ids, lengths = central["visitor"], central["events"]
@@ -41,6 +45,7 @@ def layout(view: View) -> html.Div:
 
     parts = [
         _heading(view, portrait),
+        group_remark(group),
         panel(
             "At a glance",
             "Medians for length and pace; shares of visitors for the rest.",
@@ -64,8 +69,8 @@ def layout(view: View) -> html.Div:
                 patterns("Paths they take less", "Steps in a row, within one session.", more=False, sequences=True),
                 panel(
                     "Attributes",
-                    "Facts from the log that played no part in the clustering.",
-                    *attribute_lines(portrait),
+                    "Facts from the log that played no part in the clustering. Each opens as a group.",
+                    *attribute_lines(view, portrait),
                 ),
                 panel(
                     "Most typical visitors",
@@ -83,21 +88,16 @@ def layout(view: View) -> html.Div:
 
 
 def register(app: Dash, services: Services) -> None:
-    @app.callback(
-        Input("save-note", "n_clicks"),
-        Input("cluster-name", "n_submit"),
-        State("cluster-name", "value"),
-        State("cluster-note", "value"),
-        State("view", "data"),
-        prevent_initial_call=True,
-    )
-    def save(clicks: int | None, submits: int | None, name: str | None, note: str | None, search: str) -> None:
-        if clicks or submits:
+    cluster_names.register(app, services)
+
+    @app.callback(Input({"set_aside": ALL}, "n_clicks"), State("view", "data"), prevent_initial_call=True)
+    def set_aside(clicks: list[int | None], search: str) -> None:
+        if any(clicks):
             view = services.view(search)
-            view.analysis.annotations.name_cluster(
-                view.analysis.group(view["group"] or "0").cluster, name or "", note or ""
-            )
-            redraw()
+            ids = view.analysis.group(ctx.triggered_id["set_aside"]).ids
+            change = view.analysis.annotations.mark("excluded", ids, "yes")
+            offer_undo(view, change, f"Excluded {counted(change.touched, 'visitor')} from the clusters.")
+            go_to(view.link("/"))
 
 
 def _heading(view: View, portrait: Portrait) -> html.Div:
@@ -107,14 +107,12 @@ def _heading(view: View, portrait: Portrait) -> html.Div:
         facts.append(f" {remark}" if facts[-1] else f"· {remark}")
     actions: list[Any] = [link_button("Compare", view.link("/compare", a=group.key))]
     actions.append(link_button("Interests", view.link("/interests", whose=group.key)))
+    if not view.presenting:
+        actions.append(export_button(view, group))
+        actions += [_exclusion(group)] if portrait.other.size else []
     if group.is_cluster:
         facts.append(html.Span(group.note, className="note") if group.note else None)
-        fields = [
-            dmc.TextInput(id="cluster-name", label="Name", value=group.name, placeholder=group.found_name, size="xs"),
-            dmc.Textarea(id="cluster-note", label="Note", value=group.note, autosize=True, minRows=3, size="xs"),
-            dmc.Button("Save", id="save-note", size="xs"),
-        ]
-        actions.insert(0, popover("Rename or add a note", *fields))
+        actions.insert(0, cluster_names.name_form(group))
     elif group.cluster >= 0:
         parent = group.parent
         actions.insert(
@@ -123,12 +121,19 @@ def _heading(view: View, portrait: Portrait) -> html.Div:
     return heading(html.Span(group.name, className="swatched"), facts, *actions)
 
 
+def _exclusion(group: Group) -> dmc.Popover:
+    who = counted(group.size, "visitor")
+    words = html.P(f"The others are clustered again without these {who}. They stay in the log.", className="caption")
+    return popover("Exclude", words, dmc.Button(f"Exclude {who}", id={"set_aside": group.key}, size="xs"))
+
+
 PAGE = Page(
     "/cluster",
     "Cluster",
     (Need.CLUSTERS,),
     layout,
     register,
+    default_groups=lambda _: {"group": "0"},
     presentable=True,
     question="What sets this group of visitors apart from the rest?",
     toolbar=(DATA, MODEL, CLUSTERING),

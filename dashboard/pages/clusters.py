@@ -5,12 +5,14 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output, State, html
 from plotly.graph_objects import Figure
 
+from clickscape.dashboard.components.cluster_names import unplaced_names
 from clickscape.dashboard.components.controls import choice, event_choice
 from clickscape.dashboard.components.map import chosen_colouring, colourings, map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import change_button, chart, download, heading, link_button, panel
 from clickscape.dashboard.components.portrait import (
     card,
     cluster_sizes,
+    export_button,
     figures,
     sample_remark,
     size_of,
@@ -18,7 +20,9 @@ from clickscape.dashboard.components.portrait import (
     tinted,
 )
 from clickscape.dashboard.components.states import empty
+from clickscape.dashboard.figures.colouring import Series
 from clickscape.dashboard.figures.plots import Plots
+from clickscape.dashboard.figures.theme import ACCENT
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis import Group, Need
@@ -26,7 +30,8 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
 
 MAP_CAPTION = "Each dot is a visitor, and alike ones lie close."
-CLEARED = {"lasso": "", "did": "", "pinned": ""}
+CLEARED = {"lasso": "", "did": ""}
+PINNED = Series("Pinned", ACCENT, 1.3)
 HINT = (
     "A cluster is a group of visitors who use the site in much the same way. Open one to see what sets it apart. "
     "On the map, click a dot to read that visit, or drag around many to have them explained."
@@ -68,6 +73,7 @@ def layout(view: View) -> html.Div:
             ),
             cards,
             html.Div(id="cards", className="grid cards"),
+            html.Div(id="unplaced"),
             html.H2("How many kinds?"),
             html.Div(curves, className="grid thirds"),
         ],
@@ -96,28 +102,43 @@ def register(app: Dash, services: Services) -> None:
             beside = _explained(view, selection) if selection else _sizes(view)
         except InputError as error:
             selection, beside = None, panel("Selection", "", empty(str(error)), change_button("Clear", **CLEARED))
-        drawn, remark = map_of(view, colouring.only(selection.members) if selection else colouring, webgl)
-        return _heading(view), drawn, MAP_CAPTION + remark, beside
+        colouring = colouring.only(selection.members) if selection else colouring
+        pinned, pin = _pin(view)
+        drawn, remark = map_of(view, colouring.marking(pinned.members, PINNED) if pinned else colouring, webgl)
+        return _heading(view), drawn, MAP_CAPTION + remark, [pin, beside]
 
     # It waits for the map, so that the browser paints that first.
     @app.callback(
         Output("cards", "children"),
+        Output("unplaced", "children"),
         Output("elbow", "figure"),
         Output("silhouette", "figure"),
         Output("fits", "figure"),
         Input("map-caption", "children"),
         State("view", "data"),
     )
-    def below_the_fold(_: str, search: str) -> tuple[list[Any], Figure, Figure, Figure]:
+    def below_the_fold(_: str, search: str) -> tuple[list[Any], Any, Figure, Figure, Figure]:
         view = services.view(search)
         analysis, plots = view.analysis, Plots(view.analysis)
         cards = [card(view, analysis.portrait(group)) for group in analysis.groups]
-        return cards, plots.elbow(), plots.silhouette(), plots.silhouettes()
+        return cards, unplaced_names(view), plots.elbow(), plots.silhouette(), plots.silhouettes()
 
 
 def _selection(view: View) -> Group | None:
     kind = next((kind for kind in ("did", "lasso") if view[kind]), None)
     return view.analysis.group(f"{kind}:{view[kind]}") if kind else None
+
+
+def _pin(view: View) -> tuple[Group | None, html.Div | None]:
+    """The pinned group, and the line that says so and can take it away."""
+    if not view["pinned"]:
+        return None, None
+    try:
+        group = view.analysis.group(view["pinned"])
+        words = f"Pinned: {group.name}, {counted(group.size, 'visitor')}"
+    except InputError as error:
+        group, words = None, f"Pinned: {error}"
+    return group, html.Div([html.Span(words), change_button("Unpin", pinned="")], className="banner spread pin")
 
 
 def _sizes(view: View) -> html.Section:
@@ -134,10 +155,11 @@ def _explained(view: View, group: Group) -> html.Div:
         link_button("Compare with pinned", view.link("/compare", a=pinned, b=group.key))
         if pinned
         else change_button("Pin, and select another", **CLEARED | {"pinned": group.key}),
+        None if view.presenting else export_button(view, group),
         change_button("Clear", **CLEARED),
     ]
     content = [*telling_lines(portrait, 5), figures(view, portrait), html.Div(actions, className="row wrap")]
-    if remark := sample_remark(portrait):
+    if remark := f"{group.remark} {sample_remark(portrait)}".strip():
         content.insert(0, html.P(remark, className="caption"))
     return html.Div(
         panel(group.name, size_of(group), *content, kind="selection"), className="cell", style=tinted(group)

@@ -7,7 +7,9 @@ from clickscape.dashboard.components.journeys import journey_panels
 from clickscape.dashboard.components.panel import heading, link_button, panel
 from clickscape.dashboard.components.portrait import (
     attribute_lines,
+    export_button,
     figures,
+    group_remark,
     sample_remark,
     size_of,
     telling_lines,
@@ -15,7 +17,7 @@ from clickscape.dashboard.components.portrait import (
 )
 from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import View
-from clickscape.pipeline.analysis import Need, Portrait
+from clickscape.pipeline.analysis import Group, Need, Portrait
 from clickscape.pipeline.errors import InputError
 
 REST = "rest"
@@ -23,25 +25,22 @@ LINES = 7
 
 
 def layout(view: View) -> html.Div:
-    analysis, clusters = view.analysis, view.analysis.groups
-    if len(clusters) < 2 and not view["a"]:
-        raise InputError("There is only one cluster. Select part of the map to compare it with the rest.")
-    first = analysis.group(view["a"] or "0")
-    second_key = view["b"] or next((group.key for group in clusters if group.key != first.key), REST)
-    second = first.everyone_else() if second_key == REST else analysis.group(second_key)
+    analysis = view.analysis
+    first = analysis.group(view["a"])
+    second = first.everyone_else() if view["b"] == REST else analysis.group(view["b"])
     if not second.size:
-        raise InputError("This group holds everyone, so there is nobody to compare it with.")
-    options = {group.key: group.name for group in (*clusters, first, second) if group.key}
+        raise InputError("This group holds everyone, so there is nobody to compare it with. Select part of the map.")
+    options = {group.key: group.name for group in analysis.groups} | _other_groups(view)
     portrait = analysis.portrait(first, second)
     sides = (
-        _side(view, portrait, choice("a", "This group", options, default=first.key)),
-        _side(view, portrait.reverse, choice("b", "That group", options | {REST: "Everyone else"}, default=second_key)),
+        _side(view, portrait, _picker(view, "a", "This group", options, first)),
+        _side(view, portrait.reverse, _picker(view, "b", "That group", options | {REST: "Everyone else"}, second)),
     )
     return html.Div(
         [
             heading(
                 "Compare",
-                "Two clusters or selections, side by side.",
+                "Two groups of visitors, side by side.",
                 html.Div(event_choice("goal", "Goal", view), className="inline"),
             ),
             html.Div([part for pair in zip(*sides, strict=True) for part in pair], className="grid halves"),
@@ -50,15 +49,36 @@ def layout(view: View) -> html.Div:
     )
 
 
+def default_groups(view: View) -> dict[str, str]:
+    """The two largest clusters, or the largest one that the other side does not have."""
+    keys = [group.key for group in view.analysis.groups]
+    chosen = {view.analysis.lasting_key(view[side]) for side in "ab"}
+    free = (key for key in keys if key not in chosen)
+    return {side: next(free, REST if side == "b" else keys[0]) for side in "ab" if not view[side]}
+
+
+def _other_groups(view: View) -> dict[str, str]:
+    labels = [] if view.presenting else view.analysis.annotations.values("label")
+    return {f"label:{label}": f"Labelled “{label}”" for label in labels}
+
+
+def _picker(view: View, side: str, label: str, options: dict[str, str], group: Group) -> object:
+    """It has no default, so that a choice is always in the address and does not depend on the other side."""
+    key = view.params[side]
+    return choice(side, label, options | {key: options.get(key, group.name)}, key, default="")
+
+
 def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
     group = portrait.group
-    more = link_button("Open", view.link("/cluster", group=group.key)) if group.key else None
+    more: list[object] = [link_button("Open", view.link("/cluster", group=group.key))] if group.key else []
+    more += [export_button(view, group)] if group.key and not view.presenting else []
     panels = [
         panel(
             html.Span(group.name, className="swatched"),
             size_of(group),
+            group_remark(group),
             figures(view, portrait),
-            tools=[picker, more],
+            tools=[picker, *more],
             kind="side-head",
         ),
         panel(
@@ -70,7 +90,7 @@ def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
         panel(
             "Attributes",
             "Facts from the log that played no part in the clustering.",
-            *attribute_lines(portrait, "there"),
+            *attribute_lines(view, portrait, "there"),
         ),
     ]
     return [html.Div(part, className="cell", style=tinted(group)) for part in panels]
@@ -82,6 +102,7 @@ PAGE = Page(
     (Need.CLUSTERS,),
     layout,
     icon="compare",
+    default_groups=default_groups,
     presentable=True,
     question="How do two groups of visitors differ?",
     toolbar=(DATA, MODEL, CLUSTERING),

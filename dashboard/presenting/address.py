@@ -12,8 +12,9 @@ from flask import Flask, Response, request
 
 from clickscape.dashboard.links import see_other
 from clickscape.dashboard.security.guard import refusal
-from clickscape.dashboard.view import NUMBERS, OFF, ON, PRESENT, SEALED, SWITCHES, Services, View
+from clickscape.dashboard.view import GROUPS, NUMBERS, OFF, ON, PRESENT, SEALED, SWITCHES, Services, View
 from clickscape.pipeline.analysis import Analysis
+from clickscape.pipeline.analysis.groups import CLUSTER_KEY
 from clickscape.pipeline.analysis.interests import VISITOR
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.settings import CHOICES, Settings
@@ -24,8 +25,7 @@ PLAIN = (
     *("lasso", "line", "above", "signal", "layout", "shade"),
     *("shape", "weighting", "period", "from", "to", "pages"),
 )
-GROUPS = ("group", "a", "b", "pinned", "split", "whose", "beside")
-PLAIN_GROUP = re.compile(r"[\d.,]+|lasso:[-\d.,e]+|(history|live):\w+|rest|everyone|nobody")
+PLAIN_GROUP = re.compile(rf"{CLUSTER_KEY}(,{CLUSTER_KEY})*|lasso:[-\d.,a-f]+|(history|live):\w+|rest|everyone|nobody")
 DOWNLOADS = ("visitors.csv", "clusters.csv", "outliers.csv", "profile.json", "report.html")
 
 

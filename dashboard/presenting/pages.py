@@ -59,7 +59,8 @@ def _with_stepper(page: Page, view: View) -> html.Div:
         _button("turn", [html.Span(id="step-turn"), html.Kbd("I")]),
         _button("switch", ["Stop presenting", html.Kbd("Esc")]),
     ]
-    stepper = html.Div(parts, id="stepper", className="stepper", **data(clusters=str(len(view.analysis.groups))))
+    keys = " ".join(group.key for group in view.analysis.groups)
+    stepper = html.Div(parts, id="stepper", className="stepper", **data(clusters=keys))
     return html.Div([stepper, page.layout(view)], className="presented")
 
 

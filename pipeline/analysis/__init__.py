@@ -3,7 +3,7 @@
 from clickscape.pipeline.analysis.analysis import FILES, Analysis
 from clickscape.pipeline.analysis.api import analyze, evaluate, event_vectors, open_log
 from clickscape.pipeline.analysis.events import EventVectors
-from clickscape.pipeline.analysis.groups import Group
+from clickscape.pipeline.analysis.groups import Group, UnplacedName
 from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.analysis.visitors import Visitor
 from clickscape.pipeline.analysis.work import Need
@@ -12,6 +12,6 @@ from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.workspace.journal import Change
 
 __all__ = [
-    "FILES", "LEFT", "OTHER", "Analysis", "Change", "Choices", "EventVectors", "Group", "Need", "Portrait", "Visitor",
-    "analyze", "evaluate", "event_vectors", "open_log",
+    "FILES", "LEFT", "OTHER", "Analysis", "Change", "Choices", "EventVectors", "Group", "Need", "Portrait",
+    "UnplacedName", "Visitor", "analyze", "evaluate", "event_vectors", "open_log",
 ]  # fmt: skip

@@ -14,7 +14,14 @@ from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.annotations import Annotations
 from clickscape.pipeline.analysis.context import Context, Redaction
 from clickscape.pipeline.analysis.events import EventVectors
-from clickscape.pipeline.analysis.groups import Group, cluster_groups, find_group
+from clickscape.pipeline.analysis.groups import (
+    Group,
+    UnplacedName,
+    cluster_groups,
+    find_group,
+    lasting_key,
+    unplaced_names,
+)
 from clickscape.pipeline.analysis.interests import EVERYONE, Subject, find_subject, history_ids
 from clickscape.pipeline.analysis.inventory import Inventory
 from clickscape.pipeline.analysis.labelling import Labelling, stored_labels
@@ -166,6 +173,21 @@ class Analysis:
     def group(self, key: str | int) -> Group:
         """A cluster by its number, or any group by its key: see `groups.py`."""
         return find_group(self._context, str(key))
+
+    def lasting_key(self, key: str | int) -> str:
+        """A group's key that means the same visitors under other settings. It needs a workspace."""
+        return lasting_key(self._context, str(key))
+
+    @property
+    def unplaced_names(self) -> list[UnplacedName]:
+        """The user's names and notes whose visitors are no cluster under these settings."""
+        return unplaced_names(self._context)
+
+    def visitors_of(self, group: Group | str | int) -> pd.DataFrame:
+        """A group's rows of `visitors`, with their attributes."""
+        rows = (group if isinstance(group, Group) else self.group(group)).rows
+        table, attributes = (each.iloc[rows].reset_index(drop=True) for each in (self.visitors, self.attributes))
+        return table.join(attributes.rename(columns={name: f"{name} (attribute)" for name in table}))
 
     def portrait(self, group: Group | str | int, against: Group | None = None) -> Portrait:
         """What sets a group apart from another, or else from everyone else."""

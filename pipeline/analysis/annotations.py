@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from clickscape.pipeline.analysis.cluster_notes import annotate
+from clickscape.pipeline.analysis.cluster_identity import Identities
 from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.groups import lasting_key
 from clickscape.pipeline.behaviour.labels.known import NOT_SURE, check_classes, read_labels
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.workspace.folder import dataset_id
@@ -29,12 +30,12 @@ class Annotations:
         """The distinct values of a mark, in order."""
         return self._notes.values(kind)
 
-    def mark(self, kind: Mark, visitors: list[str], value: str) -> None:
+    def mark(self, kind: Mark, visitors: list[str], value: str) -> Change:
         """An empty value removes the mark."""
         if kind == "label":
             self._label(pd.Series(value, visitors, dtype="str"))
-        else:
-            self._notes.mark(kind, visitors, value)
+            return Change()
+        return self._notes.mark(kind, visitors, value)
 
     def add_labels(self, file: Path, tell: Callable[[str], None]) -> int:
         """Keep the labels in a CSV, and say how many it has. `tell` hears of those that were left out."""
@@ -47,9 +48,13 @@ class Annotations:
         marks = self.marks("label")
         self._notes.mark("label", marks.index[marks == label], "")
 
-    def name_cluster(self, cluster: int, name: str, note: str) -> None:
-        """An empty name gives the cluster back the one that was found for it."""
-        annotate(self._context, self._notes, cluster, name, note)
+    def name_cluster(self, cluster: int | str, name: str | None = None, note: str | None = None) -> Change:
+        """By its number or key. None leaves a field as it is, and an empty name brings back the one that was found."""
+        return Identities(self._context).write(self._notes, lasting_key(self._context, str(cluster)), name, note)
+
+    def move_name(self, key: str, to: str) -> Change:
+        """Give the name and note of one cluster to another that has none."""
+        return Identities(self._context).move(self._notes, key, to)
 
     def undo(self, change: str) -> int:
         """Take back a `Change` by its id, but not what has been written over it. Says how many things went back."""

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.analysis import tables
-from clickscape.pipeline.analysis.cluster_notes import named_clusters
+from clickscape.pipeline.analysis.cluster_identity import named_clusters
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.visitors import visitor_rows
 from clickscape.pipeline.behaviour.events.equations import find_examples, ranked

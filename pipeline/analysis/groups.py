@@ -1,25 +1,37 @@
 """Groups of visitors, each known by a key that fits in a URL.
 
-`3` is a cluster and `3.1` a part of it; `lasso:x,y,x,y,…` is a polygon on the map; `did:TEXT` is all who did an event.
+| Key | Group |
+|---|---|
+| `c1f3a9e`, or `3` | a cluster by its lasting key, or by its number under today's settings |
+| `c1f3a9e.1` | a part of it |
+| `lasso:ID`, or `lasso:x,y,x,y,…` | a selection by its visitors, or by an outline on today's map |
+| `did:EVENT` | all who did an event |
+| `has:ATTRIBUTE=VALUE` | all who have a value of an attribute |
+| `label:NAME` | all whom the user gave a label |
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from clickscape.pipeline.analysis.cluster_notes import named_clusters
+from clickscape.pipeline.analysis import selections, tables
+from clickscape.pipeline.analysis.cluster_identity import NO_SUCH_CLUSTER, Identities, named_clusters
 from clickscape.pipeline.analysis.context import Context
-from clickscape.pipeline.behaviour.clusters.dots import inside
 from clickscape.pipeline.behaviour.explanations.split import Split, split, widened
 from clickscape.pipeline.behaviour.explanations.stages import patterns
-from clickscape.pipeline.behaviour.stages import clusters, cohort, coordinates, k, stability, vectors
+from clickscape.pipeline.behaviour.stages import clusters, cohort, k, stability, vectors
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.wording import counted, percent
+from clickscape.pipeline.workspace.folder import dataset_id
+
+CLUSTER_KEY = r"(\d+|c[0-9a-f]{6})(\.\d){0,8}"
 
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Some of the clustered visitors: a cluster, a part of one, or a selection."""
+    """Some of the clustered visitors: a cluster, a part of one, a selection, or all who have something in common."""
 
     _context: Context = field(repr=False)
     key: str  # empty for the rest that a group is compared with
@@ -28,10 +40,12 @@ class Group:
     cluster: int = -1  # the one that it is, or is a part of
     note: str = ""  # the user's, on a cluster
     found_name: str = ""  # of a cluster, before the user named it
+    colour: int = -1  # the number of its cluster's colour
+    remark: str = ""  # how it differs from the group that was asked for, under today's settings
 
     @property
     def is_cluster(self) -> bool:
-        return self.key.isdecimal()
+        return self.cluster >= 0 and "." not in self.key
 
     @property
     def size(self) -> int:
@@ -74,10 +88,10 @@ class Group:
         context, parts = self._context, self._split().parts
         if not parts.any():
             return []
-        name = f"names {context.run.key(clusters)} {self.key}"
+        name = f"names {self._place}"
         names = context.run.remembered(context.patterns, name, lambda: context.names_of(self.members, parts))
         return [
-            Group(context, f"{self.key}.{part}", name, self.members[parts == part], self.cluster)
+            Group(context, f"{self.key}.{part}", name, self.members[parts == part], self.cluster, colour=self.colour)
             for part, name in enumerate(names)
         ]
 
@@ -100,44 +114,115 @@ class Group:
             found = split(run[patterns], covered(self.members), covered(siblings.members), pruned)
             return widened(found, run[vectors], self.members)
 
-        return run.remembered(patterns, f"split {run.key(clusters)} {self.key}", work_out)
+        return run.remembered(patterns, f"split {self._place}", work_out)
+
+    @property
+    def _place(self) -> str:
+        """Where a cluster or a part is in today's clustering, whatever key it goes by."""
+        return f"{self._context.run.key(clusters)} {self.cluster} {self.key.partition('.')[2]}"
+
+
+class UnplacedName(NamedTuple):
+    """A name and a note whose visitors are no cluster under today's settings."""
+
+    key: str
+    name: str
+    note: str
+    heir: Group | None  # the cluster that has the most of them
+    share: float  # of them that it has
 
 
 def find_group(context: Context, key: str) -> Group:
     """Raises InputError if there is no such group, or nobody is in it."""
-    run, (kind, _, rest) = context.run, key.partition(":")
-    if kind == "lasso":
-        group = Group(context, key, "Selection on the map", inside(run[coordinates], polygon(rest)))
-    elif kind == "did":
-        context.check_event(rest)
-        group = Group(context, key, rest, np.flatnonzero(context.did(rest)[run[cohort].rows]))
-    else:
+    kind, _, rest = key.partition(":")
+    if kind not in KINDS:
         return _cluster_or_part(context, key)
+    group = replace(KINDS[kind](context, rest), key=key)
     if not group.size:
         raise InputError("No clustered visitor is in this selection.")
     return group
 
 
+def lasting_key(context: Context, key: str) -> str:
+    """The key that means the same visitors under other settings: for a number or an outline, another than `key`."""
+    kind, _, rest = key.partition(":")
+    if kind == "lasso":
+        return f"lasso:{selections.kept(context, rest)}"
+    return find_group(context, key).key if key[:1].isdecimal() else key
+
+
 def cluster_groups(context: Context) -> list[Group]:
     of = context.run[clusters]
     return [
-        Group(context, str(cluster), name, np.flatnonzero(of == cluster), cluster, note, found_name)
-        for cluster, name, note, found_name in named_clusters(context).itertuples()
+        Group(context, key, name, np.flatnonzero(of == cluster), cluster, note, found_name, colour)
+        for cluster, name, note, found_name, key, colour in named_clusters(context).itertuples()
     ]
 
 
-def polygon(text: str) -> np.ndarray:
-    """(corners, 2) from the numbers in a lasso's key."""
-    try:
-        return np.asarray_chkfinite(text.split(","), float).reshape(-1, 2)
-    except ValueError:
-        raise InputError("The selection in this link is damaged. Draw it again on the map.") from None
+def unplaced_names(context: Context) -> list[UnplacedName]:
+    context.refuse_if_redacted()
+    identities, heirs = Identities(context), [*cluster_groups(context), None]
+    found = [(each, *identities.whereabouts(each)) for each in identities.unplaced()]
+    return [UnplacedName(each.key, each.name, each.note, heirs[heir], share) for each, heir, share in found]
 
 
 def _cluster_or_part(context: Context, key: str) -> Group:
-    if re.fullmatch(r"\d+(\.\d){0,8}", key):
-        parent = key.rpartition(".")[0]
-        for group in find_group(context, parent).parts() if parent else cluster_groups(context):
-            if group.key == key:
-                return group
-    raise InputError("There is no such cluster under these settings. Pick one on the Clusters page.")
+    if not re.fullmatch(CLUSTER_KEY, key):
+        raise InputError(NO_SUCH_CLUSTER)
+    parent, _, part = key.rpartition(".")
+    if parent:
+        whole = find_group(context, parent)
+        if found := whole.parts()[int(part) :]:
+            return replace(found[0], remark=whole.remark)
+        raise InputError(NO_SUCH_CLUSTER)
+    groups = cluster_groups(context)
+    return next((each for each in groups if key in (each.key, str(each.cluster))), None) or _heir(context, key, groups)
+
+
+def _heir(context: Context, key: str, groups: list[Group]) -> Group:
+    """The cluster that has the most visitors of one that today's settings do not find."""
+    identities = Identities(context)
+    known = identities.known(key)
+    heir, share = identities.whereabouts(known)
+    which = f"“{known.name}”" if known.name and not context.redaction else "The cluster that was chosen"
+    if heir < 0:
+        raise InputError(f"{which} has no visitor who is clustered under these settings.")
+    remark = f"{which} is no cluster of its own under these settings. This one has {percent(share)} of its visitors."
+    return replace(groups[heir], remark=remark)
+
+
+def _selection(context: Context, lasso: str) -> Group:
+    members, missing = selections.selected(context, lasso)
+    remark = f"These settings leave out {counted(missing, 'other selected visitor')}." if missing else ""
+    return Group(context, "", "Selection on the map", members, remark=remark)
+
+
+def _doers(context: Context, event: str) -> Group:
+    context.check_event(event)
+    return _those(context, event, context.did(event))
+
+
+def _with_value(context: Context, condition: str) -> Group:
+    name = max((name for name in context.attributes if condition.startswith(f"{name}=")), key=len, default=None)
+    if name is None:
+        raise InputError("There is no such attribute.")
+    value = condition.removeprefix(f"{name}=")
+    values = context.shown(tables.ATTRIBUTES, context.attributes[[name]])[name]
+    return _those(context, f"{name}: {value or 'unknown'}", (values == value).to_numpy())
+
+
+def _labelled(context: Context, label: str) -> Group:
+    context.refuse_if_redacted()
+    marks = context.needed_workspace().notes(context.run[dataset_id]).marks("label")
+    return _those(context, f"Labelled “{label}”", context.ids.isin(marks.index[marks == label]).to_numpy())
+
+
+def _those(context: Context, name: str, chosen: np.ndarray) -> Group:
+    """`chosen` says for each visitor of the log whether they belong."""
+    members = np.flatnonzero(chosen[context.run[cohort].rows])
+    aside = int(chosen.sum()) - len(members)
+    remark = f"This leaves out {counted(aside, 'such visitor')} set aside from clustering." if aside else ""
+    return Group(context, "", name, members, remark=remark)
+
+
+KINDS = {"lasso": _selection, "did": _doers, "has": _with_value, "label": _labelled}

@@ -89,7 +89,7 @@ class Portrait:
         table = self._context.shown(
             tables.CONTRASTS, self._remembered(f"values {values}", lambda: self._values(values))
         )
-        return table[table["value"] != HIDDEN].replace({"value": {"": "unknown"}})
+        return table[table["value"] != HIDDEN]
 
     def central(self, count: int) -> pd.DataFrame:
         """visitor, events: those nearest the group's centre."""

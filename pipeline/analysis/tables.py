@@ -19,7 +19,7 @@ TIMELINE = Table(
 DOTS = Table(ids="visitor", numbers="member x y group alike events")
 SCORES = Table(terms="signal", numbers="score odd explained")
 
-NAMES = Table(user_text="name note found_name cluster_name", numbers="x y cluster visitors share")
+NAMES = Table(user_text="name note found_name cluster_name", terms="key", numbers="x y cluster colour visitors share")
 CLUSTERS = Table(
     user_text="cluster_name note",
     quoting="patterns",

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.analysis import tables
-from clickscape.pipeline.analysis.cluster_notes import named_clusters
+from clickscape.pipeline.analysis.cluster_identity import named_clusters
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.outliers import ranks
+from clickscape.pipeline.analysis.selections import outline_of
 from clickscape.pipeline.behaviour.clusters.dots import dots, label_positions
 from clickscape.pipeline.behaviour.outliers.stages import outliers
 from clickscape.pipeline.behaviour.stages import clusters, cohort, coordinates
@@ -51,6 +52,10 @@ class VisitorMap:
     def members(self, visitors: list[str]) -> np.ndarray:
         """The positions of those of some visitors who are on the map."""
         return np.flatnonzero(self._context.ids.isin(visitors).to_numpy()[self.rows])
+
+    def outline(self, selection: str) -> np.ndarray | None:
+        """The corners of the lasso of a selection, by its id, if it was drawn on this very map."""
+        return outline_of(self._context, selection)
 
     def dots(self, groups: np.ndarray, most: int) -> pd.DataFrame:
         """visitor, events, x, y, group, and how many of that group are `alike` there. `groups` is each one's number.

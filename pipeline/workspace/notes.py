@@ -1,9 +1,7 @@
-"""What users write: clusters' names and notes, marks on visitors, edits to events. The cache never touches it."""
+"""What users write: marks on visitors, edits to events, and what to hide. The cache never touches it."""
 
-import json
 import secrets
 import sqlite3
-import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -18,10 +16,6 @@ from clickscape.pipeline.workspace.journal import Change
 
 Mark = Literal["verdict", "excluded", "label"]
 SCHEMA = """
-CREATE TABLE IF NOT EXISTS cluster_notes (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, dataset TEXT NOT NULL, name TEXT NOT NULL, note TEXT NOT NULL,
-    visitors BLOB NOT NULL  -- the cluster's ids when it was first written about, as a compressed JSON list
-);
 CREATE TABLE IF NOT EXISTS marks (
     dataset TEXT NOT NULL, kind TEXT NOT NULL, visitor TEXT NOT NULL, value TEXT NOT NULL,
     PRIMARY KEY (dataset, kind, visitor)
@@ -37,13 +31,6 @@ CREATE TABLE IF NOT EXISTS sealed (  -- the texts that tokens stand for in a pre
     dataset TEXT NOT NULL, token TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (dataset, token), UNIQUE (dataset, text)
 ) WITHOUT ROWID;
 """
-
-
-@dataclass(frozen=True)
-class ClusterNote:
-    id: int
-    name: str
-    note: str
 
 
 @dataclass(frozen=True)
@@ -74,29 +61,6 @@ class Notes:
     def mark_each(self, values: Mapping[tuple[Mark, str], str]) -> Change:
         """Set marks of any kinds, each by its kind and its visitor, as one change."""
         return self.change("marks", {(*key, "value"): value for key, value in values.items()})
-
-    def cluster_notes(self) -> list[ClusterNote]:
-        with self._open() as database:
-            rows = database.execute(
-                "SELECT id, name, note FROM cluster_notes WHERE dataset = ? ORDER BY id", (self.dataset,)
-            )
-            return [ClusterNote(*row) for row in rows]
-
-    def visitors_of(self, note: ClusterNote) -> list[str]:
-        with self._open() as database:
-            (packed,) = database.execute("SELECT visitors FROM cluster_notes WHERE id = ?", (note.id,)).fetchone()
-            return json.loads(zlib.decompress(packed))
-
-    def add_cluster_note(self, visitors: list[str], name: str, note: str) -> None:
-        with self._open() as database:
-            packed = zlib.compress(json.dumps(visitors).encode())
-            database.execute("INSERT INTO cluster_notes VALUES (NULL, ?, ?, ?, ?)", (self.dataset, name, note, packed))
-
-    def change_cluster_note(self, changed: ClusterNote) -> None:
-        with self._open() as database:
-            database.execute(
-                "UPDATE cluster_notes SET name = ?, note = ? WHERE id = ?", (changed.name, changed.note, changed.id)
-            )
 
     def event_edits(self) -> tuple[tuple[tuple[str, str], ...], tuple[str, ...]]:
         """The events that have a new name, each with it, and those that are ignored."""

@@ -15,6 +15,7 @@ from clickscape.pipeline.ingest.log.stored import TABLES, read_log
 from clickscape.pipeline.interests.profiles.store import SCHEMA
 from clickscape.pipeline.privacy.scrubber import SCRUBBER_VERSION
 from clickscape.pipeline.workspace.datasets import ABOUT, BATCHES, DRAFT, Datasets, flush, write_batches
+from clickscape.pipeline.workspace.old_cluster_notes import anchor_cluster_notes
 
 FORMAT = 3
 DATASETS = f"datasets/{'[0-9a-f]' * 16}"  # a glob
@@ -130,4 +131,5 @@ STEPS: tuple[tuple[int, Callable[[Path], None]], ...] = (
     (2, _split_into_batches),
     (3, _record_provenance),
     (3, _share_edit_tables),
+    (3, anchor_cluster_notes),
 )

@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from clickscape.sample_data import simulate
-from tests.browser.steps import choose, click_point, lasso, legend, title
+from tests.browser.steps import click_point, legend, title
 
 
 def test_a_card_leads_to_its_page_and_on_to_a_typical_visitor(page, address):
@@ -25,32 +25,6 @@ def test_a_goal_adds_its_rate_to_each_card(page, address):
     page.get_by_role("combobox", name="Goal").fill("signed up")
     page.get_by_role("option").first.click()
     expect(page.locator(".card [data-label=Goal]")).to_have_count(3)
-
-
-def test_a_name_and_note_follow_the_cluster_to_another_k(page, address):
-    page.goto(address)
-    page.locator(".bar", has_text="Careers").click()
-    page.get_by_role("button", name="Rename").click()
-    page.get_by_label("Name", exact=True).fill("Applicants")
-    page.get_by_label("Note", exact=True).fill("Not customers")
-    page.get_by_role("button", name="Save").click()
-    expect(title(page)).to_have_text("Applicants")
-    page.goto(f"{address}/?k=12")
-    expect(page.locator(".card", has_text="Applicants")).to_contain_text("Not customers")
-
-
-def test_two_lassos_are_explained_and_compared(page, address):
-    page.goto(address)
-    expect(legend(page).first).to_be_visible()
-    lasso(page, "map", 0.02, 0.4)
-    expect(page.locator(".selection .pattern").first).to_be_visible()
-    page.get_by_role("button", name="Pin, and select another").click()
-    expect(page.locator(".sizes")).to_be_visible()
-    lasso(page, "map", 0.6, 0.9)
-    page.get_by_role("link", name="Compare with pinned").click()
-    expect(page.get_by_role("heading", name="Selection on the map")).to_have_count(2)
-    choose(page, "That group", "Blog readers")
-    expect(page.get_by_role("heading", name="Blog readers")).to_be_visible()
 
 
 def test_an_event_lights_up_those_who_did_it(page, address):

@@ -20,7 +20,11 @@ class Tab:
         path, search = urlsplit(led_to).path, f"?{urlsplit(led_to).query}"
         self.finish(path, search)
         values = {"url": {"pathname": path, "search": search}, "poll": {"n_intervals": 0}}
-        laid_out = self.call(next(each for each in self.callbacks if "laid-out.data" in each["output"]), values)
+        router = next(each for each in self.callbacks if "laid-out.data" in each["output"])
+        laid_out = self.call(router, values)
+        while pinned := values.pop("pinned-address", None):
+            values["url"]["search"] = pinned["data"][-1]
+            led_to, laid_out = path + pinned["data"][-1], self.call(router, values)
         shown = [each for each in self.callbacks if f'"id":"{each["output"].strip(".").split(".")[0]}"' in laid_out]
         return led_to, [laid_out, *(self.call(each, values) for each in shown if not each["prevent_initial_call"])]
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.workspace.notes import ClusterNote, Notes
+from clickscape.pipeline.workspace.notes import Notes
 
 
 @pytest.fixture
@@ -26,16 +26,8 @@ def test_kinds_of_mark_are_kept_apart(notes):
 
 def test_datasets_are_kept_apart(notes):
     notes.mark("verdict", ["a"], "fine")
-    notes.add_cluster_note(["a"], "Owls", "")
     other = Notes(notes.file, "blog")
-    assert (other.marks("verdict").to_dict(), other.cluster_notes()) == ({}, [])
-
-
-def test_a_changed_note_keeps_its_visitors(notes):
-    notes.add_cluster_note(["a", "é"], "Owls", "")
-    changed = ClusterNote(notes.cluster_notes()[0].id, "Larks", "Two\nlines")
-    notes.change_cluster_note(changed)
-    assert (notes.cluster_notes(), notes.visitors_of(changed)) == ([changed], ["a", "é"])
+    assert other.marks("verdict").empty
 
 
 def test_marks_made_at_once_are_all_kept(notes):

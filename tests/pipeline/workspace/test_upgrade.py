@@ -7,11 +7,13 @@ import shutil
 from itertools import count
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from clickscape.pipeline import InputError
 from clickscape.pipeline.behaviour.stages import lexicon
+from clickscape.pipeline.engine.arrays import hashes
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.interests.live.credentials import Kind
@@ -19,6 +21,7 @@ from clickscape.pipeline.privacy import patterns, scrubber
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace import datasets, rescrub, upgrade
 from clickscape.pipeline.workspace.folder import Workspace
+from clickscape.pipeline.workspace.snapshots import Snapshots
 from tests.pipeline.ingest.reading import contents, in_batches, rows
 
 EXTENDED, PLAIN = "9606c50f291bf946", "10dc13fdc563c482"
@@ -28,6 +31,15 @@ SHOP, SINGLE = "1a9b262ec465dca0", "d0405a55f44b5de5"  # in format 2; the first 
 def unpacked(folder, number=1):
     shutil.unpack_archive(Path(__file__).parent / "fixtures" / f"format-{number}.zip", folder)
     return folder / "workspace"
+
+
+def cluster_notes(workspace, dataset):
+    store, ids = Snapshots(workspace.notes(dataset).file, dataset), workspace.datasets.read(dataset).visitors
+    anchors = [(each, store[each.snapshot]) for each in store.clusters()]
+    return [
+        (each.name, each.note, sorted(ids[np.isin(hashes(ids), then.hashes[then.parts == each.part])]))
+        for each, then in anchors
+    ]
 
 
 def test_a_workspace_of_format_1_opens_whole(tmp_path):
@@ -40,7 +52,7 @@ def test_a_workspace_of_format_1_opens_whole(tmp_path):
     assert workspace.add([tmp_path / "first.csv"], Choices()).id == EXTENDED
     marks = [notes.marks(kind).to_dict() for kind in ("verdict", "label", "excluded")]
     assert marks == [{"v1": "fine"}, {"v2": "buyer"}, {"v3": "yes"}]
-    assert [(note.name, notes.visitors_of(note)) for note in notes.cluster_notes()] == [("Readers", ["v0", "v4"])]
+    assert [(name, ids) for name, _, ids in cluster_notes(workspace, EXTENDED)] == [("Readers", ["v0", "v4"])]
     assert notes.event_edits() == ((("Viewed /0", "Home"),), ())
     [history] = workspace.profiles.histories()
     assert workspace.profiles.visits(history.id)["title"].tolist() == ["Example"]
@@ -85,8 +97,7 @@ def test_notes_of_format_2_are_kept_and_edits_follow_their_events(upgraded):
     notes = upgraded.notes(SHOP)
     marks = [notes.marks(kind).to_dict() for kind in ("verdict", "label", "excluded")]
     assert marks == [{"v1": "fine"}, {"v2": "buyer"}, {"v3": "yes"}]
-    [note] = notes.cluster_notes()
-    assert (note.name, note.note, notes.visitors_of(note)) == ("Readers", "Ask sales", ["v0", "v4"])
+    assert cluster_notes(upgraded, SHOP) == [("Readers", "Ask sales", ["v0", "v4"])]
     actions = upgraded.run(SHOP, Settings())[lexicon].actions.query("events > 0")
     assert dict(zip(actions["text"], actions["events"], strict=True)) == dict.fromkeys(
         ["Viewed “Team”", "Invited Ann / Invited Bo", "Searched", "Viewed /reset/[token]", "Joined"], 8

@@ -1,0 +1,32 @@
+"""Between today's clustered visitors and the snapshots that the workspace keeps of earlier ones."""
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.behaviour.stages import cohort
+from clickscape.pipeline.engine.arrays import hashes
+from clickscape.pipeline.workspace.folder import dataset_id
+from clickscape.pipeline.workspace.snapshots import Snapshot, Snapshots
+
+
+def snapshots(context: Context) -> Snapshots:
+    notes = context.needed_workspace().notes(context.run[dataset_id])
+    return Snapshots(notes.file, notes.dataset)
+
+
+def snapshot_of(context: Context, parts: np.ndarray) -> Snapshot:
+    """`parts` has one for each clustered visitor."""
+    return Snapshot(_hashes(context).to_numpy(), parts)
+
+
+def members_now(context: Context, then: Snapshot) -> np.ndarray:
+    """For each visitor of a snapshot, their position among today's clustered visitors, or -1."""
+    return context.run.remembered(
+        cohort, f"roster {then.roster}", lambda: _hashes(context).get_indexer(pd.Index(then.hashes))
+    )
+
+
+def _hashes(context: Context) -> pd.Index:
+    run = context.run
+    return run.remembered(cohort, "hashes", lambda: pd.Index(hashes(run.log.visitors.iloc[run[cohort].rows])))
