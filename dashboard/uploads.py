@@ -3,7 +3,7 @@
 from flask import Flask, Response, request
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.workspace.uploads import Uploads
+from clickscape.pipeline.workspace.uploads import Uploads, refusal
 
 MOST_BYTES = 8 * 10**9  # in one file
 
@@ -18,5 +18,5 @@ def register(server: Flask, uploads: Uploads) -> None:
             return Response(str(error), 400, mimetype="text/plain")
         except OSError as error:
             uploads.discard(token)
-            return Response(f"{name} could not be received: {error.strerror}.", 507, mimetype="text/plain")
+            return Response(refusal(name, error), 507, mimetype="text/plain")
         return Response(status=204)

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from typing import IO
 
-from clickscape.pipeline.engine.scratch import Scratch
+from clickscape.pipeline.engine.scratch import DISK_FULL, Scratch, disk_full
 from clickscape.pipeline.errors import InputError
 
 
@@ -33,3 +33,8 @@ class Uploads:
         if not re.fullmatch("[0-9a-f-]{36}", token):
             raise InputError("This link names no upload. Drop the files on the Data page.")
         return self._scratch.folder / token
+
+
+def refusal(name: str, error: OSError) -> str:
+    """Why a file could not be stored, in words for the person who sent it."""
+    return f"{name} could not be received. {disk_full() if error.errno in DISK_FULL else f'{error.strerror}.'}"
