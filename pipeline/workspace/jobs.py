@@ -16,6 +16,7 @@ from clickscape.pipeline.workspace.folder import dataset_id
 from clickscape.pipeline.workspace.worker import Analyse, CompileUmap, Outcome, Task, work
 
 ABANDONED_SECONDS = 4  # a job that no page has asked about for this long gives way to one that is wanted
+CANCELLED_SECONDS = 2  # long enough for the polls that were under way; the page that says so does not poll
 WATCH_SECONDS = 0.05
 NICENESS, BACKGROUND_NICENESS = 5, 19  # someone waits for each answer of the web process, so it goes first
 DEATHS = 2  # a job that ends a second worker is likely the cause
@@ -37,6 +38,11 @@ class Job:
     @property
     def abandoned(self) -> bool:
         return isinstance(self.task, Analyse) and time.monotonic() - self.asked > ABANDONED_SECONDS
+
+    @property
+    def forgotten(self) -> bool:
+        """Whether it was cancelled so long ago that whoever asks now wants it anew."""
+        return self.state == "cancelled" and time.monotonic() - self.asked > CANCELLED_SECONDS
 
 
 class Lane:
@@ -129,7 +135,7 @@ class Jobs:
     def ask(self, run: LogRun, wanted: Sequence[Stage[Any]], *, again: bool = False) -> Job | None:
         """The job that works out `wanted`, started if need be, or None if all is there.
 
-        A failed or cancelled job stays so until it is asked for `again`.
+        A failed job stays so until it is asked for `again`. So does a cancelled one, until it is `forgotten`.
         """
         if not (missing := run.missing(wanted)):
             if job := self.find(run, wanted):
@@ -139,7 +145,7 @@ class Jobs:
             job = self.find(run, wanted)
             if job and job.state == "done" and job.attempt == ATTEMPTS:
                 job.state, job.error = "failed", "The results could not be kept. Restart Clickscape."
-            if job is None or job.state == "done" or (again and job.state != "working"):
+            if job is None or job.state == "done" or job.forgotten or (again and job.state != "working"):
                 attempt = job.attempt + 1 if job and job.state == "done" else 1
                 job = self._jobs[_key(run, wanted)] = Job(
                     Analyse(run[dataset_id], run.settings, run.inputs, tuple(missing)), attempt=attempt
@@ -150,7 +156,7 @@ class Jobs:
 
     def find(self, run: LogRun, wanted: Sequence[Stage[Any]]) -> Job | None:
         """The job for `wanted`, if one was ever started. Asking shows that someone still waits for it."""
-        if job := self._jobs.get(_key(run, wanted)):
+        if (job := self._jobs.get(_key(run, wanted))) and job.state != "cancelled":
             job.asked = time.monotonic()
         return job
 

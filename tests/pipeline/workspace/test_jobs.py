@@ -11,7 +11,7 @@ from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
-from clickscape.pipeline.workspace.jobs import Jobs
+from clickscape.pipeline.workspace.jobs import CANCELLED_SECONDS, Jobs
 from tests.pipeline.logs import two_kinds
 
 PATIENCE = 120  # seconds; it only keeps a broken test from hanging
@@ -89,6 +89,16 @@ def test_cancelling_frees_the_worker(jobs, run):
     job.asked = math.inf  # still wanted, so only the cancelling can end it
     assert ended(jobs.ask(run.having(model="binary"), [stages.vectors])) == ("done", "")
     assert job.state == "cancelled"
+
+
+def test_a_cancelled_job_starts_anew_when_it_is_asked_for_later(jobs, run):
+    job = jobs.ask(run, [endless], again=True)
+    job.state = "cancelled"
+    assert jobs.ask(run, [endless]) is job
+    job.asked -= CANCELLED_SECONDS + 1
+    later = jobs.ask(run, [endless])
+    state, later.state = later.state, "cancelled"
+    assert state == "working"
 
 
 def test_a_dead_worker_fails_its_job_and_is_replaced(jobs, run):
