@@ -8,6 +8,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from copy import copy
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -48,12 +49,23 @@ class Cache:
         self._memory: LRUCache[str, Any] = LRUCache(MEMORY_LIMIT if folder else math.inf, _weight)
         self._guard = threading.Lock()
         self._making: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._checks: tuple[Callable[[], object], ...] = ()
         with self._explained():
             self._disk = None if folder is None else _opened(folder)
 
     def __contains__(self, key: str) -> bool:
         with self._explained():
             return key in self._memory or (self._disk is not None and key in self._disk)
+
+    def checking(self, check: Callable[[], object]) -> "Cache":
+        """The same cache, which calls `check` before it stores a result. To refuse the result, that raises.
+
+        No process can remove results between the check and the write. So if checks fail before `clear` or `forget` is
+        called, no result that was under way outlives the call.
+        """
+        checked = copy(self)
+        checked._checks = (*self._checks, check)
+        return checked
 
     def fetch(self, key: str, make: Callable[[], Any], *, store: bool) -> Any:
         """The result under `key`, made once however many threads ask for it."""
@@ -91,11 +103,27 @@ class Cache:
         if self._disk is not None:
             with self._explained():
                 self._disk.clear(retry=True)
+        self.purge()
+
+    def purge(self) -> None:
+        """Remove what is left of forgotten results: files that a killed process left, and the index's free pages."""
+        if self._folder is None or not (self._folder / diskcache.core.DBNAME).exists():
+            return
+        with self._explained(), closing(sqlite3.connect(self._folder / diskcache.core.DBNAME, timeout=60)) as index:
+            with index:
+                index.execute("BEGIN IMMEDIATE")  # no file is being written while this lock is held
+                rows = index.execute("SELECT filename FROM Cache WHERE filename IS NOT NULL")
+                for file in set(self._folder.rglob("*.val")) - {self._folder / name for (name,) in rows}:
+                    file.unlink(missing_ok=True)
+            index.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _store(self, key: str, value: Any) -> None:
         if self._disk is not None:
-            with self._explained():
-                self._disk[key] = encode(value)
+            encoded = encode(value)
+            with self._explained(), self._disk.transact(retry=True):
+                for check in self._checks:
+                    check()
+                self._disk[key] = encoded
 
     def _load(self, key: str) -> Any:
         if self._disk is None or key not in self:

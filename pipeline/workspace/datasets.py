@@ -1,4 +1,4 @@
-"""Stored logs. Each is a folder with `dataset.json`, and a subfolder of Parquet files for its current version."""
+"""Stored logs. Each is a folder with `dataset.json`, and a subfolder of Parquet files for each kept version."""
 
 import json
 import os
@@ -6,13 +6,13 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, closing, suppress
+from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 from clickscape.pipeline.engine.prefetch import prefetched
 from clickscape.pipeline.engine.scratch import needing_room
@@ -26,8 +26,15 @@ from clickscape.pipeline.workspace.fingerprints import digest
 
 ABOUT = "dataset.json"
 DRAFT = "draft-"
+DELETED = "deleted-"  # before an id: the file that shows that a delete has begun and not ended
 BATCHES = "batches"  # a version's folder of them, named 0, 1 ...
 COUNT = "count"  # the file beside them that says how many they are
+
+
+@dataclass(frozen=True)
+class Addition:
+    name: str  # of the files
+    events: int  # that the dataset did not have
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,7 @@ class Dataset:
     scrubbed: int = SCRUBBER_VERSION  # the latest scrubber that has been applied to its events
     revision: int = 0  # how often its events have been scrubbed or read again
     identifier: str = ""  # its id, where that is not the fingerprint of its first import
+    addition: Addition | None = None  # the last import, if it was added and the version before it was kept
 
     @property
     def id(self) -> str:
@@ -52,6 +60,13 @@ class Dataset:
         if self.imports == (self.id,) and not self.revision:
             return self.id
         return digest("".join((self.identifier, *self.imports, str(self.revision or ""))).encode())
+
+    @property
+    def before_addition(self) -> "Dataset":
+        """The dataset without its `addition`, or as it is if it has none."""
+        if not self.addition:
+            return self
+        return replace(self, imports=self.imports[:-1], choices=self.choices[:-1], addition=None)
 
     @property
     def outdated(self) -> bool:
@@ -68,7 +83,7 @@ class Datasets:
         self._folder = folder
 
     @cached_property
-    def writing(self) -> AbstractContextManager[object]:
+    def writing(self) -> BaseFileLock:
         """The lock to hold from reading a dataset to saving its change."""
         return FileLock(self._folder / "lock")
 
@@ -82,7 +97,10 @@ class Datasets:
         with intact(file.parent):
             about = json.loads(file.read_text(encoding="utf-8"))
         choices = tuple(each and _choices(each) for each in about["choices"])
-        return Dataset(**about | {"imports": tuple(about["imports"]), "choices": choices})
+        addition = Addition(**about["addition"]) if about.get("addition") else None
+        dataset = Dataset(**about | {"imports": tuple(about["imports"]), "choices": choices, "addition": addition})
+        kept = (file.parent / dataset.before_addition.version).is_dir()  # scrubbing again does not keep it
+        return dataset if kept else replace(dataset, addition=None)
 
     def all(self) -> list[Dataset]:
         """By name. One whose `dataset.json` is damaged is left out."""
@@ -93,8 +111,8 @@ class Datasets:
         return sorted(found, key=lambda dataset: dataset.name)
 
     def made_from(self, fingerprint: str) -> Dataset | None:
-        """The dataset whose first import has this fingerprint."""
-        found = [dataset for dataset in self.all() if dataset.imports[0] == fingerprint]
+        """The dataset that holds this import and nothing else."""
+        found = [dataset for dataset in self.all() if dataset.imports == (fingerprint,)]
         return min(found, key=lambda dataset: dataset.id != fingerprint, default=None)
 
     def free_id(self, fingerprint: str) -> str:
@@ -117,10 +135,16 @@ class Datasets:
                 Path(scratch, ABOUT).replace(home / ABOUT)
             self.sweep()
 
-    def delete(self, identifier: str) -> None:
-        with self.writing:
-            (self._folder / self[identifier].id / ABOUT).unlink()
-            self.sweep()
+    def begin_delete(self, identifier: str) -> None:
+        """One rename, which needs no room, removes the dataset and lists it as `half_deleted`."""
+        (self._folder / self[identifier].id / ABOUT).replace(self._folder / f"{DELETED}{identifier}")
+
+    def half_deleted(self) -> list[str]:
+        """The ids of datasets that are gone, but of which something may be left in the workspace."""
+        return [file.name.removeprefix(DELETED) for file in self._folder.glob(f"{DELETED}*")]
+
+    def end_delete(self, identifier: str) -> None:
+        (self._folder / f"{DELETED}{identifier}").unlink()
 
     def read(self, identifier: str, version: str = "") -> BatchedLog:
         """The latest version, unless one is named. The events stay on disk until their batch is loaded."""
@@ -138,10 +162,10 @@ class Datasets:
         return BatchedLog.over([Stored(folder / BATCHES / str(i)) for i in range(count)]).with_skips(*skips)
 
     def sweep(self) -> None:
-        """Removes earlier versions, and what a killed import left behind."""
+        """Removes deleted events, earlier versions and drafts. The caller holds `writing`, so no draft is in use."""
         for dataset in self.all():
             for version in (self._folder / dataset.id).iterdir():
-                if version.is_dir() and version.name != dataset.version:
+                if version.is_dir() and version.name not in (dataset.version, dataset.before_addition.version):
                     shutil.rmtree(version, ignore_errors=True)  # Windows keeps a file that is being read
         for folder in [folder for folder in self._folder.iterdir() if folder.is_dir()]:
             if folder.name not in self and re.fullmatch(f"{DRAFT}.*|[0-9a-f]{{16}}", folder.name):

@@ -1,8 +1,9 @@
 """The workspace: one private folder that holds all state."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -12,6 +13,7 @@ import platformdirs
 
 from clickscape.pipeline.behaviour.inputs import LogRun, excluded_visitors, ignored_events, renamed_events
 from clickscape.pipeline.engine.cache import Cache
+from clickscape.pipeline.engine.names import free_name
 from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.engine.stage import Input
 from clickscape.pipeline.errors import InputError
@@ -23,7 +25,8 @@ from clickscape.pipeline.interests.profiles.stages import Taxonomy
 from clickscape.pipeline.interests.profiles.store import ProfileStore
 from clickscape.pipeline.privacy.aliases import alias_key
 from clickscape.pipeline.settings import Settings
-from clickscape.pipeline.workspace.datasets import Dataset, Datasets
+from clickscape.pipeline.workspace.additions import check_times, choices_for_adding
+from clickscape.pipeline.workspace.datasets import Addition, Dataset, Datasets
 from clickscape.pipeline.workspace.fingerprints import fingerprint, unhashed_bytes
 from clickscape.pipeline.workspace.notes import Notes
 from clickscape.pipeline.workspace.upgrade import bring_up_to_date
@@ -49,48 +52,89 @@ class Workspace:
         self.datasets = Datasets(self.folder / "datasets")
         self.ontology = Ontology(self.folder / "ontology")
         self.cache = Cache(self.folder / "cache")
+        # A process that holds the lock has tidied already. If tidying fails, the next change tries again and says why.
+        with suppress(OSError, InputError), self.datasets.writing.acquire(blocking=False):
+            self._tidy()
 
     def add(self, files: Sequence[Path], choices: Choices, simulated_as: str | None = None) -> Dataset:
-        """Keep some files as a dataset, unless they already are one. See also `Dataset.is_renewed_by`."""
+        """Keep some files as a dataset, unless they alone already are one. See also `Dataset.is_renewed_by`."""
         added = fingerprint(files, choices, self.cache)
-        with self.datasets.writing:
+        with self._changing():
             if dataset := self.datasets.made_from(added):
                 return self.read_again(dataset.id, files, choices) if dataset.is_renewed_by(added) else dataset
-            name, identifier = simulated_as or name_of_files(files), self.datasets.free_id(added)
+            name = free_name(simulated_as or name_of_files(files), {each.name for each in self.datasets.all()})
+            identifier = self.datasets.free_id(added)
             dataset = Dataset(name, simulated_as is not None, (added,), (choices,), identifier=identifier)
             self.datasets.save(dataset, choices.read(files))
         return self.datasets[identifier]
 
     def extend(self, identifier: str, files: Sequence[Path], choices: Choices) -> Dataset:
-        """Add the events that a dataset lacks. It keeps its id, and so its notes."""
-        added = fingerprint(files, choices, self.cache)
-        with self.datasets.writing:
-            if (dataset := self.datasets[identifier]).is_renewed_by(added):
+        """Add the events that a dataset lacks. It keeps its id, and so its notes. `choices` override its own."""
+        with self._changing():
+            dataset, name = self.datasets[identifier], name_of_files(files)
+            choices = choices_for_adding(dataset, files, choices)
+            added = fingerprint(files, choices, self.cache)
+            if dataset.is_renewed_by(added):
                 return self.read_again(identifier, files, choices)
             if added not in dataset.imports:
-                log = merged(self.datasets.read(identifier), choices.read(files), name_of_files(files))
-                imports = (*dataset.imports, added)
-                self.datasets.save(replace(dataset, imports=imports, choices=(*dataset.choices, choices)), log)
+                old, new = self.datasets.read(identifier), choices.read(files)
+                check_times(old, new, dataset.name, name)
+                log = merged(old, new, name)
+                grown = replace(dataset, imports=(*dataset.imports, added), choices=(*dataset.choices, choices))
+                self.datasets.save(replace(grown, addition=Addition(name, log.events - old.events)), log)
+        return self.datasets[identifier]
+
+    def undo_addition(self, identifier: str, version: str) -> Dataset:
+        """Take back the addition that led to this version of a dataset. Its name and notes stay as they are."""
+        with self._changing():
+            dataset = self.datasets[identifier]
+            if dataset.version != version or not dataset.addition:
+                raise InputError(f"{dataset.name} has changed since, so this cannot be undone.")
+            self.datasets.save(dataset.before_addition)
         return self.datasets[identifier]
 
     def read_again(self, identifier: str, files: Sequence[Path], choices: Choices) -> Dataset:
         """Replace all of a dataset's events with those of the files, atomically. It keeps its id, name and notes."""
         imports = (fingerprint(files, choices, self.cache),)
-        with self.datasets.writing:
+        with self._changing():
             old = self.datasets[identifier]
             new = Dataset(old.name, old.simulated, imports, (choices,), revision=old.revision + 1, identifier=old.id)
             self.datasets.save(new, choices.read(files))
         return self.datasets[identifier]
 
+    def rename(self, identifier: str, name: str) -> None:
+        with self._changing():
+            self.datasets.save(replace(self.datasets[identifier], name=name))
+
+    def holdings(self, identifier: str) -> dict[str, int]:
+        """How many things of each kind `delete` would remove, by the kind's name in the singular."""
+        log, notes = self.run(identifier, Settings()).log, self.notes(identifier)
+        clusters, (renamed, ignored) = notes.cluster_notes(), notes.event_edits()
+        return {
+            "event": log.events,
+            "visitor": len(log.visitors),
+            "cluster name": sum(bool(each.name) for each in clusters),
+            "note": sum(bool(each.note) for each in clusters),
+            "mark": len(notes.marks("verdict")) + len(notes.marks("excluded")),
+            "label": len(notes.marks("label")),
+            "event edit": len(renamed) + len(ignored),
+            "privacy choice": len(notes.hidden_choices()),
+            "correction": len(self.profiles.own(identifier)),
+            "pruned topic": len(self.profiles.pruned(identifier)),
+        }
+
     def delete(self, identifier: str) -> None:
-        self.datasets.delete(identifier)
-        self.notes(identifier).erase()
-        self.profiles.delete_edits(identifier)
-        self.cache.clear()  # results hold visitors' ids and events too, under keys that do not tell whose
+        """Remove a dataset and all that was written about it, if it is there. After a kill, the next start goes on."""
+        with self.datasets.writing:
+            if identifier in self.datasets:
+                self.datasets.begin_delete(identifier)
+            self._tidy()
 
     def run(self, dataset: str, settings: Settings) -> LogRun:
+        """A run on a stored dataset. Once that is deleted, the run raises InputError rather than store a result."""
         version = self.datasets[dataset].version
-        return self._run(dataset, version, partial(self.datasets.read, dataset, version), settings)
+        run = self._run(dataset, version, partial(self.datasets.read, dataset, version), settings)
+        return replace(run, cache=self.cache.checking(lambda: self.datasets[dataset]))
 
     @property
     def profiles(self) -> ProfileStore:
@@ -119,13 +163,30 @@ class Workspace:
             pool.shutdown(wait=False)
         named = fingerprint(files, choices, self.cache)
         kept = self.datasets.made_from(named)
-        if kept and not early and kept.imports == (named,) and not kept.is_renewed_by(named):
+        if kept and not early and not kept.is_renewed_by(named):
             return self.run(kept.id, settings)
-        return self._run(kept.id if kept else named, named, read, settings)
+        return self._run(kept.id if kept else self.datasets.free_id(named), named, read, settings)
 
     def taxonomy(self) -> Taxonomy:
         """The ontology and the corrections as they are now."""
         return Taxonomy(self.ontology, self.ontology.about.id, self.profiles.corrections())
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Lock the datasets. Tidying comes first, or a new dataset could take over the notes of a half-deleted one."""
+        with self.datasets.writing:
+            self._tidy()
+            yield
+
+    def _tidy(self) -> None:
+        """Finish the deletes that have begun, and remove what killed imports left. The caller holds the lock."""
+        self.datasets.sweep()
+        for identifier in self.datasets.half_deleted():
+            self.notes(identifier).erase()
+            self.profiles.delete_edits(identifier)
+            self.cache.clear()  # results hold visitors' ids and events too, under keys that do not tell whose
+            self.datasets.end_delete(identifier)
+        self.profiles.forget_deleted(self.cache)
 
     def _run(self, dataset: str, version: str, read: Callable[[], BatchedLog], settings: Settings) -> LogRun:
         """A run that is given what users have written about the dataset."""

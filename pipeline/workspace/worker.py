@@ -17,6 +17,7 @@ from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.engine.stage import Stage
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.interests.profiles.stages import chosen_histories
 from clickscape.pipeline.progress import READING, Report
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
@@ -32,11 +33,16 @@ class Analyse:
     stages: tuple[Stage[Any], ...]
 
     def __call__(self, workspace: Workspace, report: Report) -> None:
-        wanted = self.stages
-        run = replace(workspace.run(self.dataset, self.settings), inputs=self.inputs)
-        for each in wanted:
-            run.cache.restore(run.key(each))
-        complete(run, wanted, report)
+        try:
+            run = replace(workspace.run(self.dataset, self.settings), inputs=self.inputs)
+            histories = run[chosen_histories]
+            run = replace(run, cache=run.cache.checking(lambda: [kept.store.history(kept.id) for kept in histories]))
+            for each in self.stages:
+                run.cache.restore(run.key(each))
+            complete(run, self.stages, report)
+        except InputError:
+            if self.dataset in workspace.datasets:  # or the failure would be shown if its files are imported again
+                raise
 
 
 @dataclass(frozen=True)
@@ -48,10 +54,12 @@ class Import:
 
     def __call__(self, workspace: Workspace, report: Report) -> str:
         report(READING, 0.1)
-        if self.into:
-            change = workspace.read_again if self.again else workspace.extend
-            return change(self.into, self.files, self.choices).id
-        return workspace.add(self.files, self.choices).id
+        if not self.into:
+            return workspace.add(self.files, self.choices).id
+        old, change = workspace.datasets[self.into], workspace.read_again if self.again else workspace.extend
+        if change(old.id, self.files, self.choices).version == old.version:
+            raise InputError(f"This adds no events: it has been imported into {old.name} already.")
+        return old.id
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from clickscape.pipeline.engine.cache import Cache
+from clickscape.pipeline.engine.names import free_name
 from clickscape.pipeline.engine.sqlite import transaction
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.profiles.browsing import Correction, distinct_pages
@@ -63,8 +64,7 @@ class ProfileStore(EditStore):
     def add_history(self, name: str, visits: pd.DataFrame, simulated: bool = False) -> KeptHistory:
         """Every Chrome profile's file is called History, so a name that is taken gets a number."""
         taken = {kept.name for kept in self.histories()}
-        names = (name, *(f"{name} ({number})" for number in range(2, len(taken) + 2)))
-        kept = KeptHistory(secrets.token_hex(8), next(free for free in names if free not in taken), simulated, self)
+        kept = KeptHistory(secrets.token_hex(8), free_name(name, taken), simulated, self)
         packed = visits[["time", "url", "title"]].to_parquet(index=False)
         self._rows("INSERT INTO histories VALUES (?, ?, ?, ?)", kept.id, kept.name, simulated, packed)
         return kept
@@ -74,12 +74,19 @@ class ProfileStore(EditStore):
         self._rows("INSERT OR IGNORE INTO cached VALUES (?, ?)", source, key)
 
     def delete_history(self, source: str, cache: Cache) -> None:
-        for (key,) in self._rows("SELECT key FROM cached WHERE source = ?", source):
-            cache.forget(key)
         with self._open() as database:
-            for table in ("histories", "cached"):
-                database.execute(f"DELETE FROM {table} WHERE source = ?", (source,))
+            database.execute("DELETE FROM histories WHERE source = ?", (source,))
             _delete_edits(database, source)
+        self.forget_deleted(cache)
+
+    def forget_deleted(self, cache: Cache) -> None:
+        """Remove the results of deleted histories. Their keys go last, so that this can be taken up after a kill."""
+        if rows := self._rows("SELECT source, key FROM cached WHERE source NOT IN (SELECT source FROM histories)"):
+            for _, key in rows:
+                cache.forget(key)
+            cache.purge()
+            with self._open() as database:
+                database.executemany("DELETE FROM cached WHERE source = ? AND key = ?", rows)
 
     def delete_edits(self, profile: str) -> None:
         """Delete the corrections and pruned categories of a dataset."""

@@ -152,14 +152,88 @@ def test_events_can_be_ignored_and_renamed_into_one(workspace, kept, days):
     assert dict(zip(actions["text"], actions["events"], strict=True)) == {"Did “a”": 0, "Bought": 4}
 
 
+def test_a_file_that_was_added_to_is_a_new_dataset_by_itself(workspace, kept, days):
+    workspace.extend(kept, days[1:], Choices())
+    unkept = analyze(days[0], workspace=workspace).dataset_id
+    alone = workspace.add(days[:1], Choices())
+    assert kept != alone.id == unkept == workspace.add(days[:1], Choices()).id
+    assert [workspace.datasets.read(each).events for each in (alone.id, kept)] == [4, 6]
+    assert alone.name == "first.csv (2)"
+
+
+def accounts(folder, name, days, header="visitor,account,time,event"):
+    (folder / name).write_text("\n".join([header, *(f"x,acme,0{day}/02/2024 09:00,a" for day in days)]))
+    return [folder / name]
+
+
+@pytest.mark.parametrize("header", ["visitor,account,time,event", "other,user_id,time,event"])
+def test_added_files_are_read_with_those_of_the_datasets_choices_that_fit(workspace, tmp_path, header):
+    picked = Choices({"visitor": "account"}, dates="day-first")
+    kept = workspace.add(accounts(tmp_path, "a.csv", [1, 2]), picked).id
+    grown = workspace.extend(kept, accounts(tmp_path, "b.csv", [2, 3], header), Choices())
+    assert (grown.addition.name, grown.addition.events) == ("b.csv", 1)
+    assert rows(workspace.datasets.read(kept), "visitor") == ["acme"] * 3
+
+
+def test_a_choice_for_the_added_file_overrides_the_datasets(workspace, tmp_path):
+    kept = workspace.add(accounts(tmp_path, "a.csv", [1]), Choices({"visitor": "account"}, dates="day-first")).id
+    workspace.extend(kept, accounts(tmp_path, "b.csv", [2]), Choices({"visitor": "visitor"}))
+    assert sorted(workspace.datasets.read(kept).visitors) == ["acme", "x"]
+
+
+def test_files_with_and_without_times_are_not_added_to_each_other(workspace, kept, days, tmp_path):
+    (steps := tmp_path / "steps.csv").write_text("visitor,order,event\nx,1,a\nx,2,b\n")
+    ordered = workspace.add([steps], Choices()).id
+    before = stored(workspace)
+    for into, file in ((kept, steps), (ordered, days[0])):
+        with pytest.raises(InputError, match=r"first\.csv has times and steps\.csv has only an order"):
+            workspace.extend(into, [file], Choices())
+    assert stored(workspace) == before
+
+
+def test_an_import_that_a_dataset_already_has_says_so(workspace, kept, days):
+    with pytest.raises(InputError, match="adds no events"):
+        Import(days[:1], Choices(), kept)(workspace, lambda *_: None)
+
+
+def test_an_addition_is_undone_once_and_exactly_after_a_restart(workspace, kept, days):
+    before = stored(workspace)
+    grown = workspace.extend(kept, days[1:], Choices())
+    workspace.notes(kept).mark("verdict", ["x"], "fine")
+    restarted = Workspace(workspace.folder)
+    restarted.undo_addition(kept, grown.version)
+    assert stored(restarted) == before
+    assert restarted.notes(kept).marks("verdict").tolist() == ["fine"]
+    with pytest.raises(InputError, match="cannot be undone"):
+        restarted.undo_addition(kept, grown.version)
+
+
+def test_only_the_last_addition_is_kept_to_be_undone(workspace, kept, days, tmp_path):
+    (third := tmp_path / "third.csv").write_text("visitor,time,event\nz,2024-03-17,d\n")
+    first, last = (workspace.extend(kept, [file], Choices()) for file in (days[1], third))
+    with pytest.raises(InputError, match="cannot be undone"):
+        workspace.undo_addition(kept, first.version)
+    assert workspace.undo_addition(kept, last.version) == replace(first, addition=None)
+    assert len(list(workspace.folder.glob("datasets/*/*/batches"))) == 1
+
+
+def test_a_new_revision_keeps_no_events_from_before_an_addition(workspace, kept, days):
+    grown = workspace.extend(kept, days[1:], Choices())
+    workspace.datasets.save(replace(grown, revision=1), workspace.datasets.read(kept))  # as scrubbing again does
+    assert workspace.datasets[kept].addition is None
+    assert len(list(workspace.folder.glob("datasets/*/*/batches"))) == 1
+
+
 def test_dates_are_inclusive(workspace, kept):
     assert len(workspace.run(kept, Settings(since="2024-03-15", until="2024-03-15"))[sample].code) == 2
     with pytest.raises(InputError, match="not a date"):
         Settings(since="15/03")
 
 
-def test_a_run_never_reads_events_that_were_added_after_it_began(workspace, kept, days):
-    run = workspace.run(kept, Settings())
+def test_a_run_never_reads_events_that_came_after_it_began(workspace, kept, days):
+    extended, replaced = (workspace.run(kept, Settings()) for _ in range(2))
     workspace.extend(kept, days[1:], Choices())
+    assert extended.read().events == 4
+    workspace.read_again(kept, days[1:], Choices())
     with pytest.raises(InputError, match="has just changed"):
-        run[sample]
+        replaced[sample]
