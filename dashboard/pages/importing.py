@@ -8,9 +8,9 @@ from typing import Any
 
 import dash_mantine_components as dmc
 import pandas as pd
-from dash import Dash, Input, State, html
+from dash import Dash, Input, Output, State, html, no_update
 
-from clickscape.dashboard.components.controls import choice
+from clickscape.dashboard.components.controls import choice, param
 from clickscape.dashboard.components.panel import heading, panel
 from clickscape.dashboard.components.states import failure, leave_for, loading
 from clickscape.dashboard.page import Page
@@ -19,6 +19,7 @@ from clickscape.pipeline.analysis import Choices
 from clickscape.pipeline.analysis.sources import preview
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
+from clickscape.pipeline.workspace.additions import inherited_choices
 from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.jobs import Job
 from clickscape.pipeline.workspace.worker import Import
@@ -84,7 +85,7 @@ def layout(view: View) -> html.Div:
             panel(
                 "Columns",
                 "Each meaning is a guess, which you can change. An attribute, such as device, colours the map.",
-                _columns(view, files[0]),
+                html.Div([_inherited_remark(view, files[0]), _columns(view, files[0])], id="import-columns"),
                 tools=options,
                 kind="columns",
             ),
@@ -101,6 +102,17 @@ def register(app: Dash, services: Services) -> None:
             services.uploads.discard(view["upload"])
             leave_for(view.link("/data"))
 
+    @app.callback(
+        Output("import-columns", "children"),
+        Input(param("into", NEW), "value"),
+        State("url", "search"),
+        prevent_initial_call=True,
+    )
+    def follow_dataset(into: str, search: str) -> Any:
+        view = View(services, {**services.view(search).params, "into": "" if into == NEW else into})
+        files = services.uploads.files(view["upload"])
+        return [_inherited_remark(view, files[0]), _columns(view, files[0])] if files else no_update
+
 
 def _read_again(dataset: Dataset) -> str:
     later = len(dataset.imports) - 1
@@ -114,10 +126,28 @@ def _advised(error: str) -> str:
     return error
 
 
+def _inherited(view: View, file: Path) -> Choices:
+    """The choices that the file takes over from the dataset that it is to be added to."""
+    datasets = view.services.workspace.datasets
+    if view["into"] not in datasets:
+        return Choices()
+    return inherited_choices(datasets[view["into"]], previewed(file)["column"])
+
+
+def _inherited_remark(view: View, file: Path) -> html.P | None:
+    if (inherited := _inherited(view, file)) == Choices():
+        return None
+    dates = f" Dates: {DATES[inherited.dates].lower()}." if inherited.dates else ""
+    return html.P(f"This starts from the choices that the dataset was read with.{dates}", className="caption")
+
+
 def _meanings(view: View, file: Path) -> pd.DataFrame:
-    """The preview, with each column's `guess` and the meaning `chosen` in the URL."""
-    table = previewed(file)
-    guess = table["role"].where(table["role"] != "", table["attribute"].map({True: ATTRIBUTE, False: UNUSED}))
+    """The preview, with each column's `guess` (or what it inherits) and the meaning `chosen` in the URL."""
+    table, inherited = previewed(file), _inherited(view, file)
+    given = table["column"].map({name: role for role, name in inherited.columns.items() if name}).astype("str")
+    role = given.fillna(table["role"].mask(table["role"].isin(list(inherited.columns)), ""))
+    attribute = table["attribute"] if inherited.attributes is None else table["column"].isin(inherited.attributes)
+    guess = role.where(role != "", attribute.map({True: ATTRIBUTE, False: UNUSED}))
     return table.assign(guess=guess, chosen=[view[f"c{number}"] or each for number, each in guess.items()])
 
 
