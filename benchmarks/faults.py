@@ -18,7 +18,6 @@ from clickscape.pipeline.interests.live.credentials import Kind
 from clickscape.pipeline.interests.profiles.browsing import Correction
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
-from clickscape.pipeline.workspace.snapshots import Snapshots
 from clickscape.sample_data.simulator import DEMO_SITE
 
 
@@ -53,7 +52,7 @@ class Trial:
         )
         assert not run.missing(Need.CLUSTERS.value)
         written = (
-            Snapshots(notes.file, self.dataset).clusters(),
+            workspace.snapshots(self.dataset).clusters(),
             notes.marks("verdict").to_dict(),
             notes.marks("label").to_dict(),
         )

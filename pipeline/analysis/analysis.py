@@ -46,7 +46,7 @@ from clickscape.pipeline.analysis.work import Work
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.inputs import known_labels
 from clickscape.pipeline.engine.arrays import Vectors
-from clickscape.pipeline.export import to_csv, write_output
+from clickscape.pipeline.export import to_csv, write_outputs
 from clickscape.pipeline.interests.ontology.about import About
 from clickscape.pipeline.interests.profiles.stages import chosen_histories, taxonomy
 from clickscape.pipeline.settings import Lens, Settings
@@ -160,8 +160,7 @@ class Analysis:
     def write(self, folder: Path | str) -> None:
         """Write visitors.csv, clusters.csv and summary.json."""
         texts = to_csv(self.visitors), to_csv(self.clusters), json.dumps(self.summary, indent=2) + "\n"
-        for name, text in zip(FILES, texts, strict=True):
-            write_output(Path(folder, name), text)
+        write_outputs({Path(folder, name): text for name, text in zip(FILES, texts, strict=True)})
 
     # Its parts
 

@@ -11,8 +11,7 @@ from clickscape.pipeline.workspace.snapshots import Snapshot, Snapshots
 
 
 def snapshots(context: Context) -> Snapshots:
-    notes = context.needed_workspace().notes(context.run[dataset_id])
-    return Snapshots(notes.file, notes.dataset)
+    return context.needed_workspace().snapshots(context.run[dataset_id])
 
 
 def snapshot_of(context: Context, parts: np.ndarray) -> Snapshot:

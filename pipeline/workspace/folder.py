@@ -29,6 +29,7 @@ from clickscape.pipeline.workspace.additions import check_times, choices_for_add
 from clickscape.pipeline.workspace.datasets import Addition, Dataset, Datasets
 from clickscape.pipeline.workspace.fingerprints import fingerprint, unhashed_bytes
 from clickscape.pipeline.workspace.notes import Notes
+from clickscape.pipeline.workspace.snapshots import Snapshots
 from clickscape.pipeline.workspace.upgrade import bring_up_to_date
 
 if TYPE_CHECKING:
@@ -109,7 +110,7 @@ class Workspace:
     def holdings(self, identifier: str) -> dict[str, int]:
         """How many things of each kind `delete` would remove, by the kind's name in the singular."""
         log, notes = self.run(identifier, Settings()).log, self.notes(identifier)
-        clusters, (renamed, ignored) = notes.cluster_notes(), notes.event_edits()
+        clusters, (renamed, ignored) = self.snapshots(identifier).clusters(), notes.event_edits()
         return {
             "event": log.events,
             "visitor": len(log.visitors),
@@ -153,6 +154,9 @@ class Workspace:
 
     def notes(self, dataset: str) -> Notes:
         return Notes(self.folder / "notes" / "notes.sqlite", dataset)
+
+    def snapshots(self, dataset: str) -> Snapshots:
+        return Snapshots(self.notes(dataset).file, dataset)
 
     def run_on_files(self, files: Sequence[Path], choices: Choices, settings: Settings) -> LogRun:
         """Shares its results and notes with the dataset of the same files, but keeps no copy of their events."""

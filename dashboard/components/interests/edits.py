@@ -57,6 +57,8 @@ def register(app: Dash, services: Services) -> None:
         """Where a source's edits are kept, and its id there."""
         if source.startswith(LIVE):
             return services.workspace.live.edits, own(services, source.removeprefix(LIVE)).id
+        if source not in services.workspace.datasets and all(kept.id != source for kept in store.histories()):
+            raise InputError("This dataset or history has been deleted.")
         return store, source
 
     @app.callback(Input("edit", "data-asked"), prevent_initial_call=True)

@@ -21,7 +21,6 @@ from clickscape.pipeline.privacy import patterns, scrubber
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace import datasets, rescrub, upgrade
 from clickscape.pipeline.workspace.folder import Workspace
-from clickscape.pipeline.workspace.snapshots import Snapshots
 from tests.pipeline.ingest.reading import contents, in_batches, rows
 
 EXTENDED, PLAIN = "9606c50f291bf946", "10dc13fdc563c482"
@@ -34,7 +33,7 @@ def unpacked(folder, number=1):
 
 
 def cluster_notes(workspace, dataset):
-    store, ids = Snapshots(workspace.notes(dataset).file, dataset), workspace.datasets.read(dataset).visitors
+    store, ids = workspace.snapshots(dataset), workspace.datasets.read(dataset).visitors
     anchors = [(each, store[each.snapshot]) for each in store.clusters()]
     return [
         (each.name, each.note, sorted(ids[np.isin(hashes(ids), then.hashes[then.parts == each.part])]))
@@ -49,7 +48,7 @@ def test_a_workspace_of_format_1_opens_whole(tmp_path):
     assert rows(reading) == rows(read_events([tmp_path / "first.csv", tmp_path / "second.csv"]))
     assert reading.skipped_rows.values.tolist() == [["first.csv", "line 26", "unreadable time"]]
     assert rows(workspace.datasets.read(PLAIN), "visitor") == ["x"]
-    assert workspace.add([tmp_path / "first.csv"], Choices()).id == EXTENDED
+    assert workspace.add([tmp_path / "first.csv"], Choices()).id != EXTENDED
     marks = [notes.marks(kind).to_dict() for kind in ("verdict", "label", "excluded")]
     assert marks == [{"v1": "fine"}, {"v2": "buyer"}, {"v3": "yes"}]
     assert [(name, ids) for name, _, ids in cluster_notes(workspace, EXTENDED)] == [("Readers", ["v0", "v4"])]
@@ -137,7 +136,8 @@ def test_a_live_profile_of_format_2_opens_whole(upgraded):
 
 def test_a_file_of_an_older_scrubber_is_read_again_unless_more_was_added(tmp_path):
     workspace = Workspace(unpacked(tmp_path, 2))
-    shop, single = (workspace.add([tmp_path / name], Choices()) for name in ("first.csv", "plain.csv"))
+    shop = workspace.extend(SHOP, [tmp_path / "first.csv"], Choices())
+    single = workspace.add([tmp_path / "plain.csv"], Choices())
     assert (shop.id, shop.scrubber, workspace.datasets.read(SHOP).events) == (SHOP, 1, 48)
     assert (single.id, single.scrubber, single.choices) == (SINGLE, scrubber.SCRUBBER_VERSION, (Choices(),))
 
