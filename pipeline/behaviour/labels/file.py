@@ -17,17 +17,22 @@ from clickscape.pipeline.ingest.table import File, Table
 
 ID_NAMES = (*FOLDED["visitor"], "id")
 LABEL_NAMES = ("label", "labels", "class")
+# As a spreadsheet saves a true cell, in its own language. Any other word is taken for false, which is the safe side.
+TRUE = (
+    "true", "1", "1.0", "yes", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "sant", "sann", "sand",
+    "tosi", "prawda", "pravda", "igaz", "истина",
+)  # fmt: skip
 
 
-def read_label_file(path: Path) -> pd.Series:
-    """Return the labels as text, indexed by visitor id, as they stand in the file."""
+def read_label_file(path: Path) -> pd.DataFrame:
+    """Return each row's `label` as text, and whether an export has it as `predicted`, indexed by visitor id."""
     with Scratch() as scratch, connect(scratch) as database:
         try:
             # The header is not sought by the id's name: "customer" and "user" are likely labels too.
             file = File(path.name, path, scratch, holds="labels")
             table = open_file(file, database, lambda name: fold(name) in LABEL_NAMES)
-            id_column, label_column = _columns(table)
-            query = table.select(f"c{id_column}::VARCHAR, c{label_column}::VARCHAR")
+            columns = (*_columns(table), *_export_columns(table))
+            query = table.select(", ".join("NULL" if at is None else f"c{at}::VARCHAR" for at in columns))
             rows = database.execute(query, dict(table.parameters)).fetchall()
             rejects = table.rejects()
         except (duckdb.Error, pa.ArrowException, OSError) as error:
@@ -35,9 +40,27 @@ def read_label_file(path: Path) -> pd.Series:
     if rejects:
         raise InputError(f"{path.name}, {rejects[0].example}: {rejects[0].reason}. Write each row as visitor,label.")
     if not _has_header(table):
-        rows.insert(0, (table.columns[0], table.columns[1]))
-    ids, labels = (unguarded(pd.Series([row[at] for row in rows], dtype="str")) for at in (0, 1))
-    return labels.set_axis(ids)
+        rows.insert(0, (table.columns[0], table.columns[1], None, None))
+    ids, labels, known, confidence = (unguarded(pd.Series([row[at] for row in rows], dtype="str")) for at in range(4))
+    known = known.fillna("").str.strip().str.casefold()
+    added = (known == "") & (confidence.fillna("") == "")  # a row of a plain file, or one typed below an export
+    return pd.DataFrame({"label": labels, "predicted": ~(known.isin(TRUE) | added)}).set_axis(ids)
+
+
+def _export_columns(table: Table) -> tuple[int | None, int | None]:
+    """Return the indices of `known` and `confidence`, by which an export tells its predictions from known labels."""
+    names = [fold(name) for name in table.columns]
+    if not _has_header(table) or len(names) < 3:
+        return None, None
+    confidence = names.index("confidence") if "confidence" in names else None
+    if "known" in names:
+        return names.index("known"), confidence
+    if confidence is not None and any(name.startswith("p_") for name in table.columns):
+        raise InputError(
+            f"{table.name} holds predictions, and has no column “known” to tell them from known labels. "
+            "Export it again, or keep only the columns visitor and label of the rows that you are sure of."
+        )
+    return None, None
 
 
 def _has_header(table: Table) -> bool:

@@ -24,13 +24,13 @@ EXAMPLES = 3
 
 
 def read_labels(source: LabelSource, log: BatchedLog, tell: Callable[[str], None] = silent) -> Labels:
-    """Labels by visitor id. Empty ones, and `not sure`, count as unknown.
+    """Labels by visitor id. Empty ones, `not sure` and the predictions in an export count as unknown.
 
     Conflicting labels, or none that belongs to the log, raise InputError. Of some unknown ids, and of a single class,
     `tell` hears in a sentence each.
     """
     if isinstance(source, str | PathLike):
-        name, given = Path(source).name, read_label_file(Path(source))
+        name, given = Path(source).name, _known_in(Path(source), tell)
     else:
         name, given = "The labels", pd.Series(source)
     found = _without_conflicts(name, _in_log(name, _tidy(given), log, tell))
@@ -71,6 +71,16 @@ def numbered(labels: Labels, log: BatchedLog) -> tuple[tuple[str, ...], np.ndarr
     """The classes in alphabetical order, and for each visitor of the log a class's number or UNKNOWN."""
     known, classes = pd.factorize(pd.Series(labels.values, labels.visitors, "str").reindex(log.visitors), sort=True)
     return tuple(classes), known
+
+
+def _known_in(file: Path, tell: Callable[[str], None]) -> pd.Series:
+    rows = read_label_file(file)
+    advice = "Set “known” to true in the rows that you are sure of."
+    if len(rows) and rows["predicted"].all():
+        raise InputError(f"{file.name}: every label is a prediction. {advice}")
+    if predicted := rows["predicted"].sum():
+        tell(f"Left out {counted(predicted, 'predicted label')}. {advice}")
+    return rows.loc[~rows["predicted"], "label"]
 
 
 def _tidy(given: pd.Series) -> pd.Series:

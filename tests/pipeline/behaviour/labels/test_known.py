@@ -39,6 +39,19 @@ def test_columns_are_found_by_name_and_blanks_are_unknown(read):
     )
 
 
+@pytest.mark.parametrize(("yes", "no"), [("True", "False"), ("TRUE", "FALSE"), ("WAHR", "FALSCH"), ("1", "0")])
+def test_an_exports_predictions_stay_unknown_however_sure(read, yes, no):
+    told = []
+    rows = f"007;{yes};bot;1;1\n12;{no};bot;1;1\n'=1+1;;bot;0,9;0,9\n1.50;;typed in;;\n"
+    found = read("visitor;known;label;confidence;p_bot\n" + rows, tell=told.append)
+    assert found == Labels(("007", "1.50"), ("bot", "typed in"))
+    assert "2 predicted labels" in told[0]
+
+
+def test_a_confidence_of_the_users_own_makes_no_prediction(read):
+    assert read("visitor,label,confidence\n007,bot,0.5\n") == Labels(("007",), ("bot",))
+
+
 def test_numbers_and_gaps_in_a_series_become_text(log):
     assert read_labels(pd.Series({12: 1.0, 13: None}), log) == Labels(("12",), ("1",))
 
@@ -58,6 +71,8 @@ def test_unknown_ids_and_a_single_class_are_told(read):
         ("visitor,label\n", "no visitor has a label"),
         ("visitor,a,b\n007,x,y\n", "needs the columns visitor and label"),
         ("visitor,label\n007,bot\n12,a,b\n", "line 3"),
+        ("visitor,label,confidence,p_bot\n007,bot,1,1\n", "holds predictions"),
+        ("visitor,known,label\n007,False,bot\n", "every label is a prediction"),
         ("007\n12\n", "visitor,label|table of labels"),
     ],
 )
