@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import get_args
 
 import pandas as pd
 
@@ -10,6 +11,7 @@ from clickscape.pipeline.analysis.cluster_notes import annotate
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.behaviour.labels.known import NOT_SURE, check_classes, read_labels
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.folder import dataset_id
 from clickscape.pipeline.workspace.journal import Change
 from clickscape.pipeline.workspace.notes import Mark, Notes
@@ -29,23 +31,26 @@ class Annotations:
         """The distinct values of a mark, in order."""
         return self._notes.values(kind)
 
-    def mark(self, kind: Mark, visitors: list[str], value: str) -> None:
+    def mark(self, kind: Mark, visitors: list[str], value: str) -> Change:
         """An empty value removes the mark."""
         if kind == "label":
-            self._label(pd.Series(value, visitors, dtype="str"))
-        else:
-            self._notes.mark(kind, visitors, value)
+            return self._label(pd.Series(value, visitors, dtype="str"))
+        return self._notes.mark(kind, visitors, value)
 
-    def add_labels(self, file: Path, tell: Callable[[str], None]) -> int:
-        """Keep the labels in a CSV, and say how many it has. `tell` hears of those that were left out."""
+    def clear_marks(self, visitors: list[str]) -> Change:
+        """Remove their marks of every kind, labels included."""
+        return self._notes.mark_each({(kind, visitor): "" for kind in get_args(Mark) for visitor in visitors})
+
+    def add_labels(self, file: Path, tell: Callable[[str], None]) -> Change:
+        """Keep the labels in a CSV. `tell` hears how many it has, and of those that were left out."""
         labels = read_labels(file, self._context.run.log, tell)
-        self._label(pd.Series(labels.values, labels.visitors, dtype="str"))
-        return len(labels.visitors)
+        tell(f"Read {counted(len(labels.visitors), 'label')}.")
+        return self._label(pd.Series(labels.values, labels.visitors, dtype="str"))
 
-    def remove_label(self, label: str) -> None:
+    def remove_label(self, label: str) -> Change:
         """Take a label from all who have it."""
         marks = self.marks("label")
-        self._notes.mark("label", marks.index[marks == label], "")
+        return self._notes.mark("label", marks.index[marks == label], "")
 
     def name_cluster(self, cluster: int, name: str, note: str) -> None:
         """An empty name gives the cluster back the one that was found for it."""
@@ -67,7 +72,7 @@ class Annotations:
         self._context.refuse_if_redacted("Nothing can be changed while presenting.")
         return self._context.needed_workspace().notes(self._context.run[dataset_id])
 
-    def _label(self, given: pd.Series) -> None:
+    def _label(self, given: pd.Series) -> Change:
         """Labels by id replace those visitors' earlier ones. A class keeps the spelling that it first had."""
         given = given.str.strip()
         if (given.str.casefold() == NOT_SURE).any():
@@ -75,5 +80,4 @@ class Annotations:
         kept = set(self.marks("label").drop(given.index, errors="ignore").unique())
         given = given.str.casefold().map({name.casefold(): name for name in kept}).astype("str").fillna(given)
         check_classes({*kept, *given.unique()} - {""})
-        for label, visitors in given.groupby(given):
-            self._notes.mark("label", visitors.index.tolist(), label)
+        return self._notes.mark_each({("label", str(visitor)): label for visitor, label in given.items()})

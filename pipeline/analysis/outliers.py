@@ -34,23 +34,26 @@ class Outliers:
     def ranking(self, like: str = "") -> pd.DataFrame:
         """Visitors who have a reason or a mark, the oddest first, indexed by their rows in the log.
 
-        Columns: rank, those of `Analysis.visitors`, signal, odd, verdict and excluded. Given the id of a visitor to be
-        `like`, it lists those most like them instead, with their `likeness`.
+        Columns: rank, those of `Analysis.visitors`, signal, odd, verdict, excluded and the user's own label, which a
+        redacted analysis leaves empty. Given the id of a visitor to be `like`, it lists those most like them instead,
+        with their `likeness`.
         """
         context, run = self._context, self._context.run
         scores, rank, ids = run[outliers], ranks(run), run.log.visitors
-        verdicts = context.notes.marks("verdict") if context.notes else pd.Series(dtype="str")
+        verdicts = context.notes.marks("verdict").to_dict() if context.notes else {}
+        labels = context.notes.marks("label").to_dict() if context.notes and not context.redaction else {}
         excluded, more = ids.isin(run[excluded_visitors]).to_numpy(), {}
         if like:
             more = {"likeness": _likeness(run, context.row_of(like)).nlargest(ALIKE)}
             rows = more["likeness"].index.to_numpy()
         else:
-            rows = np.flatnonzero((scores["reason"] != "") | ids.isin(verdicts.index) | excluded)
+            rows = np.flatnonzero((scores["reason"] != "") | ids.isin(verdicts) | excluded)
             rows = rows[np.argsort(rank[rows])]
         table = visitor_table(context, rows).join(scores[["signal", "odd"]])
         table.insert(0, "rank", rank[rows])
-        verdict = table["visitor"].map(verdicts.to_dict()).astype("str").fillna("")
-        return context.shown(tables.VISITORS, table.assign(verdict=verdict, excluded=excluded[rows], **more))
+        verdict, label = (table["visitor"].map(marks).astype("str").fillna("") for marks in (verdicts, labels))
+        table = table.assign(verdict=verdict, excluded=excluded[rows], label=label, **more)
+        return context.shown(tables.VISITORS, table)
 
 
 def ranks(run: LogRun) -> np.ndarray:
