@@ -6,7 +6,7 @@ import pandas as pd
 from flask import Flask, Response, abort, request
 
 from clickscape.dashboard.pages.labels import exported_labels
-from clickscape.dashboard.pages.outliers import listed_outliers
+from clickscape.dashboard.pages.outliers import exported_outliers
 from clickscape.dashboard.report.document import NEEDS, Report
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.errors import InputError, NotReady
@@ -18,7 +18,7 @@ TABLES: dict[str, Callable[[View], pd.DataFrame]] = {
     "clusters": lambda view: view.analysis.clusters,
     "labels": exported_labels,
     "skipped": lambda view: view.analysis.inventory.skipped_rows,
-    "outliers": lambda view: listed_outliers(view).drop(columns=["x", "y"]),
+    "outliers": exported_outliers,
 }
 
 
@@ -28,6 +28,13 @@ def register(server: Flask, services: Services) -> None:
         if name not in TABLES:
             abort(404)
         return attachment(services, f"{name}.csv", "text/csv", lambda view: to_csv(TABLES[name](view)))
+
+    @server.post("/download/outliers.csv")
+    def download_shown_outliers() -> Response:
+        """The body lists the visitors whom the grid shows, which may be too many for a link."""
+        if not isinstance(shown := request.get_json(), list):
+            abort(400)
+        return attachment(services, "outliers.csv", "text/csv", lambda view: to_csv(exported_outliers(view, shown)))
 
     @server.get("/download/report.html")
     def download_report() -> Response:

@@ -4,7 +4,7 @@ from typing import Any
 
 import dash_ag_grid as dag
 import pandas as pd
-from dash import html
+from dash import ClientsideFunction, Dash, Input, Output, State, html
 
 from clickscape.dashboard.components.payload import fitting
 
@@ -73,3 +73,16 @@ def grid(
         style={"height": "100%"},
     )
     return html.Div(table, className="table")
+
+
+def register_ticks(app: Dash, identifier: str, counter: str) -> None:
+    """A visitor whom a filter hides loses their tick. The element `counter` counts the ticks, in view or not."""
+    app.clientside_callback(
+        ClientsideFunction("clickscape", "untickHidden"),
+        Input(identifier, "virtualRowData"),
+        State(identifier, "selectedRows"),
+        State(identifier, "id"),
+    )
+    app.clientside_callback(
+        ClientsideFunction("clickscape", "countTicks"), Output(counter, "children"), Input(identifier, "selectedRows")
+    )

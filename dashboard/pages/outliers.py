@@ -5,21 +5,22 @@ from typing import Any
 import dash_mantine_components as dmc
 import numpy as np
 import pandas as pd
-from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, html
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, html, set_props
 from plotly.graph_objects import Figure
 
 from clickscape.dashboard.components.controls import choice, param
-from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number, records, stretchy
+from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number, records, register_ticks, stretchy
 from clickscape.dashboard.components.label_editor import label_field, typed_label
 from clickscape.dashboard.components.map import chosen_colouring, map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import chart, data, download, heading, link_button, panel
-from clickscape.dashboard.components.states import notify, redraw
+from clickscape.dashboard.components.states import redraw
+from clickscape.dashboard.components.undo import offer_undo, tally
 from clickscape.dashboard.figures.colouring import Series
 from clickscape.dashboard.figures.plots import Plots
 from clickscape.dashboard.figures.theme import ACCENT, DANGER
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis import Need
+from clickscape.pipeline.analysis import Change, Need
 from clickscape.pipeline.analysis.labelling import VERDICTS
 from clickscape.pipeline.settings import OUTLIER_SCORES
 from clickscape.pipeline.wording import counted
@@ -27,7 +28,7 @@ from clickscape.pipeline.workspace.notes import Mark
 
 MOST_ROWS = 2000
 FILTERS = ("like", "lasso", "above", "signal")
-ANY, LABEL = "any", "Label"
+ANY, LABEL, CLEAR = "any", "Label", "Clear marks"
 OFTEN = {  # what lies behind a signal, for someone who comes looking for one kind of visitor
     "Steady beat": "scrapers, scripts",
     "Pace": "scrapers, password guessing",
@@ -53,11 +54,10 @@ COLUMNS = [
     {"field": "cluster_name", "headerName": "Cluster", **stretchy(104, 180)},
     {"field": "mark", "headerName": "Mark", **stretchy(92, 120)},
 ]
-ACTIONS: dict[str, dict[Mark, str]] = {
-    "Suspicious": {"verdict": "suspicious"},
-    "Fine": {"verdict": "fine"},
-    "Exclude from clustering": {"excluded": "yes"},
-    "Clear marks": {"verdict": "", "excluded": ""},
+MARKS: dict[str, tuple[Mark, str]] = {
+    "Suspicious": ("verdict", "suspicious"),
+    "Fine": ("verdict", "fine"),
+    "Exclude from clustering": ("excluded", "yes"),
 }
 
 
@@ -66,9 +66,10 @@ def layout(view: View) -> html.Div:
         label_field("ticked-label", [], w=140, **{"aria-label": "Label as"}),
         *(
             dmc.Button(name, id={"mark": name}, variant="default", size="xs", disabled=True)
-            for name in (LABEL, *ACTIONS)
+            for name in (LABEL, *MARKS, CLEAR)
         ),
         dmc.Button("More like this", id="more-like", variant="default", size="xs", disabled=True),
+        html.Span(id="ticked-count", className="caption", role="status"),
     ]
     score = choice("outlier_score", "Score", OUTLIER_SCORES, view["outlier_score"])
     return html.Div(
@@ -110,6 +111,15 @@ def listed_outliers(view: View) -> pd.DataFrame:
     return table
 
 
+def exported_outliers(view: View, shown: list[str] | None = None) -> pd.DataFrame:
+    """The whole list, or the visitors whom the grid has `shown`, in that order."""
+    table = listed_outliers(view).drop(columns=["x", "y"])
+    if shown is None:
+        return table
+    rows = pd.Index(table["visitor"]).get_indexer(pd.Index(shown, dtype="str"))
+    return table.iloc[rows[rows >= 0]]
+
+
 def register(app: Dash, services: Services) -> None:
     register_map(app, "outlier-map")
     app.clientside_callback(ClientsideFunction("clickscape", "pickScore"), Input("scores", "clickData"))
@@ -122,6 +132,7 @@ def register(app: Dash, services: Services) -> None:
         Output("more-like", "disabled"),
         Input("ranking", "selectedRows"),
     )
+    register_ticks(app, "ranking", "ticked-count")
 
     @app.callback(
         Output("outliers-heading", "children"),
@@ -133,9 +144,9 @@ def register(app: Dash, services: Services) -> None:
         view = services.view(search)
         table = listed_outliers(view)
         shown = table.head(MOST_ROWS)
-        rows = records(shown.assign(mark=_marks(view, shown)), COLUMNS)
+        rows = records(shown.assign(mark=_marks(shown)), COLUMNS)
         caption = (
-            f"The first {len(rows):,} of {len(table):,}; the export has all."
+            f"The first {len(rows):,} of {len(table):,}; the export has all, unless you sort or filter by a column."
             if len(table) > len(rows)
             else f"{counted(len(table), 'visitor')}."
         )
@@ -180,14 +191,25 @@ def register(app: Dash, services: Services) -> None:
     def mark(clicks: list[int | None], selected: list[dict[str, Any]] | None, label: str | None, search: str) -> None:
         if not any(clicks):
             return
-        notes, visitors = services.view(search).analysis.annotations, [row["visitor"] for row in selected or []]
-        if (action := ctx.triggered_id["mark"]) == LABEL:
-            notes.mark("label", visitors, typed_label(label))
-            notify(f"Labelled {counted(len(visitors), 'visitor')}. “Find the rest” is at the top of the page.", "green")
-        else:
-            for kind, value in ACTIONS[action].items():
-                notes.mark(kind, visitors, value)
+        view, visitors = services.view(search), [row["visitor"] for row in selected or []]
+        offer_undo(view, *_act(view, ctx.triggered_id["mark"], visitors, label))
+        set_props("ranking", {"selectedRows": []})
         redraw()
+
+
+def _act(view: View, action: str, visitors: list[str], label: str | None) -> tuple[Change, str]:
+    """Carry out a button's action, and say what it touched."""
+    notes, whom = view.analysis.annotations, counted(len(visitors), "visitor")
+    if action == LABEL:
+        change = notes.mark("label", visitors, typed_label(label))
+        return change, f"Labelled {whom}. {tally(change, 'label')} “Find the rest” is at the top of the page."
+    if action == CLEAR:
+        change = notes.clear_marks(visitors)
+        return change, f"Cleared {whom}. {tally(change, 'mark')}"
+    kind, value = MARKS[action]
+    change = notes.mark(kind, visitors, value)
+    done = f"Marked {whom} as {value}" if kind == "verdict" else f"Excluded {whom}"
+    return change, f"{done}. {tally(change, 'mark')}"
 
 
 def _kinds(view: View) -> dict[str, str]:
@@ -197,14 +219,8 @@ def _kinds(view: View) -> dict[str, str]:
     return {ANY: "Any"} | {name: f"{name}: {OFTEN[name]}" if name in OFTEN else name for name in sorted(found)}
 
 
-def _marks(view: View, shown: pd.DataFrame) -> list[str]:
-    """Labels are the user's own words, and are kept from an audience."""
-    labels = pd.Series(dtype="str") if view.presenting else view.analysis.annotations.marks("label")
-    parts = (
-        labels.reindex(shown["visitor"], fill_value=""),
-        shown["verdict"],
-        np.where(shown["excluded"], "excluded", ""),
-    )
+def _marks(shown: pd.DataFrame) -> list[str]:
+    parts = (shown["label"], shown["verdict"], np.where(shown["excluded"], "excluded", ""))
     return [", ".join(filter(None, marks)) for marks in zip(*parts, strict=True)]
 
 
@@ -220,7 +236,9 @@ def _find_the_rest(view: View) -> list[Any]:
 
 def _heading(view: View) -> html.Div:
     scores, filters = view.analysis.outliers.scores, {name: view[name] for name in FILTERS}
-    actions: list[Any] = [download("Export", view.link("/download/outliers.csv", **filters))]
+    actions: list[Any] = [
+        html.Div(download("Export", view.link("/download/outliers.csv", **filters)), **data(grid="ranking"))
+    ]
     about = f"Of {counted(len(scores), 'visitor')}. The list goes on into those who are only somewhat unusual."
     if any(filters.values()):
         parts = {

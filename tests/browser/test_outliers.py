@@ -2,6 +2,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser.steps import choose, click_point, legend, title
+from tests.browser.undoing import undo
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -30,13 +31,61 @@ def test_a_bar_of_the_distribution_filters_the_list(page, address):
     expect(page.locator("#ranking-caption")).to_contain_text("1 visitor.")
 
 
-def test_a_click_beside_a_box_keeps_the_other_ticks_and_a_label_needs_a_name(page, address):
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def filter_visitors(page, text):
+    page.locator(".ag-header-cell[col-id=visitor] .ag-header-cell-filter-button").click()
+    page.locator(".ag-filter input[type=text]").first.fill(text)
+    expect(row(page, 1)).to_have_count(0)
+    page.keyboard.press("Escape")
+
+
+def exported(page):
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export").click()
+    return pd.read_csv(download.value.path(), keep_default_na=False)
+
+
+def test_actions_and_the_export_take_the_rows_that_are_seen_and_actions_are_undone(page, address):
     page.goto(f"{address}/outliers")
+    marks, ticked = [row(page, at).locator("[col-id=mark]") for at in range(3)], page.locator("#ticked-count")
     tick(page, 0)
-    row(page, 1).locator("[col-id=signal]").click()
-    expect(page.locator(".ag-row input[type=checkbox]:checked")).to_have_count(2)
-    page.get_by_role("button", name="Label", exact=True).click()
+    row(page, 1).locator("[col-id=signal]").click()  # beside the box
+    expect(ticked).to_have_text("2 ticked")
+    button(page, "Label").click()
     expect(page.get_by_text("Type a label first.")).to_be_visible()
+    button(page, "Suspicious").click()
+    expect(page.get_by_text("Marked 2 visitors as suspicious")).to_be_visible()
+    expect(marks[1]).to_have_text("suspicious")
+    tick(page, 2)
+    button(page, "Fine").click()
+    for mark, text in zip(marks[::-1], ("fine", "suspicious", "suspicious"), strict=True):
+        expect(mark).to_have_text(text)
+    undo(page, "Marked 2 visitors")
+    expect(marks[0]).to_have_text("")
+
+    page.locator(".ag-header-cell[col-id=rank]").click(click_count=2, delay=50)
+    expect(row(page, 0).locator("[col-id=rank]")).not_to_have_text("1")
+    last = row(page, 0).get_by_role("link").inner_text()
+    assert exported(page)["rank"].is_monotonic_decreasing
+    tick(page, 0)
+    tick(page, 1)
+    filter_visitors(page, last)
+    expect(ticked).to_have_text("1 ticked")
+    page.get_by_role("combobox", name="Label as").fill("=bot")
+    button(page, "Label").click()
+    expect(page.get_by_text("Labelled 1 visitor. 1 label added.")).to_be_visible()
+    expect(marks[0]).to_have_text("=bot")
+    assert exported(page)[["visitor", "label"]].to_numpy().tolist() == [[last, "'=bot"]]
+    tick(page, 0)
+    button(page, "Clear marks").click()
+    expect(marks[0]).to_have_text("")
+    tick(page, 0)
+    button(page, "Fine").click()
+    expect(page.locator(".undo")).to_contain_text(["Labelled", "Cleared", "as fine"])
+    expect(page.locator(".undo")).to_have_count(3, timeout=5_000)  # the oldest closes, well before its time
 
 
 def test_the_papers_score_can_be_chosen(page, address):
@@ -52,6 +101,7 @@ def test_marks_survive_recomputation_and_a_restart(page, serve, site_log, copy_a
         tick(page, 0)
         page.get_by_role("button", name="Suspicious").click()
         expect(row(page, 0)).to_contain_text("suspicious")
+        tick(page, 0)
         page.get_by_role("button", name="Exclude from clustering").click()
         expect(row(page, 0)).to_contain_text("Set aside")
         row(page, 1).get_by_role("link").click()
@@ -60,9 +110,7 @@ def test_marks_survive_recomputation_and_a_restart(page, serve, site_log, copy_a
         page.goto("about:blank")
     with serve(workspace, site_log) as address:
         page.goto(f"{address}/outliers")
-        with page.expect_download() as download:
-            page.get_by_role("link", name="Export").click()
-        marks = pd.read_csv(download.value.path()).head(2)[["verdict", "excluded"]]
+        marks = exported(page).head(2)[["verdict", "excluded"]]
         assert marks.to_numpy().tolist() == [["suspicious", True], ["fine", False]]
         page.close()
 
