@@ -10,9 +10,11 @@ from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.components.label_source import chosen_source
 from clickscape.dashboard.components.panel import change_button, data, panel
 from clickscape.dashboard.components.states import empty, redraw
+from clickscape.dashboard.components.undo import offer_undo, tally
 from clickscape.dashboard.components.upload import streamed_upload
 from clickscape.dashboard.figures.theme import MUTED, colour, swatch
 from clickscape.dashboard.view import Services, View
+from clickscape.pipeline.analysis import Change
 from clickscape.pipeline.analysis.labelling import NEGATIVE, OWN, VERDICTS, Prediction
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
@@ -91,23 +93,21 @@ def register_editor(app: Dash, services: Services) -> None:
             remarks = _add_file(services.view(search), token)
         except InputError as error:
             return [html.P(str(error), className="remark refused", role="alert")]
-        redraw()
         return [html.P(remark, className="remark") for remark in remarks]
 
     @app.callback(Input({"unlabel": ALL}, "n_clicks"), State("view", "data"), prevent_initial_call=True)
     def remove(clicks: list[int | None], search: str) -> None:
         if any(clicks):
-            services.view(search).analysis.annotations.remove_label(ctx.triggered_id["unlabel"])
+            view = services.view(search)
+            _report(view, view.analysis.annotations.remove_label(ctx.triggered_id["unlabel"]))
             set_props("label-file-remarks", {"children": []})
-            redraw()
 
     @app.callback(Input({"answer": ALL, "visitor": ALL}, "n_clicks"), State("view", "data"), prevent_initial_call=True)
     def answer(clicks: list[int | None], search: str) -> None:
         if any(clicks):
             view, clicked = services.view(search), ctx.triggered_id
             kind: Any = "verdict" if chosen_source(view) == VERDICTS else "label"
-            view.analysis.annotations.mark(kind, [clicked["visitor"]], clicked["answer"])
-            redraw()
+            _report(view, view.analysis.annotations.mark(kind, [clicked["visitor"]], clicked["answer"]))
 
 
 def _register_lasso(app: Dash, services: Services) -> None:
@@ -139,8 +139,12 @@ def _register_lasso(app: Dash, services: Services) -> None:
         if not any(clicks):
             return
         view, removing = services.view(search), ctx.triggered_id["lasso"] == "unlabel"
-        view.analysis.annotations.mark("label", lassoed(view), "" if removing else typed_label(name))
-        redraw()
+        _report(view, view.analysis.annotations.mark("label", lassoed(view), "" if removing else typed_label(name)))
+
+
+def _report(view: View, change: Change) -> None:
+    offer_undo(view, change, tally(change, "label"))
+    redraw()
 
 
 def lassoed(view: View) -> list[str]:
@@ -156,7 +160,7 @@ def _add_file(view: View, token: str) -> list[str]:
     try:
         if len(files := view.services.uploads.files(token)) != 1:
             raise InputError("Drop one file of labels at a time.")
-        count = view.analysis.annotations.add_labels(files[0], remarks.append)
+        _report(view, view.analysis.annotations.add_labels(files[0], remarks.append))
     finally:
         view.services.uploads.discard(token)
-    return [f"Read {counted(count, 'label')}.", *remarks]
+    return remarks

@@ -2,17 +2,16 @@
 
 from typing import Any
 
-import dash_mantine_components as dmc
 import numpy as np
 from dash import Dash, Input, Output, State, dcc, html
 from plotly.graph_objects import Figure
 
-from clickscape.dashboard.components.label_editor import label_field
 from clickscape.dashboard.components.map import chosen_colouring, map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import heading, link_button, panel
 from clickscape.dashboard.components.portrait import visitor_links
-from clickscape.dashboard.components.states import empty, notify, redraw
+from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.components.timeline import timeline_list
+from clickscape.dashboard.components.visitor_marks import marks_panel, register_marks
 from clickscape.dashboard.figures.colouring import Series
 from clickscape.dashboard.figures.theme import ACCENT, DANGER
 from clickscape.dashboard.page import Page
@@ -22,7 +21,6 @@ from clickscape.pipeline.analysis.interests import VISITOR
 from clickscape.pipeline.wording import counted, duration, percent
 
 SIMILAR = 8
-UNMARKED = "unmarked"
 
 
 def layout(view: View) -> html.Div:
@@ -34,7 +32,7 @@ def layout(view: View) -> html.Div:
         if len(lines)
         else empty("The URL filters leave none of their events.")
     )
-    side = [] if view.presenting else [_marks(view)]
+    side = [] if view.presenting else [marks_panel(view)]
     if len(alike):
         side += [
             panel(
@@ -66,6 +64,7 @@ def layout(view: View) -> html.Div:
 
 def register(app: Dash, services: Services) -> None:
     register_map(app, "visitor-map")
+    register_marks(app, services)
 
     @app.callback(Output("visitor-map", "figure"), Input("visitor-map", "id"), State("view", "data"))
     def draw_map(_: str, search: str) -> Figure:
@@ -76,39 +75,6 @@ def register(app: Dash, services: Services) -> None:
         return map_of(view, colouring.marking(member, Series("This visitor", DANGER, 3)), False, small=True)[
             0
         ].update_layout(dragmode="zoom")
-
-    @app.callback(Input("verdict", "value"), State("view", "data"), prevent_initial_call=True)
-    def judge(verdict: str, search: str) -> None:
-        view = services.view(search)
-        if verdict != _verdict(view):
-            view.analysis.annotations.mark("verdict", [view["id"]], "" if verdict == UNMARKED else verdict)
-            notify("Mark saved.", "green")
-
-    @app.callback(Input("visitor-label", "value"), State("view", "data"), prevent_initial_call=True)
-    def label(name: str | None, search: str) -> None:
-        view = services.view(search)
-        if (name or "") != _label(view):
-            view.analysis.annotations.mark("label", [view["id"]], name or "")
-            notify("Label saved." if name else "Label removed.", "green")
-
-    @app.callback(Input("excluded", "checked"), State("view", "data"), prevent_initial_call=True)
-    def exclude(excluded: bool, search: str) -> None:
-        view = services.view(search)
-        if excluded != _excluded(view):
-            view.analysis.annotations.mark("excluded", [view["id"]], "yes" * excluded)
-            redraw()
-
-
-def _verdict(view: View) -> str:
-    return view.analysis.annotations.marks("verdict").get(view["id"], UNMARKED)
-
-
-def _label(view: View) -> str:
-    return view.analysis.annotations.marks("label").get(view["id"], "")
-
-
-def _excluded(view: View) -> bool:
-    return view["id"] in view.analysis.annotations.marks("excluded").index
 
 
 def _facts(view: View, visitor: Visitor) -> list[Any]:
@@ -132,18 +98,6 @@ def _reason(view: View, visitor: Visitor) -> html.Div:
         ],
         className="banner spread",
     )
-
-
-def _marks(view: View) -> html.Section:
-    verdicts = [{"value": value, "label": value.capitalize()} for value in (UNMARKED, "suspicious", "fine")]
-    fields = [
-        dmc.SegmentedControl(id="verdict", data=verdicts, value=_verdict(view), size="xs", fullWidth=True),
-        label_field(
-            "visitor-label", view.analysis.annotations.values("label"), label="Label", value=_label(view), debounce=True
-        ),
-        dmc.Switch(id="excluded", label="Exclude from clustering", checked=_excluded(view), size="xs"),
-    ]
-    return panel("Your marks", "Kept in the workspace.", html.Div(fields, className="fields"))
 
 
 PAGE = Page(

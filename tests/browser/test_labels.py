@@ -2,6 +2,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser.steps import lasso, pixel, title
+from tests.browser.undoing import undo
 
 MARKUP = "<b>bot</b>"
 
@@ -35,6 +36,10 @@ def test_a_lasso_and_the_queue_add_labels_that_can_be_removed(page, address):
     expect(page.locator("#label-map .legendtext").last).to_have_text(MARKUP)
     page.locator(".queued").first.get_by_role("button", name=f"not {MARKUP}").click()
     remove = page.get_by_role("button", name="Remove")
+    expect(remove).to_have_count(2)
+    remove.first.click()
+    expect(remove).to_have_count(1)
+    undo(page, "labels removed.")
     for left in (2, 1):
         expect(remove).to_have_count(left)
         remove.last.click()
@@ -43,14 +48,31 @@ def test_a_lasso_and_the_queue_add_labels_that_can_be_removed(page, address):
 
 def test_a_file_and_a_visitors_page_add_labels(page, address, site_log):
     first, second = pd.read_parquet(site_log)["vid"].unique()[:2]
+    field = page.get_by_role("combobox", name="Label", exact=True)
     page.goto(f"{address}/visitor?id={first}")
-    page.get_by_role("combobox", name="Label", exact=True).fill("keen")
-    page.keyboard.press("Enter")
-    expect(page.get_by_text("Label saved")).to_be_visible()
+    field.press_sequentially("odd")
+    page.reload()
+    expect(field).to_have_value("odd")
+    field.fill("typo")
+    field.press("Enter")
+    undo(page, "1 label replaced.")
+    expect(field).to_have_value("odd")
     page.get_by_role("link", name="Labels").click()
+    expect(title(page)).to_contain_text("more like “odd”")
+    page.go_back()
+    field.clear()
+    field.press_sequentially("keen")
+    page.go_forward()
     expect(title(page)).to_contain_text("more like “keen”")
+    expect(page.locator(".label-class .swatched")).to_have_text(["keen", "not keen"])
+
     upload(page, f"{second};idle\n{second};keen\n")
     expect(page.locator("#label-file-remarks")).to_contain_text("conflicting labels")
     upload(page, f"{second};idle\nnobody;idle\n")
     expect(page.locator("#label-file-remarks")).to_contain_text("“nobody”")
     expect(title(page)).to_contain_text("from 2 known")
+    upload(page, page.request.get(f"{address}/download/labels.csv").text())
+    expect(page.locator("#label-file-remarks")).to_contain_text("898 predicted labels")
+    expect(page.get_by_text("No label changed.")).to_be_visible()
+    undo(page, "1 label added.")
+    expect(title(page)).to_contain_text("more like “keen”")
