@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import ClientsideFunction, Dash, Input, Output, html, remount
 
+from clickscape.dashboard.components import confirmation
 from clickscape.dashboard.components.connections import actions, approval, keys, ownership
 from clickscape.dashboard.components.connections.apps import app_list, apps_panel, read_log, reads_panel
 from clickscape.dashboard.components.connections.browsers import browser_list, browsers_panel
@@ -47,7 +48,7 @@ def layout(view: View) -> html.Div:
     banner = html.Div(trouble, className="banner", role="alert") if trouble else None
     page = html.Div([top, banner, *body], className="stack connections")
     # A code or an open question must not linger when another profile is chosen.
-    return remount(html.Div([html.Div(id="act"), approval.dialog(), page, follower]))
+    return remount(html.Div([html.Div(id="act"), approval.dialog(), confirmation.dialog(), page, follower]))
 
 
 def register(app: Dash, services: Services) -> None:
@@ -101,13 +102,11 @@ def _renewed(view: View) -> dict[str, Any]:
 
 def _profile_bar(view: View, person: Person, people: list[Person], tally: str) -> html.Section:
     names = {each.id: each.name for each in people}
-    warning = f"This erases all that is held about {person.name}, and shuts out every browser and app. It is final."
-    erase = html.Div(action("Erase this profile", "erase", person.id, kind="destructive"))
     tools = [
         choice("profile", "Profile", names, person.id) if len(people) > 1 else None,
         link_button("See interests", view.link("/interests", whose=LIVE + person.id)),
         download("Export", f"/download/everything.json?profile={person.id}"),
-        popover("Erase", html.P(warning, className="caption"), erase),
+        action("Erase", "ask to erase", person.id),
     ]
     about = html.Div([html.H2(person.name), html.P(tally, id="tally", className="caption")])
     return html.Section([about, html.Div(tools, className="row inline")], className="panel spread person")

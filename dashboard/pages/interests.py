@@ -29,6 +29,7 @@ from clickscape.pipeline.analysis.interests import (
     trail_of,
     within,
 )
+from clickscape.pipeline.wording import counted
 
 CHARTS = ("interests", "interests-beside")
 FIRST_SHAPE = next(iter(SHAPES))
@@ -108,7 +109,7 @@ def _heading(view: View, subjects: list[Subject]) -> html.Div:
         title,
         facts,
         link_button("Connections", _connections(view, first)) if first.key.startswith(LIVE) else None,
-        files.delete_button(first.source) if first.key.startswith(HISTORY) and not _simulated(view, first) else None,
+        files.delete_button(view, first) if first.key.startswith(HISTORY) and not _simulated(view, first) else None,
         files.add_button(),
         download("Profile", f"/download/profile.json?{urlencode(view.params)}"),
     )
@@ -175,9 +176,12 @@ def _panels(view: View, subjects: list[Subject], side: int, chosen: str) -> list
 
 def _behind(view: View, subject: Subject, chosen: str) -> html.Section:
     pages = subject.profile.behind(chosen)
+    extent = f"{counted(pages['visits'].sum(), 'visit')} to {counted(len(pages), 'page')}"
     tools = [
         change_button("All topics", category=""),
-        edits.edit_button("Prune", "prune", subject.source, chosen, title="Leave this category out of the profile"),
+        edits.edit_button(
+            "Prune", "prune", subject.source, chosen, extent, title="Leave this category out of the profile"
+        ),
     ]
     listed = page_list(pages, subject, "pages", view.number("pages"))
     return panel(

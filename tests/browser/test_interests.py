@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.steps import choose, title
+from tests.browser.undoing import undo
 
 HISTORY = """time,url,title
 2025-03-01T10:00:00Z,https://a.example/1,<b>Soccer</b> league goals
@@ -49,10 +50,17 @@ def test_a_history_is_corrected_pruned_and_deleted(page, address):
     expect(page.locator(".behind h2")).to_have_text("Pages in Games")
     page.get_by_role("button", name="Prune").click()
     expect(node(page, "Games")).to_have_count(0)
+    undo(page, "Pruned Games: 1 visit to 1 page")
+    page.get_by_role("button", name="Prune").click()
+    expect(node(page, "Games")).to_have_count(0)
     page.reload()
     page.get_by_role("button", name="Restore Games").click()
     expect(node(page, "Games")).to_be_visible()
+    page.locator(".behind").get_by_role("button", name="Remove").click()
+    page.get_by_role("button", name="Remove this correction").click()
+    expect(node(page, "Sports")).to_be_visible()
     page.get_by_role("button", name="Delete", exact=True).click()
+    expect(page.get_by_text("the 2 visits shown, any that are left out, and 0 corrections")).to_be_visible()
     page.get_by_role("button", name="Delete this history").click()
     expect(title(page)).to_have_text("Interests: Everyone")
     page.go_back()

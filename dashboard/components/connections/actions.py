@@ -6,9 +6,11 @@ from typing import Any
 from dash import Dash, Input, State, ctx, set_props
 from flask import Response
 
+from clickscape.dashboard.components import confirmation
 from clickscape.dashboard.components.connections.approval import review
 from clickscape.dashboard.components.connections.ownership import own, remember
 from clickscape.dashboard.components.connections.parts import secret
+from clickscape.dashboard.components.connections.warnings import ask_to_erase, ask_to_revoke
 from clickscape.dashboard.components.states import go_to, notify, redraw
 from clickscape.dashboard.downloads import attachment
 from clickscape.dashboard.view import Services, View
@@ -26,8 +28,13 @@ def register(app: Dash, services: Services) -> None:
     @app.callback(Input("act", "data-asked"), State("url", "search"), prevent_initial_call=True)
     def act(asked: dict[str, Any] | None, search: str) -> None:
         match asked and asked["act"]:
+            case ["ask to revoke", str(noun), str(name), list(confirmed)]:
+                ask_to_revoke(noun, name, confirmed)
+            case ["ask to erase", str(profile)]:
+                ask_to_erase(live, own(services, profile))
             case ["key", int(key)]:
                 live.credentials.revoke(key)
+                confirmation.close()
                 set_props("key", {"children": None})
                 notify("The key no longer works.", "green")
             case ["erase", str(profile)]:
@@ -71,6 +78,7 @@ def _act(live: Live, profile: str, asked: list[Any]) -> None:
             live.consent.deny(profile, app)
         case ["revoke", int(credential)]:
             live.credentials.revoke(credential, profile)
+            confirmation.close()
             notify("Its access has ended.", "green")
 
 

@@ -2,7 +2,7 @@
 
 from dash import html
 
-from clickscape.dashboard.components.connections.parts import ANNOUNCED, action, entries, entry, moment
+from clickscape.dashboard.components.connections.parts import ANNOUNCED, action, entries, entry, moment, revoke_button
 from clickscape.dashboard.components.panel import panel
 from clickscape.dashboard.components.states import empty
 from clickscape.pipeline.analysis.interests import trail_of
@@ -50,10 +50,13 @@ def _row(app: App) -> html.Li:
     def button(label: str, verb: str, kind: str = "") -> html.Button:
         return action(label, verb, app.profile, app.id, about=app.name, kind=kind)
 
+    def revoke(label: str) -> html.Button:
+        return revoke_button(label, "app", app.name, "revoke", app.profile, app.id)
+
     buttons = {
         "pending": [button("Review", "review", "primary"), button("Deny", "deny")],
-        "approved": [button("Change", "review"), button("Revoke", "revoke")],
-        "denied": [button("Review", "review"), button("Remove", "revoke")],
+        "approved": [button("Change", "review"), revoke("Revoke")],
+        "denied": [button("Review", "review"), revoke("Remove")],
     }
     label, tone = TAGS[app.state]
     title = [html.Span(app.name), html.Span(label, className=f"tag {tone}")]

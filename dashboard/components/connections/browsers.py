@@ -5,7 +5,15 @@ from typing import Any
 from dash import html
 
 from clickscape.dashboard.components.connections.ownership import own_cookie
-from clickscape.dashboard.components.connections.parts import ANNOUNCED, action, copy_button, entries, entry, moment
+from clickscape.dashboard.components.connections.parts import (
+    ANNOUNCED,
+    action,
+    copy_button,
+    entries,
+    entry,
+    moment,
+    revoke_button,
+)
 from clickscape.dashboard.components.panel import download, panel
 from clickscape.dashboard.view import Services
 from clickscape.pipeline.interests.live import UNNAMED_BROWSER, Kind
@@ -47,7 +55,10 @@ def browser_list(services: Services, profile: str) -> html.Ul:
         found += [(each, "Another browser that manages this profile", "Since") for each in owners if each.id != this]
     rows = [
         entry(
-            each.id, name, [f"{since} {moment(each.created)}"], action("Revoke", "revoke", profile, each.id, about=name)
+            each.id,
+            name,
+            [f"{since} {moment(each.created)}"],
+            revoke_button("Revoke", "browser", name, "revoke", profile, each.id),
         )
         for each, name, since in found
     ]

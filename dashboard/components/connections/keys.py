@@ -2,7 +2,7 @@
 
 from dash import Dash, Input, Output, State, html
 
-from clickscape.dashboard.components.connections.parts import action, entries, entry, moment, naming, secret
+from clickscape.dashboard.components.connections.parts import entries, entry, moment, naming, revoke_button, secret
 from clickscape.dashboard.components.panel import panel
 from clickscape.dashboard.view import Services
 from clickscape.pipeline.errors import InputError
@@ -25,7 +25,7 @@ def key_list(credentials: Credentials) -> html.Ul:
             key.id,
             key.label or "Key",
             [f"Made {moment(key.created)}"],
-            action("Revoke", "key", key.id, about=key.label),
+            revoke_button("Revoke", "key", key.label or "Key", "key", key.id),
         )
         for key in credentials.listed(Kind.ANALYSIS)
     ]

@@ -19,6 +19,11 @@ def action(label: str, *arguments: object, about: str = "", kind: str = "") -> h
     return html.Button(label, className=f"button {kind}", **data(act=json.dumps(arguments)), **named)
 
 
+def revoke_button(label: str, noun: str, name: str, *confirmed: object) -> html.Button:
+    """Asks first. `confirmed` are the arguments of the `action` that follows a yes."""
+    return action(label, "ask to revoke", noun, name, confirmed, about=name)
+
+
 def entry(identifier: int, title: Any, details: list[str], *buttons: Any, kind: str = "") -> html.Li:
     """A row of a list. Its id keeps the focus on its own buttons when other rows come and go."""
     text = html.Div([html.H3(title), *(html.P(detail, className="caption") for detail in details if detail)])

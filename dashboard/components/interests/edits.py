@@ -6,15 +6,19 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import Dash, Input, Output, State, html, set_props
 
+from clickscape.dashboard.components import confirmation
 from clickscape.dashboard.components.connections.ownership import own
 from clickscape.dashboard.components.panel import data
 from clickscape.dashboard.components.states import notify, redraw
+from clickscape.dashboard.components.undo import on_undo, send, undo_notice
 from clickscape.dashboard.view import Services
 from clickscape.pipeline.analysis.categories import search_categories
 from clickscape.pipeline.analysis.interests import LIVE, Correction, trail_of
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.wording import shortened
 
 FOUND = 30
+LONGEST_TITLE = 120
 
 
 def edit_button(label: str, action: str, *arguments: str, kind: str = "button", **props: Any) -> html.Button:
@@ -47,7 +51,7 @@ def editor() -> list[Any]:
         closeButtonProps={"aria-label": "Close"},
     )
     # Not a dcc.Store, which would repeat its last edit each time that the page is laid out again.
-    return [html.Div(id="edit"), dialog]
+    return [html.Div(id="edit"), dialog, confirmation.dialog()]
 
 
 def register(app: Dash, services: Services) -> None:
@@ -59,6 +63,21 @@ def register(app: Dash, services: Services) -> None:
             return services.workspace.live.edits, own(services, source.removeprefix(LIVE)).id
         return store, source
 
+    def uncorrect(source: str, url: str) -> str:
+        if source.startswith(LIVE):
+            services.workspace.live.edits.undo_correction(kept_in(source)[1], url)
+        else:
+            store.undo_correction(url)
+        return "1 correction removed."
+
+    def restore(source: str, category: str) -> str:
+        edits, source = kept_in(source)
+        edits.restore(source, category)
+        return f"{trail_of(category)} is restored."
+
+    on_undo(app, "correction", uncorrect)
+    on_undo(app, "pruning", restore)
+
     @app.callback(Input("edit", "data-asked"), prevent_initial_call=True)
     def edit(asked: dict[str, Any] | None) -> None:
         match asked and asked["edit"]:
@@ -66,19 +85,19 @@ def register(app: Dash, services: Services) -> None:
                 set_props("correct", {"opened": True})
                 set_props("correct-page", {"children": title or url})
                 set_props("correct-category", {"value": None, "searchValue": ""})
-            case ["undo", source, url] if source.startswith(LIVE):
-                services.workspace.live.edits.undo_correction(kept_in(source)[1], url)
+            case ["ask to uncorrect", source, url, title]:
+                _ask_to_uncorrect(source, url, title)
+            case ["uncorrect", source, url]:
+                notify(uncorrect(source, url), "green")
+                confirmation.close()
                 redraw()
-            case ["undo", _, url]:
-                store.undo_correction(url)
-                redraw()
-            case ["prune", source, category]:
-                edits, source = kept_in(source)
-                edits.prune(source, category)
+            case ["prune", source, category, extent]:
+                edits, profile = kept_in(source)
+                edits.prune(profile, category)
+                send(undo_notice(f"Pruned {trail_of(category)}: {extent} here.", "pruning", source, category))
                 redraw()
             case ["restore", source, category]:
-                edits, source = kept_in(source)
-                edits.restore(source, category)
+                notify(restore(source, category), "green")
                 redraw()
             case ["delete", source]:
                 store.delete_history(source, services.workspace.cache)
@@ -108,8 +127,17 @@ def register(app: Dash, services: Services) -> None:
         if not category or category not in ontology.classifier().categories:
             raise InputError("Choose a category from the list.")
         _, source, url, title = asked["edit"]
-        edits, source = kept_in(source)
-        edits.correct(source, Correction(url, title, category))
+        edits, profile = kept_in(source)
+        edits.correct(profile, Correction(url, title, category))
         set_props("correct", {"opened": False})
-        notify("Correction saved.", "green")
+        send(undo_notice("Correction saved for 1 page. Pages like it may follow.", "correction", source, url))
         redraw()
+
+
+def _ask_to_uncorrect(source: str, url: str, title: str) -> None:
+    warning = (
+        f"This removes 1 correction, wherever it applies. “{shortened(title or url, LONGEST_TITLE)}” "
+        "and the pages that followed it are classified afresh."
+    )
+    button = edit_button("Remove this correction", "uncorrect", source, url, kind="button destructive")
+    confirmation.ask("Remove the correction?", warning, button)

@@ -12,7 +12,7 @@ from clickscape.dashboard.components.upload import streamed_upload
 from clickscape.dashboard.downloads import attachment
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis.categories import add_history
-from clickscape.pipeline.analysis.interests import HISTORY, to_json
+from clickscape.pipeline.analysis.interests import HISTORY, Subject, to_json
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted, shortened
 
@@ -32,9 +32,15 @@ def add_button() -> dmc.Popover:
     )
 
 
-def delete_button(source: str) -> dmc.Popover:
-    warning = "Erases the workspace’s copy and your corrections to it. The browser’s own file is untouched."
-    return _asking("Delete", warning, edit_button("Delete this history", "delete", source, kind="button primary"))
+def delete_button(view: View, subject: Subject) -> html.Div:
+    """It counts only the visits that are shown, since a total would give the sensitive ones away."""
+    corrections = counted(len(view.services.workspace.profiles.own(subject.source)), "correction")
+    warning = (
+        f"Erases the workspace’s copy of {subject.name} for good: the {counted(subject.profile.visits, 'visit')} "
+        f"shown, any that are left out, and {corrections}. The browser’s own file is untouched."
+    )
+    button = edit_button("Delete this history", "delete", subject.source, kind="button destructive")
+    return html.Div(_asking("Delete", warning, button), id=f"delete {subject.source}")  # another id closes the question
 
 
 def keep_history(services: Services, token: str) -> tuple[str, str, int]:

@@ -36,7 +36,7 @@ def _row(page: Any, subject: Subject, param: str) -> html.Li:
     why = "Corrected by you" if page.corrected else grounds(page.score, page.terms)
     category = trail_of(page.category) or "Unclassified"
     button = (
-        edit_button("Undo", "undo", subject.source, page.url)
+        edit_button("Remove", "ask to uncorrect", subject.source, page.url, page.title, title="Remove your correction")
         if page.corrected
         else edit_button("Correct", "correct", subject.source, page.url, page.title)
     )
