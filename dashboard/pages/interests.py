@@ -123,7 +123,7 @@ def _facts(view: View, subjects: list[Subject]) -> list[Any]:
         html.Span("Simulated data", className="tag warning") if any(_simulated(view, s) for s in subjects) else None,
         f"{first.profile.summary} " if len(subjects) == 1 else "",
         _sample_remark(view) if any(each.sampled for each in subjects) else "",
-        "This group is mostly set apart by hidden pages, which are not counted here. " * first.mostly_hidden,
+        "This group is mostly set apart by hidden pages, which are not counted here. " if first.mostly_hidden else "",
         "Pages such as login and cart have no topic. " if of_site and first.profile.unclassified else "",
         ""
         if first.profile.lens.sensitive
