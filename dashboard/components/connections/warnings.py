@@ -7,7 +7,7 @@ from clickscape.pipeline.wording import counted
 
 WAYS_BACK = {
     "app": "It would need a new app code to ask again.",
-    "browser": "It would have to be paired again. The visits that it sent stay.",
+    "browser": "It would have to connect again through the extension. The profile’s visits stay.",
     "key": "Scripts that use it would need a new one.",
 }
 
