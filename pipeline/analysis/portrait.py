@@ -68,7 +68,7 @@ class Portrait:
         def share() -> float:
             return hidden_shares(self._context.run, np.concatenate(sides), parts)[0]
 
-        return bool(self._context.redaction) and self._remembered("hidden share", share) > MOSTLY
+        return bool(self._context.redaction and self._remembered("hidden share", share) > MOSTLY)
 
     def patterns(self, count: int = 6, *, more: bool = True, sequences: bool | None = None) -> pd.DataFrame:
         """What the group does `more` often, or less: text, here, elsewhere. Sequences only, none of them, or any."""

@@ -7,6 +7,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser.steps import choose, lasso, legend, title
+from tests.browser.undoing import undo
 from tests.pipeline.runs import three_kinds
 
 
@@ -43,7 +44,7 @@ def test_a_cluster_keeps_its_name_note_colour_and_link_through_two_tabs_and_othe
     expect(page.locator(".unplaced")).to_contain_text("Not customers")
     page.get_by_role("button", name="Forget").click()
     expect(page.locator(".unplaced")).to_have_count(0)
-    page.get_by_role("button", name="Undo").click()
+    undo(page, "Forgot 1 name")
     expect(page.locator(".unplaced")).to_contain_text("Applicants")
 
 
@@ -103,6 +104,6 @@ def test_an_open_tab_keeps_its_dataset_when_the_server_restarts_on_another(
         expect(title(page)).to_have_text(name)
         page.get_by_role("button", name="Exclude", exact=True).click()
         page.get_by_role("button", name=re.compile(r"Exclude \d+ visitors")).click()
-        page.get_by_role("button", name="Undo").click()
+        undo(page, "from the clusters")
         expect(page.locator(".card").first).to_contain_text(name)
         page.goto("about:blank")
