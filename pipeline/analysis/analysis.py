@@ -92,7 +92,7 @@ class Analysis:
     def visitors(self) -> pd.DataFrame:
         """A row for every visitor, as in visitors.csv. Those set aside have cluster -1, and no x or y."""
         table = self._context.shown(tables.VISITORS, visitor_table(self._context))
-        return table.join(self.labelling.table().iloc[:, 3:]) if self._has_labels else table
+        return table.join(self.labelling.table().iloc[:, 2:]) if self._has_labels else table
 
     @cached_property
     def clusters(self) -> pd.DataFrame:

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import choose
+from tests.browser.undoing import undo
 
 PASSWORD = "correct horse"
 STARS, SOCCER = "Telescope, galaxy and astronomy", "Soccer league goals"
@@ -86,6 +87,9 @@ def test_an_owner_and_nobody_else_approves_an_app_sees_its_reads_revokes_it_and_
     assert len(page.request.get(export).json()["visits"]) == 2
 
     button(page, "Revoke Reader").click()
+    expect(page.get_by_role("dialog")).to_contain_text("1 app")
+    assert api(app, profile).status == 200
+    button(page, "Revoke this app").click()
     expect(page.locator("#apps")).to_contain_text("No app has asked")
     assert api(app, profile).status == 401
     button(page, "New profile").click()
@@ -93,6 +97,7 @@ def test_an_owner_and_nobody_else_approves_an_app_sees_its_reads_revokes_it_and_
     choose(page, "Profile", "Mine")
     expect(page.get_by_role("heading", name="Mine")).to_be_visible()
     button(page, "Erase").click()
+    expect(page.get_by_role("dialog")).to_contain_text("2 visits")
     button(page, "Erase this profile").click()
     expect(page.get_by_role("heading", name="Work")).to_be_visible()
     assert api(extension, profile).status == 401
@@ -122,5 +127,5 @@ def test_the_interests_page_follows_a_live_profile_and_leaves_the_user_undisturb
     page.get_by_role("option", name="Board Games").first.click()
     button(page, "Save").click()
     expect(page.locator(".branch > .node:visible")).to_have_text(["Games"])
-    button(page, "Undo").click()
+    undo(page, "Correction saved")
     expect(page.locator(".branch > .node:visible")).to_have_text(["Science"])

@@ -102,3 +102,4 @@ def test_the_command_writes_labels_and_tells_of_unknown_ids(tmp_path, monkeypatc
     assert pd.read_csv("visitors.csv").columns[-4:].tolist() == ["label", "confidence", "p_a", "p_b"]
     assert json.loads((tmp_path / "summary.json").read_text())["labels"]["cross_validation"]["tested"] == 4
     assert "“v0099”" in capsys.readouterr().out
+    assert analyze("log.csv", labels="visitors.csv", projection="none").labelling.known == 4
