@@ -108,6 +108,5 @@
   on("keydown", (plot, press) => {
     if (press.altKey || press.ctrlKey || press.metaKey || !act(plot, press)) return;
     press.preventDefault();
-    press.stopPropagation(); // while presenting, the arrows would also turn the page
   });
 })();

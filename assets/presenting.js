@@ -6,6 +6,9 @@
   const presenting = inAddress();
   const REMEMBERED = "clickscape-presenting";
   const KEYS = { ArrowLeft: "previous", ArrowRight: "next", i: "turn", I: "turn", Escape: "switch" };
+  const FIELD = ":read-write"; // where one can type
+  const USES_ARROWS = "input, .table, .chart";
+  const UNFOLDED = ':is([role="combobox"], [data-fold])[aria-expanded="true"]'; // Escape closes these first
   const OVERVIEW = -1;
   let clusters = 0;
 
@@ -72,10 +75,21 @@
     if (action) act(action);
   });
 
-  document.addEventListener("keydown", (press) => {
-    const taken = press.altKey || press.ctrlKey || press.metaKey || press.target.closest?.("input, textarea, .table, .keys");
-    if (!presenting || taken || !KEYS[press.key]) return;
+  // A control that was reached with Tab keeps its arrows, or it could not be worked by keyboard. A clicked one does not.
+  let tabbed = false;
+  window.addEventListener("pointerdown", () => (tabbed = false), true);
+
+  function taken({ key, target, altKey, ctrlKey, metaKey }) {
+    if (altKey || ctrlKey || metaKey || target.matches?.(FIELD)) return true;
+    if (key === "Escape") return Boolean(document.querySelector(UNFOLDED));
+    return tabbed && key.startsWith("Arrow") && Boolean(target.closest?.(USES_ARROWS));
+  }
+
+  window.addEventListener("keydown", (press) => {
+    tabbed ||= press.key === "Tab";
+    if (!presenting || !KEYS[press.key] || taken(press)) return;
     press.preventDefault();
+    press.stopPropagation();
     act(KEYS[press.key]);
-  });
+  }, true);
 })();
