@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 
 from clickscape.dashboard.components import search, undo
 from clickscape.dashboard.components.icon import icon
-from clickscape.dashboard.components.panel import aria
+from clickscape.dashboard.components.panel import aria, data
 from clickscape.dashboard.components.states import loading, server_lost
 from clickscape.dashboard.components.toolbar import toolbar
 from clickscape.dashboard.links import relative
@@ -118,7 +118,11 @@ def _navigation(pages: Sequence[Page], shared: bool) -> Component:
     )
     actions = html.Div(presenting.switch(), className="actions")
     foot = html.Div([scheme, _sign_out() if shared else None], className="foot")
-    return html.Nav([brand, *links, search.box(), actions, foot], className="side")
+    folds = [
+        html.Button([icon(glyph), name], className="fold", **aria(expanded="false"), **data(fold=name.lower()))
+        for glyph, name in (("sliders", "Settings"), ("menu", "Menu"))
+    ]
+    return html.Nav([brand, *folds, *links, search.box(), actions, foot], className="side")
 
 
 def _sign_out() -> Component:

@@ -34,6 +34,7 @@ TEMPLATE = go.layout.Template(
         "hoverlabel": {"bgcolor": "#1f2430", "bordercolor": "#1f2430", "font": {"color": "#fff"}, "align": "left"},
         "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": MUTED, "activecolor": ACCENT},
         "showlegend": False,
+        "legend": {"maxheight": 0.6},  # of the figure: on a phone, twenty names in one column need more than half
     }
 ).to_plotly_json()
 

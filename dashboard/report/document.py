@@ -18,13 +18,14 @@ from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.datasets import Dataset
 
 NEEDS = (Need.CLUSTERS, Need.INTERESTS)
+SCRIPTS = ("save.js", "small-charts.js", "touch.js")  # those of the dashboard that its charts need
 MOST_BYTES = 9_900_000  # with the frame around it, under the 10 MB that mail servers accept
 FRAME = """<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
-<meta name="viewport" content="width=968">
+<meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
 <title>{title}</title>
 <style>{styles}</style>
@@ -54,7 +55,7 @@ class Report:
         own, shared = files(__package__), files(assets)
         sheets = sorted((file for file in shared.iterdir() if file.name.endswith(".css")), key=str)
         styles = "".join(sheet.read_text("utf-8") for sheet in (*sheets, own / "report.css"))
-        scripts = (file.read_text("utf-8") for file in (shared / "save.js", own / "report.js"))
+        scripts = (file.read_text("utf-8") for file in (*(shared / name for name in SCRIPTS), own / "report.js"))
         script = ";\n".join([get_plotlyjs(), *scripts])
         digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
         policy = f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data: blob:"

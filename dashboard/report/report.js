@@ -3,16 +3,26 @@
   const waiting = [...document.querySelectorAll(".plot")];
   const dark = window.matchMedia("(prefers-color-scheme: dark)");
   const paint = (isDark) => (document.documentElement.dataset.mantineColorScheme = isDark ? "dark" : "light");
+  const sizeOf = (plot) => ({ width: plot.clientWidth, height: plot.clientHeight });
 
   function draw(plot) {
     const { data, layout } = JSON.parse(plot.textContent);
     plot.replaceChildren();
-    const size = { width: plot.clientWidth, height: plot.clientHeight };
-    return Plotly.newPlot(plot, data, { ...layout, ...size }, { displayModeBar: false, showTips: false });
+    return Plotly.newPlot(plot, data, { ...layout, ...sizeOf(plot) }, { displayModeBar: false, showTips: false });
+  }
+
+  // A phone that is turned, or that prints, gives the charts another size.
+  function refit() {
+    for (const plot of document.querySelectorAll(".js-plotly-plot")) {
+      const size = sizeOf(plot);
+      if (size.width !== plot.layout.width || size.height !== plot.layout.height) Plotly.relayout(plot, size);
+    }
   }
 
   paint(dark.matches);
   dark.addEventListener("change", () => paint(dark.matches));
+  window.addEventListener("resize", refit);
+  window.matchMedia("print").addEventListener("change", refit);
   window.addEventListener("afterprint", () => paint(dark.matches));
   window.addEventListener("beforeprint", () => {
     paint(false);

@@ -1,0 +1,122 @@
+"""Phones and tablets, and the presenter's keys."""
+
+import pytest
+from playwright.sync_api import expect
+
+from clickscape.dashboard.app import PAGES
+from tests.browser.steps import pixel, title
+from tests.browser.test_every_page import settle
+
+PHONE, TABLET = {"width": 360, "height": 740}, {"width": 768, "height": 1024}
+MISFITS = """() => {
+    const all = (selector) => [...document.querySelectorAll(selector)]
+        .filter((each) => each.checkVisibility({visibilityProperty: true}));
+    const meet = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
+    const overlapping = (parts) => parts.filter((one, at) => parts.slice(0, at).some(
+        (other) => meet(one.getBoundingClientRect(), other.getBoundingClientRect())));
+    const spills = (each) => each.scrollWidth > each.clientWidth + 1 && getComputedStyle(each).overflowX === "visible";
+    const broken = ({firstChild: text}) => [...(text?.data ?? "").matchAll(/\\w+/g)].some(({index, 0: word}) => {
+        const range = new Range();
+        range.setStart(text, index);
+        range.setEnd(text, index + word.length);
+        return range.getClientRects().length > 1;
+    });
+    return [
+        ...all("html, .panel").filter(spills).map((each) => `too wide: ${each.className}`),
+        ...[".panel", ".large .annotation-text"].flatMap((parts) => overlapping(all(parts)))
+            .map((each) => `overlaps: ${each.textContent}`),
+        ...all("h1, h2, h3").filter(broken).map((each) => `broken: ${each.textContent}`),
+    ];
+}"""
+REFITTED = """async () => {
+    const fits = (plot) => Math.abs(plot._fullLayout.width - plot.clientWidth) < 2;
+    const frame = () => new Promise(requestAnimationFrame), end = Date.now() + 30_000;
+    while (![...document.querySelectorAll(".js-plotly-plot")].every(fits)) {
+        if (await frame() && Date.now() > end) throw new Error("A chart has kept its old width.");
+    }
+    await frame().then(frame);
+}"""
+
+
+def misfits(page, size):
+    page.set_viewport_size(size)
+    page.evaluate(REFITTED)  # the report's security policy rules out wait_for_function
+    return page.evaluate(MISFITS)
+
+
+@pytest.fixture
+def phone(page):
+    page.set_viewport_size(PHONE)
+    return page
+
+
+def test_every_page_fits_a_phone_and_a_tablet(phone, address):
+    phone.goto(f"{address}/outliers")
+    visitor, found = phone.locator(".ag-cell a").first.inner_text(), {}
+    for each in PAGES:
+        with phone.expect_response(lambda answer: "laid-out.data" in (answer.request.post_data or "")):
+            phone.evaluate("([path, id]) => dash_clientside.clickscape.go(path, `id=${id}`)", [each.path, visitor])
+        settle(phone)
+        found[each.path] = misfits(phone, TABLET) + misfits(phone, PHONE)
+    assert {path: lines for path, lines in found.items() if lines} == {}
+
+
+def test_the_report_fits_a_phone_and_still_does_when_it_is_turned(phone, address):
+    report = phone.request.get(f"{address}/download/report.html").body()
+    phone.route("**/report.html", lambda route: route.fulfill(body=report, content_type="text/html"))
+    phone.goto(f"{address}/report.html")
+    expect(phone.locator(".plot:not(.js-plotly-plot)")).to_have_count(0)
+    assert "device-width" in phone.locator("meta[name=viewport]").get_attribute("content")
+    assert misfits(phone, PHONE) + misfits(phone, TABLET) == []
+
+
+def test_the_frame_folds_away_and_a_finger_scrolls_past_the_map(phone, address):
+    devtools = phone.context.new_cdp_session(phone)
+    devtools.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+
+    def touch(*points):
+        for number, (x, y) in enumerate(points):
+            kind = "touchMove" if number else "touchStart"
+            devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    phone.goto(f"{address}/data")
+    expect(title(phone)).to_be_visible()
+    expect(clusters := phone.get_by_role("link", name="Clusters", exact=True)).to_be_hidden()
+    phone.get_by_role("button", name="Menu").click()
+    clusters.click()
+    expect(clusters).to_be_hidden()
+    expect(phone.get_by_role("combobox", name="Model")).to_be_hidden()
+    phone.get_by_role("button", name="Settings").click()
+    expect(phone.get_by_role("combobox", name="Model")).to_be_visible()
+    phone.keyboard.press("Escape")
+    expect(phone.get_by_role("combobox", name="Model")).to_be_hidden()
+
+    settle(phone)
+    phone.locator('#map [data-val="lasso"]').click()
+    x, y = pixel(phone, "map", 0, 0)
+    touch((x - 30, y - 30), (x + 30, y - 30), (x + 30, y + 30), (x - 30, y + 30))
+    expect(phone.get_by_role("link", name="Explain in full")).to_be_visible()
+
+    settle(phone)
+    x, y = pixel(phone, "map", 0, 0)
+    lassoed, top = phone.url, phone.evaluate("scrollY")
+    touch(*((x, y - step) for step in range(0, 100, 20)))
+    phone.wait_for_function(f"scrollY > {top}")
+    assert phone.url == lassoed
+
+
+def test_the_presenters_keys_outlast_a_click_but_leave_typing_alone(page, address):
+    page.goto(f"{address}/interests?present=on")
+    place = page.locator(".stepper [role=status]")
+    page.get_by_text("Treemap").click()
+    page.keyboard.press("ArrowRight")
+    expect(place).to_contain_text("Cluster 1 of")
+
+    page.get_by_role("link", name="Outliers").click()
+    page.get_by_role("combobox", name="Find a visitor").press_sequentially("i")
+    expect(page.get_by_role("combobox", name="Find a visitor")).to_have_value("i")
+    page.locator(".ag-cell[col-id=rank]").first.click()
+    page.keyboard.press("ArrowRight")
+    expect(place).to_contain_text("Cluster 1 of")
+    assert misfits(page, PHONE) == []
