@@ -4,16 +4,18 @@
   const dark = window.matchMedia("(prefers-color-scheme: dark)");
   const paint = (isDark) => (document.documentElement.dataset.mantineColorScheme = isDark ? "dark" : "light");
   const sizeOf = (plot) => ({ width: plot.clientWidth, height: plot.clientHeight });
+  const resized = new ResizeObserver(() => requestAnimationFrame(refit));
 
   function draw(plot) {
     const { data, layout } = JSON.parse(plot.textContent);
     plot.replaceChildren();
+    resized.observe(plot);
     return Plotly.newPlot(plot, data, { ...layout, ...sizeOf(plot) }, { displayModeBar: false, showTips: false });
   }
 
   // A phone that is turned, or that prints, gives the charts another size.
   function refit() {
-    for (const plot of document.querySelectorAll(".js-plotly-plot")) {
+    for (const plot of document.querySelectorAll(".plot.js-plotly-plot")) {
       const size = sizeOf(plot);
       if (size.width !== plot.layout.width || size.height !== plot.layout.height) Plotly.relayout(plot, size);
     }
@@ -21,7 +23,6 @@
 
   paint(dark.matches);
   dark.addEventListener("change", () => paint(dark.matches));
-  window.addEventListener("resize", refit);
   window.matchMedia("print").addEventListener("change", refit);
   window.addEventListener("afterprint", () => paint(dark.matches));
   window.addEventListener("beforeprint", () => {

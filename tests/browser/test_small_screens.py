@@ -95,7 +95,7 @@ def test_the_frame_folds_away_and_a_finger_scrolls_past_the_map(phone, address):
     settle(phone)
     phone.locator('#map [data-val="lasso"]').click()
     x, y = pixel(phone, "map", 0, 0)
-    touch((x - 30, y - 30), (x + 30, y - 30), (x + 30, y + 30), (x - 30, y + 30))
+    touch((x - 40, y), (x, y - 40), (x + 40, y), (x, y + 40))
     expect(phone.get_by_role("link", name="Explain in full")).to_be_visible()
 
     settle(phone)
