@@ -1,6 +1,5 @@
 """Phones and tablets, and the presenter's keys."""
 
-import re
 
 import pytest
 from playwright.sync_api import expect
@@ -113,7 +112,7 @@ def test_the_presenters_keys_outlast_a_click_but_leave_typing_alone(page, addres
     place = page.locator(".stepper [role=status]")
     page.get_by_text("Treemap").click()
     page.keyboard.press("ArrowRight")
-    expect(page).to_have_url(re.compile("whose="))
+    expect(place).to_contain_text("Cluster 1 of")
 
     page.get_by_role("link", name="Outliers").click()
     page.get_by_role("combobox", name="Find a visitor").press_sequentially("i")
