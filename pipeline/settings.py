@@ -49,6 +49,8 @@ class Settings:
 
     include: str = ""  # keep only events whose URL matches this regular expression
     exclude: str = ""  # drop events whose URL matches this one
+    url_contains: str = ""  # keep only events whose URL or its template holds this text, in any letter case
+    url_lacks: str = ""  # drop events whose URL or its template holds this one
     since: str = ""  # keep only events from this day on, as 2024-03-14, in UTC
     until: str = ""  # and up to the end of this one
     min_events: int | None = None  # briefer visitors are set aside
@@ -77,8 +79,7 @@ class Settings:
                 raise InputError(f"{name} must be at least 1, not {getattr(self, name)}.")
         if self.k and self.k > MAX_K:
             raise InputError(f"k can be at most {MAX_K}, not {self.k}.")
-        for text in (self.since, self.until):
-            day(text)
+        _check_period(day(self.since), day(self.until))
         for pattern in (self.include, self.exclude):
             try:
                 re.compile(pattern)
@@ -113,8 +114,7 @@ class Lens:
         for name, choices in (("weighting", WEIGHTINGS), ("period", PERIODS)):
             if getattr(self, name) not in choices:
                 raise InputError(f"There is no {name} “{getattr(self, name)}”. Choose from {', '.join(choices)}.")
-        if self.since and self.until and self.since > self.until:
-            raise InputError(f"The period ends on {self.until}, before it begins on {self.since}.")
+        _check_period(self.since, self.until)
 
 
 def day(text: date | str | None) -> date | None:
@@ -122,3 +122,8 @@ def day(text: date | str | None) -> date | None:
         return date.fromisoformat(str(text)) if text else None
     except ValueError:
         raise InputError(f"“{text}” is not a date. Write it as 2024-03-14.") from None
+
+
+def _check_period(since: date | None, until: date | None) -> None:
+    if since and until and since > until:
+        raise InputError(f"The period ends on {until}, before it begins on {since}.")

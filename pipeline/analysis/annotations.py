@@ -8,6 +8,7 @@ import pandas as pd
 
 from clickscape.pipeline.analysis.cluster_notes import annotate
 from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.behaviour.counts import listed_with
 from clickscape.pipeline.behaviour.labels.known import NOT_SURE, check_classes, read_labels
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.workspace.folder import dataset_id
@@ -55,8 +56,11 @@ class Annotations:
         """Take back a `Change` by its id, but not what has been written over it. Says how many things went back."""
         return self._notes.undo(change)
 
-    def edit_event(self, event: str, name: str, ignored: bool) -> Change:
-        return self._notes.edit_event(event, name, ignored)
+    def edit_event(self, event: str, *, name: str | None = None, ignored: bool | None = None) -> Change:
+        """Change only the fields that are given, of an event known by its key or its text. An empty name is none."""
+        notes = self._notes
+        keys, outdated = listed_with(self._context.run, event)
+        return notes.edit_events(keys, name=name, ignored=ignored, replacing=outdated)
 
     def choose_hidden(self, choices: Mapping[str, bool]) -> None:
         """Say, for some keys of `Review`, whether reports and presenting hide them."""

@@ -45,6 +45,7 @@ def analyze(
     - `columns` maps a role to a column that is not recognised by name, and `dates` is `day-first` or `month-first`.
     - `attributes` names the columns that describe a visitor, in place of a guess.
     - `without` lists visitors to set aside, `ignored` events to leave out, and `renamed` maps events to new names.
+      An event is given by its text, such as `Viewed “Pricing”`.
     - `workspace` is a folder in which to keep results. Without one, nothing is kept on disk.
 
     Raises InputError for a mistake in the data or the options.

@@ -11,9 +11,11 @@ from clickscape.pipeline.analysis.redaction.stages import disclosure, public_nam
 from clickscape.pipeline.analysis.redaction.vocabulary import public_attributes, vocabulary
 from clickscape.pipeline.behaviour.explanations.patterns import Patterns
 from clickscape.pipeline.behaviour.explanations.stages import measures, names_of, patterns
-from clickscape.pipeline.behaviour.inputs import LogRun
+from clickscape.pipeline.behaviour.inputs import LogRun, ignored_events
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
-from clickscape.pipeline.behaviour.stages import lexicon
+from clickscape.pipeline.behaviour.lexicon.edits import are_ignored
+from clickscape.pipeline.behaviour.lexicon.keys import known_actions
+from clickscape.pipeline.behaviour.stages import lexicon, whole_lexicon
 from clickscape.pipeline.engine.stage import Stage
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.privacy.aliases import Aliases
@@ -36,7 +38,7 @@ class Redaction(NamedTuple):
 class Context:
     run: LogRun
     workspace: Workspace | None = None
-    goal: str = ""  # an event, by its text
+    goal: str = ""  # an event, by its key or its text
     redaction: Redaction | None = None  # None shows everything
 
     def on(self, run: LogRun) -> "Context":
@@ -94,17 +96,51 @@ class Context:
             return int(rows[0])
         raise InputError("Nobody has this alias." if self._aliased else f"This dataset has no visitor “{visitor}”.")
 
-    def check_event(self, text: str) -> None:
-        """Raises InputError unless the log has an event with this text, and it may be named."""
-        if not all((words.actions["text"] == text).any() for words in (self.run[lexicon], self.lexicon)):
-            raise InputError(HIDDEN_EVENT if self.redaction else f"This log has no such event: {text}")
+    def check_event(self, event: str) -> None:
+        """Raises InputError unless the log has an event with this key or text, which counts and may be named."""
+        self.event_text(event)
 
-    def did(self, text: str) -> np.ndarray:
-        """For each visitor of the log, whether they did the event with this text, hidden or not."""
-        wanted = (self.run[lexicon].actions["text"] == text).to_numpy()
-        if not wanted.any():
-            self.check_event(text)
-        return self.run.remembered(measures, f"did {text}", lambda: self.run[measures][1] @ wanted)
+    def event_text(self, event: str) -> str:
+        """How the event with this key or text reads now. Raises InputError as `check_event` does."""
+        text = self.run[lexicon].actions["text"].iloc[self._action(event)]
+        if self.redaction and not (self.lexicon.actions["text"] == text).any():
+            raise InputError(HIDDEN_EVENT)
+        return text
+
+    def event_keys(self, texts: pd.Series) -> pd.Series:
+        """The keys of some of the sample's events, by their texts.
+
+        A key quotes the log unredacted, so in a redacted analysis the text stands in for it.
+        """
+        keys = texts if self.redaction else self.run[lexicon].actions.set_index("text")["key"].reindex(texts)
+        return keys.set_axis(pd.Index(texts))
+
+    def did(self, event: str) -> np.ndarray:
+        """For each visitor of the log, whether they did the event with this key or text, hidden or not."""
+        action = self._action(event)
+        wanted = np.arange(len(self.run[lexicon].actions)) == action
+        return self.run.remembered(measures, f"did {action}", lambda: self.run[measures][1] @ wanted)
+
+    def _action(self, event: str) -> int:
+        """The event's row in the unredacted lexicon."""
+        return self.run.remembered(lexicon, f"action {event}", partial(self._find_action, event))
+
+    def _find_action(self, event: str) -> int:
+        """A text may also be the one that the event had before any renaming."""
+        words, whole = self.run[lexicon], self.run[whole_lexicon]
+        asked = pd.Series([event], dtype="str")
+        found = [
+            *known_actions(words.variants, asked),
+            *np.flatnonzero(words.actions["text"] == event),
+            *known_actions(words.variants, whole.actions["key"][whole.actions["text"] == event]),
+        ]
+        if (row := next((int(each) for each in found if each >= 0), None)) is None:
+            raise InputError(HIDDEN_EVENT if self.redaction else f"This log has no such event: {event}")
+        action = words.actions.iloc[[row]]
+        if not action["events"].item() and are_ignored(whole, action, self.run[ignored_events]).item():
+            ignored = f"This event is ignored on the Data page: {action['text'].item()}"
+            raise InputError(HIDDEN_EVENT if self.redaction else ignored)
+        return row
 
     @property
     def _aliased(self) -> bool:

@@ -1,4 +1,4 @@
-"""Questions about events, asked by their texts and answered as tables."""
+"""Questions about events, asked by their texts or keys, and answered as tables."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -36,6 +36,15 @@ class EventVectors:
     def events(self) -> pd.DataFrame:
         """event, subject, type, section, count: those that have a vector, the commonest first."""
         return self._context.shown(tables.EVENTS, self._space.events.drop(columns=["token", "bookkeeping"]))
+
+    @property
+    def keys(self) -> pd.Series:
+        """What a link should hold for each of `events`, indexed by its text. It outlasts a change of wording."""
+        return self._context.event_keys(self.events["event"])
+
+    def text_of(self, event: str) -> str:
+        """How the event with this key or text reads now."""
+        return self._context.event_text(event)
 
     @property
     def left_out(self) -> int:
@@ -131,11 +140,11 @@ class EventVectors:
         return self._context.did(event)
 
     def _rows(self, events: str | Sequence[str]) -> list[int]:
-        texts = [events] if isinstance(events, str) else list(events)
+        texts = [self.text_of(event) for event in ([events] if isinstance(events, str) else events)]
         rows = pd.Index(self._space.events["event"]).get_indexer(pd.Index(texts)).tolist()
         if -1 not in rows:
             return rows
-        self._context.check_event(text := texts[rows.index(-1)])
+        text = texts[rows.index(-1)]
         raise InputError(f"This event is too rare for a vector, which takes {RAREST} uses or more: {text}")
 
     def _listed(self, cosines: pd.Series) -> pd.DataFrame:

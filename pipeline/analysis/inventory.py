@@ -1,15 +1,25 @@
 """What a dataset holds, before any filter, and what the filters leave of it."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
-from clickscape.pipeline.behaviour.counts import contents, template_table
-from clickscape.pipeline.behaviour.inputs import ignored_events, renamed_events
-from clickscape.pipeline.behaviour.stages import cohort, lengths, lexicon, sampled
+from clickscape.pipeline.behaviour.counts import edited_events, template_table
+from clickscape.pipeline.behaviour.stages import cohort, event_filter, lengths, lexicon, sampled
+
+PREVIEWED_EVENTS = 2_000_000  # about as many as can be filtered while someone types
+
+
+class Kept(NamedTuple):
+    """What the filters leave. Unless it is `exact`, it is scaled up from a random part of the visitors."""
+
+    events: int
+    visitors: int
+    exact: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,17 +78,29 @@ class Inventory:
         """How many visitors the models are fitted on: all of them, unless the log is large."""
         return self._context.run[sampled]
 
+    def kept(self) -> Kept:
+        """A quick count of what the filters leave, for which no slow work has to be done."""
+        run = self._context.run
+        log = run.log
+        count = max(1, len(log.batches) * PREVIEWED_EVENTS // max(log.events, 1))
+        left = np.concatenate([run[event_filter].lengths(batch.load()) for batch in log.batches[:count]])
+        scale = len(log.visitors) / len(left)
+        return Kept(round(scale * left.sum()), round(scale * np.count_nonzero(left)), scale == 1)
+
     def commonest_events(self, count: int) -> list[str]:
         """The texts of the sample's commonest events after the filters."""
-        texts = self._context.run[lexicon].actions.nlargest(count, "events")[["text"]]
+        texts = self._context.run[lexicon].actions.query("events > 0").nlargest(count, "events")[["text"]]
         return self._context.shown(tables.INVENTORY, texts)["text"].tolist()
 
+    def event_keys(self, texts: list[str]) -> list[str]:
+        """What a link should hold for each of `commonest_events`."""
+        return self._context.event_keys(pd.Series(texts, dtype="str")).tolist()
+
     def event_table(self) -> pd.DataFrame:
-        """text, type, events, name (the user's, or empty) and ignored, the commonest first."""
-        run = self._context.run
-        table = run[contents][0]
-        names = table["text"].map(dict(run[renamed_events])).astype("str").fillna("")
-        table = table.assign(name=names, ignored=table["text"].isin(run[ignored_events]))
+        """key, text, type, events, name (the user's, or empty) and ignored, the commonest first."""
+        rows = self._context.run[edited_events].groupby("row", sort=False)
+        table = rows.first().assign(events=rows["events"].sum())
+        table = table.sort_values("events", ascending=False, kind="stable", ignore_index=True)
         return self._context.shown(tables.INVENTORY, table)
 
     def template_table(self) -> pd.DataFrame:

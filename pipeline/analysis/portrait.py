@@ -20,6 +20,7 @@ from clickscape.pipeline.behaviour.explanations.journeys import Journeys, drop_o
 from clickscape.pipeline.behaviour.explanations.stages import habits
 from clickscape.pipeline.behaviour.stages import cohort, lexicon, sample, vectors
 from clickscape.pipeline.engine.arrays import dense, similarity
+from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.privacy.redactor import HIDDEN
 
 T = TypeVar("T")
@@ -50,9 +51,12 @@ class Portrait:
 
     @property
     def goal_rate(self) -> float | None:
-        """The share who reached the analysis's goal, if it has one."""
-        goal = self._context.goal
-        return float(self._context.did(goal)[self.group.rows].mean()) if goal else None
+        """The share who reached the analysis's goal. None without one, or if it is ignored or not in the log."""
+        try:
+            reached = self._context.did(self._context.goal) if self._context.goal else None
+        except InputError:
+            return None
+        return None if reached is None else float(reached[self.group.rows].mean())
 
     @property
     def sampled(self) -> int:

@@ -18,7 +18,12 @@ from clickscape.pipeline.privacy.quotes import quoted_from_log
 from clickscape.pipeline.wording import counted, percent
 
 PATTERNS = 3  # listed for each cluster
-URL_FILTERS = {"include": "only URLs that match", "exclude": "no URLs that match"}
+URL_FILTERS = {
+    "url_contains": "only URLs that contain",
+    "url_lacks": "no URLs that contain",
+    "include": "only URLs that match",
+    "exclude": "no URLs that match",
+}
 DATE_FILTERS = {"since": "from", "until": "up to"}
 
 
@@ -116,10 +121,10 @@ def conditions_of(context: Context) -> list[str]:
     found = [f"Events counted: {'; '.join(filters)}."] if filters else []
     if context.goal:
         try:
-            context.check_event(context.goal)
-            found.append(f"The goal: {context.goal}.")
+            found.append(f"The goal: {context.event_text(context.goal)}.")
         except InputError:
-            found.append("The goal is an event that is hidden.")
+            why = "hidden" if context.redaction else "ignored, or not in this log"
+            found.append(f"The goal is an event that is {why}.")
     return found
 
 

@@ -5,21 +5,53 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.behaviour.inputs import LogRun
+from clickscape.pipeline.behaviour.inputs import LogRun, ignored_events, renamed_events
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
+from clickscape.pipeline.behaviour.lexicon.edits import are_ignored, keyed_events, names_given
+from clickscape.pipeline.behaviour.lexicon.keys import variant_rows
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.behaviour.stages import whole_lexicon
 from clickscape.pipeline.engine.arrays import hashes
 from clickscape.pipeline.engine.stage import stage
+from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.events import EventLog
 
 
 @stage(whole_lexicon, step="Counting events and pages")
 def contents(run: LogRun) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The events (text, type, events) and the pages (url, path, name, events, urls), the commonest first."""
-    actions, pages, urls = map(pd.concat, zip(*run.each_batch(partial(_counted, run[whole_lexicon])), strict=True))
+    """The events (key, text, type, events) and the pages (url, path, name, events, urls), the commonest first."""
+    events, pages, urls = map(pd.concat, zip(*run.each_batch(partial(_counted, run[whole_lexicon])), strict=True))
     pages = _summed(pages, "template").join(urls.groupby("template")["url"].nunique().rename("urls"))
-    return _summed(actions, "text").reset_index(), pages.reset_index(drop=True)
+    return _summed(events, "key").reset_index(), pages.reset_index(drop=True)
+
+
+@stage(contents, whole_lexicon, ignored_events, renamed_events)
+def edited_events(run: LogRun) -> pd.DataFrame:
+    """The events of `contents`, with name (the user's, or empty), ignored, and row.
+
+    Those that read alike and have the same edits share a row, and are listed and edited as one.
+    """
+    events, whole = run[contents][0], run[whole_lexicon]
+    events = events.assign(
+        name=names_given(whole, events, run[renamed_events]).fillna(""),
+        ignored=are_ignored(whole, events, run[ignored_events]),
+    )
+    return events.assign(row=events.groupby(["text", "name", "ignored"], sort=False).ngroup())
+
+
+def listed_with(run: LogRun, event: str) -> tuple[list[str], list[str]]:
+    """The keys in the row of the event with this key or text, and whatever else an edit to that row is kept under.
+
+    The latter are its text, and captions that its elements had in data that has since been replaced.
+    """
+    events, variants = run[edited_events], run[whole_lexicon].variants
+    own = events[events["row"].isin(events["row"][(events["key"] == event) | (events["text"] == event)])]
+    if own.empty:
+        raise InputError(f"This log has no such event: {event}")
+    edited = pd.Series([*run[ignored_events], *dict(run[renamed_events])], dtype="str")
+    rows = variant_rows(variants, edited)
+    alike = np.isin(rows, variant_rows(variants, own["key"])) & (rows >= 0) | edited.isin(own["text"])
+    return own["key"].tolist(), edited[alike & ~edited.isin(own["key"])].tolist()
 
 
 @stage(contents, settings="url_clusters", step="Grouping URLs")
@@ -32,16 +64,17 @@ def template_table(run: LogRun) -> pd.DataFrame:
 
 
 def _counted(whole: Lexicon, batch: EventLog) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """A batch's actions and pages with their numbers of events, and the hashes of each page's URLs."""
+    """A batch's distinct events and pages with their numbers of events, and the hashes of each page's URLs."""
     words, traffic = extended(whole, batch), np.bincount(batch.code, minlength=len(batch.catalog))
-    counts = np.bincount(words.action_of, traffic, len(words.actions)).astype(np.int64)
+    events, row = keyed_events(words, batch)
+    counts = np.bincount(row, traffic, len(events)).astype(np.int64)
     rows = pd.DataFrame({"page": words.page_of, "url": batch.catalog["url"], "events": traffic}).query("page >= 0")
     pages = rows.groupby("page").agg({"url": "first", "events": "sum"}).join(words.places[["template", "path", "name"]])
     distinct = rows.drop_duplicates("url")
     urls = pd.DataFrame(
         {"template": words.places["template"].array.take(distinct["page"]), "url": hashes(distinct["url"])}
     )
-    return words.actions[["text", "type"]].assign(events=counts), pages, urls
+    return events.assign(events=counts), pages, urls
 
 
 def _summed(table: pd.DataFrame, key: str) -> pd.DataFrame:

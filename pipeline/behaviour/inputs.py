@@ -30,7 +30,7 @@ class Labels:
         return f"Labels({self.digest})"
 
 
-ignored_events: Input[tuple[str, ...]] = Input("ignored", ())  # by their texts
-renamed_events: Input[tuple[tuple[str, str], ...]] = Input("renamed", ())  # texts, each with its new one
+ignored_events: Input[tuple[str, ...]] = Input("ignored", ())  # by their keys, or else their texts
+renamed_events: Input[tuple[tuple[str, str], ...]] = Input("renamed", ())  # the same, each with a name
 excluded_visitors: Input[tuple[str, ...]] = Input("without", ())  # the ids that are kept out of the clustering
 known_labels: Input[Labels] = Input("labels", Labels())

@@ -12,11 +12,11 @@ from clickscape.pipeline.behaviour.clusters.stability import resampled_overlaps
 from clickscape.pipeline.behaviour.clusters.sweep import Sweep, cluster_for_every_k
 from clickscape.pipeline.behaviour.embeddings.embed import Embedding, fit_embedding
 from clickscape.pipeline.behaviour.inputs import LogRun, excluded_visitors, ignored_events, renamed_events
-from clickscape.pipeline.behaviour.lexicon.build import Lexicon, build_lexicon, extended
+from clickscape.pipeline.behaviour.lexicon.build import Lexicon, build_lexicon
 from clickscape.pipeline.behaviour.lexicon.edits import new_names, with_new_names
 from clickscape.pipeline.behaviour.permutation import PermutationTest, against_shuffled
 from clickscape.pipeline.behaviour.sequences.build import Sequences, build_sequences
-from clickscape.pipeline.behaviour.sequences.filtering import Cohort, choose_cohort
+from clickscape.pipeline.behaviour.sequences.filtering import Cohort, check_any_left, choose_cohort
 from clickscape.pipeline.behaviour.sequences.schemes import CLUSTERING_URLS
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.behaviour.transformers import EventFilter, LexiconExtender, Tokeniser
@@ -27,12 +27,12 @@ from clickscape.pipeline.ingest.log.events import EventLog, joined
 
 T = TypeVar("T")
 SAMPLE_EVENTS = 400_000  # the least that models are fitted on, if the log has them; a batch usually does
-FILTERS = ("include", "exclude", "since", "until")
+FILTERS = ("include", "exclude", "url_contains", "url_lacks", "since", "until")
 
 
 @stage(step="Naming pages and events")
 def whole_lexicon(run: LogRun) -> Lexicon:
-    """The lexicon of the first batch before any filter. Users' edits know events by their texts in this one."""
+    """The lexicon of the first batch before any filter. The Data page lists events by their texts in this one."""
     return build_lexicon(run.log.batches[0].load())
 
 
@@ -44,15 +44,13 @@ def event_filter(run: LogRun) -> EventFilter:
 @stage(event_filter, step="Filtering events")
 def lengths(run: LogRun) -> np.ndarray:
     """Each visitor's number of events of interest."""
-    kept = np.concatenate(run.each_batch(run[event_filter].lengths)) if _filtered(run) else run.log.lengths
-    if not kept.any():
-        raise InputError("No event is left after the filters. Loosen the URL patterns or the dates, or ignore less.")
-    return kept
+    return np.concatenate(run.each_batch(run[event_filter].lengths)) if _filtered(run) else run.log.lengths
 
 
 @stage(lengths, settings="min_events")
 def sampled(run: LogRun) -> int:
     """How many of the log's first visitors are the sample: whole batches, and all of a small log."""
+    check_any_left(run[lengths])
     usable = np.cumsum(run[lengths] * (run[lengths] >= (run.settings.min_events or 1)))
     last = np.searchsorted(usable, min(SAMPLE_EVENTS, usable[-1]))
     return int(run.log.starts[run.log.batch_of(last) + 1])
@@ -69,7 +67,7 @@ def lexicon(run: LogRun) -> Lexicon:
     """The readable names of the sample's pages and events, with the user's own names for events."""
     log, whole, renamed = run[sample], run[whole_lexicon], run[renamed_events]
     words = build_lexicon(log) if _filtered(run) or run[sampled] > run.log.starts[1] else whole
-    return with_new_names(words, new_names(extended(whole, log), renamed)) if renamed else words
+    return with_new_names(words, log, new_names(whole, log, renamed)) if renamed else words
 
 
 @stage(event_filter, lexicon)

@@ -7,8 +7,8 @@ from typing import TypeVar
 import numpy as np
 
 from clickscape.pipeline.behaviour.embeddings.embed import Embedding, apply_embedding
-from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
-from clickscape.pipeline.behaviour.lexicon.edits import without_ignored
+from clickscape.pipeline.behaviour.lexicon.build import Lexicon
+from clickscape.pipeline.behaviour.lexicon.edits import Renamed, extended_under_names, without_ignored
 from clickscape.pipeline.behaviour.sequences.build import Sequences, build_sequences
 from clickscape.pipeline.behaviour.sequences.filtering import admitted, events_of_interest
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
@@ -24,7 +24,7 @@ class EventFilter:
     """Keeps the events of interest: those that the URL and date filters let through, and that are not ignored."""
 
     settings: Settings
-    ignored: tuple[str, ...]  # events, by their texts in `whole`
+    ignored: tuple[str, ...]  # events, by their keys or their texts in `whole`
     whole: Lexicon | None  # needed only if any event is ignored
 
     def __call__(self, batch: EventLog) -> EventLog:
@@ -41,11 +41,11 @@ class LexiconExtender:
 
     event_filter: EventFilter
     lexicon: Lexicon
-    renamed: tuple[tuple[str, str], ...]
+    renamed: Renamed
 
     def __call__(self, batch: EventLog) -> tuple[EventLog, Lexicon]:
         log = self.event_filter(batch)
-        return log, extended(self.lexicon, log, self.renamed)
+        return log, extended_under_names(self.lexicon, log, self.renamed)
 
     def then(self, function: Callable[[EventLog, Lexicon], T], batch: EventLog) -> T:
         """`function` of the filtered batch and its lexicon."""

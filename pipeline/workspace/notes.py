@@ -99,14 +99,23 @@ class Notes:
             )
 
     def event_edits(self) -> tuple[tuple[tuple[str, str], ...], tuple[str, ...]]:
-        """The events that have a new name, each with it, and those that are ignored."""
+        """The keys of the events that have a new name, each with it, and those that are ignored."""
         with self._open() as database:
             query = "SELECT event, name, ignored FROM event_edits WHERE dataset = ? ORDER BY event"
             rows = database.execute(query, (self.dataset,)).fetchall()
         return tuple((event, name) for event, name, _ in rows if name), tuple(event for event, _, out in rows if out)
 
-    def edit_event(self, event: str, name: str, ignored: bool) -> Change:
-        return self.change("event_edits", {(event, "name"): name, (event, "ignored"): int(ignored)})
+    def edit_events(
+        self, keys: Iterable[str], name: str | None = None, ignored: bool | None = None, replacing: Iterable[str] = ()
+    ) -> Change:
+        """Write only the fields that are given, and blank the same fields of the keys in `replacing`."""
+        cells: dict[tuple[str, ...], str | int] = {}
+        for key, kept in (dict.fromkeys(replacing, False) | dict.fromkeys(keys, True)).items():
+            if name is not None:
+                cells[key, "name"] = name if kept else ""
+            if ignored is not None:
+                cells[key, "ignored"] = int(ignored and kept)
+        return self.change("event_edits", cells)
 
     def hidden_choices(self) -> dict[str, bool]:
         """For each page or event that the user has decided on, whether it is hidden from others."""

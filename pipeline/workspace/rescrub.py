@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.behaviour.lexicon.build import Lexicon, build_lexicon, extended
+from clickscape.pipeline.behaviour.lexicon.keys import event_keys
+from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.engine.memo import Memo
 from clickscape.pipeline.engine.sqlite import transaction
 from clickscape.pipeline.engine.texts import Texts, row_numbers
@@ -25,7 +25,9 @@ from clickscape.pipeline.interests.profiles.edits import Moves, scrub_correction
 from clickscape.pipeline.interests.profiles.stages import viewed_pages
 from clickscape.pipeline.interests.profiles.store import ProfileStore
 from clickscape.pipeline.privacy.scrubber import SCRUBBER_VERSION, scrub_events, scrub_text
+from clickscape.pipeline.workspace import journal
 from clickscape.pipeline.workspace.datasets import Dataset, Datasets
+from clickscape.pipeline.workspace.event_edits import move_event_edits
 from clickscape.pipeline.workspace.notes import Notes
 
 # Edits and events are in different files, which no one transaction covers. Edits move first, and this table records
@@ -65,6 +67,8 @@ def rescrub(folder: Path, datasets: Datasets) -> None:
     store.rescrub(but={dataset.id for dataset in kept})
     if live.exists():
         rescrub_live(Database(live))
+    with transaction(notes, journal.SCHEMA) as database:
+        database.execute("DELETE FROM changes WHERE target = 'event_edits'")  # they quote the old keys
     for file in (notes, profiles):
         with transaction(file, "DROP TABLE IF EXISTS moved") as database:
             database.execute("VACUUM")  # free pages may hold the old text
@@ -73,11 +77,13 @@ def rescrub(folder: Path, datasets: Datasets) -> None:
 
 
 def _rescrub_dataset(datasets: Datasets, dataset: Dataset, notes: Notes, store: ProfileStore) -> None:
-    log = _whole(datasets, dataset)
-    if any(notes.event_edits()):
+    log = readable_log(datasets, dataset)
+    renamed, ignored = notes.event_edits()
+    if edited := [*dict(renamed), *ignored]:
+        moves = _event_moves(log, edited)
         with _once(notes.file, dataset) as database:
             if database:
-                _move_event_edits(database, dataset.id, _event_moves(log) if log else {})
+                move_event_edits(database, dataset.id, moves)
     if store.own(dataset.id):
         with _once(store.file, dataset) as database:
             if database:
@@ -87,7 +93,7 @@ def _rescrub_dataset(datasets: Datasets, dataset: Dataset, notes: Notes, store: 
         datasets.save(scrubbed, replace(log, batches=tuple(map(Scrubbed, log.batches))))
 
 
-def _whole(datasets: Datasets, dataset: Dataset) -> BatchedLog | None:
+def readable_log(datasets: Datasets, dataset: Dataset) -> BatchedLog | None:
     """The stored events, or None if they are damaged. Such a dataset must not keep the workspace from opening."""
     try:
         log = datasets.stored(dataset.id, dataset.version)
@@ -106,31 +112,16 @@ def _once(file: Path, dataset: Dataset) -> Iterator[sqlite3.Connection | None]:
         yield database if first else None
 
 
-def _move_event_edits(database: sqlite3.Connection, dataset: str, moves: Moves) -> None:
-    """Where several events have become one, it is ignored if any of them was, and has all their names."""
-    query = "SELECT event, name, ignored FROM event_edits WHERE dataset = ? ORDER BY event"
-    edits = database.execute(query, (dataset,)).fetchall()
-    scrubbed = scrub_text(pd.Series([event for event, _, _ in edits], dtype="str"))
-    merged = defaultdict[str, list[tuple[str, int]]](list)
-    for (event, name, ignored), fallback in zip(edits, scrubbed, strict=True):
-        for text in moves.get(event, [fallback]):
-            merged[text].append((name, ignored))
-    database.execute("DELETE FROM event_edits WHERE dataset = ?", (dataset,))
-    for text, own in merged.items():
-        names, flags = zip(*own, strict=True)
-        row = dataset, text, " / ".join(dict.fromkeys(filter(None, names))), any(flags)
-        database.execute("INSERT INTO event_edits VALUES (?, ?, ?, ?)", row)
+def _event_moves(log: BatchedLog | None, edited: list[str]) -> Moves:
+    """What the key of each edited event becomes. One that the log does not have is scrubbed as any text is."""
+    scrubbed = scrub_text(pd.Series(edited, dtype="str"))
+    moves = {key: {text} for key, text in zip(edited, scrubbed, strict=True)}
+    return {**moves, **_moves(log, _event_keys, _event_keys)} if log else moves
 
 
-def _event_moves(log: BatchedLog) -> Moves:
-    """Edits know an event by its text in the first batch's lexicon, which scrubbing any other event may reword."""
-    before, after = (build_lexicon(batch.load()) for batch in (log.batches[0], Scrubbed(log.batches[0])))
-    return _moves(log, partial(_event_texts, before), partial(_event_texts, after))
-
-
-def _event_texts(whole: Lexicon, batch: EventLog) -> np.ndarray:
-    lexicon = extended(whole, batch)
-    return lexicon.actions["text"].to_numpy()[lexicon.action_of]
+def _event_keys(batch: EventLog) -> np.ndarray:
+    identity = recommended(batch)
+    return event_keys(identity.table).to_numpy()[identity.row]
 
 
 def _page_urls(batch: EventLog) -> np.ndarray:

@@ -15,6 +15,7 @@ from clickscape.pipeline.ingest.log.stored import TABLES, read_log
 from clickscape.pipeline.interests.profiles.store import SCHEMA
 from clickscape.pipeline.privacy.scrubber import SCRUBBER_VERSION
 from clickscape.pipeline.workspace.datasets import ABOUT, BATCHES, DRAFT, Datasets, flush, write_batches
+from clickscape.pipeline.workspace.notes import Notes
 
 FORMAT = 3
 DATASETS = f"datasets/{'[0-9a-f]' * 16}"  # a glob
@@ -124,10 +125,26 @@ def _share_edit_tables(folder: Path) -> None:
             )
 
 
+def _key_event_edits(folder: Path) -> None:
+    """Before format 3, an edit knew its event by its text. One whose text is not in the log stays under that text."""
+    if not (file := folder / "notes" / "notes.sqlite").exists():
+        return
+    from clickscape.pipeline.workspace.event_edits import keys_by_text, move_event_edits  # slow to load
+    from clickscape.pipeline.workspace.rescrub import readable_log
+
+    datasets = Datasets(folder / "datasets")
+    for dataset in datasets.all():
+        if any(Notes(file, dataset.id).event_edits()) and (log := readable_log(datasets, dataset)):
+            moves = keys_by_text(log)
+            with transaction(file, "SELECT 1") as database:
+                move_event_edits(database, dataset.id, moves)
+
+
 # In order, each with the format that it leads to. An interrupted upgrade starts again from its first step, so a step
 # must change nothing where its work is done. They all run before stored data is scrubbed again.
 STEPS: tuple[tuple[int, Callable[[Path], None]], ...] = (
     (2, _split_into_batches),
     (3, _record_provenance),
     (3, _share_edit_tables),
+    (3, _key_event_edits),
 )

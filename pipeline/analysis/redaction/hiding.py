@@ -85,7 +85,7 @@ def beside_a_person(
 
 def _links_to(hidden: pd.Series, wording: pd.DataFrame, plain: Lexicon) -> pd.Series:
     """Whether each row's caption is the name of a page that is hidden, as that of a link to it would be."""
-    names = plain.places["name"].str.lower()
+    names = plain.places["found_name"].str.lower()
     shown = np.bincount(plain.page_of[~hidden] + 1, minlength=len(names) + 1)[1:] > 0
     return wording["caption"].str.lower().isin(names[~shown & ~plain.places["folder"] & ~names.isin(names[shown])])
 

@@ -66,7 +66,7 @@ class Review:
                 "key": PAGE + places["template"],
                 "kind": np.where(places["folder"], "Section", "Page"),
                 "name": places["name"].mask(places["folder"], places["topic"]),
-                "address": places["path"],
+                "address": places["template"].map(words.site.path),
                 "visitors": np.bincount(visited.indices, minlength=len(places)),
             }
         )

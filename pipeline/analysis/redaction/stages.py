@@ -123,7 +123,7 @@ def _named(run: LogRun, log: EventLog) -> Lexicon:
     words = with_stand_ins(build_lexicon(log))
     if not run[renamed_events]:
         return words
-    given = new_names(extended(run[whole_lexicon], run[sample]), run[renamed_events])
+    given = new_names(run[whole_lexicon], run[sample], run[renamed_events])
     hidden = words.actions["token"].str.endswith(MARK).to_numpy()[words.action_of]
     alike = given.fillna("").groupby(words.action_of).transform("nunique") == 1
-    return with_new_names(words, given.where(alike & ~hidden))
+    return with_new_names(words, log, given.where(alike & ~hidden))

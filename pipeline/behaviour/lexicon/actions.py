@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.behaviour.lexicon.keys import event_keys
 from clickscape.pipeline.behaviour.lexicon.places import USUAL_SHARE, usual
 from clickscape.pipeline.behaviour.sequences.schemes import Identity
 from clickscape.pipeline.engine.arrays import first_of_each, on_distinct, tally
@@ -14,7 +15,7 @@ from clickscape.pipeline.wording import quoted, shortened
 VERBS = {"url": "Viewed", "click": "Clicked", "text": "Typed in", "error": "Hit the error", "custom": "Did"}
 TAGS = {"a": "link", "img": "image", "input": "field", "textarea": "field", "select": "list", "": "element"}
 PAIR = ["token", "caption"]
-COLUMNS = ["token", "type", "subject", "deed", "text", "page", "section"]
+COLUMNS = ["key", "token", "type", "subject", "deed", "text", "page", "section"]
 TRANSLATION_SAMPLE = 500_000  # clicks
 AT_HOME_SHARE = 0.8  # an event that happens on one page this often is named with that page
 
@@ -24,9 +25,9 @@ def action_table(
 ) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:
     """The distinct things that visitors do, their variants, and which of them each row of the catalog is.
 
-    Actions: token (the recommended scheme's), type, subject, deed (`Clicked “Start trial”`), text (the deed and,
-    if it has one, its page; unique), page (its usual page, or -1) and section (its commonest, or -1).
-    Variants: token, caption, action, and whether the token is that action under `any_caption`.
+    Actions: key (of its first variant), token (the recommended scheme's), type, subject, deed (`Clicked “Start
+    trial”`), text (the deed and, if it has one, its page; unique), page (its usual page, or -1) and section (its
+    commonest, or -1). Variants: key, action, and whether the key's element is that action under `any_caption`.
     """
     (token_of, token_names), (caption_of, captions) = (pd.factorize(identity.table[each]) for each in PAIR)
     token_of, caption_of = token_of[identity.row], caption_of[identity.row]
@@ -40,15 +41,13 @@ def action_table(
     table["section"] = usual(action_of, section_of, traffic, 0)
     _word(table, places)
     final = pd.factorize(table["text"])[0].astype(np.int32)
-    variants = table[PAIR].assign(action=final, any_caption=np.bincount(action_of, merged) > 0)
+    variants = table[["key"]].assign(action=final, any_caption=np.bincount(action_of, merged) > 0)
     return table.drop_duplicates("text")[COLUMNS].reset_index(drop=True), variants, final[action_of]
 
 
-def known_actions(variants: pd.DataFrame, events: pd.DataFrame) -> np.ndarray:
-    """The action of each token and caption, or -1."""
-    exact = events[PAIR].merge(variants, "left", PAIR)["action"]
-    loose = events[["token"]].merge(variants[variants["any_caption"]], "left", "token")["action"]
-    return loose.fillna(exact).fillna(-1).to_numpy(np.int32)
+def on_page(name: str) -> str:
+    """How an action's text ends, if it is named with its page."""
+    return f" on {quoted(name)}"
 
 
 def further_actions(events: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
@@ -78,14 +77,14 @@ def _one_thing(log: EventLog, tokens: pd.Index, token_of: np.ndarray, caption_of
 
 def _word(table: pd.DataFrame, places: pd.DataFrame) -> None:
     table[["type", "identity"]] = table["token"].str.extract(r"(?s)(\w+):(.*)")
-    kind = table["type"]
+    table["key"], kind = event_keys(table), table["type"]
     page = places["name"].reindex(table["page"]).set_axis(table.index).fillna("")
     element = on_distinct(table["identity"], lambda few: few.map(_element_words))
     subject = table["caption"].where(table["caption"] != "", element.mask(kind == "error", "unknown"))
     subject = subject.mask(kind == "custom", table["identity"].str.replace(r"(\w)_(\w)", r"\1 \2", regex=True))
     table["subject"] = subject.mask(kind == "url", page.replace("", "a page")).map(lambda words: shortened(words, 80))
     table["deed"] = kind.map(VERBS) + " " + table["subject"].map(quoted)
-    where = (" on " + page.map(quoted)).where((page != "") & (kind != "url"), "")
+    where = page.map(on_page).astype("str").where((page != "") & (kind != "url"), "")
     text = table["deed"] + where
     # Links with one caption are one action, but two forms' Save buttons, each with its id, are two.
     alike = (

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.behaviour.lexicon.actions import action_table, further_actions, known_actions
+from clickscape.pipeline.behaviour.lexicon.actions import action_table, further_actions
+from clickscape.pipeline.behaviour.lexicon.keys import event_keys, known_actions
 from clickscape.pipeline.behaviour.lexicon.places import Site, place_table, rows_of, with_pages
 from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.ingest.log.events import EventLog
@@ -38,17 +39,16 @@ def build_lexicon(log: EventLog) -> Lexicon:
     return Lexicon(places, actions, page_of, action_of, site, variants)
 
 
-def extended(lexicon: Lexicon, log: EventLog, renamed: tuple[tuple[str, str], ...] = ()) -> Lexicon:
+def extended(lexicon: Lexicon, log: EventLog) -> Lexicon:
     """The lexicon for other visitors' events. Its places and actions keep their rows, and new ones follow them."""
     identity, places, actions = recommended(log), lexicon.places, lexicon.actions
     pages = identity.table["page"]
     if len(new_pages := pages[(_page_rows(places, pages) < 0) & (pages != "")].drop_duplicates()):
         places = with_pages(places, lexicon.site, pd.Index(new_pages))
     events = identity.table.assign(page=_page_rows(places, pages))
-    action = known_actions(lexicon.variants, events)
+    action = known_actions(lexicon.variants, event_keys(events))
     if (new := action < 0).any():
         further = further_actions(events[new], places)
-        further = under_names(further, further["text"].map(dict(renamed)))
         actions = pd.concat([actions, further]).drop_duplicates("text", ignore_index=True)
         action[new] = pd.Index(actions["text"]).get_indexer(further["text"])
     page_of, action_of = events["page"].to_numpy(np.int32)[identity.row], action[identity.row]

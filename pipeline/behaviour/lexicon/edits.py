@@ -1,29 +1,102 @@
-"""A user's changes to events: ignored, or called something else. They know an event by its text in the whole log."""
+"""A user's changes to events: ignored, or called something else.
 
+The workspace knows an edited event by its key. A caller from Python may give its text in the whole log instead.
+"""
+
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.behaviour.lexicon.actions import VERBS, on_page
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended, under_names
+from clickscape.pipeline.behaviour.lexicon.keys import event_keys, variant_rows
+from clickscape.pipeline.behaviour.lexicon.places import with_page_names
+from clickscape.pipeline.behaviour.sequences.schemes import recommended
+from clickscape.pipeline.engine.arrays import first_of_each
 from clickscape.pipeline.ingest.log.events import EventLog
+
+Renamed = tuple[tuple[str, str], ...]  # events, each with its new name
+
+
+def keyed_events(words: Lexicon, log: EventLog) -> tuple[pd.DataFrame, np.ndarray]:
+    """The key, text and type of a log's distinct events under its lexicon, and each catalog row's place among them."""
+    identity = recommended(log)
+    table = words.actions[["text", "type"]].take(words.action_of[first_of_each(identity.row)])
+    return table.reset_index(drop=True).assign(key=event_keys(identity.table)), identity.row
+
+
+def names_given(whole: Lexicon, events: pd.DataFrame, renamed: Renamed) -> pd.Series:
+    """The user's name for each of some events, which have a key and a text. It is missing where they gave none."""
+    return _looked_up(whole, events, dict(renamed))
+
+
+def are_ignored(whole: Lexicon, events: pd.DataFrame, ignored: tuple[str, ...]) -> np.ndarray:
+    """Whether each of some events, which have a key and a text, is ignored."""
+    return _looked_up(whole, events, dict.fromkeys(ignored, "ignored")).notna().to_numpy()
 
 
 def without_ignored(log: EventLog, whole: Lexicon, ignored: tuple[str, ...]) -> EventLog:
-    words = extended(whole, log)
-    return log.where(~words.actions["text"].isin(ignored).to_numpy()[words.action_of][log.code])
+    events, row = keyed_events(extended(whole, log), log)
+    return log.where(~are_ignored(whole, events, ignored)[row][log.code])
 
 
-def new_names(whole: Lexicon, renamed: tuple[tuple[str, str], ...]) -> pd.Series:
-    """The user's name for each row of a lexicon's catalog. It is missing where they gave none."""
-    return whole.actions["text"].map(dict(renamed)).astype("str").take(whole.action_of).reset_index(drop=True)
+def new_names(whole: Lexicon, log: EventLog, renamed: Renamed) -> pd.Series:
+    """`names_given` for each row of a log's catalog."""
+    events, row = keyed_events(extended(whole, log), log)
+    return names_given(whole, events, renamed).take(row).reset_index(drop=True)
 
 
-def with_new_names(lexicon: Lexicon, given: pd.Series) -> Lexicon:
-    """The lexicon under the names that `new_names` gives. Events that get the same name become one."""
-    actions = under_names(lexicon.actions, given.groupby(lexicon.action_of).first())
-    joined = pd.factorize(actions["text"])[0].astype(np.int32)
-    events = np.bincount(joined, actions["events"]).astype(np.int64)
-    actions = actions.drop_duplicates("text").reset_index(drop=True).assign(events=events)
-    variants = lexicon.variants.assign(action=joined[lexicon.variants["action"]])
-    return replace(lexicon, actions=actions, action_of=joined[lexicon.action_of], variants=variants)
+def with_new_names(lexicon: Lexicon, log: EventLog, given: pd.Series) -> Lexicon:
+    """A log's own lexicon under the names that `new_names` gives. Events that come to read alike become one."""
+    identity, variants = recommended(log), lexicon.variants
+    variant_of = variant_rows(variants, event_keys(identity.table))[identity.row]
+    names = given.groupby(variant_of).first().reindex(variants.index)
+    actions = lexicon.actions.take(variants["action"]).reset_index(drop=True).assign(key=variants["key"])
+    places, actions, action = _renamed(lexicon.places, actions, names)
+    actions["events"] = np.bincount(action[variant_of][log.code], minlength=len(actions))
+    variants = variants.assign(action=action)
+    return replace(lexicon, places=places, actions=actions, action_of=action[variant_of], variants=variants)
+
+
+def extended_under_names(lexicon: Lexicon, log: EventLog, renamed: Renamed) -> Lexicon:
+    """As `extended`, with the user's names for the pages and events that the lexicon lacked."""
+    words = extended(lexicon, log)
+    further = words.actions.iloc[len(lexicon.actions) :]
+    names = names_given(lexicon, further, renamed) if renamed else None
+    if names is None or names.isna().all():
+        return words
+    places, actions, action = _renamed(words.places, words.actions, names.reindex(words.actions.index))
+    return replace(words, places=places, actions=actions, action_of=action[words.action_of])
+
+
+def _looked_up(whole: Lexicon, events: pd.DataFrame, edits: Mapping[str, str]) -> pd.Series:
+    """An edit to one caption of an element holds for the others, if they are its translations."""
+    values = pd.Series(list(edits.values()), pd.Index(list(edits), dtype="str"), dtype="str")
+    by_variant = values.groupby(variant_rows(whole.variants, values.index.to_series())).first()
+    translated = by_variant[by_variant.index >= 0].reindex(variant_rows(whole.variants, events["key"]))
+    by_text, by_key = (values.reindex(events[name]).set_axis(events.index) for name in ("text", "key"))
+    return by_text.fillna(translated.set_axis(events.index)).fillna(by_key)
+
+
+def _renamed(
+    places: pd.DataFrame, actions: pd.DataFrame, names: pd.Series
+) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:
+    """The places and the distinct actions under some actions' new names, and the row that each action now has.
+
+    A view's name is also its page's, and so shows in the other events on that page.
+    """
+    views = names[(actions["type"] == "url") & (actions["page"] >= 0)].dropna()
+    pages = views.str.replace(rf"(?s)^{VERBS['url']} “?(.+?)”?$", r"\1", regex=True).groupby(actions["page"]).first()
+    after = with_page_names(places, pages)
+    there = actions[actions["page"].isin(pages.index) & (actions["type"] != "url")]
+    texts = [
+        text.removesuffix(on_page(places["name"][page])) + on_page(after["name"][page])
+        for text, page in zip(there["text"], there["page"], strict=True)
+    ]
+    actions = actions.assign(
+        text=pd.Series(texts, there.index, dtype="str").reindex(actions.index).fillna(actions["text"])
+    )
+    actions = under_names(actions, names)
+    return after, actions.drop_duplicates("text", ignore_index=True), pd.factorize(actions["text"])[0].astype(np.int32)

@@ -53,8 +53,8 @@ def place_table(
     """A row for each page, in the order of `pages`, and then one for each folder of two pages or more.
 
     `page_of`, `titles` and `traffic` are by row of the catalog. Columns: template, path, name (its title, or else
-    its path), topic (a word or two for it), label (how a sentence calls it),
-    folder (bool), section (the row of the page's section).
+    its path), found_name (the same, even once a user has renamed it), topic (a word or two for it), label (how a
+    sentence calls it), folder (bool), section (the row of the page's section).
     """
     known = page_of >= 0
     visits = np.bincount(page_of[known], traffic[known], len(pages))
@@ -68,7 +68,7 @@ def place_table(
     title = _titles(page_of, titles, traffic, visits).reindex(table.index)
     if (home := table["path"] == "/").any():  # its title is mostly a slogan
         title = title.mask(title == "Home").mask(home, "Home")
-    table["name"] = title.fillna(table["path"]).astype("str")
+    table["name"] = table["found_name"] = title.fillna(table["path"]).astype("str")
     front = title.reindex(pages.get_indexer(table["template"])).set_axis(table.index)
     table["topic"] = pd.Series(map(_topic, table["path"], front.fillna(""), table["folder"]), dtype="str")
     table["topic"] = _recased(table["topic"], title.dropna())
@@ -88,9 +88,23 @@ def with_pages(places: pd.DataFrame, site: Site, pages: pd.Index) -> pd.DataFram
     """With a row added for each of some further pages, which go by their paths."""
     path, rows = pd.Series(pages.map(site.path), dtype="str"), len(places) + np.arange(len(pages))
     section = rows_of(places[places["folder"]], sections(pages, site.wrappers))
-    added = {"template": pages, "folder": False, "path": path, "name": path, "topic": path, "label": path.map(quoted)}
+    added = {"template": pages, "folder": False, "label": path.map(quoted)}
+    added |= dict.fromkeys(("path", "name", "found_name", "topic"), path)
     table = pd.DataFrame(added | {"section": np.where(section >= 0, section, rows)})
     return pd.concat([places, table], ignore_index=True)
+
+
+def with_page_names(places: pd.DataFrame, names: pd.Series) -> pd.DataFrame:
+    """With a user's names for some pages, by row, in place of all that those were called, their paths included.
+
+    A folder that holds only a page and its variants by query goes by that page's name.
+    """
+    by_template = names.set_axis(places["template"].take(names.index))
+    is_section = places["folder"] & places["label"].str.startswith("the ")
+    name = by_template.reindex(places["template"]).set_axis(places.index).mask(is_section)
+    label = name.dropna().map(quoted).astype("str").reindex(places.index)
+    words = {"name": name, "topic": name, "label": label, "path": label}
+    return places.assign(**{column: new.fillna(places[column]) for column, new in words.items()})
 
 
 def containing(places: pd.DataFrame) -> sparse.csr_array:

@@ -1,13 +1,13 @@
 """The set of interest (4.2.1): which events and which visitors are analysed."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.engine.arrays import hashes, on_distinct
+from clickscape.pipeline.behaviour.sequences.url_filters import containing, matching
+from clickscape.pipeline.engine.arrays import hashes
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.events import SECOND, EventLog
 from clickscape.pipeline.settings import Settings
@@ -25,10 +25,15 @@ class Cohort:
 
 
 def events_of_interest(log: EventLog, settings: Settings) -> EventLog:
-    """Return the log filtered by the settings' URL patterns and dates, with its sessions cut anew if they ask."""
-    for pattern, wanted in ((settings.include, True), (settings.exclude, False)):
-        if pattern:
-            log = log.where((_matches(log, pattern) == wanted)[log.code])
+    """Return the log filtered by the settings' URL filters and dates, with its sessions cut anew if they ask."""
+    for test, text, wanted in (
+        (matching, settings.include, True),
+        (matching, settings.exclude, False),
+        (containing, settings.url_contains, True),
+        (containing, settings.url_lacks, False),
+    ):
+        if text:
+            log = log.where((test(log, text) == wanted)[log.code])
     if settings.since:
         log = log.where(log.time >= pd.Timestamp(settings.since).timestamp() * SECOND)
     if settings.until:
@@ -39,10 +44,17 @@ def events_of_interest(log: EventLog, settings: Settings) -> EventLog:
     return log
 
 
+def check_any_left(lengths: np.ndarray) -> None:
+    """Raise InputError if no visitor has an event of interest."""
+    if not lengths.any():
+        raise InputError("No event is left after the filters. Loosen the URL filters or the dates, or ignore less.")
+
+
 def choose_cohort(
     visitors: pd.Series, lengths: np.ndarray, min_events: int | None, without: Sequence[str] = ()
 ) -> Cohort:
     """Choose the visitors with at least `min_events` events (`lengths`), except for the ids in `without`."""
+    check_any_left(lengths)
     min_events = min_events or min(BRIEF, int(np.median(lengths[lengths > 0])))
     if lengths.max() < min_events:
         raise InputError(f"No visitor has {min_events:,} events; the most is {lengths.max():,}. Lower the minimum.")
@@ -54,8 +66,3 @@ def choose_cohort(
 def admitted(visitors: pd.Series, lengths: np.ndarray, min_events: int, without: Sequence[str]) -> np.ndarray:
     """Return the rows of the visitors who have enough events and whose ids are not in `without`."""
     return np.flatnonzero((lengths >= min_events) & ~visitors.isin(without).to_numpy())
-
-
-def _matches(log: EventLog, pattern: str) -> np.ndarray:
-    search = re.compile(pattern).search
-    return on_distinct(log.catalog["url"], lambda urls: urls.map(lambda url: bool(search(url)))).to_numpy(bool)

@@ -61,7 +61,7 @@ def test_an_unknown_keyword_is_refused_by_name(function):
 
 def test_what_the_caller_ignores_adds_to_what_the_workspace_does(tmp_path):
     reopen = opener(tmp_path, events := two_kinds())
-    reopen().annotations.edit_event("Viewed /a", "", True)
+    reopen().annotations.edit_event("Viewed /a", ignored=True)
     found = analyze(tmp_path / "events.csv", workspace=tmp_path / "workspace", ignored=["Viewed /b"], projection="none")
     assert found.summary["events_filtered"] == events["url"].isin(["/a", "/b"]).sum()
 

@@ -147,7 +147,7 @@ def test_a_file_of_an_older_reader_is_read_again_once(workspace, kept, days):
 def test_events_can_be_ignored_and_renamed_into_one(workspace, kept, days):
     workspace.extend(kept, days[1:], Choices())
     for event, name, ignored in (("Did “a”", "", True), ("Did “b”", "Bought", False), ("Did “c”", "Bought", False)):
-        workspace.notes(kept).edit_event(event, name, ignored)
+        workspace.notes(kept).edit_events([event], name, ignored)
     actions = workspace.run(kept, Settings())[lexicon].actions
     assert dict(zip(actions["text"], actions["events"], strict=True)) == {"Did “a”": 0, "Bought": 4}
 

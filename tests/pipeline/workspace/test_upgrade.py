@@ -4,6 +4,8 @@ In that of format 2, every text that the scrubber of the time missed contains "z
 """
 
 import shutil
+import sqlite3
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 
@@ -44,6 +46,14 @@ def test_a_workspace_of_format_1_opens_whole(tmp_path):
     assert notes.event_edits() == ((("Viewed /0", "Home"),), ())
     [history] = workspace.profiles.histories()
     assert workspace.profiles.visits(history.id)["title"].tolist() == ["Example"]
+
+
+def test_edits_of_format_1_get_keys_and_one_that_fits_no_event_is_kept(tmp_path):
+    folder = unpacked(tmp_path)
+    with closing(sqlite3.connect(folder / "notes" / "notes.sqlite")) as database, database:
+        database.execute("INSERT INTO event_edits VALUES (?, 'Viewed /:id', 'Item', 1)", (EXTENDED,))
+    edits = Workspace(folder).notes(EXTENDED).event_edits()
+    assert edits == ((("Viewed /0", "Home"), ("url:/:id", "Item")), ("url:/:id",))
 
 
 def stored_texts(workspace):
@@ -87,6 +97,11 @@ def test_notes_of_format_2_are_kept_and_edits_follow_their_events(upgraded):
     assert marks == [{"v1": "fine"}, {"v2": "buyer"}, {"v3": "yes"}]
     [note] = notes.cluster_notes()
     assert (note.name, note.note, notes.visitors_of(note)) == ("Readers", "Ask sales", ["v0", "v4"])
+    renamed, ignored = notes.event_edits()
+    assert [*dict(renamed), *ignored] == [
+        *("custom:Invited [email]", "custom:signup", "url:shop.example/search"),
+        'click:input[value=""]',
+    ]
     actions = upgraded.run(SHOP, Settings())[lexicon].actions.query("events > 0")
     assert dict(zip(actions["text"], actions["events"], strict=True)) == dict.fromkeys(
         ["Viewed “Team”", "Invited Ann / Invited Bo", "Searched", "Viewed /reset/[token]", "Joined"], 8
@@ -135,14 +150,14 @@ def test_a_newer_scrubber_reaches_stored_data_without_a_migration(tmp_path, monk
     (file := tmp_path / "a.csv").write_text("visitor,time,event\nv,2024-03-14,Called Rumpel\n")
     workspace = Workspace(tmp_path / "workspace")
     old = workspace.add([file], Choices())
-    workspace.notes(old.id).edit_event("Did “Called Rumpel”", "Call", False)
+    workspace.notes(old.id).edit_events(["custom:Called Rumpel"], name="Call")
     workspace.profiles.add_history("h", pd.DataFrame({"time": [0], "url": "https://a.test/", "title": "Rumpel"}))
     monkeypatch.setattr(scrubber, "TEXT_RULES", (*scrubber.TEXT_RULES, ("Rumpel", "[name]")))
     monkeypatch.setattr(patterns, "CLUES", "Rumpel")
     for module in (datasets, rescrub, upgrade):
         monkeypatch.setattr(module, "SCRUBBER_VERSION", scrubber.SCRUBBER_VERSION + 1)
     workspace = Workspace(workspace.folder)
-    assert workspace.notes(old.id).event_edits() == ((("Did “Called [name]”", "Call"),), ())
+    assert workspace.notes(old.id).event_edits() == ((("custom:Called [name]", "Call"),), ())
     assert workspace.datasets[old.id].version != old.version
     assert b"Rumpel" not in stored_texts(workspace)
 

@@ -2,7 +2,7 @@ import pytest
 
 from clickscape.pipeline import InputError
 from clickscape.pipeline.behaviour.sequences.filtering import choose_cohort, events_of_interest
-from clickscape.pipeline.behaviour.stages import lengths
+from clickscape.pipeline.behaviour.stages import cohort
 from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.settings import Settings
 from tests.pipeline.ingest.reading import T0
@@ -31,7 +31,7 @@ def test_a_session_whose_first_event_is_dropped_opens_with_the_next():
 
 def test_filters_that_leave_nothing_say_so():
     with pytest.raises(InputError, match="No event is left"):
-        run_of(visits("a"), include="b")[lengths]
+        run_of(visits("a"), include="b")[cohort]
 
 
 def test_idle_minutes_overrule_session_ids():

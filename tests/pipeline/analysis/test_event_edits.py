@@ -1,0 +1,131 @@
+"""Events are known by their keys, whatever they come to be called."""
+
+import pandas as pd
+import pytest
+
+from clickscape.pipeline import InputError
+from clickscape.pipeline.analysis import Analysis, open_log
+from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.workspace.folder import Workspace
+from tests.pipeline.logs import random_paths, visits
+from tests.pipeline.runs import rows_of
+
+BUY, PRICING = "click:button#buy|Buy", "url:/pricing"
+
+
+def week(day, visitors, title, caption):
+    steps = [
+        ("url", "/", "", "", ""),
+        ("url", "/pricing", title, "", ""),
+        ("click", "/pricing", title, "button#buy", caption),
+        ("click", "/pricing", title, "a.more", "More"),
+        ("click", "/pricing", title, "a.more", "Less"),
+    ]
+    rows = [(f"v{day}-{n}", f"2024-03-{day} 09:0{at}", *step) for n in range(visitors) for at, step in enumerate(steps)]
+    return pd.DataFrame(rows, columns=["visitor", "time", "eventType", "url", "title", "selector", "value"])
+
+
+class Shop:
+    def __init__(self, folder, events):
+        self.workspace, self.file = Workspace(folder / "workspace"), folder / "events.csv"
+        self.id = self.workspace.add(self.written(events), Choices()).id
+
+    def written(self, events):
+        events.to_csv(self.file, index=False)
+        return [self.file]
+
+    def open(self, goal=""):
+        return Analysis.of_dataset(self.workspace, self.id, Settings(projection="pca", min_events=1), goal=goal)
+
+    def edit(self, event, **fields):
+        return self.open().annotations.edit_event(event, **fields)
+
+    def edited(self):
+        table = self.open().inventory.event_table().query("ignored or name != ''")
+        return sorted(rows_of(table, "text", "events", "name", "ignored"))
+
+
+@pytest.fixture
+def shop(tmp_path):
+    return Shop(tmp_path, week(10, 6, "Pricing", "Buy"))
+
+
+def test_edits_hold_when_added_data_rewords_their_events(shop):
+    shop.edit(BUY, ignored=True)
+    shop.edit(PRICING, name="Plans")
+    shop.edit("click:a.more|Less", ignored=True)
+    shop.workspace.extend(shop.id, shop.written(week(17, 12, "Preise", "Kaufen")), Choices())
+    assert shop.edited() == [
+        ("Clicked “Kaufen” on “Preise”", 18, "", True),
+        ("Clicked “Less” on “Preise”", 18, "", True),
+        ("Viewed “Preise”", 18, "Plans", False),
+    ]
+    assert set(shop.open().inventory.commonest_events(9)) == {"Viewed “Home”", "Plans", "Clicked “More” on “Plans”"}
+
+
+def test_an_edit_can_be_taken_off_after_its_caption_has_left_the_log(shop):
+    shop.edit(BUY, ignored=True)
+    shop.workspace.read_again(shop.id, shop.written(week(17, 6, "Pricing", "Order")), Choices())
+    assert shop.edited() == [("Clicked “Order” on “Pricing”", 6, "", True)]
+    shop.edit("click:button#buy|Order", ignored=False)
+    assert shop.workspace.notes(shop.id).event_edits() == ((), ())
+
+
+def test_an_edit_does_not_pass_to_another_element_that_reads_alike(shop):
+    shop.edit("click:a.more|More", name="Opened")
+    shop.workspace.extend(shop.id, shop.written(week(17, 7, "Pricing", "Buy").replace("a.more", "a.other")), Choices())
+    assert shop.edited() == [("Clicked “More” on “Pricing”", 6, "Opened", False)]
+    assert len(shop.open().events.visitors("Opened")) == 6
+
+
+def test_one_field_is_written_and_undone_without_the_other(shop):
+    stale = shop.open().annotations
+    shop.edit(BUY, name="Bought")
+    change = stale.edit_event(BUY, ignored=True)
+    assert shop.edited() == [("Clicked “Buy” on “Pricing”", 6, "Bought", True)]
+    stale.undo(change.id)
+    assert shop.edited() == [("Clicked “Buy” on “Pricing”", 6, "Bought", False)]
+
+
+@pytest.mark.parametrize("goal", [BUY, "Clicked “Buy” on “Pricing”", "Bought"])
+def test_a_renamed_goal_is_found_by_its_key_and_by_either_text(shop, goal):
+    shop.edit(BUY, name="Bought")
+    analysis = shop.open(goal)
+    assert (analysis.portrait(0).goal_rate, analysis.conditions) == (1, ["The goal: Bought."])
+    assert analysis.group(f"did:{goal}").size == 6
+
+
+@pytest.mark.parametrize(("goal", "why"), [(BUY, "is ignored"), ("url:/gone", "no such event")])
+def test_an_ignored_or_unknown_goal_has_no_rate_and_a_reason(shop, goal, why):
+    shop.edit(BUY, ignored=True)
+    analysis = shop.open(goal)
+    assert analysis.portrait(0).goal_rate is None
+    with pytest.raises(InputError, match=why):
+        analysis.events.text_of(goal)
+
+
+def test_python_callers_give_texts_which_overrule_the_workspace(shop):
+    shop.edit(BUY, name="Bought")
+    edits = {"renamed": {"Clicked “Buy” on “Pricing”": "Paid"}, "ignored": ["Viewed “Home”", "Viewed “Pricing”"]}
+    analysis = open_log(shop.file, workspace=shop.workspace, **edits)
+    assert [text for text in analysis.inventory.commonest_events(9) if "Clicked" not in text] == ["Paid"]
+
+
+@pytest.mark.parametrize("redacted", [False, True])
+def test_a_renamed_page_has_its_new_name_everywhere(tmp_path, redacted):
+    paths = [*random_paths(60), *["cart thanks cart thanks cart"] * 30, "a cart " * 80]
+    shop = Shop(tmp_path, visits(*paths, gap=5))
+    shop.edit("url:/cart", name="Basket")
+    analysis = shop.open().redacted(real_ids=True, sensitive=True) if redacted else shop.open()
+    portraits = [analysis.portrait(group) for group in analysis.groups]
+    parts = {
+        "clusters": [analysis.clusters],
+        "paths": [each.patterns(sequences=True) for each in portraits],
+        "journeys": [each.journeys().flows for each in portraits],
+        "drop-offs": [each.drop_offs() for each in portraits],
+        "reasons": [analysis.visitors[["outlier_reason"]]],
+        "timeline": [analysis.visitor("v0090").timeline()[["page", "deed"]]],
+    }
+    texts = {name: pd.concat(tables).to_csv().lower() for name, tables in parts.items()}
+    assert [name for name, text in texts.items() if "cart" in text or "basket" not in text] == []
