@@ -1,14 +1,17 @@
 """Controls whose value lives in the URL, under the name of their parameter."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import dash_mantine_components as dmc
+from dash import Dash, Input, Output, State
 
 from clickscape.dashboard.components.payload import fitting
-from clickscape.dashboard.view import View
+from clickscape.dashboard.view import Services, View
+from clickscape.pipeline.errors import InputError
 
 LISTED_EVENTS, LISTED_BYTES = 2000, 400_000
+GOAL = "goal"
 
 
 def param(name: str, default: str = "", at: str = "") -> dict[str, str]:
@@ -38,16 +41,29 @@ def explained(select: dmc.Select, meaning: str) -> dmc.Select:
     return select
 
 
+def event_options(keys: Iterable[str], texts: Iterable[str]) -> list[dict[str, str]]:
+    return [{"value": key, "label": text} for key, text in zip(keys, texts, strict=True)]
+
+
 def event_choice(name: str, label: str, view: View) -> dmc.Select | None:
-    """A searchable list of the commonest events, by their text. It can be left empty. A presenter gets none."""
+    """A searchable list of the commonest events, by their keys. It can be left empty. A presenter gets none.
+
+    A goal that is ignored or unknown gets a note beside it. Other events are explained where they are shown.
+    """
     if view.presenting:
         return None
-    texts = fitting(view.analysis.inventory.commonest_events(LISTED_EVENTS), LISTED_BYTES)
+    texts, chosen = view.analysis.inventory.commonest_events(LISTED_EVENTS), view[name]
+    options = fitting(event_options(view.analysis.inventory.event_keys(texts), texts), LISTED_BYTES)
+    text, problem = _reading(view, chosen)
+    if chosen and all(option["value"] != chosen for option in options):
+        options = [*event_options([chosen], [text]), *options]
     return dmc.Select(
         id=param(name),
         label=label,
-        data=list(dict.fromkeys(filter(None, [view[name], *texts]))),
-        value=view[name] or None,
+        data=options,
+        value=chosen or None,
+        error=problem if name == GOAL else None,
+        className="event-choice",
         placeholder="Any event…",
         nothingFoundMessage="No such event",
         searchable=True,
@@ -57,3 +73,19 @@ def event_choice(name: str, label: str, view: View) -> dmc.Select | None:
         size="xs",
         comboboxProps={"width": 420, "position": "bottom-end", "shadow": "md"},
     )
+
+
+def register(app: Dash, services: Services) -> None:
+    @app.callback(
+        Output(param(GOAL), "error"), Input(param(GOAL), "value"), State("view", "data"), prevent_initial_call=True
+    )
+    def note(goal: str | None, search: str) -> str | None:
+        return _reading(services.view(search), goal or "")[1]
+
+
+def _reading(view: View, event: str) -> tuple[str, str | None]:
+    """How a chosen event reads, and what is wrong with it, if anything."""
+    try:
+        return view.analysis.events.text_of(event) if event else "", None
+    except InputError as error:
+        return "Not available", f"{error}. Choose another, or clear it with ×."

@@ -1,6 +1,5 @@
 """The dataset and the model, above every page."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -9,6 +8,7 @@ from dash import html
 from clickscape.dashboard.components.controls import choice, explained, param
 from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.components.panel import aria, popover
+from clickscape.dashboard.components.url_filters import url_filters
 from clickscape.dashboard.view import DEFAULT_NGRAMS, DEFAULT_SIZE, FULL, Services
 from clickscape.pipeline.models import FAMILIES
 from clickscape.pipeline.settings import ALGORITHMS, PROJECTIONS, RECOMMENDED, SCHEMES, SWEPT_K
@@ -51,19 +51,6 @@ def toolbar(services: Services) -> html.Div:
     return html.Div([choice("data", "Dataset", datasets, default=default), *controls, _more()], id="toolbar")
 
 
-def url_filters(values: Mapping[str, str], at: str) -> list[Any]:
-    texts = {
-        "include": ("Only URLs that match", "such as /docs|/blog"),
-        "exclude": ("Leave out URLs that match", "such as /admin/"),
-    }
-    return [
-        dmc.TextInput(
-            id=param(name, at=at), label=label, placeholder=hint, value=values.get(name, ""), debounce=True, size="xs"
-        )
-        for name, (label, hint) in texts.items()
-    ]
-
-
 def _more() -> dmc.Popover:
     numbers = {
         "min_events": ("Fewest events for a visitor", "5, or the median if lower"),
@@ -75,7 +62,7 @@ def _more() -> dmc.Popover:
         "contraction": "Drop repeated events",
         "phrases": "Join common runs (NN)",
     }
-    fields = url_filters({}, "toolbar")
+    fields: list[Any] = [url_filters({}, "toolbar")]
     fields += [
         dmc.NumberInput(
             id=param(name),

@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 import dash_mantine_components as dmc
+import pandas as pd
 from dash import Dash, Input, Output, State, html
 
 from clickscape.dashboard.components.bars import Bar, bars
@@ -12,15 +13,17 @@ from clickscape.dashboard.components.controls import param
 from clickscape.dashboard.components.dataset_menu import dataset_menu, register_menu
 from clickscape.dashboard.components.grid import grid, number, records
 from clickscape.dashboard.components.panel import chart, data, download, heading, link_button, panel
-from clickscape.dashboard.components.states import empty, go_to, notify, redraw
-from clickscape.dashboard.components.toolbar import url_filters
+from clickscape.dashboard.components.states import empty, go_to, redraw
+from clickscape.dashboard.components.undo import offer_undo
 from clickscape.dashboard.components.upload import streamed_upload
+from clickscape.dashboard.components.url_filters import url_filters
 from clickscape.dashboard.figures.plots import Plots
 from clickscape.dashboard.figures.theme import MUTED
 from clickscape.dashboard.page import DATA, Page
 from clickscape.dashboard.uploads import MOST_BYTES
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis import Need
+from clickscape.pipeline.analysis import Analysis, Need
+from clickscape.pipeline.analysis.inventory import Inventory
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
 
@@ -48,24 +51,33 @@ URL_COLUMNS = [
 ]
 
 
+def lenient_analysis(view: View) -> Analysis:
+    """Without its settings if they are impossible, so that the page can be shown with the controls that mend them."""
+    try:
+        return view.analysis
+    except InputError:
+        return View(view.services, {"data": view.dataset.id}).analysis
+
+
 def layout(view: View) -> html.Div:
-    events, templates = view.analysis.inventory.event_table(), view.analysis.inventory.template_table()
-    event_rows, url_rows = (
-        records(events.head(MOST_ROWS), EVENT_COLUMNS),
-        records(templates.head(MOST_ROWS), URL_COLUMNS),
-    )
-    edits = grid("event-edits", EVENT_COLUMNS, "No events.", key="text", rows=event_rows)
+    inventory = lenient_analysis(view).inventory
+    events, templates = inventory.event_table(), inventory.template_table()
+    event_rows, url_rows = _event_rows(events), records(templates.head(MOST_ROWS), URL_COLUMNS)
+    edits = grid("event-edits", EVENT_COLUMNS, "No events.", key="key", rows=event_rows)
     listed_events, listed_urls = _listed(event_rows, events, "event"), _listed(url_rows, templates, "template")
     by_type = events.groupby("type")["events"].sum().sort_values(ascending=False)
     types = bars([Bar(TYPES[kind], count, f"{count:,}") for kind, count in by_type.items()])
     return html.Div(
         [
-            _heading(view),
+            _heading(view, inventory),
             html.P(OUTDATED, className="banner") if view.dataset.outdated else None,
             _drop(),
-            html.Div([html.Div(id="data-lengths", className="cell"), _filters(view)], className="grid wide-narrow"),
             html.Div(
-                [panel("Events by type", "In the whole dataset.", types), _skipped(view)], className="grid halves"
+                [html.Div(id="data-lengths", className="cell"), _filters(view, inventory)], className="grid wide-narrow"
+            ),
+            html.Div(
+                [panel("Events by type", "In the whole dataset.", types), _skipped(view, inventory)],
+                className="grid halves",
             ),
             html.Div(
                 [
@@ -92,23 +104,43 @@ def register(app: Dash, services: Services) -> None:
     def preview(token: str, search: str) -> None:
         go_to(services.view(search).link("/import", upload=token))
 
-    @app.callback(Output("data-lengths", "children"), Input("view", "data"))
-    def describe(search: str) -> html.Section:
+    @app.callback(Output("data-lengths", "children"), Output("filter-problem", "children"), Input("view", "data"))
+    def describe(search: str) -> tuple[html.Section, str | None]:
         try:
-            return _lengths(services.view(search))
+            return _lengths(services.view(search)), None
         except InputError as error:
-            return panel("Visitors", "", empty(str(error)))
+            return panel("Events per visitor", "", empty("Nobody can be analysed as things stand.")), str(error)
 
     @app.callback(Input("event-edits", "cellValueChanged"), State("view", "data"), prevent_initial_call=True)
     def edit(changes: list[dict[str, Any]] | None, search: str) -> None:
-        for row in (change["data"] for change in changes or []):
-            services.view(search).analysis.annotations.edit_event(
-                row["text"], (row["name"] or "").strip(), bool(row["ignored"])
-            )
-            notify("Saved.", "green")
+        for change in changes or []:
+            _edit(services.view(search), change["data"], change["colId"])
             redraw()
 
+    @app.callback(
+        Output("event-edits", "rowData"), Input("written", "data"), State("view", "data"), prevent_initial_call=True
+    )
+    def refresh(_: float, search: str) -> list[dict[str, Any]]:
+        return _event_rows(lenient_analysis(services.view(search)).inventory.event_table())
+
     register_menu(app, services)
+
+
+def _event_rows(events: pd.DataFrame) -> list[dict[str, Any]]:
+    return records(events.head(MOST_ROWS), [{"field": "key"}, *EVENT_COLUMNS])
+
+
+def _edit(view: View, row: dict[str, Any], field: str) -> None:
+    """Only the edited field is written, as another tab may have changed the other."""
+    annotations = lenient_analysis(view).annotations
+    if field == "name":
+        name = (row["name"] or "").strip()
+        change = annotations.edit_event(row["key"], name=name)
+        done = f"renamed to “{name}”" if name else "no longer renamed"
+    else:
+        change = annotations.edit_event(row["key"], ignored=bool(row["ignored"]))
+        done = "ignored" if row["ignored"] else "no longer ignored"
+    offer_undo(view, change, f"{row['text']}: {counted(row['events'], 'event')} {done}.")
 
 
 def _drop() -> html.Button:
@@ -122,8 +154,7 @@ def _drop() -> html.Button:
     return streamed_upload("uploaded-log", words, MOST_BYTES // 10**6, id="drop-log", className="drop")
 
 
-def _heading(view: View) -> html.Div:
-    inventory = view.analysis.inventory
+def _heading(view: View, inventory: Inventory) -> html.Div:
     facts: list[Any] = [html.Span("Simulated data", className="tag warning") if view.dataset.simulated else None]
     facts.append(f"{counted(inventory.events, 'event')} of {counted(inventory.visitors, 'visitor')}")
     period = inventory.period and ", from {:%d %b %Y} to {:%d %b %Y} (UTC).".format(*inventory.period)
@@ -153,8 +184,8 @@ def _lengths(view: View) -> html.Section:
     )
 
 
-def _filters(view: View) -> html.Section:
-    period = view.analysis.inventory.period
+def _filters(view: View, inventory: Inventory) -> html.Section:
+    period = inventory.period
     first, last = period or (date.min, date.max)
     dates = [
         dmc.DateInput(
@@ -172,15 +203,15 @@ def _filters(view: View) -> html.Section:
         )
         for name, label, day in (("since", "From", first), ("until", "To, inclusive", last))
     ]
+    problem = html.P(id="filter-problem", className="banner refusal", role="alert")
     return panel(
         "Filters",
         "They apply on every page.",
-        html.Div([*dates, *url_filters(view.params, "data")], className="fields"),
+        html.Div([problem, *dates, url_filters(view.params, "data")], className="fields"),
     )
 
 
-def _skipped(view: View) -> html.Section:
-    inventory = view.analysis.inventory
+def _skipped(view: View, inventory: Inventory) -> html.Section:
     lines = [
         Bar(f"{skip.reason.capitalize()} (as in {skip.example})", skip.rows, f"{skip.rows:,}", MUTED)
         for skip in inventory.skipped.itertuples()
@@ -206,6 +237,7 @@ PAGE = Page(
     layout,
     register,
     icon="data",
+    analysis=lenient_analysis,
     live=True,
     question="What is in this log, and what is left out?",
     toolbar=(DATA,),

@@ -1,5 +1,6 @@
 """Events: which go together? A - B + C = ? What leads to this error?"""
 
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
@@ -17,7 +18,7 @@ from clickscape.dashboard.components.equation import (
 )
 from clickscape.dashboard.components.event import about_event, cosine_bars
 from clickscape.dashboard.components.map import map_chart
-from clickscape.dashboard.components.panel import heading, panel
+from clickscape.dashboard.components.panel import change_button, heading, panel
 from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.colouring import by_value
@@ -34,7 +35,7 @@ LAYOUTS = {name: PROJECTIONS[name] for name in (DEFAULT_MAP, "tsne", "umap")}
 COLOURINGS = {"type": "Type", "section": "Site section"}
 COLOURED_SECTIONS = 11  # more colours than this cannot be told apart on small dots
 SHOWN_ANSWERS = 6
-MAP_BYTES = 550_000  # of events' texts, which the map carries twice; past this, the rarest are not drawn
+MAP_BYTES = 1_100_000  # of events' texts and keys; past this, the rarest are not drawn
 
 
 def with_layout(view: View) -> Analysis:
@@ -85,9 +86,10 @@ def register(app: Dash, services: Services) -> None:
         found = with_layout(view).events
         examples = examples_of(found)
         equation, answers, answered = _solved(view, found, examples)
-        now = {"space": found.version, "terms": list(equation), "answers": answers}
-        lists = no_update if now == before else term_lists(equation, found.events["event"].tolist())
-        buttons = example_buttons(examples, equation, found.events)
+        keys = found.keys
+        now = {"space": found.version, "terms": list(equation.keyed(keys)), "answers": answers}
+        lists = no_update if now == before else term_lists(equation, keys)
+        buttons = example_buttons(examples, equation, found.events, keys)
         return _heading(view, found), found.events.empty, buttons, lists, answered, now
 
     # It waits for the answers, so that the browser paints those first.
@@ -97,13 +99,13 @@ def register(app: Dash, services: Services) -> None:
     def draw(solved: dict[str, Any], search: str) -> tuple[Figure, Any]:
         view = services.view(search)
         found, answers = with_layout(view).events, solved["answers"]
-        return _map(view, found, Equation(*solved["terms"]), answers), _chosen(view, found, answers)
+        return _map(view, found, Equation(*solved["terms"]).worded(found), answers), _chosen(view, found, answers)
 
 
 def _solved(view: View, found: EventVectors, examples: list[Equation]) -> tuple[Equation, list[str], Any]:
     """The equation, its answers, and how they are shown."""
     try:
-        equation = chosen_equation(view, examples)
+        equation = chosen_equation(view, examples).worded(found)
         if not equation.add:
             return equation, [], empty("Add an event to see what is nearest. Then subtract and add others.")
         table = found.solve(*equation, count=SHOWN_ANSWERS)
@@ -111,20 +113,20 @@ def _solved(view: View, found: EventVectors, examples: list[Equation]) -> tuple[
         return Equation([], []), [], empty(str(error))
     if table.empty:
         return equation, [], empty("Every event is in the equation, so none is left to answer it.")
-    return equation, table["event"].tolist(), [html.H3("Answers, by cosine"), cosine_bars(table)]
+    return equation, table["event"].tolist(), [html.H3("Answers, by cosine"), cosine_bars(table, found.keys)]
 
 
 def _chosen(view: View, found: EventVectors, answers: list[str]) -> Any:
     """Until an event is chosen, the best answer stands in."""
     event = view["event"] or next(iter(answers), "")
     try:
-        return about_event(view, found, event) if event else None
+        return about_event(view, found, found.text_of(event)) if event else None
     except InputError as error:
-        return html.P(str(error), className="banner")
+        return html.Div([html.Span(str(error)), change_button("Clear", event="")], className="banner spread")
 
 
 def _map(view: View, found: EventVectors, equation: Equation, answers: list[str]) -> Figure:
-    events = found.map().set_index("event")
+    events = found.map().set_index("event").assign(key=found.keys)
     if events.empty:
         return figure(blank=True)
     if view["shade"] == "section":
@@ -133,10 +135,12 @@ def _map(view: View, found: EventVectors, equation: Equation, answers: list[str]
         events["group"], legend = colouring.groups, colouring.legend
     else:
         events["group"], legend = pd.Index(list(TYPES)).get_indexer(events["type"]), dict(enumerate(TYPES.values()))
-    marked = [
-        event for event in (view["event"], *answers[:1], *equation.add, *equation.subtract) if event in events.index
-    ]
-    events = events[events.index.isin([*fitting(events.index.tolist(), MAP_BYTES), *marked])]
+    marked = [*answers[:1], *equation.add, *equation.subtract]
+    with suppress(InputError):  # the panel below the map says what is wrong with the chosen event
+        marked.insert(0, found.text_of(view["event"]))
+    marked = [event for event in marked if event in events.index]
+    fitted = fitting(list(events["key"].items()), MAP_BYTES)
+    events = events[events.index.isin([*dict(fitted), *marked])]
     drawn = event_map(events, legend, marked, equation.arrows(answers[0]) if answers else [])
     return drawn.update_layout(uirevision=found.version)  # zoom lasts until the dots move
 

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.steps import choose, legend, title
@@ -64,6 +66,14 @@ def test_a_dataset_is_filtered_edited_renamed_and_deleted(page, serve, tmp_path)
         expect(kept).to_have_text("9")
         page.locator("#event-edits .ag-row", has_text="e3").get_by_role("checkbox").click()
         expect(kept).to_have_text("6")
+        expect(page.get_by_text("Did “e3”: 3 events ignored.")).to_be_visible()
+        for event in ("e2", "e1"):
+            (box := page.locator("#event-edits .ag-row", has_text=event).get_by_role("checkbox")).click()
+            undo = page.get_by_role("alert").filter(has_text=event).get_by_role("button", name="Undo")
+            expect(undo).to_be_visible()
+        expect(page.locator("#filter-problem")).to_contain_text("No event is left")
+        box.click()
+        expect(kept).to_have_text("3")
         page.get_by_role("button", name="Rename").click()
         page.get_by_label("Name", exact=True).fill("March")
         page.get_by_role("button", name="Save").click()
@@ -72,3 +82,29 @@ def test_a_dataset_is_filtered_edited_renamed_and_deleted(page, serve, tmp_path)
         page.get_by_role("button", name="Delete for good").click()
         expect(title(page)).to_have_text("Demo site (simulated)")
         page.close()
+
+
+def test_a_filter_is_counted_first_and_no_mistake_is_a_dead_end(page, address):
+    page.goto(f"{address}/data?include=(")
+    filters = page.locator(".panel", has=page.locator("#filter-problem"))
+    problem, count = filters.get_by_role("alert"), filters.get_by_role("status")
+    expect(problem).to_contain_text("not a regular expression")
+    filters.get_by_label("Only URLs that contain").fill("/PRICING")
+    expect(count).to_contain_text("not a regular expression")
+    filters.get_by_label("Only URLs that match").fill("")
+    expect(count).to_contain_text(re.compile(r"Would keep [1-9]"))
+    events = count.inner_text().split()[2]
+    filters.get_by_role("button", name="Apply").click()
+    expect(page.locator("[data-label='Events kept']")).to_have_text(events)
+    expect(problem).to_be_hidden()
+
+    page.get_by_role("button", name="More").click()
+    more = page.locator(".mantine-Popover-dropdown .url-filters")
+    more.get_by_label("Leave out URLs that contain").fill("pricing")
+    expect(more.get_by_role("status")).to_have_text("Would keep 0 events of 0 visitors.")
+    page.keyboard.press("Enter")
+    expect(problem).to_contain_text("No event is left")
+    expect(filters.get_by_label("Leave out URLs that contain")).to_have_value("pricing")
+    page.evaluate("dash_clientside.clickscape.change({since: '2030-01-02', until: '2030-01-01'})")
+    expect(problem).to_contain_text("before it begins")
+    expect(filters.get_by_label("From", exact=True)).to_be_editable()

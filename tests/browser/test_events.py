@@ -48,3 +48,16 @@ def test_a_tiny_log_says_why_there_is_no_map(page, serve, tmp_path):
         expect(title(page)).to_have_text("Too few events to compare")
         expect(page.locator("#event-map")).to_be_hidden()
         page.goto("about:blank")
+
+
+def test_the_goal_goes_by_key_and_one_that_is_unknown_can_be_cleared(page, address):
+    page.goto(f"{address}/?goal=url:gone")
+    goal, note = page.get_by_role("combobox", name="Goal"), page.get_by_text("This log has no such event")
+    expect(note).to_be_visible()
+    expect(page.locator("#cards > *").first).to_be_visible()
+    page.get_by_label("Clear Goal").click()
+    expect(note).to_be_hidden()
+    goal.fill("Viewed “Pricing")
+    page.get_by_role("option").first.click()
+    page.wait_for_url("**goal=url%3A*pricing")
+    expect(page.locator("#cards [data-label='Goal']").first).to_be_visible()
