@@ -14,7 +14,14 @@ from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.annotations import Annotations
 from clickscape.pipeline.analysis.context import Context, Redaction
 from clickscape.pipeline.analysis.events import EventVectors
-from clickscape.pipeline.analysis.groups import Group, cluster_groups, find_group
+from clickscape.pipeline.analysis.groups import (
+    Group,
+    UnplacedName,
+    cluster_groups,
+    find_group,
+    lasting_key,
+    unplaced_names,
+)
 from clickscape.pipeline.analysis.interests import EVERYONE, Subject, find_subject, history_ids
 from clickscape.pipeline.analysis.inventory import Inventory
 from clickscape.pipeline.analysis.labelling import Labelling, stored_labels
@@ -39,7 +46,7 @@ from clickscape.pipeline.analysis.work import Work
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.inputs import known_labels
 from clickscape.pipeline.engine.arrays import Vectors
-from clickscape.pipeline.export import to_csv, write_output
+from clickscape.pipeline.export import to_csv, write_outputs
 from clickscape.pipeline.interests.ontology.about import About
 from clickscape.pipeline.interests.profiles.stages import chosen_histories, taxonomy
 from clickscape.pipeline.settings import Lens, Settings
@@ -153,8 +160,7 @@ class Analysis:
     def write(self, folder: Path | str) -> None:
         """Write visitors.csv, clusters.csv and summary.json."""
         texts = to_csv(self.visitors), to_csv(self.clusters), json.dumps(self.summary, indent=2) + "\n"
-        for name, text in zip(FILES, texts, strict=True):
-            write_output(Path(folder, name), text)
+        write_outputs({Path(folder, name): text for name, text in zip(FILES, texts, strict=True)})
 
     # Its parts
 
@@ -166,6 +172,21 @@ class Analysis:
     def group(self, key: str | int) -> Group:
         """A cluster by its number, or any group by its key: see `groups.py`."""
         return find_group(self._context, str(key))
+
+    def lasting_key(self, key: str | int) -> str:
+        """A group's key that means the same visitors under other settings. It needs a workspace."""
+        return lasting_key(self._context, str(key))
+
+    @property
+    def unplaced_names(self) -> list[UnplacedName]:
+        """The user's names and notes whose visitors are no cluster under these settings."""
+        return unplaced_names(self._context)
+
+    def visitors_of(self, group: Group | str | int) -> pd.DataFrame:
+        """A group's rows of `visitors`, with their attributes."""
+        rows = (group if isinstance(group, Group) else self.group(group)).rows
+        table, attributes = (each.iloc[rows].reset_index(drop=True) for each in (self.visitors, self.attributes))
+        return table.join(attributes.rename(columns={name: f"{name} (attribute)" for name in table}))
 
     def portrait(self, group: Group | str | int, against: Group | None = None) -> Portrait:
         """What sets a group apart from another, or else from everyone else."""

@@ -16,6 +16,7 @@ from clickscape.pipeline.interests.profiles.store import SCHEMA
 from clickscape.pipeline.privacy.scrubber import SCRUBBER_VERSION
 from clickscape.pipeline.workspace.datasets import ABOUT, BATCHES, DRAFT, Datasets, flush, write_batches
 from clickscape.pipeline.workspace.notes import Notes
+from clickscape.pipeline.workspace.old_cluster_notes import anchor_cluster_notes
 
 FORMAT = 3
 DATASETS = f"datasets/{'[0-9a-f]' * 16}"  # a glob
@@ -147,4 +148,5 @@ STEPS: tuple[tuple[int, Callable[[Path], None]], ...] = (
     (3, _record_provenance),
     (3, _share_edit_tables),
     (3, _key_event_edits),
+    (3, anchor_cluster_notes),
 )

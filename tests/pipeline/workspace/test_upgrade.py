@@ -9,11 +9,13 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from clickscape.pipeline import InputError
 from clickscape.pipeline.behaviour.stages import lexicon
+from clickscape.pipeline.engine.arrays import hashes
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.interests.live.credentials import Kind
@@ -32,6 +34,15 @@ def unpacked(folder, number=1):
     return folder / "workspace"
 
 
+def cluster_notes(workspace, dataset):
+    store, ids = workspace.snapshots(dataset), workspace.datasets.read(dataset).visitors
+    anchors = [(each, store[each.snapshot]) for each in store.clusters()]
+    return [
+        (each.name, each.note, sorted(ids[np.isin(hashes(ids), then.hashes[then.parts == each.part])]))
+        for each, then in anchors
+    ]
+
+
 def test_a_workspace_of_format_1_opens_whole(tmp_path):
     workspace = Workspace(unpacked(tmp_path))
     reading, notes = workspace.datasets.read(EXTENDED), workspace.notes(EXTENDED)
@@ -39,10 +50,10 @@ def test_a_workspace_of_format_1_opens_whole(tmp_path):
     assert rows(reading) == rows(read_events([tmp_path / "first.csv", tmp_path / "second.csv"]))
     assert reading.skipped_rows.values.tolist() == [["first.csv", "line 26", "unreadable time"]]
     assert rows(workspace.datasets.read(PLAIN), "visitor") == ["x"]
-    assert workspace.add([tmp_path / "first.csv"], Choices()).id == EXTENDED
+    assert workspace.add([tmp_path / "first.csv"], Choices()).id != EXTENDED
     marks = [notes.marks(kind).to_dict() for kind in ("verdict", "label", "excluded")]
     assert marks == [{"v1": "fine"}, {"v2": "buyer"}, {"v3": "yes"}]
-    assert [(note.name, notes.visitors_of(note)) for note in notes.cluster_notes()] == [("Readers", ["v0", "v4"])]
+    assert [(name, ids) for name, _, ids in cluster_notes(workspace, EXTENDED)] == [("Readers", ["v0", "v4"])]
     assert notes.event_edits() == ((("Viewed /0", "Home"),), ())
     [history] = workspace.profiles.histories()
     assert workspace.profiles.visits(history.id)["title"].tolist() == ["Example"]
@@ -95,13 +106,12 @@ def test_notes_of_format_2_are_kept_and_edits_follow_their_events(upgraded):
     notes = upgraded.notes(SHOP)
     marks = [notes.marks(kind).to_dict() for kind in ("verdict", "label", "excluded")]
     assert marks == [{"v1": "fine"}, {"v2": "buyer"}, {"v3": "yes"}]
-    [note] = notes.cluster_notes()
-    assert (note.name, note.note, notes.visitors_of(note)) == ("Readers", "Ask sales", ["v0", "v4"])
     renamed, ignored = notes.event_edits()
     assert [*dict(renamed), *ignored] == [
         *("custom:Invited [email]", "custom:signup", "url:shop.example/search"),
         'click:input[value=""]',
     ]
+    assert cluster_notes(upgraded, SHOP) == [("Readers", "Ask sales", ["v0", "v4"])]
     actions = upgraded.run(SHOP, Settings())[lexicon].actions.query("events > 0")
     assert dict(zip(actions["text"], actions["events"], strict=True)) == dict.fromkeys(
         ["Viewed “Team”", "Invited Ann / Invited Bo", "Searched", "Viewed /reset/[token]", "Joined"], 8
@@ -141,7 +151,8 @@ def test_a_live_profile_of_format_2_opens_whole(upgraded):
 
 def test_a_file_of_an_older_scrubber_is_read_again_unless_more_was_added(tmp_path):
     workspace = Workspace(unpacked(tmp_path, 2))
-    shop, single = (workspace.add([tmp_path / name], Choices()) for name in ("first.csv", "plain.csv"))
+    shop = workspace.extend(SHOP, [tmp_path / "first.csv"], Choices())
+    single = workspace.add([tmp_path / "plain.csv"], Choices())
     assert (shop.id, shop.scrubber, workspace.datasets.read(SHOP).events) == (SHOP, 1, 48)
     assert (single.id, single.scrubber, single.choices) == (SINGLE, scrubber.SCRUBBER_VERSION, (Choices(),))
 
