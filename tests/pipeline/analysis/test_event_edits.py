@@ -129,3 +129,12 @@ def test_a_renamed_page_has_its_new_name_everywhere(tmp_path, redacted):
     }
     texts = {name: pd.concat(tables).to_csv().lower() for name, tables in parts.items()}
     assert [name for name, text in texts.items() if "cart" in text or "basket" not in text] == []
+
+
+def test_a_link_to_a_hidden_page_stays_hidden_when_the_page_is_renamed(tmp_path):
+    events = week(10, 6, "Pricing", "Pricing")
+    events.loc[events["eventType"] == "click", ["url", "title"]] = "/", ""
+    shop = Shop(tmp_path, events)
+    shop.edit(PRICING, name="Plans")
+    named = shop.open().hiding(["page:/pricing"]).review().named()
+    assert sorted(named["name"]) == ["Home", "Less", "More"]
