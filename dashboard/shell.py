@@ -6,7 +6,7 @@ import dash_mantine_components as dmc
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
-from clickscape.dashboard.components import search, undo
+from clickscape.dashboard.components import controls, search, undo, url_filters
 from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.components.panel import aria, data
 from clickscape.dashboard.components.states import loading, server_lost
@@ -63,6 +63,8 @@ def layout(services: Services, pages: Sequence[Page]) -> Component:
 def register(app: Dash, services: Services) -> None:
     search.register(app, services)
     undo.register(app, services)
+    controls.register(app, services)
+    url_filters.register(app, services)
     presenting.register(app)
     app.clientside_callback(
         ClientsideFunction("clickscape", "syncUrl"),

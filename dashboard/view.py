@@ -18,7 +18,8 @@ from clickscape.pipeline.workspace.jobs import Jobs
 from clickscape.pipeline.workspace.uploads import Uploads
 
 DEFAULT_NGRAMS, DEFAULT_SIZE, FULL = "1-5", "300", "full"
-TEXTS = ("scheme", "algorithm", "projection", "outlier_score", "include", "exclude", "since", "until")
+FILTERS = ("url_contains", "url_lacks", "include", "exclude", "since", "until")
+TEXTS = ("scheme", "algorithm", "projection", "outlier_score", *FILTERS)
 NUMBERS = ("k", "min_events", "session_minutes", "url_clusters")
 SWITCHES = ("pauses", "contraction", "phrases")
 GROUPS = ("group", "a", "b", "pinned", "split", "whose", "beside")  # these hold keys of groups

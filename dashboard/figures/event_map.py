@@ -24,7 +24,7 @@ TYPES = {
 def event_map(
     events: pd.DataFrame, legend: Mapping[int, Series], marked: Sequence[str], arrows: Sequence[tuple[str, str]]
 ) -> go.Figure:
-    """`events` is indexed by text, the commonest first, and has x, y, group, subject and count."""
+    """`events` is indexed by text, the commonest first, and has key, x, y, group, subject and count."""
     largest = float(np.clip(300 / np.sqrt(len(events)), 9, 18))
     events = events.assign(size=largest * (0.3 + 0.7 * (events["count"] / events["count"].max()) ** 0.3))
     ringed = events.loc[list(dict.fromkeys(marked))]
@@ -66,7 +66,7 @@ def _dots(events: pd.DataFrame, series: Series) -> go.Scatter:
             "opacity": 0.7,
             "line_width": 0,
         },
-        customdata=events.index.tolist(),
+        customdata=events["key"].tolist(),
         hovertext=[f"<b>{text(event)}</b><br>{count:,} times" for event, count in events["count"].items()],
         hoverinfo="text",
     )

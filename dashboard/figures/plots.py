@@ -65,7 +65,7 @@ class Plots:
 
     def events(self, projection: str = DEFAULT_MAP) -> Figure:
         """The map of events, coloured by type."""
-        events = self.analysis.events.map(projection).set_index("event")
+        events = self.analysis.events.map(projection).set_index("event").assign(key=self.analysis.events.keys)
         if events.empty:
             raise InputError(self.analysis.events.remarks[0])
         events["group"] = pd.Index(list(TYPES)).get_indexer(events["type"])

@@ -198,8 +198,7 @@ def _selection(context: Context, lasso: str) -> Group:
 
 
 def _doers(context: Context, event: str) -> Group:
-    context.check_event(event)
-    return _those(context, event, context.did(event))
+    return _those(context, context.event_text(event), context.did(event))
 
 
 def _with_value(context: Context, condition: str) -> Group:

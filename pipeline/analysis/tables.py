@@ -38,7 +38,7 @@ PERSONAL_PAGES = Table(
 )
 
 SKIPS = Table(terms="reason", user_text="example file place", numbers="rows")
-INVENTORY = Table(log_text="text path", user_text="name", terms="type", numbers="events ignored urls cluster")
+INVENTORY = Table(log_text="key text path", user_text="name", terms="type", numbers="events ignored urls cluster")
 REVIEW = Table(log_text="key name address", terms="kind why", numbers="visitors")
 MODELS = Table(
     terms="table model scheme method",

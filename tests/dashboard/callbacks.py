@@ -23,7 +23,7 @@ class Tab:
         router = next(each for each in self.callbacks if "laid-out.data" in each["output"])
         laid_out = self.call(router, values)
         while pinned := values.pop("pinned-address", None):
-            values["url"]["search"] = pinned["data"][-1]
+            values |= {"url": {"pathname": path, "search": pinned["data"][-1]}, "poll": {"n_intervals": 0}}
             led_to, laid_out = path + pinned["data"][-1], self.call(router, values)
         shown = [each for each in self.callbacks if f'"id":"{each["output"].strip(".").split(".")[0]}"' in laid_out]
         return led_to, [laid_out, *(self.call(each, values) for each in shown if not each["prevent_initial_call"])]

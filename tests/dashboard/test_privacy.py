@@ -76,7 +76,8 @@ def everything_sent(tab, log):
     ids, found = log["visitor_id"].unique(), {}
     plain = tab.services.view(f"?{urlencode(SETTINGS)}").analysis
     tab.finish("/", f"?{urlencode(SETTINGS)}")
-    event = next(text for text in plain.inventory.commonest_events(1000) if SECRET.search(text))
+    text = next(text for text in plain.inventory.commonest_events(1000) if SECRET.search(text))
+    [event] = plain.inventory.event_keys([text])
     views = [(page.path, {"id": ids[0], "goal": event}) for page in PAGES]
     views += [("/visitor", {"id": each}) for each in (*ids[1:7], "Zqxnobody")]
     views += [("/cluster", {"group": key, "split": key}) for key in ("1", f"did:{event}")]
@@ -130,4 +131,5 @@ def test_a_goal_and_a_filter_that_cannot_be_named_stay_in_force_and_come_back(ta
     assert analysis.summary["events_filtered"] == 1
     assert sum(analysis.portrait(group).goal_rate * group.size for group in analysis.groups) == pytest.approx(1)
     back = tab.client.get(address.replace("present=on", "present=off")).headers["Location"]
-    assert parse_qs(urlsplit(back).query) == {name: [str(value)] for name, value in (SETTINGS | asked).items()}
+    kept = {name: [str(value)] for name, value in (SETTINGS | asked).items()}
+    assert parse_qs(urlsplit(back).query).items() >= kept.items()

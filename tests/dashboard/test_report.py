@@ -30,7 +30,7 @@ def analysis(folder):
     """The user has named a cluster, written a note, renamed an event and marked a visitor."""
     workspace = Workspace(folder / "workspace")
     dataset = workspace.add([folder / "log.csv"], Choices()).id
-    workspace.notes(dataset).edit_event("Clicked “More”", "Read on", False)
+    workspace.notes(dataset).edit_events(["Clicked “More”"], name="Read on")
     analysis = Analysis.of_dataset(workspace, dataset, Settings(k=3, projection="pca"))
     analysis.annotations.name_cluster(0, HOSTILE, f"Ask {SCRAPER} why")
     analysis.annotations.mark("verdict", [SCRAPER], "suspicious")
