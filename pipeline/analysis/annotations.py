@@ -10,6 +10,7 @@ import pandas as pd
 from clickscape.pipeline.analysis.cluster_identity import Identities
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.groups import lasting_key
+from clickscape.pipeline.analysis.redaction.hiding import lasting_keys
 from clickscape.pipeline.behaviour.counts import listed_with
 from clickscape.pipeline.behaviour.labels.known import NOT_SURE, check_classes, read_labels
 from clickscape.pipeline.errors import InputError
@@ -74,7 +75,8 @@ class Annotations:
 
     def choose_hidden(self, choices: Mapping[str, bool]) -> None:
         """Say, for some keys of `Review`, whether reports and presenting hide them."""
-        self._notes.choose_hidden(choices)
+        notes, words = self._notes, self._context.lexicon
+        notes.choose_hidden({kept: hide for key, hide in choices.items() for kept in lasting_keys(key, words)})
 
     @property
     def _notes(self) -> Notes:

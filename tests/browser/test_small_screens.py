@@ -1,6 +1,5 @@
 """Phones and tablets, and the presenter's keys."""
 
-
 import pytest
 from playwright.sync_api import expect
 

@@ -1,13 +1,14 @@
 """Which events are hidden for their subject: few from a view of groups, and all but the harmless beside one person."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
+from clickscape.pipeline.behaviour.lexicon.keys import known_actions
 from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.ingest.log.events import EventLog
@@ -15,16 +16,29 @@ from clickscape.pipeline.ingest.pages import levels
 from clickscape.pipeline.interests.profiles.sensitive import harmless_texts, sensitive_texts
 
 EVENT_TEXTS = ("name", "element", "caption")
-PAGE, EVENT = "page:", "event:"
+PAGE, EVENT, KEPT_EVENT = "page:", "event:", "event key:"
 
 
 @dataclass(frozen=True)
 class Hiding:
-    """What a user has said about hiding. A key is `PAGE` and a template, or `EVENT` and an event's subject."""
+    """What a user has said about hiding. A key is `PAGE` and a template, or `EVENT` and an event's subject.
+
+    A subject can be reworded, so the workspace keeps `KEPT_EVENT` and the keys of its events in place of it.
+    """
 
     sensitive: bool = True  # whether sensitive topics are hidden at all
     ticked: tuple[str, ...] = ()  # hidden whatever their topic; a folder stands for all that is in it
     cleared: tuple[str, ...] = ()  # named although they look sensitive
+
+    def reworded(self, words: Lexicon) -> "Hiding":
+        """With the subjects that the kept events have now."""
+
+        def now(keys: tuple[str, ...]) -> tuple[str, ...]:
+            kept = pd.Series([key.removeprefix(KEPT_EVENT) for key in keys if key.startswith(KEPT_EVENT)], dtype="str")
+            actions = known_actions(words.variants, kept)
+            return (*keys, *(EVENT + words.actions["subject"].iloc[actions[actions >= 0]]))
+
+        return replace(self, ticked=now(self.ticked), cleared=now(self.cleared))
 
     def is_ticked(self, keys: pd.Series) -> pd.Series:
         ticked = set(self.ticked)
@@ -37,6 +51,15 @@ class Hiding:
     def overruling(self, looks_sensitive: pd.Series, keys: pd.Series) -> pd.Series:
         """Whether each of some pages or events is hidden, once the user's word is taken."""
         return (looks_sensitive & self.sensitive & ~keys.isin(self.cleared)) | self.is_ticked(keys)
+
+
+def lasting_keys(key: str, words: Lexicon) -> list[str]:
+    """What the workspace keeps for a page or an event that is ticked or cleared."""
+    if not key.startswith(EVENT):
+        return [key]
+    actions = words.actions.take(words.variants["action"])
+    theirs = (actions["subject"] == key.removeprefix(EVENT)) & (actions["type"] != "url")
+    return (KEPT_EVENT + words.variants["key"][theirs.to_numpy()]).tolist() or [key]
 
 
 class Hidden(NamedTuple):

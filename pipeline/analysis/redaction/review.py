@@ -11,7 +11,7 @@ from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.redaction.catalog import MARK, wording_of
 from clickscape.pipeline.analysis.redaction.hiding import EVENT, PAGE
-from clickscape.pipeline.analysis.redaction.stages import disclosure, hiding
+from clickscape.pipeline.analysis.redaction.stages import choices, disclosure
 from clickscape.pipeline.behaviour.lexicon.places import containing
 from clickscape.pipeline.behaviour.stages import lexicon, sample
 from clickscape.pipeline.engine.arrays import tally
@@ -49,7 +49,7 @@ class Review:
             table, visitors = table[rows].drop_duplicates("key"), visitors_sharing(table["key"].where(rows), seen)
             parts.append(table.assign(visitors=table["key"].map(visitors).astype(int)))
         table = pd.concat(parts).query("visitors > 0")
-        ticked = run[hiding].is_ticked(table["key"])
+        ticked = run[choices].is_ticked(table["key"])
         return _shown(table.assign(why=np.where(ticked, "Ticked by you", "Looks sensitive")))
 
     def named(self) -> pd.DataFrame:

@@ -40,6 +40,12 @@ MOSTLY = 0.5  # a group is one of hidden pages if more than this share of what s
 hiding: Input[Hiding] = Input("hiding", Hiding())
 
 
+@stage(lexicon, hiding)
+def choices(run: LogRun) -> Hiding:
+    """What the user has said about hiding, in today's words."""
+    return run[hiding].reworded(run[lexicon])
+
+
 @dataclass(frozen=True, eq=False)
 class Disclosure:
     """What may be said of the sample. The arrays have an item for each row of its catalog."""
@@ -52,13 +58,13 @@ class Disclosure:
     viewed: np.ndarray  # the row of `site_pages` that each event views, or -1
 
 
-@stage(sample, sampled, lexicon, whole_lexicon, site_pages, hiding, step="Deciding what can be shown")
+@stage(sample, sampled, lexicon, whole_lexicon, site_pages, choices, step="Deciding what can be shown")
 def disclosure(run: LogRun) -> Disclosure:
     log, plain, count = run[sample], wording_of(run[sample]), run.log.batch_of(run[sampled])
     shared = SharedTexts.fit(plain, tally(log.owner, log.code, (len(log.visitors), len(log.catalog))))
     wording, topics = shared.apply(plain), pd.concat([_topics(run, batch) for batch in range(count)], ignore_index=True)
-    hidden = hidden_from_groups(wording, topics, run[lexicon], run[hiding])
-    harmless, doubtful = beside_a_person(wording, topics, run[lexicon], run[hiding])
+    hidden = hidden_from_groups(wording, topics, run[lexicon], run[choices])
+    harmless, doubtful = beside_a_person(wording, topics, run[lexicon], run[choices])
     public, personal = (_named(run, reworded(log, *each)) for each in ((wording, *hidden), (harmless, *doubtful)))
     return Disclosure(shared, public, personal, *hidden, np.concatenate(run[site_pages].page_of[:count]))
 
@@ -103,7 +109,7 @@ def personal_visit(run: LogRun, row: int) -> tuple[EventLog, Lexicon]:
     own = run[event_filter](run.log.batches[batch].load().of(np.array([row - run.log.starts[batch]])))
     topics = _topics(run, batch).iloc[pd.unique(own.code)].reset_index(drop=True)
     (log, words), found = run[lexicon_extender](own.compact()), run[disclosure]
-    wording, hidden = beside_a_person(found.shared.apply(wording_of(log)), topics, words, run[hiding])
+    wording, hidden = beside_a_person(found.shared.apply(wording_of(log)), topics, words, run[choices])
     log = reworded(log, wording, *hidden)
     return log, with_stand_ins(extended(found.personal, log))
 

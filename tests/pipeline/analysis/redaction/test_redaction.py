@@ -1,9 +1,10 @@
+import numpy as np
 import pandas as pd
 import pytest
 
 from clickscape.pipeline.analysis.redaction.review import names_in
 from clickscape.pipeline.errors import InputError
-from tests.pipeline.runs import opener, rows_of
+from tests.pipeline.runs import opener, rows_of, three_kinds
 from tests.telltale import PATIENT, SCRAPER, telltale_log, told
 
 FOOTBALL = "page:site.test/sport/football-league"
@@ -110,3 +111,14 @@ def test_a_name_inside_a_longer_name_or_word_is_not_named():
     names = ["Hats", "Men’s Hats", "Bag", "/shop", "/shop/sale", "Stainless steel water bottle"]
     text = "Men’s Hats and Bags, at /shop/sale. Stainless steel wat…"
     assert names_in(text, names) == {"Men’s Hats", "/shop/sale", "Stainless steel water bottle"}
+
+
+def test_a_hidden_event_stays_hidden_under_a_new_name(tmp_path):
+    events = three_kinds()
+    reopen = opener(tmp_path, events.assign(event=np.where(events["url"] == "/a", "Opened kiosk", "pageview")))
+    [key] = reopen().review().named().query("kind == 'Event'")["key"]
+    reopen().annotations.choose_hidden({key: True})
+    [event] = reopen().inventory.event_table().query("type == 'custom'")["key"]
+    reopen().annotations.edit_event(event, name="Stall")
+    assert rows_of(reopen().review().hidden(), "name", "why") == [("Stall", "Ticked by you")]
+    assert reopen().review().named().query("kind == 'Event'").empty
