@@ -3,23 +3,23 @@
 import os
 import re
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.browser import CHROMIUM, FLAGS
+from benchmarks.browser import CHROMIUM
 from clickscape.pipeline.analysis import Analysis, Need
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
+from tests.browser.flags import FLAGS
 from tests.browser.servers import serving
 
 PATIENCE = 45_000
 HEADLESS_SHELL = shutil.which("chromium-headless-shell")  # the same engine, with no window around the page to draw
-CACHE_COMPILED_SCRIPTS = "--blink-settings=v8CacheOptions=3"  # at their first run, and not only at their second
 OWN_ADDRESS = re.compile(r"(http://127\.0\.0\.1:\d+)|blob:|data:")
 
 expect.set_options(timeout=PATIENCE)
@@ -91,7 +91,7 @@ def _caching_context(tmp_path_factory):
         playwright.chromium.launch_persistent_context(
             tmp_path_factory.mktemp("profile"),
             executable_path=HEADLESS_SHELL or CHROMIUM,
-            args=[*FLAGS, CACHE_COMPILED_SCRIPTS],
+            args=FLAGS,
             viewport={"width": 1440, "height": 900},
             reduced_motion="reduce",
         ) as context,
@@ -103,7 +103,22 @@ def _caching_context(tmp_path_factory):
 @pytest.fixture
 def page(_caching_context):
     """A new tab, without cookies or storage. Add scripts and listeners to it, since its context outlives the test."""
-    context, faults, origins = _caching_context, [], set()
+    faults = []
+    with _new_tab(_caching_context, faults) as tab:
+        yield tab
+    assert faults == []
+
+
+@pytest.fixture
+def failing_page(_caching_context):
+    """The same for a test that makes requests fail, which are console errors."""
+    with _new_tab(_caching_context, []) as tab:
+        yield tab
+
+
+@contextmanager
+def _new_tab(context, faults):
+    origins = set()
 
     def check_request(sent):
         if not (own := OWN_ADDRESS.match(sent.url)):
@@ -122,7 +137,6 @@ def page(_caching_context):
             stack.callback(context.remove_listener, event, listener)
         stack.callback(_reset, context, origins)
         yield context.new_page()
-    assert faults == []
 
 
 def _reset(context, origins):

@@ -130,14 +130,13 @@ def test_a_control_keeps_the_focus_when_its_page_is_drawn_again(page, address):
     expect(picker).to_be_focused()
 
 
-def test_a_tab_says_when_the_server_has_gone_and_when_it_is_back(chromium, address):
-    with chromium.new_context() as context:  # failed requests are console errors, which `page` would not allow
-        page = context.new_page()
-        page.goto(address)
-        settle(page)
-        context.set_offline(True)
-        choose(page, "Clusters (k)", re.compile("^3$"))
-        expect(page.get_by_role("alert")).to_contain_text("stopped answering")
-        context.set_offline(False)
-        page.get_by_role("button", name="Reload").click()
-        expect(title(page)).to_have_text("3 kinds of visitor")
+def test_a_tab_says_when_the_server_has_gone_and_when_it_is_back(failing_page, address):
+    page, context = failing_page, failing_page.context
+    page.goto(address)
+    settle(page)
+    context.set_offline(True)
+    choose(page, "Clusters (k)", re.compile("^3$"))
+    expect(page.get_by_role("alert")).to_contain_text("stopped answering")
+    context.set_offline(False)
+    page.get_by_role("button", name="Reload").click()
+    expect(title(page)).to_have_text("3 kinds of visitor")

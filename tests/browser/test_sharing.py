@@ -24,16 +24,16 @@ def upstream(chromium, serve, site_log, copy_analysed):
             yield urlsplit(address).netloc
 
 
-@pytest.fixture
-def proxied(upstream, request):
-    """The address at the proxy, which rewrites the host and takes a part off each path."""
+@pytest.fixture(scope="module")
+def proxy(upstream):
+    """It rewrites the host, and takes its `stripped` off each path."""
 
     class Forward(BaseHTTPRequestHandler):
         def forward(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             with closing(HTTPConnection(upstream)) as server:
                 headers = {**self.headers, "Host": upstream}
-                server.request(self.command, self.path.removeprefix(request.param), body, headers)
+                server.request(self.command, self.path.removeprefix(self.server.stripped), body, headers)
                 answer = server.getresponse()
                 self.send_response_only(answer.status)
                 for name, value in answer.getheaders():
@@ -49,8 +49,15 @@ def proxied(upstream, request):
 
     with Proxy(("127.0.0.1", 0), Forward) as proxy:
         threading.Thread(target=proxy.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{proxy.server_port}{PREFIX}"
+        yield proxy
         proxy.shutdown()
+
+
+@pytest.fixture
+def proxied(proxy, request):
+    """The address at the proxy. It is the same for each test, so that the browser's cache serves them all."""
+    proxy.stripped = request.param
+    return f"http://127.0.0.1:{proxy.server_port}{PREFIX}"
 
 
 def sign_in(page, password=PASSWORD):
@@ -94,23 +101,22 @@ def test_everything_stays_under_the_prefix(page, proxied, tmp_path):
 
 
 @pytest.mark.parametrize("proxied", [""], ids=["kept"], indirect=True)
-def test_a_tab_whose_sign_in_has_lapsed_signs_in_again(chromium, proxied):
-    with chromium.new_context() as context:
-        page = context.new_page()
-        page.goto(f"{proxied}/data?k=3")
-        sign_in(page, "wrong")
-        expect(page.get_by_role("alert")).to_have_text("That is not the password.")
-        assert faults(page) == []
-        sign_in(page)
-        page.locator("#drop-log").wait_for()
-        # Callbacks keep coming, as from a person at work, whenever the cookie goes.
-        page.evaluate("setInterval(() => dash_clientside.set_props('written', {data: Date.now()}), 500)")
-        context.clear_cookies()
-        sign_in(page)
-        page.wait_for_url(f"{proxied}/data?k=3")
-        page.get_by_role("button", name="Sign out").click()
-        expect(title(page)).to_have_text("Sign in")
-        assert context.cookies() == []
+def test_a_tab_whose_sign_in_has_lapsed_signs_in_again(failing_page, proxied):
+    page, context = failing_page, failing_page.context
+    page.goto(f"{proxied}/data?k=3")
+    sign_in(page, "wrong")
+    expect(page.get_by_role("alert")).to_have_text("That is not the password.")
+    assert faults(page) == []
+    sign_in(page)
+    page.locator("#drop-log").wait_for()
+    # Callbacks keep coming, as from a person at work, whenever the cookie goes.
+    page.evaluate("setInterval(() => dash_clientside.set_props('written', {data: Date.now()}), 500)")
+    context.clear_cookies()
+    sign_in(page)
+    page.wait_for_url(f"{proxied}/data?k=3")
+    page.get_by_role("button", name="Sign out").click()
+    expect(title(page)).to_have_text("Sign in")
+    assert context.cookies() == []
 
 
 def test_only_a_signed_in_browser_may_send_a_large_body(upstream):
