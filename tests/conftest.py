@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from clickscape.cli import COLLECT_EVERY
+from tests.forking import fork_in_place_of_spawning
 
 SLOW_FIRST = ("tests/test_docs.py", "tests/browser/", "tests/dashboard/", "tests/pipeline/workspace/")
 THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
@@ -17,8 +18,14 @@ def pytest_configure(config):
     """Parallel workers inherit one native thread each, or their pools would fight over the cores."""
     os.environ["NUMBA_DISABLE_JIT"] = "1"  # or every server would start on UMAP's compiling, which takes minutes
     gc.set_threshold(COLLECT_EVERY)
+    fork_in_place_of_spawning()
     if config.getoption("numprocesses"):
         os.environ.update(dict.fromkeys(THREAD_POOLS, "1"))
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, as a browser test often waits."""
+    return os.cpu_count() + 1
 
 
 def pytest_collection_modifyitems(items):

@@ -15,12 +15,12 @@ import pandas as pd
 import pytest
 import urllib3
 
-from benchmarks.browser import serving
 from clickscape.cli import main
 from clickscape.cli.arguments import build_parser, parse
 from clickscape.pipeline.interests.live.credentials import Kind
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import simulate
+from tests.browser.servers import serving
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -142,7 +142,8 @@ def test_the_commands_of_a_page_succeed_in_order(page, server, monkeypatch, caps
 
 @pytest.mark.parametrize("line", SERVED)
 def test_a_command_that_serves_answers(line, folder):
-    with serving(folder / "workspace", *shlex.split(line)[1:]) as address:
+    options = [word for word in shlex.split(line)[1:] if word != "--no-browser"]  # `serving` stands in for the browser
+    with serving(folder / "workspace", *options) as address:
         assert urllib3.request("GET", f"{address}/health", timeout=60).status == 200
 
 

@@ -10,10 +10,10 @@ STARS, SOCCER = "Telescope, galaxy and astronomy", "Soccer league goals"
 
 
 @pytest.fixture(scope="module")
-def address(chromium, serve, site_log, tmp_path_factory):
+def address(chromium, serve, site_log, copy_analysed):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CLICKSCAPE_PASSWORD", PASSWORD)
-        with serve(tmp_path_factory.mktemp("workspace"), site_log) as found:
+        with serve(copy_analysed(), site_log) as found:
             patch.undo()
             yield found
 

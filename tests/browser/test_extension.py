@@ -10,13 +10,15 @@ import pytest
 import urllib3
 from playwright.sync_api import expect
 
-from benchmarks.browser import CHROMIUM, FLAGS, serving
+from benchmarks.browser import CHROMIUM
 from clickscape.pipeline.interests.live.credentials import Credentials, Kind
 from clickscape.pipeline.interests.live.database import Database
 from clickscape.pipeline.interests.live.people import People
 from clickscape.pipeline.interests.live.visits import Visits
+from tests.browser.flags import FLAGS
 from tests.browser.marked_up import MARKED_UP
 from tests.browser.relay import PREFIX, Relay, Sites, running
+from tests.browser.servers import serving
 
 PATIENCE = 30  # seconds
 NAMES = "MAP *.example.org 127.0.0.1, MAP printer.local 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
@@ -119,9 +121,9 @@ class Browser:
 
 
 @pytest.fixture(scope="module")
-def server(site_log, tmp_path_factory):
+def server(site_log, copy_analysed):
     with running(UnpairingRelay, sent=[], refusals={}, mute=False, away=False) as relay:
-        started = Server(tmp_path_factory.mktemp("workspace"), site_log, relay)
+        started = Server(copy_analysed(), site_log, relay)
         yield started
         started.stop()
 
