@@ -6,6 +6,7 @@ import pytest
 from benchmarks.agreement import agreement, ordinary_personas
 from benchmarks.planted import FUNNELS, reordered_funnels, with_bot
 from clickscape.pipeline import analyze
+from clickscape.pipeline.analysis import open_log
 from clickscape.sample_data import SITES, simulate
 
 VISITORS = 1200
@@ -14,7 +15,7 @@ NEEDS_K = ("5 pages, up to 6 laps, random pauses", "6 clicks amid noise")
 
 
 def clustered(events, **settings):
-    return analyze(events, projection="none", **settings).visitors
+    return open_log(events, projection="none", **settings).visitors
 
 
 @pytest.fixture(scope="module", params=SITES)
