@@ -108,7 +108,8 @@ def test_an_address_is_rewritten_and_downloads_are_masked(page, site):
     asked = {"like": SCRAPER, "whose": f"visitor:{PATIENT}", "sensitive": "shown", "category": "Top/Health"}
     page.goto(at("/interests", present="on", id=PATIENT + "x", **asked))
     expect(title(page)).to_have_text(re.compile(r"Interests: [a-z]+-[a-z]+-\d+"))
-    assert set(parse_qs(urlsplit(page.url).query)) == {*SETTINGS, "present", "id", *asked} and not told(page.url)
+    assert set(parse_qs(urlsplit(page.url).query)) == {*SETTINGS, "data", "present", "id", *asked}
+    assert not told(page.url)
 
     def downloaded(**params):
         return "".join(page.request.get(at(f"/download/{name}", **asked, **params)).text() for name in DOWNLOADS)

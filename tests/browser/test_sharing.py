@@ -1,5 +1,6 @@
 """A server with a password, behind a proxy that shows it under a prefix."""
 
+import re
 import threading
 from contextlib import closing
 from http.client import HTTPConnection
@@ -76,7 +77,7 @@ def test_everything_stays_under_the_prefix(page, proxied, tmp_path):
     sign_in(page)
     page.locator(".ag-cell a").first.click()
     page.get_by_role("link", name="Find more like this").wait_for()
-    assert page.url.startswith(f"{proxied}/visitor?k=3&id=")
+    assert re.fullmatch(rf"{proxied}/visitor\?k=3&data=\w+&id=.+", page.url)
 
     for link in page.locator(".side > a").all():
         heading = title(page).text_content()
@@ -113,7 +114,7 @@ def test_a_tab_whose_sign_in_has_lapsed_signs_in_again(failing_page, proxied):
     page.evaluate("setInterval(() => dash_clientside.set_props('written', {data: Date.now()}), 500)")
     context.clear_cookies()
     sign_in(page)
-    page.wait_for_url(f"{proxied}/data?k=3")
+    page.wait_for_url(f"{proxied}/data?k=3&data=*")
     page.get_by_role("button", name="Sign out").click()
     expect(title(page)).to_have_text("Sign in")
     assert context.cookies() == []
