@@ -14,7 +14,7 @@ def zipped(path, *visitors):
 
 
 def test_a_zip_of_one_file_is_read(tmp_path):
-    assert read_label_file(zipped(tmp_path / "labels.zip", "a")).to_dict() == {"a": "bot"}
+    assert read_label_file(zipped(tmp_path / "labels.zip", "a"))["label"].to_dict() == {"a": "bot"}
 
 
 def test_a_zip_of_several_is_refused_and_not_read_in_part(tmp_path):
