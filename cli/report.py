@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> None:
             analysis.redacted(**shown).work.do(NEEDS, progress)
         progress("Writing the report", 1)
         report, review = Report(analysis.redacted(**shown), dataset), analysis.review(**shown)
-        named, hidden = review.named_in(report.text), review.hidden()
+        named, hidden = (each.drop_duplicates("name") for each in (review.named_in(report.text), review.hidden()))
     _list(f"It hides {counted(len(hidden), 'name')}", hidden["name"], MOST_HIDDEN)
     _list(f"It prints {counted(len(named), 'name')}", named["name"], len(named))
     print("A sensitive page can go unrecognised. To hide one of these, add --hide NAME.")

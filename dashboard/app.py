@@ -7,7 +7,7 @@ import dash
 from dash import Dash
 
 from clickscape import assets
-from clickscape.dashboard import api, downloads, extension, router, shell, uploads
+from clickscape.dashboard import api, downloads, extension, pinning, router, shell, uploads
 from clickscape.dashboard.links import keep_pages_level
 from clickscape.dashboard.pages import (
     cluster,
@@ -85,4 +85,5 @@ def create_app(services: Services) -> Dash:
     address.register(app.server, services)
     api.register(app.server, services)
     keep_pages_level(app.server)
+    pinning.register(app.server, services, PAGES)
     return app

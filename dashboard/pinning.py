@@ -1,20 +1,31 @@
 """An address says outright what it shows, so that it shows the same after a restart, another k or another model.
 
-A default, a cluster's number and a lasso's outline all mean something only for now. The router has the browser replace
-each, before the page is drawn, by the id of the dataset, the cluster or the visitors.
+A default, a cluster's number and a lasso's outline all mean something only for now. Before a page is drawn, each is
+replaced by the id of the dataset, the cluster or the visitors.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import urlencode
 
+from flask import Flask, Response, request
+
+from clickscape.dashboard.links import see_other
 from clickscape.dashboard.page import Page
-from clickscape.dashboard.view import GROUPS, View
+from clickscape.dashboard.view import GROUPS, Services, View
 from clickscape.pipeline.errors import InputError, NotReady
 
 
-def with_dataset(view: View) -> str | None:
-    """The view's query with its dataset named. None if it is."""
-    return _query(view, {"data": view.dataset.id})
+def register(server: Flask, services: Services, pages: Sequence[Page]) -> None:
+    """A browser that loads a page without a dataset is sent on to the default one. Links in the app then keep it."""
+    paths = {page.path for page in pages}
+
+    @server.before_request
+    def name_dataset() -> Response | None:
+        if request.path not in paths or request.args.get("data") or request.accept_mimetypes.best != "text/html":
+            return None
+        params = request.args.to_dict() | {"data": services.default_dataset().id}
+        return see_other(f"{request.path}?{urlencode(params)}")
 
 
 def with_lasting_groups(page: Page, view: View) -> str | None:
@@ -28,9 +39,5 @@ def with_lasting_groups(page: Page, view: View) -> str | None:
     with suppress(InputError, NotReady):
         if lasso := view["lasso"]:
             params["lasso"] = view.analysis.lasting_key(f"lasso:{lasso}").removeprefix("lasso:")
-    return _query(view, params)
-
-
-def _query(view: View, changes: dict[str, str]) -> str | None:
-    params = {**view.params, **changes}
+    params = {**view.params, **params}
     return None if params == view.params else f"?{urlencode(params)}"

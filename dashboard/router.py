@@ -10,7 +10,7 @@ from dash.development.base_component import Component
 from clickscape.dashboard.components.states import loading, notify, problem
 from clickscape.dashboard.links import page_path
 from clickscape.dashboard.page import Page
-from clickscape.dashboard.pinning import with_dataset, with_lasting_groups
+from clickscape.dashboard.pinning import with_lasting_groups
 from clickscape.dashboard.presenting.pages import presented
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.errors import InputError, NotReady
@@ -53,7 +53,7 @@ def register(app: Dash, services: Services, pages: Sequence[Page]) -> None:
             if path not in by_path:
                 raise InputError("There is no such page.")
             page = presented(by_path[path]) if view.presenting else by_path[path]
-            changes = _pinning(page, search, with_dataset(view)) or _advance(page, view, search, laid_out)
+            changes = _advance(page, view, search or "", laid_out)
         except NotReady:  # a stored result was damaged, and the next poll works it out again
             changes = {"polls": 1}
         except Exception as error:
@@ -82,12 +82,12 @@ def _advance(page: Page, view: View, search: str, laid_out: str | None) -> dict[
     identity = f"{page.path} {view.dataset.version}" if page.live else page.path + search
     if job is None:
         work.load(page.needs)
-        if changes := _pinning(page, search, with_lasting_groups(page, view)):
-            return changes
+        if pinned := with_lasting_groups(page, view):  # the browser replaces its address, which brings it here again
+            return {"pinned": [page.path, search, pinned], "polls": 0}
         if page.job and (changes := _follow(page, view, page.job(view, isinstance(clicked, dict)), clicked, laid_out)):
             return changes
         content = no_update if page.live and identity == laid_out else page.layout(view)
-        return _finished(content, identity) | {"view": search}
+        return _finished(content, identity) | {"view": search or "?"}
     if clicked == "cancel":
         job.state = "cancelled"
     if job.state == "cancelled":
@@ -97,11 +97,6 @@ def _advance(page: Page, view: View, search: str, laid_out: str | None) -> dict[
     if laid_out in (identity, LOADING):
         return _working(job) | {"dimmed": "dimmed" if laid_out == identity else ""}
     return _working(job) | {"content": loading(), "laid_out": LOADING}
-
-
-def _pinning(page: Page, search: str, pinned: str | None) -> dict[str, Any]:
-    """The browser replaces its address, unless it has moved on, and that brings it here again."""
-    return {"pinned": [page.path, search or "", pinned], "polls": 0} if pinned else {}
 
 
 def _follow(page: Page, view: View, job: Job | None, clicked: object, laid_out: str | None) -> dict[str, Any]:

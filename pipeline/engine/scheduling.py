@@ -1,13 +1,15 @@
 """Working out many stages: in the order of their dependencies, two at a time, with one report of progress."""
 
 import importlib
+import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.engine.stage import Stage
@@ -62,5 +64,11 @@ def _in_turn(run: Run[Any, Any], todo: list[Stage[Any]], pool: Executor) -> None
 
 def _on_one_thread(run: Run[Any, Any], wanted: Stage[Any]) -> None:
     """Native threads would fight over the cores, and add up in any order, so that results would vary."""
-    with threadpool_limits(1, "openmp"):  # this limit is kept for each thread
+    with _thread_pools(len(sys.modules)).limit(limits=1, user_api="openmp"):  # this limit is kept for each thread
         run[wanted]
+
+
+@lru_cache(1)
+def _thread_pools(_imported: int) -> ThreadpoolController:
+    """Finding them is slow, and only an import can add one."""
+    return ThreadpoolController()

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from clickscape.dashboard.app import PAGES
-from tests.browser.audit import faults
+from tests.browser.audit import PHONE, TABLET, faults, misfits
 from tests.browser.steps import choose, legend, title
 
 DRAWN = """() => !document.querySelector("[data-dash-is-loading], .dash-graph--pending, .dimmed, .ghosts")
@@ -48,6 +48,7 @@ def test_every_page_is_accessible_fits_and_says_what_it_is_for(page, address):
         expect(page).to_have_title(f"{each.title} · Clickscape")
         expect(page.locator("#question")).to_have_text(re.compile(r"\w.*\?"))
         settle(page)
+        found[each.path, "narrow"] = misfits(page, PHONE) + misfits(page, TABLET)
         for width, scheme in ((1024, "light"), (1920, "dark")):
             look(page, width, scheme)
             found[each.path, scheme] = faults(page)

@@ -9,11 +9,14 @@ def test_a_visitor_is_found_again_and_by_a_pasted_id(page, address):
     page.goto(f"{address}/outliers")
     visitor, box = page.locator(".ag-cell a").first.inner_text(), page.get_by_role("combobox", name="Find a visitor")
 
+    page.get_by_role("link", name="Connections").click()
+
     def opened():
         expect(title(page)).to_have_text(visitor)
         expect(box).to_have_value("")
         page.go_back()
-        expect(title(page)).to_contain_text("outlier")
+        expect(page).to_have_title("Connections · Clickscape")
+        expect(title(page)).not_to_have_text(visitor)
 
     for _ in range(2):
         box.fill(visitor[:-1])

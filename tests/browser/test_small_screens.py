@@ -3,62 +3,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from clickscape.dashboard.app import PAGES
+from tests.browser.audit import PHONE, TABLET, misfits
 from tests.browser.steps import pixel, title
 from tests.browser.test_every_page import settle
-
-PHONE, TABLET = {"width": 360, "height": 740}, {"width": 768, "height": 1024}
-MISFITS = """() => {
-    const all = (selector) => [...document.querySelectorAll(selector)]
-        .filter((each) => each.checkVisibility({visibilityProperty: true}));
-    const meet = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
-    const overlapping = (parts) => parts.filter((one, at) => parts.slice(0, at).some(
-        (other) => meet(one.getBoundingClientRect(), other.getBoundingClientRect())));
-    const spills = (each) => each.scrollWidth > each.clientWidth + 1 && getComputedStyle(each).overflowX === "visible";
-    const broken = ({firstChild: text}) => [...(text?.data ?? "").matchAll(/\\w+/g)].some(({index, 0: word}) => {
-        const range = new Range();
-        range.setStart(text, index);
-        range.setEnd(text, index + word.length);
-        return range.getClientRects().length > 1;
-    });
-    return [
-        ...all("html, .panel").filter(spills).map((each) => `too wide: ${each.className}`),
-        ...[".panel", ".large .annotation-text"].flatMap((parts) => overlapping(all(parts)))
-            .map((each) => `overlaps: ${each.textContent}`),
-        ...all("h1, h2, h3").filter(broken).map((each) => `broken: ${each.textContent}`),
-    ];
-}"""
-REFITTED = """async () => {
-    const fits = (plot) => Math.abs(plot._fullLayout.width - plot.clientWidth) < 2;
-    const frame = () => new Promise(requestAnimationFrame), end = Date.now() + 30_000;
-    while (![...document.querySelectorAll(".js-plotly-plot")].every(fits)) {
-        if (await frame() && Date.now() > end) throw new Error("A chart has kept its old width.");
-    }
-    await frame().then(frame);
-}"""
-
-
-def misfits(page, size):
-    page.set_viewport_size(size)
-    page.evaluate(REFITTED)  # the report's security policy rules out wait_for_function
-    return page.evaluate(MISFITS)
 
 
 @pytest.fixture
 def phone(page):
     page.set_viewport_size(PHONE)
     return page
-
-
-def test_every_page_fits_a_phone_and_a_tablet(phone, address):
-    phone.goto(f"{address}/outliers")
-    visitor, found = phone.locator(".ag-cell a").first.inner_text(), {}
-    for each in PAGES:
-        with phone.expect_response(lambda answer: "laid-out.data" in (answer.request.post_data or "")):
-            phone.evaluate("([path, id]) => dash_clientside.clickscape.go(path, `id=${id}`)", [each.path, visitor])
-        settle(phone)
-        found[each.path] = misfits(phone, TABLET) + misfits(phone, PHONE)
-    assert {path: lines for path, lines in found.items() if lines} == {}
 
 
 def test_the_report_fits_a_phone_and_still_does_when_it_is_turned(phone, address):

@@ -39,7 +39,7 @@ EMAIL = r"[^\s/]@[^\s/]|@[A-Za-z]"  # or a handle
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    words: pa.Array  # (words,) those that occur in phrases come first
+    words: pd.Index  # (words,) those that occur in phrases come first
     flags: np.ndarray  # (words,)
     phrase_words: int
     phrases: pd.Series  # flags, by the numbers of a phrase's words plus one, as digits to the base `phrase_words + 1`
@@ -93,7 +93,7 @@ def _any(rows: np.ndarray, count: int) -> np.ndarray:
 def _flags(words: Words) -> np.ndarray:
     """(occurrences,) what is known of each word where it stands."""
     known = _vocabulary()
-    number = pc.index_in(words.spellings, known.words).fill_null(-1).to_numpy()
+    number = known.words.get_indexer(pd.Index(words.spellings.to_pylist(), object))
     flags = np.where(number >= 0, known.flags[number], 0).astype(np.int16)
     flags |= np.where(flags & EXCEPTION, 0, _affix_flags(words.spellings, known))
     flags = flags[words.word]
@@ -163,7 +163,7 @@ def _vocabulary() -> Vocabulary:
         if flag & SENSITIVE and stem[0] != "*" and len(stem) > IN_HOST:
             stems[stem[:IN_HOST]] += (stem.rstrip("*"),)
     return Vocabulary(
-        pa.array(list(words), pa.large_string()),
+        pd.Index(list(words), object),  # which keeps its hash table from one look-up to the next
         np.array(list(words.values()), np.int16),
         len(digits),
         pd.Series(list(phrases.values()), keys, np.int16),
