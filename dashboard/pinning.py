@@ -22,7 +22,8 @@ def register(server: Flask, services: Services, pages: Sequence[Page]) -> None:
 
     @server.before_request
     def name_dataset() -> Response | None:
-        if request.path not in paths or request.args.get("data") or request.accept_mimetypes.best != "text/html":
+        from_browser = "text/html" in request.accept_mimetypes.values()
+        if request.path not in paths or request.args.get("data") or not from_browser:
             return None
         params = request.args.to_dict() | {"data": services.default_dataset().id}
         return see_other(f"{request.path}?{urlencode(params)}")
