@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 ACCENT = "#4263eb"
 MUTED = "#9aa1ad"
 DANGER = "#e03131"
+PIN = "#e619c3"  # unlike any cluster’s colour
 FADED = "rgba(150,158,173,0.28)"
 # Searched for to lie far apart in normal vision and in each dichromacy, the first ten most, and to show on white and
 # on near-black. No twenty colours are enough alone, so each has a shape, which its nearest neighbours do not share.

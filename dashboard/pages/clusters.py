@@ -22,7 +22,7 @@ from clickscape.dashboard.components.portrait import (
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.colouring import Series
 from clickscape.dashboard.figures.plots import Plots
-from clickscape.dashboard.figures.theme import ACCENT
+from clickscape.dashboard.figures.theme import PIN
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis import Group, Need
@@ -31,7 +31,7 @@ from clickscape.pipeline.wording import counted
 
 MAP_CAPTION = "Each dot is a visitor, and alike ones lie close."
 CLEARED = {"lasso": "", "did": ""}
-PINNED = Series("Pinned", ACCENT, 1.3)
+PINNED = Series("Pinned", PIN, 1.3)
 HINT = (
     "A cluster is a group of visitors who use the site in much the same way. Open one to see what sets it apart. "
     "On the map, click a dot to read that visit, or drag around many to have them explained."
