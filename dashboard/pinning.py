@@ -35,10 +35,15 @@ def with_lasting_groups(page: Page, view: View) -> str | None:
     with suppress(InputError, NotReady):  # the page will say what is wrong, or has no use for the group
         params = page.default_groups(view) | params
         for name, key in params.items():
-            keys = key.split(",") if name == "split" else [key]
-            params[name] = ",".join(map(view.analysis.lasting_key, keys))
+            params[name] = _splits(view, key) if name == "split" else view.analysis.lasting_key(key)
     with suppress(InputError, NotReady):
         if lasso := view["lasso"]:
             params["lasso"] = view.analysis.lasting_key(f"lasso:{lasso}").removeprefix("lasso:")
     params = {**view.params, **params}
     return None if params == view.params else f"?{urlencode(params)}"
+
+
+def _splits(view: View, keys: str) -> str:
+    """Which branches of the tree are open. That is a matter of places, so only the clusters' numbers are replaced."""
+    places = (key.partition(".") for key in keys.split(","))
+    return ",".join(view.analysis.lasting_key(cluster) + dot + part for cluster, dot, part in places)

@@ -80,5 +80,6 @@ def _undo(dataset: Dataset, addition: Addition) -> dmc.Popover:
 
 
 def _question(name: str, holdings: Mapping[str, int]) -> str:
-    *others, last = (counted(count, kind) for kind, count in holdings.items() if count)
-    return f"Delete {name}, with its {', '.join(others)} and {last}? This cannot be undone. Your files are not touched."
+    held = [counted(count, kind) for kind, count in holdings.items() if count]
+    listed = " and ".join(filter(None, [", ".join(held[:-1]), *held[-1:]]))
+    return f"Delete {name}{f', with its {listed}' * bool(held)}? This cannot be undone. Your files are not touched."

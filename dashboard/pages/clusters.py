@@ -135,7 +135,7 @@ def _pin(view: View) -> tuple[Group | None, html.Div | None]:
         return None, None
     try:
         group = view.analysis.group(view["pinned"])
-        words = f"Pinned: {group.name}, {counted(group.size, 'visitor')}"
+        words = f"Pinned: {group.name}, {counted(group.size, 'visitor')}. {group.remark}"
     except InputError as error:
         group, words = None, f"Pinned: {error}"
     return group, html.Div([html.Span(words), change_button("Unpin", pinned="")], className="banner spread pin")

@@ -121,6 +121,7 @@ def _facts(view: View, subjects: list[Subject]) -> list[Any]:
     return [
         html.Span("Live", className="tag live") if _has_live(subjects) else None,
         html.Span("Simulated data", className="tag warning") if any(_simulated(view, s) for s in subjects) else None,
+        *(html.Strong(f"{each.remark} ") for each in subjects if each.remark),
         f"{first.profile.summary} " if len(subjects) == 1 else "",
         _sample_remark(view) if any(each.sampled for each in subjects) else "",
         "This group is mostly set apart by hidden pages, which are not counted here. " if first.mostly_hidden else "",

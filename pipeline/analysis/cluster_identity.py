@@ -11,7 +11,7 @@ import pandas as pd
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.snapshots import members_now, snapshot_of, snapshots
-from clickscape.pipeline.behaviour.clusters.tracking import Trace, free_colour, match, traces
+from clickscape.pipeline.behaviour.clusters.tracking import PURITY, Trace, free_colour, match, traces
 from clickscape.pipeline.behaviour.stages import clusters
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.workspace.journal import Change
@@ -92,10 +92,15 @@ class Identities:
         )
 
     def _anchor(self, known: KnownCluster) -> None:
-        """A first name or note is about the visitors who were in view when it was written."""
-        if not known.is_written_about and known in self.placed:
-            snapshot = snapshot_of(self._context, self._run[clusters])
-            snapshots(self._context).anchor(known.key, snapshot, self.placed.index(known))
+        """A first name or note is about the visitors who were in view when it was written.
+
+        A piece that has half of the anchor at most leaves it as it is, or the whole would lose its key and colour.
+        """
+        if known.is_written_about or known not in self.placed:
+            return
+        cluster, trace = self.placed.index(known), self._trace(known)
+        if trace.fits().argmax() != cluster or trace.shared[cluster] > PURITY * trace.shared.sum():
+            snapshots(self._context).anchor(known.key, snapshot_of(self._context, self._run[clusters]), cluster)
 
     def _matched(self) -> dict[int, KnownCluster]:
         """Those written about choose first, and then the others by the age of their snapshots."""

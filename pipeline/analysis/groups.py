@@ -3,7 +3,7 @@
 | Key | Group |
 |---|---|
 | `c1f3a9e`, or `3` | a cluster by its lasting key, or by its number under today's settings |
-| `c1f3a9e.1` | a part of it |
+| `c1f3a9e.1@ID`, or `c1f3a9e.1` | a part of it by its visitors, or by its place in today's split |
 | `lasso:ID`, or `lasso:x,y,x,y,…` | a selection by its visitors, or by an outline on today's map |
 | `did:EVENT` | all who did an event |
 | `has:ATTRIBUTE=VALUE` | all who have a value of an attribute |
@@ -11,6 +11,7 @@
 """
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted, percent
 from clickscape.pipeline.workspace.folder import dataset_id
 
-CLUSTER_KEY = r"(\d+|c[0-9a-f]{6})(\.\d){0,8}"
+CLUSTER_KEY = r"(\d+|c[0-9a-f]{6})(\.\d){0,8}(@[0-9a-f]{16})?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +138,8 @@ def find_group(context: Context, key: str) -> Group:
     kind, _, rest = key.partition(":")
     if kind not in KINDS:
         return _cluster_or_part(context, key)
-    group = replace(KINDS[kind](context, rest), key=key)
+    group = KINDS[kind](context, rest)
+    group = replace(group, key=group.key or key)
     if not group.size:
         raise InputError("No clustered visitor is in this selection.")
     return group
@@ -148,7 +150,10 @@ def lasting_key(context: Context, key: str) -> str:
     kind, _, rest = key.partition(":")
     if kind == "lasso":
         return f"lasso:{selections.kept(context, rest)}"
-    return find_group(context, key).key if key[:1].isdecimal() else key
+    if not re.fullmatch(CLUSTER_KEY, key) or "@" in key or re.fullmatch(r"c\w+", key):
+        return key
+    group = find_group(context, key)
+    return group.key if group.is_cluster else f"{group.key}@{selections.keep(context, group.members)}"
 
 
 def cluster_groups(context: Context) -> list[Group]:
@@ -169,6 +174,8 @@ def unplaced_names(context: Context) -> list[UnplacedName]:
 def _cluster_or_part(context: Context, key: str) -> Group:
     if not re.fullmatch(CLUSTER_KEY, key):
         raise InputError(NO_SUCH_CLUSTER)
+    if "@" in key:
+        return _kept_part(context, *key.split("@"))
     parent, _, part = key.rpartition(".")
     if parent:
         whole = find_group(context, parent)
@@ -177,6 +184,16 @@ def _cluster_or_part(context: Context, key: str) -> Group:
         raise InputError(NO_SUCH_CLUSTER)
     groups = cluster_groups(context)
     return next((each for each in groups if key in (each.key, str(each.cluster))), None) or _heir(context, key, groups)
+
+
+def _kept_part(context: Context, key: str, selection: str) -> Group:
+    """Today's part if it still has exactly these visitors, and otherwise they themselves."""
+    kept = find_group(context, f"lasso:{selection}")
+    with suppress(InputError):
+        if np.array_equal((part := _cluster_or_part(context, key)).members, kept.members):
+            return part
+    remark = f"These visitors were a part of a cluster, which is not split this way under these settings. {kept.remark}"
+    return replace(kept, name="An earlier part of a cluster", remark=remark.strip())
 
 
 def _heir(context: Context, key: str, groups: list[Group]) -> Group:
@@ -198,7 +215,9 @@ def _selection(context: Context, lasso: str) -> Group:
 
 
 def _doers(context: Context, event: str) -> Group:
-    return _those(context, context.event_text(event), context.did(event))
+    """An event's key quotes the log unredacted, so a redacted group goes by the text that is shown."""
+    group = _those(context, context.event_text(event), context.did(event))
+    return replace(group, key=f"did:{group.name}") if context.redaction else group
 
 
 def _with_value(context: Context, condition: str) -> Group:

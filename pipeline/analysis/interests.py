@@ -45,6 +45,7 @@ class Subject:
     profile: Profile
     sampled: bool = False  # whether some of its visitors are left out, for lying outside the sample
     mostly_hidden: bool = False  # whether it is a group that hidden pages set apart, which its profile leaves out
+    remark: str = ""  # how the group differs from the one that was asked for
 
     @property
     def is_one_person(self) -> bool:
@@ -92,14 +93,15 @@ def _of_log(context: Context, key: str, lens: Lens) -> Subject:
         everyone = _page_views(context, np.empty(0, int))[1]
         return Subject(key, "Everyone", source, Profile.of(everyone, lens), run[sampled] < len(run.log.visitors))
     if key.startswith(VISITOR):
-        name, hidden = key.removeprefix(VISITOR), False
+        name, hidden, remark = key.removeprefix(VISITOR), False, ""
         rows = np.array([context.row_of(name)])
     else:
         group = find_group(context, key)
         name, rows, hidden = group.name, group.rows, Portrait(context, group, group.everyone_else()).mostly_hidden
+        key, remark = group.key if context.redaction else key, group.remark
     own, rest = _page_views(context, rows)
     beyond_sample = len(rows) > 1 and bool(rows.max() >= run[sampled])
-    return Subject(key, name, source, Profile.of(own, lens, rest), beyond_sample, hidden)
+    return Subject(key, name, source, Profile.of(own, lens, rest), beyond_sample, hidden, remark)
 
 
 def _site(context: Context, personal: bool) -> pd.DataFrame:

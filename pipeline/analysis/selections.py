@@ -15,10 +15,15 @@ def kept(context: Context, lasso: str) -> str:
     """The id of the visitors inside an outline. An id stays as it is."""
     if not _is_outline(lasso):
         return lasso
+    return keep(context, selected(context, lasso)[0], lasso)
+
+
+def keep(context: Context, members: np.ndarray, outline: str = "") -> str:
+    """The id of some of the clustered visitors, as a selection."""
     parts = np.zeros(len(context.run[cohort].rows), int)
-    parts[selected(context, lasso)[0]] = 1
+    parts[members] = 1
     snapshot = snapshot_of(context, parts)
-    snapshots(context).add_selection(snapshot, context.run.key(coordinates), lasso)
+    snapshots(context).add_selection(snapshot, context.run.key(coordinates) if outline else "", outline)
     return snapshot.id
 
 

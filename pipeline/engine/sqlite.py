@@ -13,6 +13,7 @@ def transaction(file: Path, schema: str) -> Iterator[sqlite3.Connection]:
     """Open a database, run the script `schema`, and yield a connection that commits unless the block raises."""
     try:
         with closing(sqlite3.connect(file, timeout=30)) as database, database:
+            database.execute("PRAGMA secure_delete = ON")  # or what is deleted would stay in the file’s free pages
             database.executescript(f"BEGIN; {schema}; COMMIT")
             yield database
     except sqlite3.DatabaseError as error:

@@ -92,6 +92,7 @@ class Workspace:
             if dataset.version != version or not dataset.addition:
                 raise InputError(f"{dataset.name} has changed since, so this cannot be undone.")
             self.datasets.save(dataset.before_addition)
+            self.cache.clear()  # results hold what was added too
         return self.datasets[identifier]
 
     def read_again(self, identifier: str, files: Sequence[Path], choices: Choices) -> Dataset:
@@ -101,6 +102,7 @@ class Workspace:
             old = self.datasets[identifier]
             new = Dataset(old.name, old.simulated, imports, (choices,), revision=old.revision + 1, identifier=old.id)
             self.datasets.save(new, choices.read(files))
+            self.cache.clear()  # results hold what was replaced too
         return self.datasets[identifier]
 
     def rename(self, identifier: str, name: str) -> None:
@@ -109,11 +111,12 @@ class Workspace:
 
     def holdings(self, identifier: str) -> dict[str, int]:
         """How many things of each kind `delete` would remove, by the kind's name in the singular."""
-        log, notes = self.run(identifier, Settings()).log, self.notes(identifier)
+        notes, counts = self.notes(identifier), {}
+        with suppress(InputError):  # a dataset whose events are damaged can still be deleted
+            log = self.run(identifier, Settings()).log
+            counts = {"event": log.events, "visitor": len(log.visitors)}
         clusters, (renamed, ignored) = self.snapshots(identifier).clusters(), notes.event_edits()
-        return {
-            "event": log.events,
-            "visitor": len(log.visitors),
+        return counts | {
             "cluster name": sum(bool(each.name) for each in clusters),
             "note": sum(bool(each.note) for each in clusters),
             "mark": len(notes.marks("verdict")) + len(notes.marks("excluded")),

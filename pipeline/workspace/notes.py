@@ -117,7 +117,6 @@ class Notes:
 
     def erase(self) -> None:
         with self._open() as database:
-            database.execute("PRAGMA secure_delete = ON")
             tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
             for (table,) in database.execute(tables).fetchall():
                 database.execute(f"DELETE FROM {table} WHERE dataset = ?", (self.dataset,))

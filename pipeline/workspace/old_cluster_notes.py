@@ -28,11 +28,12 @@ def anchor_cluster_notes(folder: Path) -> None:
         snapshot = Snapshot(hashes(visitors), visitors.isin(members))
         [key] = Snapshots(file, dataset).add_clusters(snapshot, {1: colour})
         Notes(file, dataset).change(NAMES, {(key, "name"): name, (key, "note"): note})
-    with transaction(file, "PRAGMA secure_delete = ON") as database:
+    with transaction(file, "SELECT 1") as database:
         database.execute("DROP TABLE cluster_notes")
 
 
 def _visitors(folder: Path, dataset: str) -> pd.Index:
+    datasets = Datasets(folder / "datasets")
     with suppress(InputError):  # a damaged dataset does not keep the others from opening
-        return pd.Index(Datasets(folder / "datasets").read(dataset).visitors)
+        return pd.Index(datasets.stored(dataset, datasets[dataset].version).visitors)
     return pd.Index([], dtype="str")

@@ -45,7 +45,9 @@ def controls(view: View, subjects: list[Subject]) -> html.Div:
     options |= {LIVE + person.id: f"{person.name} (live)" for person in owned(view.services)}
     for kept in view.services.workspace.profiles.histories():
         options[HISTORY + kept.id] = f"{kept.name} (history)"
-    options = options | {subject.key: subject.name for subject in subjects} | options
+    whose, beside = (view.params.get(name, "") for name in ("whose", "beside"))  # as sealed, while presenting
+    chosen = zip((whose or EVERYONE, beside), subjects, strict=False)
+    options = options | {key: subject.name for key, subject in chosen} | options
     dates = [
         dmc.TextInput(
             id=param(name), label=label, value=view[name], inputProps={"type": "date"}, debounce=600, size="xs"
@@ -54,8 +56,8 @@ def controls(view: View, subjects: list[Subject]) -> html.Div:
         if view["period"] == DATES
     ]
     fields = [
-        choice("whose", "Whose profile", options, view["whose"]),
-        choice("beside", "Side by side with", {NOBODY: "Nobody"} | options, view["beside"]),
+        choice("whose", "Whose profile", options, whose),
+        choice("beside", "Side by side with", {NOBODY: "Nobody"} | options, beside),
         choice("weighting", "Weight by", WEIGHTINGS, view["weighting"]),
         choice("period", "Period", PERIODS | {DATES: "Date range"}, view["period"]),
         *dates,

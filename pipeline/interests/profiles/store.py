@@ -21,7 +21,6 @@ from clickscape.pipeline.privacy.scrubber import scrub_visits
 
 # A `source` is the id of a history.
 SCHEMA = f"""
-PRAGMA secure_delete = ON;  -- a deleted history is overwritten, and not left in the file's free pages
 CREATE TABLE IF NOT EXISTS histories (
     source TEXT PRIMARY KEY, name TEXT NOT NULL, simulated INTEGER NOT NULL, visits BLOB NOT NULL  -- as Parquet
 );

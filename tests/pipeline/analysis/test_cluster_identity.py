@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from clickscape.pipeline.errors import InputError
+from tests.pipeline.logs import visits
 from tests.pipeline.runs import opener, rows_of, three_kinds
 
 SMALLEST = [f"v{number:04}" for number in range(100, 125)]
@@ -104,6 +105,27 @@ def test_a_selection_is_its_visitors_under_any_model(reopen):
     assert other.group(key).ids == ids[2:]
     assert other.group(key).remark == "These settings leave out 2 other selected visitors."
     assert other.map.outline(key.removeprefix("lasso:")) is None
+
+
+def test_a_part_is_its_visitors_when_its_cluster_is_split_another_way(reopen):
+    part = reopen(k=1).group(0).parts()[1]
+    key = reopen(k=1).lasting_key(part.key)
+    assert (reopen(k=1).group(key).name, reopen(k=1).group(key).remark) == (part.name, "")
+    later = reopen(k=3).group(key)
+    assert (later.ids, later.name) == (part.ids, "An earlier part of a cluster")
+
+
+def test_naming_a_piece_leaves_the_whole_its_key_and_colour(tmp_path):
+    reopen = opener(tmp_path, visits(*["a b"] * 8, *["c d"] * 7, *["e f"] * 5, gap=5))
+    whole = reopen(k=1).group(0)
+    write(reopen(k=3), 0, "Larks", None)
+    again = reopen(k=1).group(0)
+    assert (again.key, again.colour, reopen(k=3).group(0).name) == (whole.key, whole.colour, "Larks")
+
+
+def test_a_redacted_group_does_not_go_by_an_events_key(reopen):
+    key = reopen().inventory.event_keys(["Viewed /a"])[0]
+    assert reopen().redacted().group(f"did:{key}").key == "did:Viewed /a"
 
 
 def test_a_label_is_a_group(reopen):

@@ -143,3 +143,9 @@ def test_a_killed_delete_of_a_history_is_finished_at_the_next_start(workspace, h
     workspace.cache.fetch("zqxjk result", lambda: "zqxjk", store=True)
     killed((Cache, step), lambda: workspace.profiles.delete_history(history.id, workspace.cache))
     assert traces(Workspace(workspace.folder)) == []
+
+
+def test_a_dataset_with_damaged_events_still_counts_what_was_written(workspace, kept):
+    next(workspace.folder.glob("datasets/*/*/batches/count")).unlink()
+    holdings = Workspace(workspace.folder).holdings(kept)
+    assert (holdings["label"], "event" in holdings) == (1, False)

@@ -37,6 +37,7 @@ def unpacked(folder, number=1):
 def cluster_notes(workspace, dataset):
     store, ids = workspace.snapshots(dataset), workspace.datasets.read(dataset).visitors
     anchors = [(each, store[each.snapshot]) for each in store.clusters()]
+    assert all(len(then.hashes) == len(ids) for _, then in anchors)  # or a name would fit any cluster that has them
     return [
         (each.name, each.note, sorted(ids[np.isin(hashes(ids), then.hashes[then.parts == each.part])]))
         for each, then in anchors
