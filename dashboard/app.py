@@ -47,6 +47,7 @@ PAGES = (
 REACT = "19.2.4"  # dash-mantine-components needs 19, and Dash defaults to 18
 # Windows' registry can give these another type, and the browser would then refuse them.
 ASSET_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+ASSET_SECONDS = 24 * 3600  # in a browser's cache; the address of a script or a style sheet changes with the file
 INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="./assets/icons/logo.svg">{%css%}</head>
@@ -70,6 +71,7 @@ def create_app(services: Services) -> Dash:
         enable_mcp=False,
         on_error=router.show_error,
     )
+    app.server.config["SEND_FILE_MAX_AGE_DEFAULT"] = ASSET_SECONDS
     app.layout = lambda: shell.layout(services, PAGES)
     shell.register(app, services)
     router.register(app, services, PAGES)

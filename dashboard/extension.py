@@ -19,4 +19,5 @@ def register(server: Flask) -> None:
             for file in sorted(folder.iterdir()):
                 zipped.writestr(file.name, file.read_bytes())
         archive.seek(0)
-        return send_file(archive, "application/zip", as_attachment=True, download_name="clickscape-extension.zip")
+        name = "clickscape-extension.zip"
+        return send_file(archive, "application/zip", as_attachment=True, download_name=name, max_age=0)
