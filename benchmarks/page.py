@@ -33,7 +33,7 @@ PAGES = {
     "Models": ("open('/models')", "one('h1') && !one('#label-map')"),
     "Interests": ("open('/interests')", "one('.lens') && (one('.topics .slice') || one('.nothing'))"),
     "Connections": ("open('/connections')", "one('h1') && !one('.lens')"),
-    "Data": ("open('/data')", "one('#event-edits .ag-row') && one('#data-audience .point')"),
+    "Data": ("open('/data')", "one('#event-edits .ag-row') && one('#data-lengths .point')"),
     "Back to the map": ("open('/')", "one('#map .legendtext')"),
 }
 TIMER = """async (n) => {
