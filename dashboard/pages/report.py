@@ -38,15 +38,17 @@ def layout(view: View) -> html.Div:
     named, hidden = review.named_in(report.text), review.hidden()
     apply = html.Button("Apply the ticks", id="apply-hidden", className="button primary", hidden=True)
     save = html.Div(download("Save the report", view.link("/download/report.html"), primary=True), id="save-report")
+    inventory = view.analysis.inventory
+    sample = f" Visitors are counted in a sample of {inventory.sampled:,}." * (inventory.sampled < inventory.visitors)
     lists = [
         panel(
             f"It will print {counted(len(named), 'name')}",
-            "A sensitive page can go unrecognised. Tick any name to hide it.",
+            f"A sensitive page can go unrecognised. Tick any name to hide it.{sample}",
             _list("named", named.assign(hide=False), "It names no page or event."),
         ),
         panel(
             f"It will hide {counted(len(hidden), 'name')}",
-            "These look sensitive, or you have ticked them. Untick one to have it named.",
+            f"These look sensitive, or you have ticked them. Untick one to have it named.{sample}",
             _list("hidden", hidden.assign(hide=True), "Nothing looks sensitive."),
         ),
     ]
