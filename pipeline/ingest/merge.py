@@ -23,7 +23,11 @@ def merged(old: BatchedLog, new: BatchedLog, name: str) -> BatchedLog:
     skips = [Skip(*row) for each in (old, new) for row in each.skipped.itertuples(index=False)]
     if repeated := old.events + new.events - log.events:
         skips.append(Skip(OVERLAP, repeated, name))
-    return log.with_skips(summarise(skips), pd.concat([old.skipped_rows, new.skipped_rows], ignore_index=True))
+    return log.having(
+        skipped=summarise(skips),
+        skipped_rows=pd.concat([old.skipped_rows, new.skipped_rows], ignore_index=True),
+        notices=pd.concat([old.notices, new.notices]).drop_duplicates(ignore_index=True),
+    )
 
 
 def _by_range(old: BatchedLog, new: BatchedLog) -> BatchedLog:

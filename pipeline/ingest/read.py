@@ -31,7 +31,7 @@ from clickscape.pipeline.ingest.scanning.spill import Spill
 from clickscape.pipeline.ingest.table import File, Skip, Table
 from clickscape.pipeline.privacy.typed import Typing
 
-READER_VERSION = 1  # raise it when the same file would give other events: stored datasets then count as outdated
+READER_VERSION = 2  # raise it when the same file would give other events: stored datasets then count as outdated
 
 
 def read_events(
@@ -61,7 +61,9 @@ def read_events(
         for name in attributes or ():
             roles.check_column(list(tables), name, "Pick the attributes among them.")
         skipped = [skip for some in skips for skip in some]
-        return _batched(scanned, attributes is not None).with_skips(summarise(skipped), list_rows(skipped))
+        return _batched(scanned, attributes is not None).having(
+            skipped=summarise(skipped), skipped_rows=list_rows(skipped)
+        )
 
 
 def _batched(sources: Sequence[Source], picked: bool) -> BatchedLog:

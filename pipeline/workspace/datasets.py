@@ -18,7 +18,7 @@ from clickscape.pipeline.engine.prefetch import prefetched
 from clickscape.pipeline.engine.scratch import needing_room
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
-from clickscape.pipeline.ingest.log.batches import Batch, BatchedLog
+from clickscape.pipeline.ingest.log.batches import SIDE_TABLES, Batch, BatchedLog
 from clickscape.pipeline.ingest.log.stored import Stored, intact
 from clickscape.pipeline.ingest.read import READER_VERSION
 from clickscape.pipeline.privacy.scrubber import SCRUBBER_VERSION
@@ -158,8 +158,9 @@ class Datasets:
         folder = (self._folder / identifier / version).absolute()
         with intact(folder):
             count = int((folder / BATCHES / COUNT).read_text(encoding="utf-8"))
-            skips = [pd.read_parquet(folder / f"{name}.parquet") for name in ("skipped", "skipped_rows")]
-        return BatchedLog.over([Stored(folder / BATCHES / str(i)) for i in range(count)]).with_skips(*skips)
+            files = [file for file in folder.glob("*.parquet") if file.stem in SIDE_TABLES]
+            tables = {file.stem: pd.read_parquet(file) for file in files}
+        return BatchedLog.over([Stored(folder / BATCHES / str(i)) for i in range(count)]).having(**tables)
 
     def sweep(self) -> None:
         """Removes deleted events, earlier versions and drafts. The caller holds `writing`, so no draft is in use."""
@@ -193,5 +194,6 @@ def write_batches(batches: Iterable[Batch], folder: Path) -> None:
 
 def _write(log: BatchedLog, folder: Path) -> None:
     write_batches(log.batches, folder / BATCHES)
-    log.skipped.to_parquet(folder / "skipped.parquet", index=False)
-    log.skipped_rows.to_parquet(folder / "skipped_rows.parquet", index=False)
+    for name in SIDE_TABLES:
+        if len(table := getattr(log, name)):
+            table.to_parquet(folder / f"{name}.parquet", index=False)

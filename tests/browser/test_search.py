@@ -7,7 +7,9 @@ from tests.browser.steps import title
 
 def test_a_visitor_is_found_again_and_by_a_pasted_id(page, address):
     page.goto(f"{address}/outliers")
-    visitor, box = page.locator(".ag-cell a").first.inner_text(), page.get_by_role("combobox", name="Find a visitor")
+    link, box = page.locator(".ag-cell a").first, page.get_by_role("combobox", name="Find a visitor")
+    expect(link).not_to_be_empty()
+    visitor = link.inner_text()
 
     page.get_by_role("link", name="Connections").click()
 

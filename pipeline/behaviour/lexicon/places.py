@@ -10,10 +10,10 @@ from scipy import sparse
 
 from clickscape.pipeline.behaviour.sequences.sections import sections, wrappers
 from clickscape.pipeline.engine.arrays import tally
+from clickscape.pipeline.ingest.error_pages import TITLE_BREAK
 from clickscape.pipeline.ingest.pages import levels
 from clickscape.pipeline.wording import quoted, shortened
 
-TITLE_BREAK = r"\s+[|·•–—-]\s+|\s*::\s*"
 TOPIC_WORDS = 3
 ABBREVIATIONS = {"c": "category", "p": "product", "dp": "product", "u": "user"}
 USUAL_SHARE = 0.4  # a wording that fewer than this share see is one of many, and does not name the thing

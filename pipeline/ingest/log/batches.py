@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from clickscape.pipeline.ingest.log.events import EventLog, joined
 
 SKIPPED_ROW_COLUMNS = ["file", "place", "reason"]
+SIDE_TABLES = ("skipped", "skipped_rows", "notices", "joined_ids", "clients")  # the fields of BatchedLog of these names
 BATCH_EVENTS = 2**20  # at most, on average: enough to fit models on, in a few hundred MB
 
 
@@ -86,6 +87,12 @@ class BatchedLog:
     skipped: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["reason", "rows", "example"]))
     # A row for each skipped row, up to `skips.LISTED_ROWS`: file, place ("line 7"), reason
     skipped_rows: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=SKIPPED_ROW_COLUMNS, dtype="str"))
+    # What the reader has to say of the files, a sentence a row: kind (one of our own words, such as `joined`), text
+    notices: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["kind", "text"], dtype="str"))
+    # The ids that were found to be another name for a visitor: id, visitor
+    joined_ids: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["id", "visitor"], dtype="str"))
+    # What a server's log tells of each of its visitors: visitor, address, agent. It has no rows for other logs.
+    clients: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["visitor"], dtype="str"))
 
     @classmethod
     def holding(cls, logs: Sequence[EventLog]) -> "BatchedLog":
@@ -105,8 +112,9 @@ class BatchedLog:
             period=(min(first for first, _ in periods), max(last for _, last in periods)),
         )
 
-    def with_skips(self, skipped: pd.DataFrame, skipped_rows: pd.DataFrame) -> "BatchedLog":
-        return replace(self, skipped=skipped, skipped_rows=skipped_rows)
+    def having(self, **tables: pd.DataFrame) -> "BatchedLog":
+        """The same log with some of its `SIDE_TABLES`."""
+        return replace(self, **tables)  # type: ignore[arg-type]
 
     @cached_property
     def events(self) -> int:

@@ -12,6 +12,7 @@ from clickscape.pipeline.engine.memo import Memo
 
 SECOND = 1_000_000  # times are microseconds
 TYPES = ("url", "click", "text", "error", "custom")
+DETAILS = ("item", "amount", "method", "status", "referrer")  # the columns of a catalog that few logs fill
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,8 @@ class EventLog:
     - `url`, `title`: the page on which it happened
     - `selector`: the CSS selector of the element
     - `value`: a click's caption or an error's message; for typing, a keyed hash and never the text
+    - `item`, `amount`: the product, article or lesson that it is about, and its worth as a decimal number
+    - `method`, `status`, `referrer`: of a request in a server's log
     """
 
     visitors: pd.Series  # (visitors,) ids as text

@@ -16,7 +16,7 @@ from clickscape.pipeline.engine.memo import Memo
 from clickscape.pipeline.engine.scratch import Scratch
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.batches import BatchedLog, Held, Outline
-from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.ingest.log.events import DETAILS, EventLog
 
 TABLES = ("visitors", "attributes", "catalog", "events")
 HELD_BYTES = 10**9  # this much of a new log stays in memory: some 15 million events
@@ -96,11 +96,11 @@ class LogBuilder:
 def read_log(folder: Path) -> EventLog:
     """Read one batch from its folder, without caching."""
     table, visitors, attributes = _visitors(folder)
-    events = _table(folder, "events")
+    events, catalog = _table(folder, "events"), _table(folder, "catalog").to_pandas(use_threads=False)
     return EventLog(
         visitors=visitors,
         attributes=attributes,
-        catalog=_table(folder, "catalog").to_pandas(use_threads=False),
+        catalog=catalog.assign(**{name: "" for name in DETAILS if name not in catalog}),
         offsets=np.concatenate([[0], np.cumsum(table["events"].to_numpy())]),
         code=events["code"].to_numpy(),
         time=events["time"].to_numpy(),

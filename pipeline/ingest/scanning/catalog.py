@@ -5,6 +5,8 @@ import pandas as pd
 
 from clickscape.pipeline.engine.texts import Columns, factorized, row_numbers
 from clickscape.pipeline.ingest.columns.roles import fold
+from clickscape.pipeline.ingest.error_pages import errors_in
+from clickscape.pipeline.ingest.log.events import DETAILS
 from clickscape.pipeline.privacy.scrubber import scrub_events
 from clickscape.pipeline.privacy.typed import Typing, without_typed_values
 
@@ -20,7 +22,7 @@ UNNAMED = {"", "custom", "customevent", "event", "track", "struct", "unstruct"} 
 
 def build_catalog(events: Columns, code: np.ndarray, typing: Typing) -> tuple[pd.DataFrame, np.ndarray]:
     """The catalog in order of first appearance, and `code` renumbered from rows of `events` to its rows."""
-    described = scrub_events(without_typed_values(_typed(events), typing))
+    described = scrub_events(without_typed_values(_with_error_pages(_typed(events)), typing))
     group, example = row_numbers(described.values())
     number, used = factorized(group.take(code))
     catalog = pd.DataFrame({name: column.take(example[used]).expand() for name, column in described.items()})
@@ -32,10 +34,17 @@ def typed_in(events: Columns) -> set[str]:
     return set(events["selector"].take(_typed(events)["type"].equals("text")).compact().values.tolist()) - {""}
 
 
+def _with_error_pages(events: Columns) -> Columns:
+    """A view of an error page is an error, whose message is the page's title."""
+    error = events["title"].map(errors_in)
+    fine = error.equals("") | ~events["type"].equals("url")
+    return events | {"type": events["type"].where(fine, "error"), "value": events["value"].where(fine, error)}
+
+
 def _typed(events: Columns) -> Columns:
     word = events["event"].map(lambda words: words.map(fold))
     named_apart = word.test(lambda words: words.isin(UNNAMED)) & ~events["name"].equals("")
     name = events["name"].where(named_apart, events["event"])
     kind = word.map(lambda words: words.map(lambda word: TYPES.get(word, "custom"))).where(~name.equals(""), "url")
-    rest = {role: events[role] for role in ("url", "title", "selector", "value")}
+    rest = {role: events[role] for role in ("url", "title", "selector", "value", *DETAILS)}
     return {"type": kind, "name": name.where(kind.equals("custom")), **rest}

@@ -13,12 +13,13 @@ from clickscape.pipeline.engine.texts import Coded, Columns, Texts, row_numbers
 from clickscape.pipeline.ingest.columns import times
 from clickscape.pipeline.ingest.columns.plan import Plan
 from clickscape.pipeline.ingest.log import batches
+from clickscape.pipeline.ingest.log.events import DETAILS
 from clickscape.pipeline.ingest.table import Table
 
 STREAMED_ROWS = 32_768  # few enough that their text takes some 10 MB, enough that Python's share is small
 STREAMED_AHEAD = "96MB"  # with less, a thread that reads further down the file has to wait for the one before it
 ACTOR_ROLES = ("visitor", "session")
-EVENT_ROLES = ("event", "name", "url", "title", "selector", "value")
+EVENT_ROLES = ("event", "name", "url", "title", "selector", "value", *DETAILS)
 REST = ["time", "spelled", "blank"]
 
 

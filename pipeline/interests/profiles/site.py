@@ -5,8 +5,8 @@ from collections import Counter
 
 import pandas as pd
 
-from clickscape.pipeline.behaviour.lexicon.places import TITLE_BREAK
 from clickscape.pipeline.engine.arrays import on_distinct
+from clickscape.pipeline.ingest.error_pages import TITLE_BREAK
 from clickscape.pipeline.ingest.pages import templates
 from clickscape.pipeline.interests.profiles.browsing import Pages, distinct_pages
 from clickscape.pipeline.interests.profiles.words import split_urls
