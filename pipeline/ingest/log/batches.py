@@ -114,7 +114,7 @@ class BatchedLog:
 
     def having(self, **tables: pd.DataFrame) -> "BatchedLog":
         """The same log with some of its `SIDE_TABLES`."""
-        return replace(self, **tables)  # type: ignore[arg-type]
+        return replace(self, **tables)
 
     @cached_property
     def events(self) -> int:
