@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from clickscape.cli.arguments import chosen_options
+from clickscape.cli.arguments import chosen_options, reading_options
 from clickscape.cli.inputs import event_files
 from clickscape.cli.outputs import refuse_to_overwrite
 from clickscape.cli.progress import progress_bar
@@ -18,11 +18,10 @@ def run(options: argparse.Namespace) -> None:
         analysis = analyze(
             files,
             labels=options.labels,
-            columns=dict(options.column),
-            dates=options.dates,
             workspace=Workspace(options.workspace),
             scheduler=options.scheduler,
             progress=report,
+            **reading_options(options),
             **chosen_options(options),
         )
     analysis.write(options.out)

@@ -89,6 +89,11 @@ def chosen_options(options: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
+def reading_options(options: argparse.Namespace) -> dict[str, Any]:
+    """How the event files are to be read, by the fields of `Choices`."""
+    return {"columns": dict(options.column), "dates": options.dates, "encoding": options.encoding}
+
+
 def _add_input(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="CSV, JSON, JSON Lines or Parquet")
     parser.add_argument("--index", metavar="URL", help="Elasticsearch or OpenSearch, as http(s)://HOST:PORT/INDEX")
@@ -102,7 +107,12 @@ def _add_input(parser: argparse.ArgumentParser) -> None:
         help="name a column that is not recognised, as in visitor=account_no",
     )
     parser.add_argument("--dates", choices=("day-first", "month-first"), help="how to read a date such as 01/02/2024")
+    _add_encoding(parser)
     _add_workspace(parser)
+
+
+def _add_encoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", metavar="NAME", help="of the text files, as in windows-1252 (default: UTF-8)")
 
 
 def _add_workspace(parser: argparse.ArgumentParser) -> None:

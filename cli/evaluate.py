@@ -6,7 +6,7 @@ from functools import partial
 
 import pandas as pd
 
-from clickscape.cli.arguments import chosen_options
+from clickscape.cli.arguments import chosen_options, reading_options
 from clickscape.cli.inputs import event_files
 from clickscape.cli.progress import progress_bar
 from clickscape.pipeline.analysis import evaluate
@@ -19,11 +19,10 @@ def run(options: argparse.Namespace) -> None:
             files,
             attribute=options.attribute,
             labels=options.labels,
-            columns=dict(options.column),
-            dates=options.dates,
             workspace=Workspace(options.workspace),
             progress=report,
             tell=partial(print, file=sys.stderr),
+            **reading_options(options),
             **chosen_options(options),
         )
     print(f"Compared on {found.visitors:,} visitors.")

@@ -5,7 +5,7 @@ import textwrap
 
 import pandas as pd
 
-from clickscape.cli.arguments import chosen_options
+from clickscape.cli.arguments import chosen_options, reading_options
 from clickscape.cli.inputs import event_files
 from clickscape.cli.outputs import refuse_to_overwrite
 from clickscape.cli.progress import progress_bar
@@ -29,8 +29,7 @@ def run(options: argparse.Namespace) -> None:
     with progress_bar() as progress, event_files(options, progress) as files:
         progress(READING, 0)
         if files:
-            reading = {"columns": dict(options.column), "dates": options.dates}
-            analysis = open_log(files, workspace=workspace, **reading, **chosen_options(options))
+            analysis = open_log(files, workspace=workspace, **reading_options(options), **chosen_options(options))
         else:
             analysis = Analysis.of_dataset(workspace, demo_dataset(workspace).id, Settings(**chosen_options(options)))
         known, kept = analysis.dataset_id, analysis.dataset_id in workspace.datasets

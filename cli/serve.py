@@ -12,6 +12,7 @@ from contextlib import closing, suppress
 
 from threadpoolctl import threadpool_limits
 
+from clickscape.cli.arguments import reading_options
 from clickscape.cli.inputs import event_files
 from clickscape.cli.password import chosen_password
 from clickscape.cli.progress import progress_bar
@@ -34,11 +35,7 @@ def run(options: argparse.Namespace) -> None:
     with _listen(options.host, options.port) as listener, closing(Jobs(workspace.folder)) as jobs:
         with progress_bar() as report, event_files(options, report) as files:
             report(READING, 0)
-            dataset = (
-                workspace.add(files, Choices(dict(options.column), dates=options.dates))
-                if files
-                else demo_dataset(workspace)
-            )
+            dataset = workspace.add(files, Choices(**reading_options(options))) if files else demo_dataset(workspace)
         opening = Analysis.of_dataset(workspace, dataset.id, Settings(), stored_only=True)
         opening.work.ask(jobs, [Need.CLUSTERS])
 

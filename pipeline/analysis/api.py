@@ -119,6 +119,7 @@ def _context(
     columns: Mapping[str, str] | None = None,
     attributes: Sequence[str] | None = None,
     dates: str | None = None,
+    encoding: str | None = None,
     workspace: Workspace | Path | str | None = None,
     without: Iterable[str] = (),
     ignored: Iterable[str] = (),
@@ -130,7 +131,7 @@ def _context(
         Settings().having(**{"scheme": None} | options),
         None if workspace is None else opened(workspace),
     )
-    choices = Choices(columns or {}, None if attributes is None else tuple(attributes), dates)
+    choices = Choices(columns or {}, None if attributes is None else tuple(attributes), dates, encoding)
     if isinstance(source, pd.DataFrame):
         if kept_in:
             raise InputError("A workspace keeps the results of files. Save the DataFrame, or leave the workspace out.")

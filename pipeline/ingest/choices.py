@@ -20,8 +20,9 @@ class Choices:
     columns: Mapping[str, str] = field(default_factory=dict)  # by role
     attributes: tuple[str, ...] | None = None
     dates: str | None = None
+    encoding: str | None = None
 
     def read(self, source: pd.DataFrame | Sequence[Path]) -> BatchedLog:
         if self.dates not in DAY_FIRST:
             raise InputError(f"dates is day-first or month-first, not “{self.dates}”.")
-        return read_events(source, self.columns, self.attributes, DAY_FIRST[self.dates])
+        return read_events(source, self.columns, self.attributes, DAY_FIRST[self.dates], self.encoding)

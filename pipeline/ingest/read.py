@@ -1,6 +1,6 @@
 """Read event files, or a DataFrame, into batches of visitors."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -39,12 +39,13 @@ def read_events(
     columns: Mapping[str, str] | None = None,
     attributes: Sequence[str] | None = None,
     day_first: bool | None = None,
+    encoding: str | None = None,
 ) -> BatchedLog:
     """Read a DataFrame or some files as one log.
 
     `columns` names the column of a role that is not recognised, or "" to leave the role unused. `attributes` names
     the columns to keep as attributes, in place of a guess. `day_first` settles dates such as 01/02/2024.
-    Raises InputError for anything that the user can fix.
+    `encoding` is that of the text files. Raises InputError for anything that the user can fix.
     """
     chosen = columns or {}
     roles.check_roles(chosen)
@@ -53,7 +54,8 @@ def read_events(
     )
     if not sources:
         raise InputError("No file was given. Name at least one event log.")
-    with needing_room(), Scratch() as scratch, closing(_parts(sources, chosen, scratch)) as parts:
+    as_file = partial(File, encoding=encoding)
+    with needing_room(), Scratch() as scratch, closing(_parts(sources, chosen, scratch, as_file)) as parts:
         spill = Spill(scratch)
         read = [_read(part, chosen, attributes, day_first, spill, scratch) for part in parts]
         tables, scanned, skips = zip(*read, strict=True)
@@ -90,7 +92,7 @@ def _batched(sources: Sequence[Source], picked: bool) -> BatchedLog:
 
 
 def _parts(
-    sources: Sequence[pd.DataFrame | Path], chosen: Mapping[str, str], scratch: Path
+    sources: Sequence[pd.DataFrame | Path], chosen: Mapping[str, str], scratch: Path, as_file: Callable[..., File]
 ) -> Generator[pd.DataFrame | File, None, None]:
     for source in sources:
         if isinstance(source, pd.DataFrame):
@@ -99,7 +101,7 @@ def _parts(
         name = source.name if source.is_file() else str(source)
         with TemporaryDirectory(dir=scratch) as copies:
             try:
-                yield from opening.parts(File(name, source, Path(copies)), partial(roles.is_known, chosen))
+                yield from opening.parts(as_file(name, source, Path(copies)), partial(roles.is_known, chosen))
             except OSError as error:
                 raise unreadable(name, error) from error
 

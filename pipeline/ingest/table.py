@@ -29,6 +29,7 @@ class File:
     path: Path
     scratch: Path
     holds: str = "events"  # as messages call its rows
+    encoding: str | None = None  # of its text, where the user named one
 
     @property
     def pattern(self) -> str:

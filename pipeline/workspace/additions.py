@@ -1,6 +1,7 @@
 """How files are read when they are added to a dataset: as its own were, so that the overlap is recognised."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
@@ -46,4 +47,4 @@ def _overridden(earlier: Choices, later: Choices) -> Choices:
     taken = set(filter(None, later.columns.values()))
     columns = {role: name for role, name in earlier.columns.items() if name not in taken} | dict(later.columns)
     attributes = earlier.attributes if later.attributes is None else later.attributes
-    return Choices(columns, attributes, later.dates or earlier.dates)
+    return replace(later, columns=columns, attributes=attributes, dates=later.dates or earlier.dates)

@@ -14,10 +14,12 @@ from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.files.opening import listed
 
 SETTLED_SECONDS = 3  # file times can be as coarse as 2 s, so a file may change again within them and look the same
+ALWAYS_HASHED = ("attributes", "dates")  # any other choice counts only when it is made, so that a new one changes no id
 
 
 def fingerprint(files: Sequence[Path], choices: Choices, cache: Cache) -> str:
-    parts = [json.dumps(asdict(choices), sort_keys=True).encode()]
+    made = {name: value for name, value in asdict(choices).items() if value is not None or name in ALWAYS_HASHED}
+    parts = [json.dumps(made, sort_keys=True).encode()]
     for file in listed(files):
         try:
             key = _key(file)

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePath, PurePosixPath
 from zipfile import ZipFile, ZipInfo
 
@@ -60,7 +61,7 @@ def _extracted(file: File, archive: ZipFile, member: ZipInfo) -> File:
         raise InputError(f"{file.name} has a password. Unpack it first.")
     scratch = file.scratch / "within"
     scratch.mkdir(exist_ok=True)
-    copy = File(f"{file.name}/{member.filename}", scratch / "member", scratch, file.holds)
+    copy = replace(file, name=f"{file.name}/{member.filename}", path=scratch / "member", scratch=scratch)
     with unpacking(file, "zip"), archive.open(member) as packed, copy.path.open("wb") as plain:
         shutil.copyfileobj(packed, plain, CHUNK)
     return copy

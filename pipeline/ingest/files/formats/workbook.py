@@ -37,7 +37,7 @@ def _saved_sheets(file: File) -> list[File]:
 
 
 def _saved(sheet: CalamineSheet, file: File, copy_name: str) -> File:
-    copy = replace(file, name=f"{file.name}, sheet {sheet.name}", path=file.scratch / copy_name)
+    copy = replace(file, name=f"{file.name}, sheet {sheet.name}", path=file.scratch / copy_name, encoding=None)
     with copy.path.open("w", encoding="utf-8", newline="") as stream:
         if sheet.height:
             csv.writer(stream, lineterminator="\n").writerows(map(_text, row) for row in sheet.iter_rows())
