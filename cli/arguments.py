@@ -131,6 +131,7 @@ def _add_ontology(parser: argparse.ArgumentParser) -> None:
     add("--url", help=f"what to download (default: {CURLIE_URL})")
     add("--include", action="append", type=str.lower, choices=("world", "regional", "adult"), help="keep this branch")
     add("--depth", type=int, metavar="N", help="keep N levels below Top, and move deeper entries up")
+    _add_encoding(parser)
     _add_workspace(parser)
 
 
@@ -140,18 +141,20 @@ def _add_classify(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="OUT.csv", help="the file to write")
     add("--method", choices=CLASSIFIERS, default="recommended", help="knn is the paper's (default: %(default)s)")
     add("--encoder", nargs="?", const=ENCODER, metavar="NAME_OR_FOLDER", help="add an ONNX model (alone: %(const)s)")
+    _add_encoding(parser)
     _add_workspace(parser)
 
 
 def _add_profile(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("history", type=Path, metavar="HISTORY", help="Chrome's History, places.sqlite, Takeout's JSON or a CSV")
+    add("history", type=Path, metavar="HISTORY", help="Chrome's History, places.sqlite, a Takeout export or a CSV")
     add("--out", type=Path, required=True, metavar="OUT.json", help="the file to write")
     add("--weighting", choices=WEIGHTINGS, default="vote", help="what a visit adds: its page's vote (default), or one")
     add("--period", choices=PERIODS, default="long", help=f"all of it (default), or its last {SHORT_TERM_DAYS} days")
     add("--since", metavar="DATE", help="the first day, as in 2025-03-01")
     add("--until", metavar="DATE", help="the last day")
     add("--sensitive", action="store_true", help="include health, religion, sexuality and politics")
+    _add_encoding(parser)
     _add_workspace(parser)
 
 

@@ -15,7 +15,7 @@ def run(options: argparse.Namespace) -> None:
     refuse_to_overwrite([options.pages], [options.out])
     workspace = Workspace(options.workspace)
     with progress_bar() as report:
-        found = classify_file(options.pages, workspace, options.method, options.encoder, report)
+        found = classify_file(options.pages, workspace, options.method, options.encoder, report, options.encoding)
     write_output(options.out, to_csv(found[["url", "category", "score"]]))
     unclassified = (found["category"] == UNCLASSIFIED).sum()
     print(f"Wrote {counted(len(found), 'page')} to {options.out}; {unclassified:,} unclassified.")

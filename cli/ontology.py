@@ -12,6 +12,7 @@ from clickscape.pipeline.workspace.folder import Workspace
 TAKEN_BY = {
     "path": ("import",),
     "url": ("download",),
+    "encoding": ("import",),
     "depth": ("import", "download"),
     "include": ("import", "download"),
 }
@@ -40,7 +41,9 @@ def _check(options: argparse.Namespace) -> None:
 def _import(workspace: Workspace, options: argparse.Namespace) -> None:
     source = options.path if options.action == "import" else CURLIE_URL if options.url is None else options.url
     with progress_bar() as report:
-        skipped, left_out = import_ontology(workspace, source, options.include or [], options.depth, report)
+        skipped, left_out = import_ontology(
+            workspace, source, options.include or [], options.depth, report, options.encoding
+        )
     for reason, rows in skipped.items():
         print(f"Skipped {rows:,}: {reason}.")
     for branch, rows in left_out.items():

@@ -16,7 +16,7 @@ def run(options: argparse.Namespace) -> None:
     workspace = Workspace(options.workspace)
     choices = {name: getattr(options, name) for name in ("weighting", "period", "since", "until", "sensitive")}
     with progress_bar() as report:
-        found = profile(options.history, workspace=workspace, progress=report, **choices)
+        found = profile(options.history, workspace=workspace, progress=report, encoding=options.encoding, **choices)
     ontology = workspace.ontology.about
     write_output(options.out, to_json(found, ontology))
     print(found.summary)

@@ -43,6 +43,7 @@ def analyze(
     The `options` are the fields of `Settings`, such as `model="FB-1-5/300"` or `k=8`, and these:
 
     - `columns` maps a role to a column that is not recognised by name, and `dates` is `day-first` or `month-first`.
+    - `encoding` is that of the text files, the labels included, where it is not UTF-8.
     - `attributes` names the columns that describe a visitor, in place of a guess.
     - `without` lists visitors to set aside, `ignored` events to leave out, and `renamed` maps events to new names.
       An event is given by its text, such as `Viewed “Pricing”`.
@@ -50,15 +51,16 @@ def analyze(
 
     Raises InputError for a mistake in the data or the options.
     """
+    encoding = options.get("encoding")
     if scheduler is None:
-        return _finished(_context(source, **options), labels, progress)
+        return _finished(_context(source, **options), labels, progress, encoding)
     if options.get("workspace") is None or isinstance(source, pd.DataFrame):
         raise InputError("A scheduler needs files, and a workspace that its workers can reach.")
     with dask_executor(scheduler, opened(options["workspace"]).folder / "datasets") as executor:
         progress(READING, 0)
         context = _context(source, True, **options)
-        _finished(context.on(replace(context.run, executor=executor)), labels, progress)
-    return _finished(context, labels, silent)  # the same results, in an analysis that outlives the cluster
+        _finished(context.on(replace(context.run, executor=executor)), labels, progress, encoding)
+    return _finished(context, labels, silent, encoding)  # the same results, in an analysis that outlives the cluster
 
 
 def open_log(source: Source, **options: Any) -> Analysis:
@@ -89,7 +91,7 @@ def evaluate(
     context = _context(source, **options)
     run = context.run
     if labels is not None:
-        run = run.given(known_labels, read_labels(labels, run.log, tell))
+        run = run.given(known_labels, read_labels(labels, run.log, tell, options.get("encoding")))
     elif attribute:
         run = run.given(known_labels, labels_of_attribute(run.log, attribute))
     analysis = Analysis(context.on(run))
@@ -99,12 +101,13 @@ def evaluate(
     return analysis.labelling.evaluation()
 
 
-def _finished(context: Context, labels: LabelSource | None, progress: Report) -> Analysis:
+def _finished(context: Context, labels: LabelSource | None, progress: Report, encoding: str | None) -> Analysis:
     remarks: list[str] = []
     needs = [Need.CLUSTERS]
     if labels is not None:
         progress(READING, 0)
-        context = context.on(context.run.given(known_labels, read_labels(labels, context.run.log, remarks.append)))
+        known = read_labels(labels, context.run.log, remarks.append, encoding)
+        context = context.on(context.run.given(known_labels, known))
         needs.append(Need.LABELS)
     Work(context).do(needs, progress)
     Work(context).load(needs)

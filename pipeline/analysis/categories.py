@@ -32,11 +32,13 @@ def classify(
     return kept_in.ontology.classifier(method).classify(pages, taught=taught_by(kept_in.profiles.corrections()))
 
 
-def classify_file(file: Path, workspace: Workspace, method: str, encoder: str | None, progress: Report) -> pd.DataFrame:
+def classify_file(
+    file: Path, workspace: Workspace, method: str, encoder: str | None, progress: Report, encoding: str | None = None
+) -> pd.DataFrame:
     """url, category, score, terms, and whether the line was `bad`: for a file with a page on each line, as JSON."""
     progress("Opening the ontology", 0)
     classifier, taught = workspace.ontology.classifier(method, encoder), taught_by(workspace.profiles.corrections())
-    batches = read_lines(file, lambda share: progress("Classifying", share))
+    batches = read_lines(file, lambda share: progress("Classifying", share), encoding)
     found = [pages[["url", "bad"]].join(classifier.classify(pages, taught)) for pages in batches]
     if all(batch["bad"].all() for batch in found):
         raise InputError(f"{file.name} has no pages. Give one JSON object a line, with url, title, text or html.")
@@ -51,6 +53,7 @@ def profile(
     since: date | str | None = None,
     until: date | str | None = None,
     sensitive: bool = False,
+    encoding: str | None = None,
     workspace: Workspace | Path | str | None = None,
     progress: Report = silent,
 ) -> Profile:
@@ -60,7 +63,7 @@ def profile(
     """
     lens, kept_in = Lens(weighting, period, day(since), day(until), sensitive), opened(workspace)
     progress("Reading the history", 0)
-    visits, corrections = read_history(Path(history)).visits, kept_in.profiles.corrections()
+    visits, corrections = read_history(Path(history), encoding).visits, kept_in.profiles.corrections()
     browsing = browsing_of_history(visits, kept_in.ontology, corrections, lambda done: progress("Classifying", done))
     return Profile.of(browsing, lens)
 
@@ -73,14 +76,19 @@ def add_history(workspace: Workspace, file: Path, name: str) -> tuple[str, str, 
 
 
 def import_ontology(
-    workspace: Workspace, source: Path | str, branches: list[str], depth: int | None, progress: Report
+    workspace: Workspace,
+    source: Path | str,
+    branches: list[str],
+    depth: int | None,
+    progress: Report,
+    encoding: str | None = None,
 ) -> tuple[dict[str, int], dict[str, int]]:
     """Use the ontology in a file or folder, or at a URL. Returns the rows skipped by reason, and left out by branch."""
     from clickscape.pipeline.interests.ontology.importing import import_path, import_url  # slow to load
 
     selection = Selection(frozenset(map(str.title, branches)), depth)
     if isinstance(source, Path):
-        imported = import_path(workspace.ontology, source, selection, progress)
+        imported = import_path(workspace.ontology, source, selection, progress, encoding)
     else:
         imported = import_url(workspace.ontology, source, selection, progress)
     return dict(imported.skipped), dict(imported.left_out)

@@ -16,5 +16,14 @@ def connect(scratch: Path) -> duckdb.DuckDBPyConnection:
             "temp_directory": str(scratch / "spill"),
         }
     )
-    database.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; SET enable_progress_bar = false")
-    return database
+    database.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'")
+    return _quiet(database)
+
+
+def beside(database: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    """Another connection, with temporary tables of its own. It opens in a fraction of the time that `connect` takes."""
+    return _quiet(database.cursor())
+
+
+def _quiet(database: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    return database.execute("SET enable_progress_bar = false")

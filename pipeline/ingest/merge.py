@@ -11,6 +11,7 @@ from clickscape.pipeline.engine.scratch import needing_room
 from clickscape.pipeline.ingest.log.batches import BatchedLog, Span, spans_for
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.log.stored import LogBuilder
+from clickscape.pipeline.ingest.overlap import compacted, without_overlap
 from clickscape.pipeline.ingest.scanning.assemble import IDLE
 from clickscape.pipeline.ingest.scanning.skips import Skip, summarise
 
@@ -50,37 +51,27 @@ def _of(log: BatchedLog, rows: np.ndarray) -> EventLog:
 def _joined(old: EventLog, new: EventLog) -> EventLog:
     visitors = pd.Index(old.visitors).union(pd.Index(new.visitors)).sort_values()
     catalog = pd.concat([old.catalog, new.catalog], ignore_index=True)
-    # Typed text is hashed under a new key in each read, and a title can change, so neither tells events apart.
-    same = _numbered(catalog.drop(columns="title").assign(value=catalog["value"].mask(catalog["type"] == "text", "")))
-    events = pd.concat([_events(old, visitors, same, 0), _events(new, visitors, same, len(old.catalog))])
-    events = events.drop_duplicates(["owner", "time", "same", "nth"]).sort_values(["owner", "time"], kind="stable")
+    events = pd.concat([_events(old, visitors, 0, file=0), _events(new, visitors, len(old.catalog), file=1)])
+    events = events.sort_values(["owner", "time"], kind="stable")
+    distinct = without_overlap(catalog, *(events[name].to_numpy() for name in ("code", "owner", "time", "file")))
+    events, (catalog, code) = events[distinct.kept], compacted(distinct.catalog, distinct.code)
     owner, time = events["owner"].to_numpy(), events["time"].to_numpy()
     # A visitor's first event in a file opens a session there, but may only go on with one from the other file.
     fresh = (np.diff(owner, prepend=-1) != 0) | (np.diff(time, prepend=0) >= IDLE)
-    row = _numbered(catalog)
-    code, used = pd.factorize(row[events["code"].to_numpy()])
     known = [log.attributes.set_axis(log.visitors).replace("", None) for log in (new, old)]
     attributes = known[0].combine_first(known[1]).reindex(visitors, columns=sorted({*known[0], *known[1]}))
     return EventLog(
         visitors=pd.Series(visitors, dtype="str"),
         attributes=attributes.fillna("").astype("str").reset_index(drop=True),
-        catalog=catalog.iloc[np.unique(row, return_index=True)[1][used]].reset_index(drop=True),
+        catalog=catalog,
         offsets=np.searchsorted(owner, np.arange(len(visitors) + 1)),
-        code=code.astype(np.int32),
+        code=code,
         time=time,
         opens_session=np.where(events["first"], fresh, events["opens"]),
     )
 
 
-def _numbered(table: pd.DataFrame) -> np.ndarray:
-    return table.groupby(list(table), sort=False).ngroup().to_numpy()
-
-
-def _events(log: EventLog, visitors: pd.Index, same: np.ndarray, first_code: int) -> pd.DataFrame:
-    """`nth` keeps apart the true repeats within one file."""
-    code = log.code + first_code
-    events = pd.DataFrame(
-        {"owner": visitors.get_indexer(log.visitors)[log.owner], "time": log.time, "same": same[code]}
-    )
-    nth = events.groupby(list(events), sort=False).cumcount()
-    return events.assign(nth=nth, code=code, opens=log.opens_session, first=np.diff(log.owner, prepend=-1) != 0)
+def _events(log: EventLog, visitors: pd.Index, first_code: int, file: int) -> pd.DataFrame:
+    owner, first = visitors.get_indexer(log.visitors)[log.owner], np.diff(log.owner, prepend=-1) != 0
+    events = {"owner": owner, "time": log.time, "code": log.code + first_code, "opens": log.opens_session}
+    return pd.DataFrame(events).assign(first=first, file=file)

@@ -52,7 +52,7 @@ def _open(file: Path) -> tuple[Table, Plan, Sample]:
     with needing_room(), Scratch() as scratch, connect(scratch) as database:
         try:
             is_known = partial(roles.is_known, {})
-            table = open_part(next(parts(File(file.name, file, scratch), is_known)), database, is_known)
+            table = open_part(next(parts(File(file.name, file, scratch))), database, is_known)
             plan = make_plan(table, {}, database)
             return table, plan, _sample(table, plan, database)
         except (duckdb.Error, pa.ArrowException, OSError) as error:

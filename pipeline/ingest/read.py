@@ -1,30 +1,31 @@
 """Read event files, or a DataFrame, into batches of visitors."""
 
-from collections.abc import Callable, Generator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import duckdb
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from clickscape.pipeline.engine.prefetch import prefetched
 from clickscape.pipeline.engine.scratch import DISK_FULL, Scratch, disk_full, needing_room
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.errors import InputError, NoEvents
 from clickscape.pipeline.ingest.columns import roles
-from clickscape.pipeline.ingest.columns.attributes import Candidate, choose_attributes
+from clickscape.pipeline.ingest.columns.attributes import choose_attributes
 from clickscape.pipeline.ingest.columns.exports import flattened
-from clickscape.pipeline.ingest.columns.plan import make_plan, no_events
-from clickscape.pipeline.ingest.duck import connect
+from clickscape.pipeline.ingest.columns.plan import Plan, make_plan, no_events
+from clickscape.pipeline.ingest.duck import beside, connect
 from clickscape.pipeline.ingest.files import opening
 from clickscape.pipeline.ingest.files.formats import frame
+from clickscape.pipeline.ingest.files.left_out import likeliest, notices
 from clickscape.pipeline.ingest.log.batches import BatchedLog, Span, spans_for
-from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.log.stored import LogBuilder
-from clickscape.pipeline.ingest.scanning.assemble import assemble
+from clickscape.pipeline.ingest.scanning.assemble import Assembled, assemble
 from clickscape.pipeline.ingest.scanning.skips import list_rows, summarise
 from clickscape.pipeline.ingest.scanning.source import Source
 from clickscape.pipeline.ingest.scanning.spill import Spill
@@ -32,6 +33,7 @@ from clickscape.pipeline.ingest.table import File, Skip, Table
 from clickscape.pipeline.privacy.typed import Typing
 
 READER_VERSION = 2  # raise it when the same file would give other events: stored datasets then count as outdated
+OVERLAP = "already in another file"
 
 
 def read_events(
@@ -55,45 +57,68 @@ def read_events(
     if not sources:
         raise InputError("No file was given. Name at least one event log.")
     as_file = partial(File, encoding=encoding)
-    with needing_room(), Scratch() as scratch, closing(_parts(sources, chosen, scratch, as_file)) as parts:
+    left_out: list[NoEvents] = []
+    read: list[tuple[Table, Source]] = []
+    skipped: list[Skip] = []
+    with (
+        needing_room(),
+        Scratch() as scratch,
+        connect(scratch) as database,
+        closing(each_part(sources, scratch, as_file, left_out)) as parts,
+    ):
         spill = Spill(scratch)
-        read = [_read(part, chosen, attributes, day_first, spill, scratch) for part in parts]
-        tables, scanned, skips = zip(*read, strict=True)
-        roles.check_chosen(list(tables), chosen)
+        for part in parts:
+            try:
+                with opened(part, chosen, database, scratch) as (table, own):
+                    plan = make_plan(table, chosen, own, attributes)
+                    check_needed(table, chosen, plan)
+                    scanned = Source.scanned(table, plan, own, day_first, spill)
+                    skipped += (skips := scanned.faults.skips())
+                if not scanned.events:
+                    raise _all_bad(table, skips) if skips else no_events(table)
+                read.append((table, scanned))
+            except NoEvents as error:
+                left_out.append(error)
+        if not read:
+            raise likeliest(left_out)
+        tables = [table for table, _ in read]
+        roles.check_chosen(tables, chosen)
         for name in attributes or ():
-            roles.check_column(list(tables), name, "Pick the attributes among them.")
-        skipped = [skip for some in skips for skip in some]
-        return _batched(scanned, attributes is not None).having(
-            skipped=summarise(skipped), skipped_rows=list_rows(skipped)
-        )
+            roles.check_column(tables, name, "Pick the attributes among them.")
+        log, repeats = _batched([scanned for _, scanned in read], attributes is not None)
+    overlap = [Skip(OVERLAP, int(count), table.name) for table, count in zip(tables, repeats, strict=True) if count]
+    return log.having(skipped=summarise(skipped + overlap), skipped_rows=list_rows(skipped), notices=notices(left_out))
 
 
-def _batched(sources: Sequence[Source], picked: bool) -> BatchedLog:
+def _batched(sources: Sequence[Source], picked: bool) -> tuple[BatchedLog, np.ndarray]:
+    """The log, and for each source the number of its events that an earlier one has too."""
     if len({source.timed for source in sources}) > 1:
         raise InputError("Some of these files have times and some only an order. Read the two kinds apart.")
     typing = Typing({selector for source in sources for selector in source.typed_in})
 
-    def batch(span: Span) -> tuple[EventLog, dict[str, Candidate]] | None:
+    def batch(span: Span) -> Assembled | None:
         parts = [source.rows(span) for source in sources]
         return assemble(parts, typing, picked) if any(len(part.time) for part in parts) else None
 
-    rows, found = [], []
+    rows, found, repeats = [], [], np.zeros(len(sources), np.int64)
     with (
         LogBuilder() as builder,
         closing(prefetched(batch, spans_for(sum(source.events for source in sources)))) as batches,
     ):
-        for log, candidates in filter(None, batches):
+        for log, candidates, repeated in filter(None, batches):
             builder.add(log)
             rows.append(log.visitors.index)
             found.append(candidates)
+            repeats += repeated
         chosen = choose_attributes(found, picked)
         tables = [pd.DataFrame({name: last[i] for name, last in chosen.items()}, own) for i, own in enumerate(rows)]
-        return builder.batched([table.fillna("") for table in tables])
+        return builder.batched([table.fillna("") for table in tables]), repeats
 
 
-def _parts(
-    sources: Sequence[pd.DataFrame | Path], chosen: Mapping[str, str], scratch: Path, as_file: Callable[..., File]
+def each_part(
+    sources: Sequence[pd.DataFrame | Path], scratch: Path, as_file: Callable[..., File], left_out: list[NoEvents]
 ) -> Generator[pd.DataFrame | File, None, None]:
+    """Yield each DataFrame, file, member of an archive and sheet. An archive with none is added to `left_out`."""
     for source in sources:
         if isinstance(source, pd.DataFrame):
             yield source
@@ -101,37 +126,38 @@ def _parts(
         name = source.name if source.is_file() else str(source)
         with TemporaryDirectory(dir=scratch) as copies:
             try:
-                yield from opening.parts(as_file(name, source, Path(copies)), partial(roles.is_known, chosen))
+                yield from opening.parts(as_file(name, source, Path(copies)))
+            except NoEvents as error:
+                left_out.append(error)
             except OSError as error:
                 raise unreadable(name, error) from error
 
 
-def _read(
-    source: pd.DataFrame | File,
-    chosen: Mapping[str, str],
-    attributes: Sequence[str] | None,
-    day_first: bool | None,
-    spill: Spill,
-    within: Path,
-) -> tuple[Table, Source, list[Skip]]:
-    """Each source has its own connection and scratch folder, so that copies and buffers do not pile up."""
-    name = frame.NAME if isinstance(source, pd.DataFrame) else source.name
-    with TemporaryDirectory(dir=within) as scratch, connect(Path(scratch)) as database:
+@contextmanager
+def opened(
+    part: pd.DataFrame | File, chosen: Mapping[str, str], database: duckdb.DuckDBPyConnection, within: Path
+) -> Iterator[tuple[Table, duckdb.DuckDBPyConnection]]:
+    """Open a table with a connection and a scratch folder of its own, so that copies and buffers do not pile up."""
+    name = frame.NAME if isinstance(part, pd.DataFrame) else part.name
+    with TemporaryDirectory(dir=within) as scratch, beside(database) as own:
         try:
-            if isinstance(source, pd.DataFrame):
-                table = flattened(frame.open_frame(source, database), database)
+            if isinstance(part, pd.DataFrame):
+                yield flattened(frame.open_frame(part, own), own), own
             else:
-                file = replace(source, scratch=Path(scratch))
-                table = opening.open_part(file, database, partial(roles.is_known, chosen))
-            plan = make_plan(table, chosen, database, attributes)
-            roles.check_needed(table, chosen, plan.roles)
-            scanned = Source.scanned(table, plan, database, day_first, spill)
-            skips = scanned.faults.skips()
+                yield opening.open_part(replace(part, scratch=Path(scratch)), own, partial(roles.is_known, chosen)), own
         except (duckdb.Error, pa.ArrowException, OSError) as error:
             raise unreadable(name, error) from error
-    if not scanned.events:
-        raise _all_bad(table, skips) if skips else no_events(table)
-    return table, scanned, skips
+
+
+def check_needed(table: Table, chosen: Mapping[str, str], plan: Plan) -> None:
+    """Raise NoEvents if the table lacks a column that events need."""
+    try:
+        roles.check_needed(table, chosen, plan.roles)
+    except InputError as error:
+        lacking = [pair for pair in roles.NEEDED if not set(pair) & set(plan.roles)]
+        is_near = len(lacking) == 1
+        reason = f"no {' or '.join(lacking[0])} column is recognised" if is_near else "not a table of events"
+        raise NoEvents(str(error), table.name, reason, len(roles.NEEDED) - len(lacking)) from error
 
 
 def unreadable(name: str, error: Exception) -> InputError:
@@ -145,8 +171,9 @@ def unreadable(name: str, error: Exception) -> InputError:
     return InputError(f"{name} is damaged, malformed or cut short. Export or download it again.")
 
 
-def _all_bad(table: Table, skips: list[Skip]) -> InputError:
+def _all_bad(table: Table, skips: list[Skip]) -> NoEvents:
     reasons = "; ".join(f"{skip.reason}: {skip.rows:,}, as in {skip.example}" for skip in skips)
-    return InputError(
-        f"{table.name} has no usable row ({reasons}). Correct the rows, or name other columns with --column ROLE=NAME."
+    fix = "Correct the rows, or name other columns with --column ROLE=NAME."
+    return NoEvents(
+        f"{table.name} has no usable row ({reasons}). {fix}", table.name, "no usable row", len(roles.NEEDED)
     )

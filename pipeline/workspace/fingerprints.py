@@ -22,6 +22,8 @@ def fingerprint(files: Sequence[Path], choices: Choices, cache: Cache) -> str:
     parts = [json.dumps(made, sort_keys=True).encode()]
     for file in listed(files):
         try:
+            if file.is_file() and not file.stat().st_size:
+                continue
             key = _key(file)
             parts.append(bytes.fromhex(cache.fetch(key, partial(_hashed, file), store=True) if key else _hashed(file)))
         except OSError as error:

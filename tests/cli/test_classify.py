@@ -8,7 +8,7 @@ from clickscape.cli import main
 LINES = b"""{"url": "=1+1", "title": "Algebra theorems"}
 not json
 [1]
-{"url": "http://b.test/\\ud800", "title": null, "html": "<p>Chess openings \xff"}
+{"url": "http://b.test/\\ud800", "title": null, "html": "<p>Chess openings"}
 """
 
 

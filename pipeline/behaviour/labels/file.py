@@ -24,12 +24,12 @@ TRUE = (
 )  # fmt: skip
 
 
-def read_label_file(path: Path) -> pd.DataFrame:
+def read_label_file(path: Path, encoding: str | None = None) -> pd.DataFrame:
     """Return each row's `label` as text, and whether an export has it as `predicted`, indexed by visitor id."""
     with Scratch() as scratch, connect(scratch) as database:
         try:
             # The header is not sought by the id's name: "customer" and "user" are likely labels too.
-            file = File(path.name, path, scratch, holds="labels")
+            file = File(path.name, path, scratch, holds="labels", encoding=encoding)
             table = open_file(file, database, lambda name: fold(name) in LABEL_NAMES)
             columns = (*_columns(table), *_export_columns(table))
             query = table.select(", ".join("NULL" if at is None else f"c{at}::VARCHAR" for at in columns))

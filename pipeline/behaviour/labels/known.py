@@ -23,14 +23,16 @@ MOST_CLASSES = 50  # more are ids or measurements, in the wrong column
 EXAMPLES = 3
 
 
-def read_labels(source: LabelSource, log: BatchedLog, tell: Callable[[str], None] = silent) -> Labels:
+def read_labels(
+    source: LabelSource, log: BatchedLog, tell: Callable[[str], None] = silent, encoding: str | None = None
+) -> Labels:
     """Labels by visitor id. Empty ones, `not sure` and the predictions in an export count as unknown.
 
     Conflicting labels, or none that belongs to the log, raise InputError. Of some unknown ids, and of a single class,
     `tell` hears in a sentence each.
     """
     if isinstance(source, str | PathLike):
-        name, given = Path(source).name, _known_in(Path(source), tell)
+        name, given = Path(source).name, _known_in(Path(source), tell, encoding)
     else:
         name, given = "The labels", pd.Series(source)
     found = _without_conflicts(name, _in_log(name, _tidy(given), log, tell))
@@ -73,8 +75,8 @@ def numbered(labels: Labels, log: BatchedLog) -> tuple[tuple[str, ...], np.ndarr
     return tuple(classes), known
 
 
-def _known_in(file: Path, tell: Callable[[str], None]) -> pd.Series:
-    rows = read_label_file(file)
+def _known_in(file: Path, tell: Callable[[str], None], encoding: str | None) -> pd.Series:
+    rows = read_label_file(file, encoding)
     advice = "Set “known” to true in the rows that you are sure of."
     if len(rows) and rows["predicted"].all():
         raise InputError(f"{file.name}: every label is a prediction. {advice}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.errors import NoEvents
 from clickscape.pipeline.ingest.columns import roles, times
 from clickscape.pipeline.ingest.columns.attributes import could_be_attribute
 from clickscape.pipeline.ingest.table import Table
@@ -60,9 +60,9 @@ def make_plan(
     )
 
 
-def no_events(table: Table) -> InputError:
+def no_events(table: Table) -> NoEvents:
     cause = "a header but no rows" if table.columns else "no events"
-    return InputError(f"{table.name} has {cause}. Export a period that has events.")
+    return NoEvents(f"{table.name} has {cause}. Export a period that has events.", table.name, "no rows")
 
 
 def _text(column: str, kind: str) -> str:

@@ -10,11 +10,11 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.files.formats import workbook
 from clickscape.pipeline.ingest.files.limits import DEEPEST_ARCHIVE, UnpackBudget
 from clickscape.pipeline.ingest.files.unpack import CHUNK, decompressed, head, unpacking
-from clickscape.pipeline.ingest.table import File, IsKnown
+from clickscape.pipeline.ingest.table import File
 
 ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 CLUTTER_STARTS = (".", "~$", "__macosx")  # hidden files, Excel's locks and the Finder's notes
-CLUTTER_STEMS = ("readme", "license", "licence", "thumbs", "desktop")
+CLUTTER_STEMS = ("readme", "license", "licence", "thumbs", "desktop", "_success")  # the last is Spark's and Hadoop's
 CLUTTER_SUFFIXES = ("", ".txt", ".md", ".rst", ".html", ".pdf", ".db", ".ini")
 
 
@@ -24,35 +24,35 @@ def is_clutter(path: PurePath) -> bool:
     return hidden or (path.stem.lower() in CLUTTER_STEMS and path.suffix.lower() in CLUTTER_SUFFIXES)
 
 
-def contents(file: File, is_known: IsKnown) -> Iterator[File]:
+def contents(file: File) -> Iterator[File]:
     """Yield the file unpacked, or each file or sheet in it. Each temporary copy overwrites the one before."""
-    return _contents(file, is_known, UnpackBudget.of(file), depth=0)
+    return _contents(file, UnpackBudget.of(file), depth=0)
 
 
-def _contents(file: File, is_known: IsKnown, budget: UnpackBudget, depth: int) -> Iterator[File]:
+def _contents(file: File, budget: UnpackBudget, depth: int) -> Iterator[File]:
     file = decompressed(file, budget)
     start = head(file)
     if start.startswith(ZIP_STARTS):
-        yield from _zipped(file, is_known, budget, depth + 1)
+        yield from _zipped(file, budget, depth + 1)
     elif start.startswith(workbook.OLD_START):
-        yield from workbook.sheets(file, is_known)
-    elif start or not depth:  # an export by the hour has an empty file for a quiet one
+        yield from workbook.sheets(file)
+    else:
         yield file
 
 
-def _zipped(file: File, is_known: IsKnown, budget: UnpackBudget, depth: int) -> Iterator[File]:
+def _zipped(file: File, budget: UnpackBudget, depth: int) -> Iterator[File]:
     with unpacking(file, "zip"):
         archive = ZipFile(file.path)
     with archive:
-        members = [one for one in archive.infolist() if one.file_size and not is_clutter(PurePosixPath(one.filename))]
+        members = [one for one in archive.infolist() if not (one.is_dir() or is_clutter(PurePosixPath(one.filename)))]
         budget.spend(sum(member.file_size for member in members))  # zipfile never reads past a declared size
         if workbook.PARTS & set(archive.namelist()):
-            yield from workbook.sheets(file, is_known)
+            yield from workbook.sheets(file)
             return
         if depth > DEEPEST_ARCHIVE:
             raise InputError(f"{budget.name} nests archives more than {DEEPEST_ARCHIVE} deep. Unpack it first.")
         for member in sorted(members, key=lambda member: member.filename):
-            yield from _contents(_extracted(file, archive, member), is_known, budget, depth)
+            yield from _contents(_extracted(file, archive, member), budget, depth)
 
 
 def _extracted(file: File, archive: ZipFile, member: ZipInfo) -> File:

@@ -1,9 +1,8 @@
-"""Decompresses a file, and converts its text to UTF-8."""
+"""Decompresses a file."""
 
 import bz2
 import gzip
 import lzma
-import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +11,6 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
-import charset_normalizer
 import pyarrow as pa
 
 from clickscape.pipeline.engine.scratch import needing_room
@@ -27,8 +25,6 @@ COMPRESSIONS: dict[bytes, tuple[str, Callable[[Path], Any]]] = {
     b"BZh": ("bz2", bz2.open),
     b"\xfd7zXZ\x00": ("xz", lzma.open),
 }
-# Left to choose among all code pages, charset-normalizer takes a few Western accents for Baltic or Czech.
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 
 def head(file: File) -> bytes:
@@ -59,36 +55,3 @@ def unpacking(file: File, kind: str) -> Iterator[None]:
             yield
     except (OSError, EOFError, NotImplementedError, UnicodeError, BadZipFile, zlib.error, lzma.LZMAError) as error:
         raise InputError(f"{file.name} cannot be unpacked as {kind} ({error}). Export or download it again.") from error
-
-
-def as_text(file: File) -> File:
-    """Return the file or a copy in UTF-8, with no byte-order mark and one kind of line end, as DuckDB needs it."""
-    sample, has_returns = _encoding_sample(file.path)
-    match = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if match is None or "\0" in str(match)[:100]:
-        raise not_a_table(file)
-    if match.encoding in ("ascii", "utf_8") and not match.bom and not has_returns:
-        return file
-    copy = file.scratch / "text"
-    with (
-        file.path.open(encoding=match.encoding, errors="replace") as saved,
-        copy.open("w", encoding="utf-8", newline="") as text,
-    ):
-        text.write(saved.read(1).removeprefix("\ufeff"))
-        shutil.copyfileobj(saved, text, CHUNK)
-    return replace(file, path=copy)
-
-
-def not_a_table(file: File) -> InputError:
-    return InputError(f"{file.name} is not a table of {file.holds}. Export them as CSV, JSON, Excel or Parquet.")
-
-
-def _encoding_sample(path: Path) -> tuple[bytes, bool]:
-    """Return the first chunk that is not plain ASCII, in whole characters, and whether a line ends in CR."""
-    sample, has_returns = b"", False
-    with path.open("rb") as stream:
-        while not (sample and has_returns) and (chunk := stream.read(CHUNK) + stream.readline(CHUNK)):
-            has_returns = has_returns or b"\r" in chunk
-            if not sample and (not chunk.isascii() or b"\0" in chunk):
-                sample = chunk.rstrip(bytes(range(128, 256)))
-    return sample + b"\n" * (len(sample) % 2), has_returns

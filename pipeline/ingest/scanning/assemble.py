@@ -1,6 +1,7 @@
 """Put the rows that all files have of some visitors in order, as one batch."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from clickscape.pipeline.engine.texts import Columns, Texts, row_keys
 from clickscape.pipeline.ingest.columns.attributes import Candidate, candidates
 from clickscape.pipeline.ingest.columns.roles import fold
 from clickscape.pipeline.ingest.log.events import SECOND, EventLog
+from clickscape.pipeline.ingest.overlap import without_overlap
 from clickscape.pipeline.ingest.scanning.catalog import build_catalog
 from clickscape.pipeline.ingest.scanning.scan import Rows
 from clickscape.pipeline.privacy.typed import Typing
@@ -24,13 +26,25 @@ def without_times(rows: Rows) -> Rows:
     return replace(rows.take(np.lexsort((rows.time, session, start))), time=np.zeros_like(rows.time))
 
 
-def assemble(parts: list[Rows], typing: Typing, picked: bool = False) -> tuple[EventLog, dict[str, Candidate]]:
-    """A batch with no attributes yet, and the columns that may become them, as the other batches have a say too."""
+class Assembled(NamedTuple):
+    log: EventLog  # with no attributes yet, as the other batches have a say too
+    candidates: dict[str, Candidate]  # the columns that may become them
+    repeats: np.ndarray  # (files,) how many events of each were left out, as an earlier file has them
+
+
+def assemble(parts: list[Rows], typing: Typing, picked: bool = False) -> Assembled:
+    """Make one batch of the rows of each file."""
     rows = _joined(parts)
     visitor = rows.actors["visitor"].take(rows.actor).compact().sorted()
     order = _by_visitor_and_time(visitor.code, rows.time)
     rows, visitors, owner = rows.take(order), visitor.values, visitor.code[order]
     catalog, code = build_catalog(rows.events, rows.event, typing)
+    found = candidates(rows.attributes, rows.actor, owner, (catalog["type"] == "text").to_numpy().take(code), picked)
+    repeats = np.zeros(len(parts), np.int64)
+    if len(parts) > 1:
+        file = np.repeat(np.arange(len(parts), dtype=np.int32), [len(part.time) for part in parts])[order]
+        kept, catalog, code = without_overlap(catalog, code, owner, rows.time, file)
+        rows, owner, repeats = rows.take(kept), owner[kept], np.bincount(file[~kept], minlength=len(parts))
     log = EventLog(
         visitors=visitors,
         attributes=pd.DataFrame(index=visitors.index),
@@ -40,9 +54,7 @@ def assemble(parts: list[Rows], typing: Typing, picked: bool = False) -> tuple[E
         time=rows.time,
         opens_session=_opens_session(rows, owner),
     )
-    return log, candidates(
-        rows.attributes, rows.actor, owner, (catalog["type"] == "text").to_numpy().take(code), picked
-    )
+    return Assembled(log, found, repeats)
 
 
 def stable_order(key: np.ndarray) -> np.ndarray:

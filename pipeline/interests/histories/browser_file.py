@@ -39,6 +39,14 @@ class Database:
 
     def _query(self, query: str) -> pd.DataFrame:
         with closing(sqlite3.connect(self._copy)) as connection:
-            connection.text_factory = lambda text: text.decode(errors="replace")
+            connection.text_factory = _text
             cursor = connection.execute(query)
             return pd.DataFrame(cursor.fetchall(), columns=[name for name, *_ in cursor.description])
+
+
+def _text(saved: bytes) -> str | None:
+    """A browser writes UTF-8, so anything else is damage: a title is then unknown, and a URL's visit is skipped."""
+    try:
+        return saved.decode()
+    except UnicodeDecodeError:
+        return None

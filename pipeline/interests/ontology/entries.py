@@ -1,6 +1,7 @@
 """Turns a format's rows into the batches that are indexed, and counts every row that is left out."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ Row: TypeAlias = Entry | str  # or the reason why it is no entry
 OPTIONAL = ("Adult", "World", "Regional")  # World and Regional repeat the topics by language and by place
 BATCH_ROWS = 20_000  # some 4 MB of descriptions, or 200 MB of whole pages
 CONTROLS = dict.fromkeys([*range(32), 127], " ")
+SURROGATE = re.compile("[\ud800-\udfff]")  # stands for a byte that is not UTF-8, in a dump or a folder's name
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,8 @@ class Entries:
                 self.skipped["no URL or text"] += 1
             elif branch in unwanted:
                 self.left_out[branch] += 1
+            elif not (text := "".join(row)).isascii() and SURROGATE.search(text):
+                self.skipped["bytes that are not UTF-8"] += 1
             else:
                 yield url, title, description, category
 

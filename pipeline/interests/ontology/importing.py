@@ -42,12 +42,14 @@ class Imported:
     left_out: Mapping[str, int]  # entries of the optional branches that were not asked for
 
 
-def import_path(ontology: Ontology, path: Path, selection: Selection, report: Report = silent) -> Imported:
-    """Index a file or a folder, and make it the workspace's ontology."""
+def import_path(
+    ontology: Ontology, path: Path, selection: Selection, report: Report = silent, encoding: str | None = None
+) -> Imported:
+    """Index a file or a folder, and make it the workspace's ontology. `encoding` is that of a TSV file."""
     if not (path.is_file() or path.is_dir()):
         raise InputError(f"{path} is not a file or a folder. Check the path.")
-    name = path.resolve().name.encode(errors="replace").decode()
-    return _import(ontology, lambda scratch: File(name, path, scratch), selection, report)
+    name = path.resolve().name.encode(errors="backslashreplace").decode()
+    return _import(ontology, lambda scratch: File(name, path, scratch, encoding=encoding), selection, report)
 
 
 def import_url(ontology: Ontology, url: str, selection: Selection, report: Report = silent) -> Imported:

@@ -1,11 +1,17 @@
+from functools import reduce
+
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clickscape.pipeline.ingest.merge import OVERLAP, merged
+from clickscape.pipeline.ingest.overlap import without_overlap
 from clickscape.pipeline.ingest.read import read_events
-from tests.pipeline.ingest.reading import contents, in_batches
+from tests.pipeline.ingest.reading import T0, contents, in_batches
+from tests.pipeline.ingest.reading import read as read_files
+from tests.pipeline.ingest.reading import rows as values
 
 EVENTS = st.lists(
     st.tuples(st.sampled_from("abc"), st.integers(0, 12), st.sampled_from(["url", "text", "buy"])),
@@ -47,3 +53,37 @@ def test_merging_range_by_range_changes_nothing(old, new):
     whole = outcome()
     with in_batches(5):
         assert outcome() == whole
+
+
+@settings(max_examples=10)
+@given(EVENTS, EVENTS, EVENTS)
+def test_files_read_together_give_the_log_of_adding_them_one_by_one(first, second, third):
+    texts = [
+        "visitor,time,event\n" + "".join(f"{who},{T0 + 400 * time},{event}\n" for who, time, event in sorted(some))
+        for some in (first, second, third)
+    ]
+    added = reduce(lambda old, new: merged(old, new, ""), map(read_files, texts))
+    together = read_files(*texts)
+    assert lines(together.whole) == lines(added.whole)
+    assert together.events + together.skipped["rows"].sum() == len(first) + len(second) + len(third)
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_the_copy_with_details_wins_and_repeats_within_a_file_stay(order):
+    bare, titled = "vid,time,event\n" + f"a,{T0},buy\n" * 2, f"vid,time,event,title\na,{T0},buy,Cart\n"
+    texts = list(order([bare, titled]))
+    for log in read_files(*texts), merged(*map(read_files, texts), ""):
+        assert values(log, "name", "title") == [("buy", "Cart"), ("buy", "")]
+
+
+@pytest.mark.parametrize(("items", "expected"), [(["", "hat"], ["hat"]), (["cap", "hat"], ["cap", "hat"])])
+def test_only_two_different_items_tell_events_apart(items, expected):
+    catalog, both = read([("a", 0, "buy")]).whole.catalog.take([0, 0]).assign(item=items), np.arange(2)
+    found = without_overlap(catalog, both, np.zeros(2), np.ones(2), both)
+    assert found.catalog["item"].take(found.code).tolist() == expected
+
+
+@pytest.mark.parametrize(("later", "expected"), [("abc", "abc"), ("ac", "abac")])
+def test_without_times_only_a_whole_repeat_is_an_overlap(later, expected):
+    texts = ["vid,step,event\n" + "".join(f"v,{i},{name}\n" for i, name in enumerate(each)) for each in ("ab", later)]
+    assert "".join(values(read_files(*texts), "name")) == expected

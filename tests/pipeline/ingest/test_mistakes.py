@@ -79,4 +79,7 @@ def test_broken_json_lines_are_counted_and_spare_their_neighbours():
 
 
 def test_skips_add_up_over_files():
-    assert skipped(read(GOOD, GOOD + "b,x,/\n", GOOD + "b,x,/\n")) == [("unreadable time", 2, "b.log, line 3")]
+    assert skipped(read(GOOD, GOOD + "b,x,/\n", GOOD + "b,x,/\n")) == [
+        ("already in another file", 2, "b.log"),
+        ("unreadable time", 2, "b.log, line 3"),
+    ]

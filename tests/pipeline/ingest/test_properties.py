@@ -34,7 +34,7 @@ CLOCKS = [
 ]
 WRITERS = [
     lambda frame: frame.to_csv(index=False),
-    lambda frame: frame.to_csv(index=False, sep=";", lineterminator="\r\n").encode("cp1252"),
+    lambda frame: frame.to_csv(index=False, sep=";", lineterminator="\r\n").encode("utf-8-sig"),
     lambda frame: frame.to_csv(index=False, sep="\t", quoting=csv.QUOTE_ALL).encode("utf-16"),
     lambda frame: frame.to_json(orient="records", lines=True, force_ascii=False),
     lambda frame: json.dumps(frame.to_dict("records"), indent=2),

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.ingest.files.limits import LONGEST_ROW
-from clickscape.pipeline.ingest.files.unpack import CHUNK, head, not_a_table
+from clickscape.pipeline.ingest.files.text import first_lines, not_a_table
+from clickscape.pipeline.ingest.files.unpack import CHUNK
 from clickscape.pipeline.ingest.table import File, IsKnown, Skip, Table, by_number
 
 DELIMITERS = ",;\t|"
@@ -24,14 +25,13 @@ LOCATED_ROWS = 100_000  # finding a row's line takes a second parse, which is in
 BUFFERS = (4_000_000, 8_000_000, 16_000_000, 32_000_000)
 BUFFERS_IN_FILE = 16  # at least, if the file is large enough
 SOURCE = f"""read_csv($path, columns = $columns, delim = $delimiter, skip = $skip, header = false, auto_detect = false,
-    quote = '"', escape = '"', compression = 'none', hive_partitioning = false, buffer_size = $buffer,
+    quote = $quote, escape = $quote, compression = 'none', hive_partitioning = false, buffer_size = $buffer,
     max_line_size = {LONGEST_ROW}, store_rejects = true)"""
 UNMATCHED = "unmatched quote or overlong row"
 REASONS = {
     "MISSING COLUMNS": "wrong number of fields",
     "TOO MANY COLUMNS": "wrong number of fields",
     "UNQUOTED VALUE": UNMATCHED,
-    "INVALID ENCODING": "unreadable characters",
     "LINE SIZE OVER MAXIMUM": UNMATCHED,
 }
 
@@ -40,6 +40,7 @@ class Header(NamedTuple):
     names: list[str]
     delimiter: str
     rows: int  # up to and including the header
+    quote: str = '"'  # or "" where a quotation mark is only text
 
 
 def claims(head: bytes) -> bool:
@@ -50,10 +51,15 @@ def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> T
     header = find_header(file, is_known)
     if header is None or (len(header.names) < 2 and not is_known(header.names[0])):
         raise not_a_table(file)
+    return table_below(file, header, database)
+
+
+def table_below(file: File, header: Header, database: DuckDBPyConnection) -> Table:
     parameters = {
         "path": file.pattern,
         "columns": {f"c{i}": "VARCHAR" for i in range(len(header.names))},
         "delimiter": header.delimiter,
+        "quote": header.quote,
         "skip": header.rows,
         "buffer": _buffer(file.path.stat().st_size),
     }
@@ -72,7 +78,7 @@ def find_header(file: File, is_known: IsKnown) -> Header | None:
 
 def _candidates(file: File) -> Iterator[Header]:
     """Each of the first rows, split at each delimiter."""
-    lines = head(file).decode(errors="replace")[: csv.field_size_limit()].split("\n")[:TITLE_LINES]
+    lines = "\n".join(first_lines(file)[:TITLE_LINES])[: csv.field_size_limit()].split("\n")
     for delimiter in DELIMITERS:
         for number, row in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1):
             if any(names := [name.strip() for name in row]):
@@ -88,8 +94,8 @@ def _place(path: Path, header: Header, row: int) -> str:
 def _starts(path: Path, header: Header) -> Iterator[int]:
     """The first line of each row that DuckDB accepts, as far as the quoting is sound."""
     width = len(header.names)
-    with path.open(encoding="utf-8", errors="replace") as stream:
-        reader = csv.reader(stream, delimiter=header.delimiter, strict=True)
+    with path.open(encoding="utf-8") as stream:
+        reader = csv.reader(stream, delimiter=header.delimiter, quotechar=header.quote or None, strict=True)
         line = 1
         try:
             for number, fields in enumerate(reader):

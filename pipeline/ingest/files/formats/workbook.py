@@ -1,29 +1,19 @@
 """Excel and OpenDocument workbooks, whose sheets are read as CSV files."""
 
 import csv
-from collections.abc import Iterator
 from dataclasses import replace
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError
 
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.ingest.files.formats.delimited import find_header
-from clickscape.pipeline.ingest.table import File, IsKnown
+from clickscape.pipeline.ingest.table import File
 
 OLD_START = b"\xd0\xcf\x11\xe0"  # .xls, and any workbook with a password
 PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}  # a zip with one of these is a workbook
 
 
-def sheets(file: File, is_known: IsKnown) -> Iterator[File]:
-    """Yield as CSV the sheets with the most known columns: a long log fills several, while notes have fewer."""
-    known = {}
-    for sheet in _saved_sheets(file):
-        if header := find_header(sheet, is_known):
-            known[sheet] = sum(map(is_known, header.names))
-    yield from (sheet for sheet, count in known.items() if count == max(known.values()))
-
-
-def _saved_sheets(file: File) -> list[File]:
+def sheets(file: File) -> list[File]:
+    """Save each sheet as a CSV file."""
     try:
         with file.path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
             return [

@@ -9,8 +9,7 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.columns import times
 from clickscape.pipeline.ingest.columns.plan import make_plan
 from clickscape.pipeline.ingest.columns.roles import FOLDED, find, fold
-from clickscape.pipeline.ingest.duck import connect
-from clickscape.pipeline.ingest.files.opening import open_file
+from clickscape.pipeline.ingest.files.opening import open_part
 from clickscape.pipeline.ingest.table import File, Table
 from clickscape.pipeline.interests.histories.rows import Rows
 
@@ -24,13 +23,12 @@ NAMES = {
 BLANK = "blank column"
 
 
-def read(file: File) -> Rows:
-    with connect(file.scratch) as database:
-        table = open_file(file, database, lambda name: any(fold(name) in names for names in NAMES.values()))
-        return _rows(table, database)
+def is_known(name: str) -> bool:
+    return any(fold(name) in names for names in NAMES.values())
 
 
-def _rows(table: Table, database: DuckDBPyConnection) -> Rows:
+def read(file: File, database: DuckDBPyConnection) -> Rows:
+    table = open_part(file, database, is_known)
     chosen = _chosen(table)
     padded = replace(table, columns=[*table.columns, BLANK], source=f"(SELECT *, '' FROM {table.source})")
     plan = make_plan(padded, chosen, database)  # which asks for a visitor and a time
@@ -47,7 +45,7 @@ def _rows(table: Table, database: DuckDBPyConnection) -> Rows:
     misdated = timed & (time == times.UNREADABLE)
     if timed.any() and misdated[timed].all():
         raise InputError(f"The times in {table.name} cannot be read. Save them as in 2024-01-31 09:30:00.")
-    bad = misdated | rows["event_text"].str.contains("subframe", case=False)
+    bad = misdated | rows["event_text"].str.contains("subframe|keyword_generated", case=False)
     spacing = rows["blank"] & (not table.blank_reason)
     visits = rows.assign(time=time, url=rows["url_text"], title=rows["title_text"])[["time", "url", "title"]]
     return Rows(visits[~bad & ~spacing], rejected + int(bad.sum()))

@@ -7,7 +7,7 @@ from itertools import islice
 
 from clickscape.pipeline.ingest.columns.roles import fold
 from clickscape.pipeline.ingest.files.formats.delimited import DELIMITERS, TITLE_LINES
-from clickscape.pipeline.ingest.files.unpack import head
+from clickscape.pipeline.ingest.files.text import first_lines
 from clickscape.pipeline.ingest.table import File
 from clickscape.pipeline.interests.histories.formats.table import NAMES
 from clickscape.pipeline.interests.histories.rows import BARE_HOST
@@ -19,7 +19,7 @@ FULL_SHARE = 0.8  # of lines that must split alike, as a comma here and there is
 
 def with_header(file: File) -> File:
     """A text file as it is, or a copy with a header if its first line is already a visit."""
-    sample = list(islice(filter(_is_content, head(file).decode(errors="replace").split("\n")), TITLE_LINES))
+    sample = list(islice(filter(_is_content, first_lines(file)), TITLE_LINES))
     if not sample or sample[0].lstrip().startswith(("{", "[")) or any(map(_is_header, sample)):
         return file
     delimiter, names = _layout(sample)
@@ -27,7 +27,7 @@ def with_header(file: File) -> File:
         return file
     copy = file.scratch / "list.csv"
     with (
-        file.path.open(encoding="utf-8", errors="replace") as text,
+        file.path.open(encoding="utf-8") as text,
         copy.open("w", encoding="utf-8", newline="") as out,
     ):
         lines = filter(_is_content, text)

@@ -23,7 +23,7 @@ def rows(file: File, progress: Progress) -> Iterator[Row]:
     folders = list(_folders(file.path))
     total, done = sum(len(files) for _, files in folders), 0
     for folder, files in folders:
-        category = os.fsencode(folder.relative_to(file.path).as_posix()).decode(errors="replace")
+        category = folder.relative_to(file.path).as_posix()
         yield from _documents(files, "" if folder == file.path else category)
         done += len(files)
         progress(done / total)

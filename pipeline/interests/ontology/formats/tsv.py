@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.errors import InputError, UnreadableText
 from clickscape.pipeline.ingest.columns.roles import fold
 from clickscape.pipeline.ingest.files.formats.delimited import TITLE_LINES
-from clickscape.pipeline.ingest.files.unpack import as_text
+from clickscape.pipeline.ingest.files.text import as_text
+from clickscape.pipeline.ingest.files.unpack import head
 from clickscape.pipeline.ingest.table import File
 from clickscape.pipeline.interests.ontology.entries import COLUMNS, Row
 from clickscape.pipeline.interests.ontology.formats.lines import lines_of
@@ -24,7 +25,9 @@ def claims(head: bytes) -> bool:
 def rows(file: File, progress: Progress) -> Iterator[Row]:
     try:
         path = as_text(file).path
-    except InputError as error:
+    except UnreadableText as error:
+        if b"category" in head(file).replace(b"\0", b"").lower():
+            raise
         raise _unknown(file.name) from error
     with path.open("rb") as stream:
         yield from parse(lines_of(stream, path.stat().st_size, progress), file.name)

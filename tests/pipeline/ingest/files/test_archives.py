@@ -56,6 +56,51 @@ def test_a_workbook_gives_its_sheets_of_events():
         ("1e5", 52200, "/d"),
     ]
     assert skipped(reading) == [("unreadable time", 1, "events.xlsx, sheet March, line 7")]
+    assert reading.notices["text"].str.contains("events.xlsx, sheet ").all() and len(reading.notices)
+
+
+def test_files_without_events_are_skipped_and_named(tmp_path):
+    files = {
+        "day1.json": event("a"),
+        "day2.csv": b"vid,time,url\n",
+        "day3.csv": b"",
+        "day4.zip": zipped({}),
+        "late.csv": b"vid,time,url\na,never,/\n",
+        "logo.png": b"\x89PNG\r\n\x1a\n\0\0",
+        "manifest.json": b'{"files": ["day1.json"]}',
+        "notes.txt": "Grüße".encode("cp1252"),
+        "other.csv": b"who,time,url\na,1,/\n",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    reading = read_events([tmp_path])
+    assert rows(reading, "visitor") == ["a"]
+    assert reading.notices["text"].tolist() == [
+        "Skipped “day2.csv”, “day3.csv” and “day4.zip”: no rows.",
+        "Skipped “late.csv”: no usable row.",
+        "Skipped “logo.png” and “manifest.json”: not a table of events.",
+        "Skipped “notes.txt”: its text cannot be read, and no column is recognised.",
+        "Skipped “other.csv”: no visitor or session column is recognised.",
+    ]
+    assert skipped(reading) == [("unreadable time", 1, "late.csv, line 2")]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"[" + event("b")[:-9], "b.log is damaged"),
+        ("vid,time,url\nb,01/02/2024,/\n", "In b.log, day and month"),
+        (f"vid,time,url\né,{T0},/\n".encode("cp1252"), "b.log, line 2: this is not UTF-8"),
+    ],
+)
+def test_events_that_cannot_be_read_stop_the_reading(content, message):
+    with pytest.raises(InputError, match=message):
+        read(event("a"), content)
+
+
+def test_where_no_file_has_events_the_nearest_says_why():
+    with pytest.raises(InputError, match=r"b.log has no visitor or session column"):
+        read('{"files": []}', "who,time,url\na,1,/\n")
 
 
 REFUSALS = {

@@ -23,8 +23,7 @@ SAVED = {
     "tabs": CLEAN.replace(",", "\t"),
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
-    "utf-16-be": CLEAN.encode("utf-16-be"),
-    "windows-1252": CLEAN.encode("cp1252"),
+    "utf-16-be": f"\ufeff{CLEAN}".encode("utf-16-be"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "mixed line ends": CLEAN.replace("\n", "\r\n", 1),
     "title rows": '"Events,\nMarch"\n\nTime,all\n' + CLEAN,
@@ -77,9 +76,16 @@ def test_the_papers_raw_event_is_read_from_json_csv_and_a_frame():
         assert rows(reading, "url", "title", "selector") == [(event["pageUrl"], "First", event["selector"])]
 
 
-def test_an_accent_far_down_a_windows_file_is_read():
-    text = "vid,time,url\n" + f"a,{T0},/\n" * 40_000 + f"é,{T0},/\n"
-    assert read(text.encode("cp1252")).whole.visitors.tolist() == ["a", "é"]
+def test_snowplows_enriched_events_need_no_header():
+    def line(seconds, title):
+        fields = {3: f"2024-03-14 09:30:0{seconds}.000", 5: "page_view", 15: "d1", 29: "/a", 30: title, 52: '{"a":"b"}'}
+        return "\t".join(fields.get(i, "") for i in range(131)) + "\n"
+
+    reading = read(line(0, '"Open quote') + line(1, "Plain"))
+    assert rows(reading, "visitor", "time", "url", "title") == [
+        ("d1", 0, "/a", '"Open quote'),
+        ("d1", 1, "/a", "Plain"),
+    ]
 
 
 def test_a_key_that_only_the_last_record_has_is_read():
@@ -104,8 +110,8 @@ def test_names_are_neither_globs_nor_sql(tmp_path):
     folder.mkdir()
     for name, visitor in ("[a]'s", "mine"), ("a's", "other"):
         frame = pd.DataFrame({odd: [visitor], "time": T0, "url": "/"})
-        frame.to_csv(folder / f"{name}.csv", index=False)
-        frame.to_json(folder / f"{name}.json", orient="records")
+        frame.assign(url="/csv").to_csv(folder / f"{name}.csv", index=False)
+        frame.assign(url="/json").to_json(folder / f"{name}.json", orient="records")
         frame.to_parquet(folder / f"{name}.parquet")
     paths = [folder / f"[a]'s.{suffix}" for suffix in ("csv", "json", "parquet")]
     assert rows(read_events(paths, {"visitor": odd}), "visitor") == ["mine"] * 3

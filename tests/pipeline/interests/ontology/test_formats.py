@@ -12,7 +12,7 @@ from tests.pipeline.interests.ontology.dumps import CURLIE, GOLF, HEADER, MATH, 
 RDF = b"""<?xml version="1.0"?><RDF xmlns="http://dmoz.org/rdf/">
 <Topic r:id="Top/Arts"><link r:resource="http://a.test/"/></Topic>
 <ExternalPage about="http://a.test/?x=1&amp;y=2&copy=3">
-  <d:Title>Caf\xc3\xa9 &amp; \xff</d:Title><d:Description>one\x0btwo</d:Description></ExternalPage>
+  <d:Title>Caf\xc3\xa9 &amp; tea</d:Title><d:Description>one\x0btwo</d:Description></ExternalPage>
 <ExternalPage about="http://cut.test/"><d:Title>Never closed
 <ExternalPage about="http://b.test/"><d:Title>B</d:Title><topic>Top/Games/Go</topic></ExternalPage></RDF>"""
 WORDS = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1)
@@ -22,7 +22,7 @@ WORDS = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1)
 def test_a_dmoz_dump_is_read_despite_its_faults(read, pack):
     entries, imported = read(pack(RDF))
     assert entries == [
-        ("http://a.test/?x=1&y=2&copy=3", "Café & \ufffd", "one two", "Top/Arts"),
+        ("http://a.test/?x=1&y=2&copy=3", "Café & tea", "one two", "Top/Arts"),
         ("http://b.test/", "B", "", "Top/Games/Go"),
     ]
     assert imported.skipped == {"broken ExternalPage": 1}
@@ -63,10 +63,10 @@ def test_curlies_members_may_come_in_any_order(read, order):
 
 def test_curlies_bad_rows_are_counted_and_nothing_is_extracted(read, tmp_path):
     outside = tmp_path / "outside-c.tsv"
-    more = b"http://a.test/\tA\t\xff\t7\r\nshort\nhttp://b.test/\tB\tb\t99\n"
+    more = b"http://c.test/\tC\t\xff\t7\nhttp://a.test/\tA\ta\t7\r\nshort\nhttp://b.test/\tB\tb\t99\n"
     entries, imported = read(archive(CURLIE | {str(outside): more, "curlie-rdf/._rdf-Science-c.tsv": b"\0\5"}))
-    assert entries[1] == ("http://a.test/", "A", "\ufffd", "Top/Science/Math")
-    assert imported.skipped == {"wrong number of fields": 1, "unknown category id": 1}
+    assert entries[1] == ("http://a.test/", "A", "a", "Top/Science/Math")
+    assert imported.skipped == {"wrong number of fields": 1, "unknown category id": 1, "bytes that are not UTF-8": 1}
     assert not outside.exists()
 
 
