@@ -56,8 +56,6 @@ def _joined(old: EventLog, new: EventLog) -> EventLog:
     distinct = without_overlap(catalog, *(events[name].to_numpy() for name in ("code", "owner", "time", "file")))
     events, (catalog, code) = events[distinct.kept], compacted(distinct.catalog, distinct.code)
     owner, time = events["owner"].to_numpy(), events["time"].to_numpy()
-    # A visitor's first event in a file opens a session there, but may only go on with one from the other file.
-    fresh = (np.diff(owner, prepend=-1) != 0) | (np.diff(time, prepend=0) >= IDLE)
     known = [log.attributes.set_axis(log.visitors).replace("", None) for log in (new, old)]
     attributes = known[0].combine_first(known[1]).reindex(visitors, columns=sorted({*known[0], *known[1]}))
     return EventLog(
@@ -67,11 +65,17 @@ def _joined(old: EventLog, new: EventLog) -> EventLog:
         offsets=np.searchsorted(owner, np.arange(len(visitors) + 1)),
         code=code,
         time=time,
-        opens_session=np.where(events["first"], fresh, events["opens"]),
+        # What opens a session in its own file, as nothing comes just before it, may go on with one from the other.
+        opens_session=np.where(events["first"], _is_fresh(owner, time), events["opens"]),
     )
 
 
+def _is_fresh(owner: np.ndarray, time: np.ndarray) -> np.ndarray:
+    """Whether each event is its visitor's first, or follows a long pause."""
+    return (np.diff(owner, prepend=-1) != 0) | (np.diff(time, prepend=0) >= IDLE)
+
+
 def _events(log: EventLog, visitors: pd.Index, first_code: int, file: int) -> pd.DataFrame:
-    owner, first = visitors.get_indexer(log.visitors)[log.owner], np.diff(log.owner, prepend=-1) != 0
+    owner, first = visitors.get_indexer(log.visitors)[log.owner], log.opens_session & _is_fresh(log.owner, log.time)
     events = {"owner": owner, "time": log.time, "code": log.code + first_code, "opens": log.opens_session}
     return pd.DataFrame(events).assign(first=first, file=file)

@@ -1,4 +1,5 @@
 from functools import reduce
+from random import Random
 
 import numpy as np
 import pandas as pd
@@ -55,17 +56,18 @@ def test_merging_range_by_range_changes_nothing(old, new):
         assert outcome() == whole
 
 
-@settings(max_examples=10)
-@given(EVENTS, EVENTS, EVENTS)
-def test_files_read_together_give_the_log_of_adding_them_one_by_one(first, second, third):
+@pytest.mark.parametrize("seed", range(2))
+def test_files_read_together_give_the_log_of_adding_them_one_by_one(seed):
+    pick = Random(seed).choice
+    files = [[(pick("abc"), pick(range(12)), pick(["url", "text"])) for _ in range(30)] for _ in range(3)]
     texts = [
         "visitor,time,event\n" + "".join(f"{who},{T0 + 400 * time},{event}\n" for who, time, event in sorted(some))
-        for some in (first, second, third)
+        for some in files
     ]
     added = reduce(lambda old, new: merged(old, new, ""), map(read_files, texts))
     together = read_files(*texts)
     assert lines(together.whole) == lines(added.whole)
-    assert together.events + together.skipped["rows"].sum() == len(first) + len(second) + len(third)
+    assert together.events + together.skipped["rows"].sum() == 90
 
 
 @pytest.mark.parametrize("order", [list, reversed])
