@@ -7,6 +7,7 @@ from plotly.graph_objects import Figure
 
 from clickscape.dashboard.figures.choice_of_k import curve, silhouette_plot
 from clickscape.dashboard.figures.colouring import by_cluster, by_value
+from clickscape.dashboard.figures.days import events_by_day
 from clickscape.dashboard.figures.event_map import TYPES, event_map
 from clickscape.dashboard.figures.interests import tree_chart
 from clickscape.dashboard.figures.journeys import sankey
@@ -62,6 +63,12 @@ class Plots:
     def lengths(self) -> Figure:
         """Visitors by their number of events."""
         return length_histogram(self.analysis.inventory.lengths, self.analysis.inventory.min_events)
+
+    def days(self) -> Figure:
+        """Events by day in the whole log, with missing and incomplete days marked."""
+        if self.analysis.health.days.empty:
+            raise InputError("This log has no dates.")
+        return events_by_day(self.analysis.health.days)
 
     def events(self, projection: str = DEFAULT_MAP) -> Figure:
         """The map of events, coloured by type."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, Output, State, html
+from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 from plotly.graph_objects import Figure
 
 from clickscape.dashboard.components.cluster_names import unplaced_names
@@ -169,7 +169,10 @@ def _explained(view: View, group: Group) -> html.Div:
 def _heading(view: View) -> html.Div:
     about = view.analysis.summary
     facts: list[Any] = [f"{counted(about['visitors'], 'visitor')} and {counted(about['events_read'], 'event')}. "]
-    facts.append(" ".join(view.analysis.remarks))
+    health = [notice["text"] for notice in about["health"]]
+    facts.append(" ".join(remark for remark in view.analysis.remarks if remark not in health))
+    if health and not view.presenting:
+        facts += [" ", dcc.Link(f"{counted(len(health), 'note')} on the health of the data", href=view.link("/data"))]
     if view.dataset.simulated:
         facts.insert(0, html.Span("Simulated data", className="tag warning"))
     return heading(

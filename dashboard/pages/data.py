@@ -12,6 +12,7 @@ from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.controls import param
 from clickscape.dashboard.components.dataset_menu import dataset_menu, register_menu
 from clickscape.dashboard.components.grid import grid, number, records
+from clickscape.dashboard.components.health import health_panel
 from clickscape.dashboard.components.panel import chart, data, download, heading, link_button, panel
 from clickscape.dashboard.components.states import empty, go_to, redraw
 from clickscape.dashboard.components.undo import offer_undo
@@ -72,6 +73,7 @@ def layout(view: View) -> html.Div:
             _heading(view, inventory),
             html.P(OUTDATED, className="banner") if view.dataset.outdated else None,
             _drop(),
+            health_panel(lenient_analysis(view)),
             html.Div(
                 [html.Div(id="data-lengths", className="cell"), _filters(view, inventory)], className="grid wide-narrow"
             ),
@@ -169,8 +171,8 @@ def _lengths(view: View) -> html.Section:
         "Events kept": inventory.lengths.sum(),
         "Events filtered out": inventory.events - inventory.lengths.sum(),
         "Visitors clustered": inventory.clustered,
-        "Visitors set aside": inventory.visitors - inventory.clustered,
-    }
+        "Visitors set aside": inventory.set_aside,
+    } | ({"Visitors with no event left": inventory.without_events} if inventory.without_events else {})
     figures = html.Div(
         [html.Div(f"{count:,}", **data(label=label)) for label, count in counts.items()], className="figures"
     )
@@ -217,10 +219,12 @@ def _skipped(view: View, inventory: Inventory) -> html.Section:
         for skip in inventory.skipped.itertuples()
     ]
     export = download("Rows", view.link("/download/skipped.csv")) if len(inventory.skipped_rows) else None
+    whole_files = lenient_analysis(view).health.skipped_files
+    nothing = "A file or sheet was skipped: see Health of the data." if whole_files else "None: every row was read."
     return panel(
         "Skipped rows",
         "Rows that are no events, and why.",
-        bars(lines) if lines else empty("None: every row was read."),
+        bars(lines) if lines else empty(nothing),
         tools=export,
     )
 

@@ -50,7 +50,7 @@ COLUMNS = [
         "wrapText": True,
         "autoHeight": True,
     },
-    number("events", "Events", width=76),
+    number("events", "Events", width=88),
     {"field": "cluster_name", "headerName": "Cluster", **stretchy(104, 180)},
     {"field": "mark", "headerName": "Mark", **stretchy(92, 120)},
 ]

@@ -22,6 +22,7 @@ from clickscape.pipeline.analysis.groups import (
     lasting_key,
     unplaced_names,
 )
+from clickscape.pipeline.analysis.health import Health
 from clickscape.pipeline.analysis.interests import EVERYONE, Subject, find_subject, history_ids
 from clickscape.pipeline.analysis.inventory import Inventory
 from clickscape.pipeline.analysis.labelling import Labelling, stored_labels
@@ -90,7 +91,7 @@ class Analysis:
 
     @cached_property
     def visitors(self) -> pd.DataFrame:
-        """A row for every visitor, as in visitors.csv. Those set aside have cluster -1, and no x or y."""
+        """A row for every visitor, as in visitors.csv. Those not clustered have cluster -1, and no x or y."""
         table = self._context.shown(tables.VISITORS, visitor_table(self._context))
         return table.join(self.labelling.table().iloc[:, 2:]) if self._has_labels else table
 
@@ -120,8 +121,8 @@ class Analysis:
 
     @property
     def remarks(self) -> list[str]:
-        """What a reader must be told: what was skipped or set aside, and if the groups are not real."""
-        return remarks_on(self.summary)
+        """What a reader must be told: what was left out, if the groups are not real, and what else would mislead."""
+        return remarks_on(self.summary, self.settings)
 
     @property
     def conditions(self) -> list[str]:
@@ -228,6 +229,10 @@ class Analysis:
     @property
     def inventory(self) -> Inventory:
         return Inventory(self._context)
+
+    @cached_property
+    def health(self) -> Health:
+        return Health(self._context)
 
     @property
     def annotations(self) -> Annotations:

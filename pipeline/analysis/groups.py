@@ -22,7 +22,7 @@ from clickscape.pipeline.analysis.cluster_identity import NO_SUCH_CLUSTER, Ident
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.behaviour.explanations.split import Split, split, widened
 from clickscape.pipeline.behaviour.explanations.stages import patterns
-from clickscape.pipeline.behaviour.stages import clusters, cohort, k, stability, vectors
+from clickscape.pipeline.behaviour.stages import clusters, cohort, k, lengths, stability, vectors
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted, percent
 from clickscape.pipeline.workspace.folder import dataset_id
@@ -238,7 +238,7 @@ def _labelled(context: Context, label: str) -> Group:
 def _those(context: Context, name: str, chosen: np.ndarray) -> Group:
     """`chosen` says for each visitor of the log whether they belong."""
     members = np.flatnonzero(chosen[context.run[cohort].rows])
-    aside = int(chosen.sum()) - len(members)
+    aside = int(np.count_nonzero(context.run[lengths][chosen])) - len(members)
     remark = f"This leaves out {counted(aside, 'such visitor')} set aside from clustering." if aside else ""
     return Group(context, "", name, members, remark=remark)
 

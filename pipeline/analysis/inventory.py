@@ -74,6 +74,16 @@ class Inventory:
         return len(self._context.run[cohort].rows)
 
     @property
+    def without_events(self) -> int:
+        """How many visitors have no event left, as all of theirs are filtered out or ignored."""
+        return int(np.count_nonzero(self.lengths == 0))
+
+    @property
+    def set_aside(self) -> int:
+        """How many have events left and are not clustered: the brief and the excluded."""
+        return self.visitors - self.without_events - self.clustered
+
+    @property
     def sampled(self) -> int:
         """How many visitors the models are fitted on: all of them, unless the log is large."""
         return self._context.run[sampled]

@@ -33,7 +33,8 @@ def score_events(context: Context, events: pd.DataFrame, columns: Mapping[str, s
     sequences, rows = run[stages.tokeniser](log)
     about = pd.DataFrame({"visitor": log.visitors, "events": log.lengths})
     placed = _placed(run, apply_embedding(run[stages.embedding], sequences, rows))
-    return context.shown(tables.VISITORS, with_results(context, about, scores, rows, *placed))
+    left = run[stages.event_filter].lengths(log)
+    return context.shown(tables.VISITORS, with_results(context, about, scores, left, rows, *placed))
 
 
 def _placed(run: LogRun, new: Vectors) -> tuple[np.ndarray, np.ndarray]:

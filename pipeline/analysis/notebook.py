@@ -15,10 +15,14 @@ def as_html(summary: dict[str, Any], remarks: list[str], clusters: pd.DataFrame)
     """A heading, the remarks and a line for each cluster, in the notebook's own style."""
     title = f"{counted(summary['k'], 'kind')} of visitor" if summary["clear_groups"] else "No clear groups"
     counts = [counted(summary[key], noun) for key, noun in (("visitors", "visitor"), ("events_read", "event"))]
-    facts = " ".join([f"{', '.join(counts)} and {counted(summary['outliers'], 'outlier')}.", *remarks])
+    health = [notice["text"] for notice in summary["health"]]
+    others = [remark for remark in remarks if remark not in health]
+    facts = " ".join([f"{', '.join(counts)} and {counted(summary['outliers'], 'outlier')}.", *others])
+    notices = f"<ul>{''.join(f'<li>{escape(text)}</li>' for text in health)}</ul>" if health else ""
     head = "".join(f"<th {LEFT}>{name}</th>" for name in HEADS)
     rows = "".join(map(_row, clusters.itertuples()))
-    return f"<h3>{title}</h3><p>{escape(facts)}</p><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>"
+    table = f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>"
+    return f"<h3>{title}</h3><p>{escape(facts)}</p>{notices}{table}"
 
 
 def _row(cluster: Any) -> str:

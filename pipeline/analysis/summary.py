@@ -8,6 +8,8 @@ import pandas as pd
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.groups import cluster_groups
+from clickscape.pipeline.analysis.health import Health
+from clickscape.pipeline.analysis.inventory import Inventory
 from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.inputs import excluded_visitors
@@ -15,6 +17,7 @@ from clickscape.pipeline.behaviour.outliers.stages import outliers
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.profiles.sensitive import harmless_texts
 from clickscape.pipeline.privacy.quotes import quoted_from_log
+from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.wording import counted, percent
 
 PATTERNS = 3  # listed for each cluster
@@ -64,14 +67,16 @@ def curve_table(context: Context) -> pd.DataFrame:
 def summary_of(context: Context) -> dict[str, Any]:
     run = context.run
     log, cohort, sweep = run.log, run[stages.cohort], run[stages.sweep]
+    inventory = Inventory(context)
     return {
         "events_read": log.events,
         "events_skipped": int(log.skipped["rows"].sum()),
         "skipped": context.shown(tables.SKIPS, log.skipped).to_dict("records"),
         "events_filtered": log.events - int(run[stages.lengths].sum()),
         "visitors": len(log.visitors),
-        "visitors_set_aside": len(log.visitors) - len(cohort.rows),
-        "visitors_excluded": int(log.visitors.isin(run[excluded_visitors]).sum()),
+        "visitors_set_aside": inventory.set_aside,
+        "visitors_filtered": inventory.without_events,
+        "visitors_excluded": int((log.visitors.isin(run[excluded_visitors]) & (inventory.lengths > 0)).sum()),
         "visitors_sampled": run[stages.sampled],
         "min_events": cohort.min_events,
         "k": run[stages.k],
@@ -79,6 +84,7 @@ def summary_of(context: Context) -> dict[str, Any]:
         "elbow_k": sweep.elbow,
         "clear_groups": run[stages.permutation_test].clear_groups,
         "outliers": int(run[outliers]["odd"].sum()),
+        "health": [notice._asdict() for notice in Health(context).notices],
         **{
             name: getattr(run.settings, name)
             for name in ("model", "scheme", "algorithm", "projection", "outlier_score")
@@ -86,14 +92,18 @@ def summary_of(context: Context) -> dict[str, Any]:
     }
 
 
-def remarks_on(about: dict[str, Any]) -> list[str]:
-    """From a summary: what was skipped or set aside, and if the groups are not real."""
+def remarks_on(about: dict[str, Any], settings: Settings) -> list[str]:
+    """From a summary: what was skipped or set aside, if the groups are not real, and what else would mislead."""
     found = [
         f"Skipped {counted(skip['rows'], 'row')}: {skip['reason']} (as in {skip['example']})."
         for skip in about["skipped"]
     ]
     if about["events_filtered"]:
         found.append(f"Filters leave out {counted(about['events_filtered'], 'event')}.")
+    if count := about["visitors_filtered"]:
+        filtered = any(getattr(settings, name) for name in stages.FILTERS)
+        what = "no event that counts under these filters" if filtered else "only ignored events"
+        found.append(f"{counted(count, 'visitor')} {'has' if count == 1 else 'have'} {what}.")
     if brief := about["visitors_set_aside"] - about["visitors_excluded"]:
         found.append(f"Set aside {counted(brief, 'visitor')} with fewer than {counted(about['min_events'], 'event')}.")
     if about["visitors_excluded"]:
@@ -107,7 +117,7 @@ def remarks_on(about: dict[str, Any]) -> list[str]:
         found.append(
             "No clear groups: shuffled events cluster about as well, so these clusters only slice up one crowd."
         )
-    return found
+    return [*found, *(notice["text"] for notice in about["health"])]
 
 
 def conditions_of(context: Context) -> list[str]:

@@ -38,6 +38,9 @@ PERSONAL_PAGES = Table(
 )
 
 SKIPS = Table(terms="reason", user_text="example file place", numbers="rows")
+NOTICES = Table(terms="kind", user_text="text")
+DAYS = Table(terms="state", numbers="day events visitors")
+ABSENCES = Table(log_text="deed", terms="kind", numbers="first last visitors rate stragglers")
 INVENTORY = Table(log_text="key text path", user_text="name", terms="type", numbers="events ignored urls cluster")
 REVIEW = Table(log_text="key name address", terms="kind why", numbers="visitors")
 MODELS = Table(

@@ -15,7 +15,7 @@ from clickscape.pipeline.behaviour.explanations.stages import habits
 from clickscape.pipeline.behaviour.explanations.timeline import timeline
 from clickscape.pipeline.behaviour.outliers.rage import rage_clicks
 from clickscape.pipeline.behaviour.outliers.stages import outliers
-from clickscape.pipeline.behaviour.stages import clusters, cohort, coordinates, vectors, visit_of
+from clickscape.pipeline.behaviour.stages import clusters, cohort, coordinates, lengths, vectors, visit_of
 from clickscape.pipeline.engine.arrays import similarity
 from clickscape.pipeline.privacy.redactor import HIDDEN
 
@@ -91,21 +91,29 @@ def visitor_table(context: Context, rows: np.ndarray | None = None) -> pd.DataFr
     member = np.searchsorted(run[cohort].rows, rows).clip(max=len(run[cohort].rows) - 1)
     clustered = np.flatnonzero(run[cohort].rows[member] == rows)
     placed = clustered, run[clusters][member[clustered]], run[coordinates][member[clustered]]
-    return with_results(context, _about(context, rows), run[outliers].iloc[rows], *placed)
+    return with_results(context, _about(context, rows), run[outliers].iloc[rows], run[lengths][rows], *placed)
 
 
 def with_results(
-    context: Context, about: pd.DataFrame, scores: pd.DataFrame, at: np.ndarray, found: np.ndarray, dots: np.ndarray
+    context: Context,
+    about: pd.DataFrame,
+    scores: pd.DataFrame,
+    left: np.ndarray,
+    at: np.ndarray,
+    found: np.ndarray,
+    dots: np.ndarray,
 ) -> pd.DataFrame:
     """`about` (visitor, events) with the other columns of `Analysis.visitors`.
 
-    The visitors at the positions `at` have the clusters `found` and the coordinates `dots`. The rest are set aside.
+    The visitors at the positions `at` have the clusters `found` and the coordinates `dots`. The rest are set aside,
+    unless they have no events `left` after the filters.
     """
     cluster, where = np.full(len(about), SET_ASIDE), np.full((len(about), 2), np.nan, np.float32)
     cluster[at], where[at] = found, dots
+    names = pd.array([*named_clusters(context)["name"], "No events left", "Set aside"], "str")
     return about.assign(
         cluster=cluster,
-        cluster_name=pd.array([*named_clusters(context)["name"], "Set aside"], "str").take(cluster),
+        cluster_name=names.take(np.where(left > 0, cluster, -2)),
         outlier_score=scores["score"],
         outlier_reason=scores["reason"],
         x=where[:, 0],

@@ -12,6 +12,7 @@ from clickscape.pipeline.behaviour.counts import template_table
 from clickscape.pipeline.behaviour.evaluation.comparison import comparison
 from clickscape.pipeline.behaviour.events.stages import event_coordinates, event_space
 from clickscape.pipeline.behaviour.explanations.stages import habits, patterns
+from clickscape.pipeline.behaviour.health.stages import by_day
 from clickscape.pipeline.behaviour.labels.prediction import prediction
 from clickscape.pipeline.behaviour.outliers.stages import outliers
 from clickscape.pipeline.engine.scheduling import complete
@@ -32,13 +33,14 @@ class Need(Enum):
         habits,
         outliers,
         stages.permutation_test,
+        by_day,
     )
     EVENT_VECTORS = (event_space,)
     EVENT_MAP = (event_coordinates, event_space, patterns, habits, stages.clusters)
     LABELS = (prediction,)
     MODELS = (comparison,)
     INTERESTS = (site_pages, histories)
-    INVENTORY = (template_table, stages.lengths)
+    INVENTORY = (template_table, stages.lengths, by_day)
 
 
 @dataclass(frozen=True, eq=False)
