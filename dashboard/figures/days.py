@@ -3,13 +3,14 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from clickscape.dashboard.figures.theme import ACCENT, PALETTE, figure
+from clickscape.dashboard.figures.theme import ACCENT, DANGER, PALETTE, figure
 from clickscape.pipeline.analysis.health import CUT_SHORT, MISSING, NEARLY_EMPTY
 
 DAY_MS = 86_400_000
 MOST_BARS = 200  # more would be thinner than the gaps between them, so they become an area
 MOST_DAILY_TICKS = 10
-GAP = "rgba(224,49,49,0.2)"
+GAP = "rgba(224,49,49,0.1)"
+HATCHED = {"shape": "/", "fgcolor": DANGER, "fgopacity": 0.5, "bgcolor": GAP, "size": 7, "solidity": 0.15}
 DATE = "%{x|%a %-d %b %Y}"
 COUNTS = DATE + "<br>%{y:,} events, %{customdata:,} visitors"
 
@@ -38,7 +39,7 @@ def events_by_day(days: pd.DataFrame) -> go.Figure:
             yaxis="y2",
             width=DAY_MS,
             name="Missing",
-            marker={"color": GAP, "line_width": 0},
+            marker={"color": GAP, "line_width": 0, "pattern": HATCHED},
             hovertemplate=DATE + "<br>Missing<extra></extra>",
         ),
     ]

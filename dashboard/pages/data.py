@@ -160,6 +160,8 @@ def _heading(view: View, inventory: Inventory) -> html.Div:
     facts: list[Any] = [html.Span("Simulated data", className="tag warning") if view.dataset.simulated else None]
     facts.append(f"{counted(inventory.events, 'event')} of {counted(inventory.visitors, 'visitor')}")
     period = inventory.period and ", from {:%d %b %Y} to {:%d %b %Y} (UTC).".format(*inventory.period)
+    if period and lenient_analysis(view).health.days.empty:
+        period = ", with times but no dates."
     facts.append(period or ", in order but without times.")
     onward = link_button("See the clusters", view.link("/"), primary=True)
     return heading(view.dataset.name, facts, onward, *dataset_menu(view))
@@ -172,14 +174,14 @@ def _lengths(view: View) -> html.Section:
         "Events filtered out": inventory.events - inventory.lengths.sum(),
         "Visitors clustered": inventory.clustered,
         "Visitors set aside": inventory.set_aside,
-    } | ({"Visitors with no event left": inventory.without_events} if inventory.without_events else {})
+    } | ({"With no event left": inventory.without_events} if inventory.without_events else {})
     figures = html.Div(
         [html.Div(f"{count:,}", **data(label=label)) for label, count in counts.items()], className="figures"
     )
     caption = f"Those left of the line have fewer than {counted(inventory.min_events, 'event')}, and are set aside."
     return panel(
         "Events per visitor",
-        caption,
+        caption if inventory.min_events > 1 else "One event is enough to be clustered.",
         figures,
         chart(Plots(view.analysis).lengths(), name="Visitors by their number of events"),
         kind="glance",

@@ -6,7 +6,7 @@ taken to be negative binomial, so a small or erratic site can have empty days by
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc
+from scipy.special import betainc, ndtri
 
 from clickscape.pipeline.behaviour.health.daily import HOUR, DailyCounts
 
@@ -28,9 +28,7 @@ def calendar_of(counts: DailyCounts) -> pd.DataFrame:
     first, last = _main_period(counts.days)
     days = counts.days.set_index("day").reindex(range(first, last + 1), fill_value=0).reset_index()
     visitors, usual = days["visitors"].to_numpy(), _usual(days, "visitors")
-    there = (visitors > 0) & (usual > 0)
-    spread = 1.48 * np.median(np.abs(np.log(visitors[there] / usual[there]))) if there.any() else 0  # a robust SD
-    dispersion, level = max(spread**2, LEAST_DISPERSION), FALSE_ALARMS / len(days)
+    dispersion, level = _dispersion(visitors, usual), FALSE_ALARMS / len(days)
     expected = np.maximum(usual - 1, 0)  # `usual` is of days with a visitor, and so overstates a small site by up to 1
 
     before = np.concatenate([[0], counts.hours.cumsum()]) / counts.hours.sum()
@@ -75,6 +73,14 @@ def _around(values: pd.Series) -> pd.Series:
         for each in (values, values[::-1])
     ]
     return pd.concat(sides, axis=1).min(axis=1)
+
+
+def _dispersion(visitors: np.ndarray, usual: np.ndarray) -> float:
+    """The variance of the log ratio, from its median absolute value, less what Poisson noise adds to both its terms."""
+    if not (there := (visitors > 0) & (usual > 0)).any():
+        return LEAST_DISPERSION
+    spread = np.median(np.abs(np.log(visitors[there] / usual[there]))) / ndtri(0.75)
+    return max(spread**2 - (1 + 1 / WEEKS) / np.median(usual[there]), LEAST_DISPERSION)
 
 
 def _missing(empty: np.ndarray, expected: np.ndarray, dispersion: float, level: float) -> np.ndarray:

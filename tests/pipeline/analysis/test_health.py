@@ -52,7 +52,7 @@ def test_a_sound_log_gets_no_notice(daily):
 
 
 def test_a_simulated_site_gets_no_notice():
-    assert said(simulate(600, site="shop").events) == []
+    assert said(simulate(300, site="shop").events) == []
 
 
 @pytest.mark.parametrize(
