@@ -1,0 +1,175 @@
+"""Turn requests into events, whichever format they came in."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
+from pathlib import Path
+from urllib.parse import unquote
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from crawlerdetect import CrawlerDetect
+from duckdb import DuckDBPyConnection
+
+from clickscape.pipeline.ingest.columns import times
+from clickscape.pipeline.ingest.servers.addresses import chain_of, unknown_hops
+from clickscape.pipeline.ingest.servers.clients import COUNTS, by_minute, key_of
+from clickscape.pipeline.ingest.servers.fields import NAMES
+from clickscape.pipeline.ingest.table import File, Skip, Table
+from clickscape.pipeline.privacy.scrubber import scrub_text
+
+FILES = {
+    "style": "css",
+    "script": "js mjs map wasm webmanifest",
+    "image": "png jpg jpeg gif svg ico webp avif bmp",
+    "font": "woff woff2 ttf otf eot",
+}
+ROLES = ("visitor", "time", "event", "url", "value", "method", "status", "referrer")
+COLUMNS = (*ROLES, "crawler")
+HASH_BYTES = 8  # ten million visitors then collide once in 400,000 logs
+LONGEST_AGENT = 500  # characters that are kept, and searched for a crawler's name; real ones have under 300
+CACHED_AGENTS = 2**16  # more than a busy site sees in a day
+
+_KINDS = " ".join(f"WHEN suffix IN {tuple(suffixes.split())} THEN '{kind}'" for kind, suffixes in FILES.items())
+# From the table `targets`, which has the distinct values of the fields that say what was asked for.
+TARGETS = rf"""
+    WITH lines AS (SELECT *, regexp_extract(request, ' HTTP/[\d.]+$') AS ending, instr(request, ' ') AS gap
+        FROM targets),
+    parts AS (SELECT host, if(method = '', if(request = '', 'GET', request[:gap - 1]), upper(method)) AS method,
+        if(protocol = '', ending[2:], protocol) AS protocol,
+        CASE WHEN request <> '' THEN if(gap > 0, request[gap + 1:len(request) - len(ending)], '')
+            WHEN query = '' OR contains(url, '?') THEN url ELSE url || '?' || ltrim(query, '?') END AS target
+        FROM lines),
+    paths AS (SELECT *, lower(regexp_replace(split_part(target, '?', 1), '^https?://[^/]*', '')) AS path FROM parts),
+    suffixes AS (SELECT *, if(contains(path, '.'), split_part(path, '.', -1), '') AS suffix FROM paths)
+    SELECT method, protocol, path, target <> '' AND regexp_full_match(method, '[A-Z]+') AS is_http,
+        CASE {_KINDS} END AS file, regexp_matches(path, '/(favicon|apple-touch-icon)[^/]*\.(ico|png|svg)$') AS is_icon,
+        regexp_replace(if(host <> '' AND target ^@ '/', 'https://' || host || target, target),
+            '^(https?://[^/]*):(80|443)/', '\1/') AS url
+    FROM suffixes"""
+# From the table `batch`. A time is a number of microseconds, unless it is spelled in a way that takes a Clock.
+REQUESTS = rf"""
+    WITH spelled AS (SELECT * REPLACE (
+            trim(concat_ws(' ', nullif(if(time LIKE '__:%', date, ''), ''), time, nullif(zone, '')), '[]') AS time,
+            if(regexp_full_match(status, '\d{{3}}(\.0)?'), status[:3], '') AS status,
+            split_part(split_part(referrer, '?', 1), '#', 1) AS referrer) FROM batch),
+    timed AS (SELECT *, if(time LIKE '__/___/____:%', epoch_us(try_strptime(time, '%d/%b/%Y:%H:%M:%S %z')),
+        {times.quick("time", "VARCHAR", "time")}) AS moment FROM spelled)
+    SELECT row, key, moment, visitor, coalesce(if(moment >= 1e14, moment::VARCHAR, NULL), time) AS time,
+        CASE WHEN status >= '400' THEN 'error' WHEN method <> 'GET' THEN method
+            WHEN status IN ('301', '302', '303', '307', '308') THEN 'redirect' ELSE 'page_view' END AS event,
+        url, if(status >= '400', 'HTTP ' || status, '') AS value, method, status, referrer, crawler,
+        CASE WHEN fault <> '' THEN fault WHEN NOT is_http THEN 'no HTTP request'
+            WHEN file IS NOT NULL THEN 'static file' END AS skipped,
+        {", ".join(f"coalesce(fault = '' AND {sql}, false) AS {name}" for name, sql in COUNTS.items())}
+    FROM timed"""
+ASKED = ("request", "method", "url", "query", "protocol", "host")
+
+
+def as_events(
+    name: str, batches: Iterable[pa.Table], place: Callable[[int], str], database: DuckDBPyConnection, scratch: Path
+) -> Table:
+    """Write the events among some requests to a file in `scratch`, and open that.
+
+    A batch has `row`, which `place` locates, any of the fields in `fields.NAMES` as text, and perhaps `fault`, the
+    reason why a row could not be read.
+    """
+    copy, skips, visitors, fetches = File(name, scratch / "requests", scratch), dict[str, Skip](), Visitors(), []
+    schema = pa.schema([*((column, pa.string()) for column in COLUMNS), ("row", pa.int64())])
+    with database.cursor() as beside, pq.ParquetWriter(copy.path, schema, write_statistics=False) as writer:
+        clock = times.Clock(beside)
+        for batch in filter(len, batches):
+            requests = _requests(batch, visitors, beside)
+            writer.write(requests.filter(requests["skipped"].is_null()).select(schema.names))
+            fetches.append(_fetches(requests, clock))
+            for found in requests.group_by("skipped").aggregate([("row", "count"), ("row", "min")]).to_pylist():
+                if reason := found["skipped"]:
+                    skip = skips.get(reason) or Skip(reason, 0, place(found["row_min"]))
+                    skips[reason] = skip._replace(rows=skip.rows + found["row_count"])
+    return Table(
+        name,
+        COLUMNS,
+        "(SELECT * EXCLUDE row FROM read_parquet($path, hive_partitioning = false))",
+        {"path": copy.pattern},
+        place=partial(_place, copy.path, place),
+        rejects=lambda: sorted(skips.values()),
+        roles={role: role for role in ROLES},
+        sides={"clients": visitors.clients(), "fetches": by_minute(pd.concat(fetches))} if fetches else {},
+    )
+
+
+class Visitors:
+    """The visitors of one file. A visitor is a hash of an address and a user agent."""
+
+    def __init__(self) -> None:
+        self._hops: int | None = None
+        self._seen: list[pd.DataFrame] = []
+
+    def of(self, peers: list[str], forwarded: list[str], agents: list[str]) -> pa.Table:
+        """Return the visitor, their key and `crawler` for each. An agent is "-" if none was sent, "" if not logged."""
+        chains = list(map(chain_of, peers, forwarded))
+        if self._hops is None:
+            self._hops = unknown_hops([chain for chain in chains if chain != ("-",)])
+        addresses = [chain[min(self._hops, len(chain) - 1)] for chain in chains]
+        ids = [
+            hashlib.blake2s(f"{address} {agent or '-'}".encode(), digest_size=HASH_BYTES).hexdigest()
+            for address, agent in zip(addresses, agents, strict=True)
+        ]
+        self._seen.append(seen := pd.DataFrame({"visitor": ids, "address": addresses, "agent": agents}, dtype="str"))
+        return pa.table({"visitor": ids, "key": key_of(seen["visitor"]), "crawler": list(map(_crawler, agents))})
+
+    def clients(self) -> pd.DataFrame:
+        """visitor, address, agent."""
+        clients = pd.concat(self._seen).drop_duplicates("visitor", ignore_index=True)
+        return clients.assign(agent=scrub_text(clients["agent"].str[:LONGEST_AGENT]))
+
+
+def _requests(batch: pa.Table, visitors: Visitors, database: DuckDBPyConnection) -> pa.Table:
+    """The columns of `REQUESTS`. Who asked and what for are worked out once for each distinct value."""
+    empty = pa.repeat("", len(batch))
+    raw = {name: batch[name].fill_null("") if name in batch.column_names else empty for name in [*NAMES, "fault"]}
+    fields = {name: pc.if_else(pc.equal(column, "-"), "", column) for name, column in raw.items()}
+    who, client = _distinct({name: raw[name] for name in ("peer", "forwarded", "agent", "encoded_agent")})
+    peers, forwarded, plain, encoded = (column.to_pylist() for column in who.columns)
+    agents = [agent or _decoded(other) for agent, other in zip(plain, encoded, strict=True)]
+    targets, target = _distinct({name: fields[name] for name in ASKED})
+    database.register("targets", targets)
+    parts = [visitors.of(peers, forwarded, agents).take(client), database.sql(TARGETS).to_arrow_table().take(target)]
+    columns = {name: part[name] for part in parts for name in part.column_names}
+    rest = {name: fields[name] for name in ("time", "date", "zone", "status", "referrer", "fault")}
+    database.register("batch", pa.table({"row": batch["row"], **columns, **rest}))
+    return database.sql(REQUESTS).to_arrow_table()
+
+
+def _distinct(columns: dict[str, pa.Array]) -> tuple[pa.Table, np.ndarray]:
+    """The distinct rows of some columns, and each row's number among them."""
+    table = pa.table(columns)
+    number = pc.binary_join_element_wise(*table.columns, "\n").combine_chunks().dictionary_encode().indices.to_numpy()
+    return table.take(np.unique(number, return_index=True)[1]), number
+
+
+def _fetches(requests: pa.Table, clock: times.Clock) -> pd.DataFrame:
+    counted = requests.filter(np.any([requests[name].to_numpy() for name in COUNTS], axis=0))
+    time, waiting = counted["moment"].fill_null(times.UNREADABLE).to_numpy().copy(), counted["moment"].is_null()
+    clock.complete(time, waiting.to_numpy(), counted["time"].filter(waiting).combine_chunks())
+    counts = counted.select(list(COUNTS)).to_pandas().astype(np.int32)
+    return by_minute(counts.assign(key=counted["key"].to_numpy(), first=time, last=time))
+
+
+def _place(path: Path, place: Callable[[int], str], event: int) -> str:
+    return place(pq.read_table(path, columns=["row"])["row"][event].as_py())
+
+
+def _decoded(agent: str) -> str:
+    """The W3C format allows no space in a value: IIS writes +, and CloudFront %20 or %2520."""
+    if "%20" in agent or "%2520" in agent:
+        return unquote(unquote(agent))
+    return agent.strip('"') if " " in agent else agent.replace("+", " ")
+
+
+@lru_cache(CACHED_AGENTS)
+def _crawler(agent: str) -> str:
+    return "yes" if agent not in ("", "-") and CrawlerDetect().is_crawler(agent[:LONGEST_AGENT]) else "no"
