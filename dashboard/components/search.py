@@ -1,4 +1,4 @@
-"""Finding a visitor by id, from any page. See assets/search.js."""
+"""Finding a visitor by id or by address, from any page. See assets/search.js."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html, set_
 from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.components.states import notify
 from clickscape.dashboard.view import Services
+from clickscape.pipeline.analysis import Analysis
 
 FOUND = 8
 
@@ -30,17 +31,23 @@ def box() -> html.Div:
 
 def register(app: Dash, services: Services) -> None:
     @app.callback(Output("search", "data"), Input("search", "searchValue"), State("url", "search"))
-    def suggest(typed: str | None, query: str) -> list[str]:
-        return services.view(query).analysis.find_visitors((typed or "").strip(), FOUND)
+    def suggest(typed: str | None, query: str) -> list[str | dict[str, str]]:
+        analysis = services.view(query).analysis
+        found = _addresses(analysis, analysis.find_visitors((typed or "").strip(), FOUND))
+        return [{"value": each, "label": f"{address} · {each}"} if address else each for each, address in found.items()]
 
     @app.callback(Input("search-entered", "data"), State("url", "search"), prevent_initial_call=True)
     def enter(entered: dict[str, Any], query: str) -> None:
-        """Only a whole id opens a visitor: a part of one may be somebody else's, who is not in this dataset."""
+        """Only a whole id or address opens a visitor: a part of one may be somebody else's, who is not in this dataset."""
         typed = entered["text"].strip()
-        found = services.view(query).analysis.find_visitors(typed, FOUND)
+        analysis = services.view(query).analysis
+        found = analysis.find_visitors(typed, FOUND)
+        there = [each for each, address in _addresses(analysis, found).items() if address and address == typed]
         whole = [typed] if typed in found else [each for each in found if len(each.strip()) == len(typed)]
-        if len(whole) == 1:
-            set_props("search-found", {"data": whole[0]})
+        if len(there) > 1:
+            notify("Several visitors have that address. Choose one from the list.")
+        elif len(meant := there or whole) == 1:
+            set_props("search-found", {"data": meant[0]})
         else:
             notify("No visitor has exactly that id. Choose one from the list." if found else "No visitor has that id.")
 
@@ -52,3 +59,9 @@ def register(app: Dash, services: Services) -> None:
         Input("search", "value"),
         Input("search-found", "data"),
     )
+
+
+def _addresses(analysis: Analysis, visitors: list[str]) -> dict[str, str]:
+    """Each visitor's address, or "" if none is known or may be shown."""
+    clients = {each: analysis.visitor(each).client for each in visitors}
+    return {each: "" if client is None else client["address"] for each, client in clients.items()}

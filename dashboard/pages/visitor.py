@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from dash import Dash, Input, Output, State, dcc, html
 from plotly.graph_objects import Figure
 
@@ -21,6 +22,15 @@ from clickscape.pipeline.analysis.interests import VISITOR
 from clickscape.pipeline.wording import counted, duration, percent
 
 SIMILAR = 8
+FETCHES = {
+    "styles": "Styles",
+    "scripts": "Scripts",
+    "images": "Images",
+    "fonts": "Fonts",
+    "favicons": "Favicon",
+    "robots_txt": "robots.txt",
+}
+AGENTS = {"": "The log has no user agents.", "-": "They sent no user agent."}
 
 
 def layout(view: View) -> html.Div:
@@ -33,6 +43,8 @@ def layout(view: View) -> html.Div:
         else empty("The URL filters leave none of their events.")
     )
     side = [] if view.presenting else [marks_panel(view)]
+    if visitor.client is not None:
+        side.insert(0, _client(visitor.client))
     if len(alike):
         side += [
             panel(
@@ -86,6 +98,17 @@ def _facts(view: View, visitor: Visitor) -> list[Any]:
         f" · {duration(own['seconds'])} " if view.analysis.inventory.period else " ",
         *(html.Span(f"{name}: {value}", className="tag") for name, value in visitor.attributes.items()),
     ]
+
+
+def _client(client: pd.Series) -> html.Section:
+    rows = [html.Tr([html.Td(words), html.Td(f"{client[name]:,}")]) for name, words in FETCHES.items()]
+    head = html.Thead(html.Tr([html.Th("Asked for"), html.Th("Requests")]))
+    return panel(
+        "No address" if client["address"] == "-" else client["address"],
+        AGENTS.get(client["agent"], client["agent"]),
+        html.Table([head, html.Tbody(rows)], className="plain"),
+        kind="client",
+    )
 
 
 def _reason(view: View, visitor: Visitor) -> html.Div:

@@ -42,7 +42,7 @@ from clickscape.pipeline.analysis.summary import (
     summary_of,
 )
 from clickscape.pipeline.analysis.visitor_map import VisitorMap
-from clickscape.pipeline.analysis.visitors import Visitor, visitor_table
+from clickscape.pipeline.analysis.visitors import Visitor, client_table, find_visitors, visitor_table
 from clickscape.pipeline.analysis.work import Work
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.inputs import known_labels
@@ -93,7 +93,8 @@ class Analysis:
     def visitors(self) -> pd.DataFrame:
         """A row for every visitor, as in visitors.csv. Those not clustered have cluster -1, and no x or y."""
         table = self._context.shown(tables.VISITORS, visitor_table(self._context))
-        return table.join(self.labelling.table().iloc[:, 2:]) if self._has_labels else table
+        table = table.join(self.labelling.table().iloc[:, 2:]) if self._has_labels else table
+        return table.join(client_table(self._context).filter(["address", "agent"]))
 
     @cached_property
     def clusters(self) -> pd.DataFrame:
@@ -198,9 +199,8 @@ class Analysis:
         return Visitor(self._context, self._context.row_of(visitor))
 
     def find_visitors(self, text: str, count: int) -> list[str]:
-        """Ids that hold `text` in any letter case, the shortest first."""
-        found = self.ids[self.ids.str.contains(text, case=False, regex=False)]
-        return found[found.str.len().nsmallest(count).index].tolist()
+        """Ids that hold `text` in any letter case, then a server's visitors whose address starts with it."""
+        return find_visitors(self._context, text, count)
 
     def score(self, events: pd.DataFrame, columns: Mapping[str, str] | None = None) -> pd.DataFrame:
         """The columns of `visitors` for the visitors of some new events. Nothing is refitted or kept."""

@@ -16,6 +16,11 @@ TIMELINE = Table(
     numbers="first stop repeats session time pause seconds arrives rage hidden_pages",
     personal=True,
 )
+CLIENTS = Table(
+    log_text="address agent",
+    numbers="styles scripts images fonts favicons robots_txt files_* malformed http_1_0",
+    personal=True,
+)
 DOTS = Table(ids="visitor", numbers="member x y group alike events")
 SCORES = Table(terms="signal", numbers="score odd explained")
 

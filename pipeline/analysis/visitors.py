@@ -17,6 +17,7 @@ from clickscape.pipeline.behaviour.outliers.rage import rage_clicks
 from clickscape.pipeline.behaviour.outliers.stages import outliers
 from clickscape.pipeline.behaviour.stages import clusters, cohort, coordinates, lengths, vectors, visit_of
 from clickscape.pipeline.engine.arrays import similarity
+from clickscape.pipeline.ingest.servers.clients import COUNTS
 from clickscape.pipeline.privacy.redactor import HIDDEN
 
 SET_ASIDE = -1
@@ -48,6 +49,12 @@ class Visitor:
         return {name: value for name, value in values.iloc[0].items() if value not in ("", HIDDEN)}
 
     @cached_property
+    def client(self) -> pd.Series | None:
+        """Their row of `client_table`, or None if it has nothing on them."""
+        table = client_table(self._context, np.array([self.row]))
+        return table.iloc[0] if "address" in table and table["address"].item() else None
+
+    @cached_property
     def oddity(self) -> pd.Series:
         """rank, odd, signal, outlier_reason, and the start and stop of the events that the reason is about."""
         scores = self._context.run[outliers]
@@ -77,6 +84,32 @@ class Visitor:
             cosines = pd.Series(similarity(run[vectors], run[vectors][member])[:, 0], rows)
             cosines = cosines.nlargest(count + 1).drop(self.row, errors="ignore").head(count)
         return visitor_rows(self._context, cosines.index.to_numpy()).assign(cosine=cosines)
+
+
+def client_table(context: Context, rows: np.ndarray | None = None) -> pd.DataFrame:
+    """address, agent and the `COUNTS` of some rows of the log, or of all, ready to be shown.
+
+    It has no columns unless the log is a server's, and none in a redacted analysis.
+    """
+    log = context.run.log
+    ids = log.visitors if rows is None else log.visitors.iloc[rows]
+    if context.redaction or log.clients.empty:
+        return pd.DataFrame(index=ids.index)
+    table = log.clients[log.clients["visitor"].isin(ids)].set_index("visitor").reindex(ids).set_axis(ids.index)
+    table = table.fillna({"address": "", "agent": ""} | dict.fromkeys(COUNTS, 0))
+    return context.shown(tables.CLIENTS, table.astype(dict.fromkeys(COUNTS, np.int64)))
+
+
+def find_visitors(context: Context, text: str, count: int) -> list[str]:
+    """Ids that hold `text` in any letter case, then those whose address starts with it: the shortest first."""
+    found = context.ids[context.ids.str.contains(text, case=False, regex=False)]
+    ids = found[found.str.len().nsmallest(count).index].tolist()
+    clients = context.run.log.clients
+    if context.redaction or clients.empty:
+        return ids
+    addresses = clients["address"][clients["address"].str.lower().str.startswith(text.lower())]
+    ids += clients["visitor"][addresses.str.len().nsmallest(count).index].tolist()
+    return list(dict.fromkeys(ids))[:count]
 
 
 def visitor_rows(context: Context, rows: np.ndarray) -> pd.DataFrame:
