@@ -91,7 +91,8 @@ def chosen_options(options: argparse.Namespace) -> dict[str, Any]:
 
 def reading_options(options: argparse.Namespace) -> dict[str, Any]:
     """How the event files are to be read, by the fields of `Choices`."""
-    return {"columns": dict(options.column), "dates": options.dates, "encoding": options.encoding}
+    named = {name: getattr(options, name) for name in ("dates", "encoding", "log_format")}
+    return {"columns": dict(options.column), **named}
 
 
 def _add_input(parser: argparse.ArgumentParser) -> None:
@@ -107,6 +108,7 @@ def _add_input(parser: argparse.ArgumentParser) -> None:
         help="name a column that is not recognised, as in visitor=account_no",
     )
     parser.add_argument("--dates", choices=("day-first", "month-first"), help="how to read a date such as 01/02/2024")
+    parser.add_argument("--log-format", metavar="FORMAT", help="a server log's nginx log_format or Apache LogFormat")
     _add_encoding(parser)
     _add_workspace(parser)
 

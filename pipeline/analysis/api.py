@@ -123,6 +123,7 @@ def _context(
     attributes: Sequence[str] | None = None,
     dates: str | None = None,
     encoding: str | None = None,
+    log_format: str | None = None,
     workspace: Workspace | Path | str | None = None,
     without: Iterable[str] = (),
     ignored: Iterable[str] = (),
@@ -134,7 +135,7 @@ def _context(
         Settings().having(**{"scheme": None} | options),
         None if workspace is None else opened(workspace),
     )
-    choices = Choices(columns or {}, None if attributes is None else tuple(attributes), dates, encoding)
+    choices = Choices(columns or {}, None if attributes is None else tuple(attributes), dates, encoding, log_format)
     if isinstance(source, pd.DataFrame):
         if kept_in:
             raise InputError("A workspace keeps the results of files. Save the DataFrame, or leave the workspace out.")

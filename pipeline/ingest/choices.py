@@ -21,8 +21,9 @@ class Choices:
     attributes: tuple[str, ...] | None = None
     dates: str | None = None
     encoding: str | None = None
+    log_format: str | None = None  # of a server's log, as nginx or Apache spells it
 
     def read(self, source: pd.DataFrame | Sequence[Path]) -> BatchedLog:
         if self.dates not in DAY_FIRST:
             raise InputError(f"dates is day-first or month-first, not “{self.dates}”.")
-        return read_events(source, self.columns, self.attributes, DAY_FIRST[self.dates], self.encoding)
+        return read_events(source, self.columns, self.attributes, DAY_FIRST[self.dates], self.encoding, self.log_format)

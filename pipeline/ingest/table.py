@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import pandas as pd
 from duckdb import DuckDBPyConnection
 
 IsKnown = Callable[[str], bool]  # whether a column of this name would be given a role
@@ -30,6 +31,7 @@ class File:
     scratch: Path
     holds: str = "events"  # as messages call its rows
     encoding: str | None = None  # of its text, where the user named one
+    log_format: str | None = None  # nginx's or Apache's, where the user gave one
 
     @property
     def pattern(self) -> str:
@@ -53,6 +55,7 @@ class Table:
     rejects: Callable[[], list[Skip]] = list  # the rows that the last scan left out
     blank_reason: str = ""  # why a row with no values is counted; without a reason it is only spacing
     roles: Mapping[str, str] = field(default_factory=dict)  # the column of each role that the format knows itself
+    sides: Mapping[str, pd.DataFrame] = field(default_factory=dict)  # a server log's `clients` and `fetches`
 
     def select(self, expressions: str) -> str:
         aliases = ", ".join(f"c{i}" for i in range(len(self.columns)))

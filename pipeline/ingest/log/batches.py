@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from clickscape.pipeline.ingest.log.events import EventLog, joined
 
 SKIPPED_ROW_COLUMNS = ["file", "place", "reason"]
-SIDE_TABLES = ("skipped", "skipped_rows", "notices", "joined_ids", "clients")  # the fields of BatchedLog of these names
+SIDE_TABLES = ("skipped", "skipped_rows", "notices", "joined_ids", "clients", "fetches")  # fields of BatchedLog
 BATCH_EVENTS = 2**20  # at most, on average: enough to fit models on, in a few hundred MB
 
 
@@ -91,8 +91,10 @@ class BatchedLog:
     notices: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["kind", "text"], dtype="str"))
     # The ids that were found to be another name for a visitor: id, visitor
     joined_ids: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["id", "visitor"], dtype="str"))
-    # What a server's log tells of each of its visitors: visitor, address, agent. It has no rows for other logs.
+    # What a server's log tells of each of its visitors: visitor, address, agent, and `servers.clients.COUNTS`
     clients: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["visitor"], dtype="str"))
+    # Those counts by visitor and minute, so that an overlap can be told: key (`clients.key_of`), first and last time
+    fetches: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @classmethod
     def holding(cls, logs: Sequence[EventLog]) -> "BatchedLog":
