@@ -110,7 +110,8 @@ def _without_port(address: str) -> str:
 def _number(address: str) -> int | None:
     """An address as an IPv6 number, or None if it is no address. `ipaddress` takes ten times as long."""
     try:
-        packed = socket.inet_pton(socket.AF_INET6, address.partition("%")[0] if ":" in address else f"::ffff:{address}")
+        if ":" in address:
+            return int.from_bytes(socket.inet_pton(socket.AF_INET6, address.partition("%")[0]))
+        return IPV4_IN_IPV6 + int.from_bytes(socket.inet_pton(socket.AF_INET, address))
     except (OSError, ValueError):
         return None
-    return int.from_bytes(packed)

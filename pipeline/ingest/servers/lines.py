@@ -41,6 +41,7 @@ def _blocks(path: Path) -> Iterator[bytes]:
             block += (rest := stream.readline(LONGEST_ROW))
             while rest and not rest.endswith(b"\n"):
                 rest = stream.readline(LONGEST_ROW)
+            block = block.replace(b"\r\n", b"\n")
             block = block if block.endswith(b"\n") else block + b"\n"
             starts = [0, *(header.start() + 1 for header in W3C_FIELDS.finditer(block))]
             yield from (block[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True))

@@ -5,6 +5,7 @@ import re
 from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.servers.fields import field_of, is_enough
 from clickscape.pipeline.ingest.servers.format_strings import layout_of
 from clickscape.pipeline.ingest.servers.lines import BROKEN, read_lines
 from clickscape.pipeline.ingest.servers.requests import as_events
@@ -29,6 +30,16 @@ def claims(head: bytes) -> bool:
         elif REQUEST.search(line):
             return True
     return False
+
+
+def is_by_line(head: bytes) -> bool:
+    """Whether this is a server's log with a request on each line, as text or as JSON.
+
+    Scanners send raw bytes, which some servers write as they came. They cost such a log only the lines that have them.
+    """
+    keys = re.findall(r'"([^"]+)": ?', head.decode("latin-1").partition("\n")[0]) if head.startswith(b"{") else []
+    fields = set(map(field_of, keys))
+    return claims(head) or (is_enough(fields) and "status" in fields)
 
 
 def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:

@@ -1,3 +1,6 @@
+import pytest
+
+from clickscape.pipeline.ingest.merge import merged
 from tests.pipeline.ingest.reading import read, rows, skipped
 
 FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:124.0) Gecko/20100101 Firefox/124.0"
@@ -39,3 +42,39 @@ def test_static_files_and_broken_lines_are_counted():
         ("static file", 2, "a.log, line 3"),
         ("unreadable time", 1, "a.log, line 9"),
     ]
+
+
+def test_styles_scripts_and_the_like_are_counted_for_each_visitor():
+    asked = ["/", "/a.css", "/b.js?v=1", "/c.js", "/d.png", "/e.woff2", "/favicon.ico", "/robots.txt"]
+    log = "".join(line(f"GET {url}") for url in asked) + line("GET /f.png", 404) + line("\\x16\\x03", 400)
+    clients = read(log + line(address="192.0.2.2") + line("GET /g.png", address="192.0.2.3")).clients
+    first, second = clients.drop(columns="visitor").to_dict("records")
+    assert {name: value for name, value in first.items() if value} == {
+        **{"address": "192.0.2.1", "agent": FIREFOX, "styles": 1, "scripts": 2, "images": 2, "fonts": 1},
+        **{"favicons": 1, "robots_txt": 1, "files_failed": 1, "malformed": 1},
+    }
+    assert [name for name, value in second.items() if value] == ["address", "agent"]
+
+
+@pytest.mark.parametrize(("end", "start"), [(9, 9), (16, 4), (20, 0)])
+def test_an_overlap_of_fetches_is_counted_once(end, start):
+    times = [f"10:{30 + i // 4}:{i % 4 * 15:02}" for i in range(20)]
+    lines = [line("GET /a.css" if i % 5 else "GET /").replace("10:30:00", time) for i, time in enumerate(times)]
+    earlier, later = "".join(lines[:end]), "".join(lines[start:])
+    for log in read(earlier, later), merged(read(earlier), read(later), "b.log"):
+        assert log.clients["styles"].tolist() == [16]
+
+
+def test_a_line_with_raw_bytes_is_the_only_one_lost():
+    log = read(line("GET /café").encode() + line("GET /é").encode("latin-1") + line("GET /b")[:-1].encode() + b"\r\n")
+    assert rows(log, "url") == ["/café", "/b"]
+    assert skipped(log) == [("unreadable characters", 1, "a.log, line 2")]
+
+
+def test_blocks_change_nothing(monkeypatch):
+    log = "".join(line(f"GET /{i}{'.js' * (i % 2)}", address=f"192.0.2.{i % 3}") + "\n?\n" for i in range(6))
+    whole = read(log)
+    monkeypatch.setattr("clickscape.pipeline.ingest.servers.lines.BLOCK", 400)
+    parts = read(log)
+    assert (rows(parts), skipped(parts)) == (rows(whole), skipped(whole))
+    assert parts.clients.equals(whole.clients)
