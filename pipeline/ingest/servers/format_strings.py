@@ -13,27 +13,17 @@ VARIABLE = re.compile(f"{NGINX}|{APACHE}")
 # Apache's directives under the names of nginx's variables.
 LETTERS = {"a": "remote_addr", "h": "remote_host", "r": "request", "m": "request_method", "U": "uri", "q": "args"}
 LETTERS |= {"H": "server_protocol", "s": "status", "t": "time_local"}
-# Values that have spaces in them, or that nothing parts from the next.
-PATTERNS = {
-    "time_local": rf"\[?{TIME}\]?",
-    "request": r"\S++(?: \S++(?: HTTP/[\d.]++)?)?",
-    "http_user_agent": ".*?",
-    "uri": r'[^\s"?]*+',
-    "is_args": r"\??",
-    "host": r'[^\s"/]*+',
-    "http_host": r'[^\s"/]*+',
-}
+ENDED_BY = {"uri": "?", "host": "/", "http_host": "/"}  # where nothing stands between a value and the next
 
 
 def layout_of(log_format: str) -> Layout:
     """Take the format itself, or the whole directive as it stands in the server's configuration."""
     text = _unwrapped(log_format.strip()).replace('\\"', '"').replace("\\t", "\t")
-    found = VARIABLE.finditer(text)
     literals = re.split(VARIABLE, text)[:: VARIABLE.groups + 1]
     parts = [("", _literal(literals[0]))]
-    for variable, before, after in zip(found, literals, literals[1:], strict=False):
-        name = _name(variable)
-        parts += [(name, _value(name, variable["argument"] or "", before, after)), ("", _literal(after))]
+    for i, variable in enumerate(VARIABLE.finditer(text)):
+        name, later = _name(variable), literals[i + 1 :]
+        parts += [(name, _value(name, variable["argument"] or "", literals[i], later)), ("", _literal(later[0]))]
     layout = Layout.of([*parts, ("", r"(?:[ \t].*)?")])
     if not is_enough(layout.fields):
         raise InputError(
@@ -64,20 +54,26 @@ def _name(variable: re.Match[str]) -> str:
     return variable["variable"] or LETTERS.get(letter, "")
 
 
-def _value(name: str, argument: str, before: str, after: str) -> str:
-    """The pattern of a value: it runs up to the next character of the format."""
+def _value(name: str, argument: str, before: str, later: list[str]) -> str:
+    """The pattern of a value, which runs up to the next character of the format. `later` has the texts after it."""
+    after, stop = later[0], "".join(later)[:1]
     if before.endswith('"') and after.startswith('"'):
         return QUOTED
     if name == "time":
-        spaces = argument.count(" ")
-        return rf"(?:\S++ ){{{spaces}}}\S+?"
+        return rf"(?:\S++ ){{{argument.count(' ')}}}\S+?"
     if name == "time_local" and not before.endswith("["):
-        return PATTERNS[name]
-    if after and after[0] != " ":
-        return rf"[^\n{re.escape(after[0])}]*+" if after[0].isascii() else ".*?"
-    if not after and name in PATTERNS:
-        return ".*" if field_of(name) == "agent" else PATTERNS[name]
-    return PATTERNS[name] if name in ("request", "http_user_agent") else f"(?:{BARE})?+"
+        return rf"\[?{TIME}\]?"
+    if name == "is_args":
+        return r"\??"
+    if not after and name in ENDED_BY:
+        return rf"[^\s{re.escape(ENDED_BY[name] + stop)}]*+"
+    if stop not in ("", " "):
+        return rf"[^\n{re.escape(stop)}]*+"
+    if name == "request":
+        return r"\S++(?: \S++(?: HTTP/[\d.]++)?)?"
+    if field_of(name) == "agent":
+        return ".*?" if stop else ".*"
+    return f"(?:{BARE})?+"
 
 
 def _literal(text: str) -> str:
