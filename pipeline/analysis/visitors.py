@@ -95,7 +95,8 @@ def client_table(context: Context, rows: np.ndarray | None = None) -> pd.DataFra
     ids = log.visitors if rows is None else log.visitors.iloc[rows]
     if context.redaction or log.clients.empty:
         return pd.DataFrame(index=ids.index)
-    table = log.clients[log.clients["visitor"].isin(ids)].set_index("visitor").reindex(ids).set_axis(ids.index)
+    table = log.clients if rows is None else log.clients[log.clients["visitor"].isin(ids)]
+    table = table.set_index("visitor").reindex(ids).set_axis(ids.index)
     table = table.fillna({"address": "", "agent": ""} | dict.fromkeys(COUNTS, 0))
     return context.shown(tables.CLIENTS, table.astype(dict.fromkeys(COUNTS, np.int64)))
 

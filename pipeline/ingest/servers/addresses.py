@@ -31,6 +31,7 @@ RANGES = sorted(
     for network in map(ip_network, networks.split())
     for shift in [IPV4_IN_IPV6 * (network.version == 4)]
 )
+STARTS = [first for first, _, _ in RANGES]
 WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([\d.]+):\d+")
 CACHED = 2**16  # addresses: more than a busy site sees in an hour
 FEWEST_FORWARDED = 3  # clients behind an unknown proxy; fewer may be one client's forgeries
@@ -56,7 +57,7 @@ def network_of(address: str) -> str:
     """Return `PRIVATE` or a CDN's name, or "" for any other address."""
     if (number := _number(address)) is None:
         return ""
-    first, last, name = RANGES[bisect_right(RANGES, number, key=lambda each: each[0]) - 1]
+    first, last, name = RANGES[bisect_right(STARTS, number) - 1]
     return name if first <= number <= last else ""
 
 
@@ -89,7 +90,7 @@ def unknown_hops(chains: Sequence[Chain]) -> int:
 def proxy_notices(clients: pd.DataFrame) -> list[str]:
     """Say, without quoting any, if many of the visitors' addresses seem to be a proxy's."""
     agents = clients["address"].value_counts()
-    networks = pd.Series([network_of(address) for address in agents.index], agents.index, dtype="str")
+    networks = pd.Series(list(map(network_of, agents.index.tolist())), agents.index, dtype="str")
     kinds = networks.mask((networks == "") & (agents >= MANY_AGENTS), "shared")
     shares = agents.groupby(kinds).sum().drop("", errors="ignore") / len(clients)
     words = {

@@ -28,7 +28,7 @@ def read_lines(path: Path, stated: Layout | None) -> Iterator[pa.Table]:
     for block in _blocks(path):
         if not stated and (header := W3C_FIELDS.match(b"\n" + block[:LONGEST_ROW])):
             layouts, inferring = [_w3c_layout(header[1].decode("latin-1").split())], False
-        lines = pc.split_pattern(pa.array([block[:-1]], pa.binary()), "\n").flatten()
+        lines = pc.split_pattern(pa.array([block], pa.binary()), "\n").flatten()[:-1]
         rows = pa.table({"row": np.arange(first, first + len(lines)), "line": lines})
         first += len(lines)
         yield _parsed(rows, block, layouts, inferring)
@@ -41,7 +41,7 @@ def _blocks(path: Path) -> Iterator[bytes]:
             block += (rest := stream.readline(LONGEST_ROW))
             while rest and not rest.endswith(b"\n"):
                 rest = stream.readline(LONGEST_ROW)
-            block = block.replace(b"\r\n", b"\n")
+            block = block.replace(b"\r\n", b"\n") if b"\r" in block else block
             block = block if block.endswith(b"\n") else block + b"\n"
             starts = [0, *(header.start() + 1 for header in W3C_FIELDS.finditer(block))]
             yield from (block[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True))
@@ -55,7 +55,8 @@ def _w3c_layout(names: list[str]) -> Layout:
 def _parsed(rows: pa.Table, block: bytes, layouts: list[Layout], inferring: bool) -> pa.Table:
     """Try each layout on the lines that are left. While `inferring`, add to `layouts` what those lines show."""
     done, count = [_faulty(rows[:0], BROKEN)], len(rows)
-    rows = rows.filter(pc.invert(pc.match_substring_regex(rows["line"], r"^(?:#|\s*$)")))
+    if pc.any(spacing := pc.match_substring_regex(rows["line"], r"^(?:#|\s*$)")).as_py():
+        rows = rows.filter(pc.invert(spacing))
     checks = {BROKEN: lambda lines: pc.less(pc.binary_length(lines), LONGEST_ROW)}
     if not _is_utf8(block):
         checks[UNDECODABLE] = lambda lines: pa.array(map(_is_utf8, lines.to_pylist()), pa.bool_())

@@ -79,7 +79,10 @@ def as_events(
     """
     copy, skips, visitors, fetches = File(name, scratch / "requests", scratch), dict[str, Skip](), Visitors(), []
     schema = pa.schema([*((column, pa.string()) for column in COLUMNS), ("row", pa.int64())])
-    with database.cursor() as beside, pq.ParquetWriter(copy.path, schema, write_statistics=False) as writer:
+    with (
+        database.cursor() as beside,
+        pq.ParquetWriter(copy.path, schema, write_statistics=False, use_dictionary=False) as writer,
+    ):
         clock = times.Clock(beside)
         for batch in filter(len, batches):
             requests = _requests(batch, visitors, beside)
@@ -131,7 +134,8 @@ def _requests(batch: pa.Table, visitors: Visitors, database: DuckDBPyConnection)
     """The columns of `REQUESTS`. Who asked and what for are worked out once for each distinct value."""
     empty = pa.repeat("", len(batch))
     raw = {name: batch[name].fill_null("") if name in batch.column_names else empty for name in [*NAMES, "fault"]}
-    fields = {name: pc.if_else(pc.equal(column, "-"), "", column) for name, column in raw.items()}
+    given = [name for name in batch.column_names if name in (*ASKED, "referrer")]
+    fields = raw | {name: pc.if_else(pc.equal(raw[name], "-"), "", raw[name]) for name in given}
     who, client = _distinct({name: raw[name] for name in ("peer", "forwarded", "agent", "encoded_agent")})
     peers, forwarded, plain, encoded = (column.to_pylist() for column in who.columns)
     agents = [agent or _decoded(other) for agent, other in zip(plain, encoded, strict=True)]
