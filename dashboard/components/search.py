@@ -38,7 +38,7 @@ def register(app: Dash, services: Services) -> None:
 
     @app.callback(Input("search-entered", "data"), State("url", "search"), prevent_initial_call=True)
     def enter(entered: dict[str, Any], query: str) -> None:
-        """Only a whole id or address opens a visitor: a part of one may be somebody else's, who is not in this dataset."""
+        """Only a whole id or address opens a visitor: a part may be somebody else's, who is not in this dataset."""
         typed = entered["text"].strip()
         analysis = services.view(query).analysis
         found = analysis.find_visitors(typed, FOUND)

@@ -40,6 +40,7 @@ MEANINGS = {
     "selector": "CSS selector",
     "value": "Caption or message",
 }
+OF_REQUESTS = {"method": "Method", "status": "Status", "referrer": "Referrer"}  # which only a server's log has
 DATES = {GUESS: "As the file shows", "day-first": "Day first (31/12)", "month-first": "Month first (12/31)"}
 ADVICE = {  # a reader's error ends with the option that would mend it, and this page has a control for each
     r"Say which comes first with --dates .*": "Choose which comes first under Dates, and import again.",
@@ -168,7 +169,7 @@ def _columns(view: View, file: Path) -> html.Table:
     )
     rows = []
     for column in table.itertuples():
-        meaning: Any = MEANINGS[column.guess]
+        meaning: Any = (MEANINGS | OF_REQUESTS)[column.guess]
         if column.column:
             named = {"aria-label": f"Meaning of {column.column}"}
             meaning = choice(f"c{column.Index}", "", MEANINGS, column.chosen, default=column.guess, **named)

@@ -14,6 +14,7 @@ from clickscape.pipeline.ingest.log.stored import LogBuilder
 from clickscape.pipeline.ingest.overlap import compacted, without_overlap
 from clickscape.pipeline.ingest.scanning.assemble import IDLE
 from clickscape.pipeline.ingest.scanning.skips import Skip, summarise
+from clickscape.pipeline.ingest.servers.clients import with_clients
 
 OVERLAP = "already in the dataset"
 
@@ -24,11 +25,12 @@ def merged(old: BatchedLog, new: BatchedLog, name: str) -> BatchedLog:
     skips = [Skip(*row) for each in (old, new) for row in each.skipped.itertuples(index=False)]
     if repeated := old.events + new.events - log.events:
         skips.append(Skip(OVERLAP, repeated, name))
-    return log.having(
+    log = log.having(
         skipped=summarise(skips),
         skipped_rows=pd.concat([old.skipped_rows, new.skipped_rows], ignore_index=True),
         notices=pd.concat([old.notices, new.notices]).drop_duplicates(ignore_index=True),
     )
+    return with_clients(log, [{"clients": each.clients, "fetches": each.fetches} for each in (old, new)])
 
 
 def _by_range(old: BatchedLog, new: BatchedLog) -> BatchedLog:

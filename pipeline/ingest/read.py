@@ -29,6 +29,8 @@ from clickscape.pipeline.ingest.scanning.assemble import Assembled, assemble
 from clickscape.pipeline.ingest.scanning.skips import list_rows, summarise
 from clickscape.pipeline.ingest.scanning.source import Source
 from clickscape.pipeline.ingest.scanning.spill import Spill
+from clickscape.pipeline.ingest.servers.clients import with_clients
+from clickscape.pipeline.ingest.servers.records import with_requests_read
 from clickscape.pipeline.ingest.table import File, Skip, Table
 from clickscape.pipeline.privacy.typed import Typing
 
@@ -42,12 +44,14 @@ def read_events(
     attributes: Sequence[str] | None = None,
     day_first: bool | None = None,
     encoding: str | None = None,
+    log_format: str | None = None,
 ) -> BatchedLog:
     """Read a DataFrame or some files as one log.
 
     `columns` names the column of a role that is not recognised, or "" to leave the role unused. `attributes` names
     the columns to keep as attributes, in place of a guess. `day_first` settles dates such as 01/02/2024.
-    `encoding` is that of the text files. Raises InputError for anything that the user can fix.
+    `encoding` is that of the text files, and `log_format` that of a server's log as nginx or Apache spells it.
+    Raises InputError for anything that the user can fix.
     """
     chosen = columns or {}
     roles.check_roles(chosen)
@@ -56,7 +60,7 @@ def read_events(
     )
     if not sources:
         raise InputError("No file was given. Name at least one event log.")
-    as_file = partial(File, encoding=encoding)
+    as_file = partial(File, encoding=encoding, log_format=log_format)
     left_out: list[NoEvents] = []
     read: list[tuple[Table, Source]] = []
     skipped: list[Skip] = []
@@ -87,7 +91,8 @@ def read_events(
             roles.check_column(tables, name, "Pick the attributes among them.")
         log, repeats = _batched([scanned for _, scanned in read], attributes is not None)
     overlap = [Skip(OVERLAP, int(count), table.name) for table, count in zip(tables, repeats, strict=True) if count]
-    return log.having(skipped=summarise(skipped + overlap), skipped_rows=list_rows(skipped), notices=notices(left_out))
+    log = log.having(skipped=summarise(skipped + overlap), skipped_rows=list_rows(skipped), notices=notices(left_out))
+    return with_clients(log, [table.sides for table in tables])
 
 
 def _batched(sources: Sequence[Source], picked: bool) -> tuple[BatchedLog, np.ndarray]:
@@ -142,9 +147,10 @@ def opened(
     with TemporaryDirectory(dir=within) as scratch, beside(database) as own:
         try:
             if isinstance(part, pd.DataFrame):
-                yield flattened(frame.open_frame(part, own), own), own
+                table = flattened(frame.open_frame(part, own), own)
             else:
-                yield opening.open_part(replace(part, scratch=Path(scratch)), own, partial(roles.is_known, chosen)), own
+                table = opening.open_part(replace(part, scratch=Path(scratch)), own, partial(roles.is_known, chosen))
+            yield with_requests_read(table, chosen, own, Path(scratch)), own
         except (duckdb.Error, pa.ArrowException, OSError) as error:
             raise unreadable(name, error) from error
 

@@ -81,7 +81,8 @@ def open_part(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Ta
         file = _as_table_text(file, is_known)
         if not head(file).strip():
             raise NoEvents(f"{file.name} is empty. Export the {file.holds} again.", file.name, NO_ROWS)
-        chosen = next(kind for kind in map(_format, TEXT_FORMATS) if kind.claims(head(file)))
+        claiming = (kind for kind in map(_format, TEXT_FORMATS) if kind.claims(head(file)))
+        chosen = _format("access_log") if file.log_format else next(claiming)
     return flattened(chosen.open_table(file, database, is_known), database)
 
 
@@ -90,6 +91,8 @@ def _as_table_text(file: File, is_known: IsKnown) -> File:
     try:
         return as_text(file)
     except UnreadableText as error:
+        if not file.encoding and _format("access_log").is_by_line(head(file)):
+            return file
         letters = head(file).translate(None, bytes([0, *range(128, 256)]))  # the same in nearly every encoding
         names = re.split(r'[,;|\t\r\n"]', letters[:TELLING_BYTES].decode())
         is_table = any(_format(name).claims(letters) for name in TEXT_FORMATS[:-1])

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clickscape.pipeline.ingest.files.limits import LONGEST_ROW
 from clickscape.pipeline.ingest.servers import shapes
 from clickscape.pipeline.ingest.servers.layout import QUOTED, Layout
 
+LONGEST_LINE = 2**20  # bytes; servers refuse a request or a header of more than some 8,000
 BLOCK = 1 << 24  # bytes at a time: some 70,000 lines
 SAMPLED_LINES = 300  # spread over a block, to infer layouts from
 MOST_LAYOUTS = 12  # in one file; each takes a pass over the lines that those before it left
@@ -26,7 +26,7 @@ def read_lines(path: Path, stated: Layout | None) -> Iterator[pa.Table]:
     """
     layouts, inferring, first = [stated] if stated else [], not stated, 1
     for block in _blocks(path):
-        if not stated and (header := W3C_FIELDS.match(b"\n" + block[:LONGEST_ROW])):
+        if not stated and (header := W3C_FIELDS.match(b"\n" + block[:LONGEST_LINE])):
             layouts, inferring = [_w3c_layout(header[1].decode("latin-1").split())], False
         lines = pc.split_pattern(pa.array([block], pa.binary()), "\n").flatten()[:-1]
         rows = pa.table({"row": np.arange(first, first + len(lines)), "line": lines})
@@ -38,9 +38,9 @@ def _blocks(path: Path) -> Iterator[bytes]:
     """Whole lines, with a W3C header only at the start. An overlong line is never held whole."""
     with path.open("rb") as stream:
         while block := stream.read(BLOCK):
-            block += (rest := stream.readline(LONGEST_ROW))
+            block += (rest := stream.readline(LONGEST_LINE))
             while rest and not rest.endswith(b"\n"):
-                rest = stream.readline(LONGEST_ROW)
+                rest = stream.readline(LONGEST_LINE)
             block = block.replace(b"\r\n", b"\n") if b"\r" in block else block
             block = block if block.endswith(b"\n") else block + b"\n"
             starts = [0, *(header.start() + 1 for header in W3C_FIELDS.finditer(block))]
@@ -57,7 +57,7 @@ def _parsed(rows: pa.Table, block: bytes, layouts: list[Layout], inferring: bool
     done, count = [_faulty(rows[:0], BROKEN)], len(rows)
     if pc.any(spacing := pc.match_substring_regex(rows["line"], r"^(?:#|\s*$)")).as_py():
         rows = rows.filter(pc.invert(spacing))
-    checks = {BROKEN: lambda lines: pc.less(pc.binary_length(lines), LONGEST_ROW)}
+    checks = {BROKEN: lambda lines: pc.less(pc.binary_length(lines), LONGEST_LINE)}
     if not _is_utf8(block):
         checks[UNDECODABLE] = lambda lines: pa.array(map(_is_utf8, lines.to_pylist()), pa.bool_())
     for reason, check in checks.items():

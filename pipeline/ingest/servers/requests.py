@@ -15,6 +15,7 @@ from crawlerdetect import CrawlerDetect
 from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.ingest.columns import times
+from clickscape.pipeline.ingest.duck import beside
 from clickscape.pipeline.ingest.servers.addresses import chain_of, unknown_hops
 from clickscape.pipeline.ingest.servers.clients import COUNTS, by_minute, key_of
 from clickscape.pipeline.ingest.servers.fields import NAMES
@@ -83,9 +84,9 @@ def as_events(
         database.cursor() as beside,
         pq.ParquetWriter(copy.path, schema, write_statistics=False, use_dictionary=False) as writer,
     ):
-        clock = times.Clock(beside)
+        clock = times.Clock(own)
         for batch in filter(len, batches):
-            requests = _requests(batch, visitors, beside)
+            requests = _requests(batch, visitors, own)
             writer.write(requests.filter(requests["skipped"].is_null()).select(schema.names))
             fetches.append(_fetches(requests, clock))
             for found in requests.group_by("skipped").aggregate([("row", "count"), ("row", "min")]).to_pylist():

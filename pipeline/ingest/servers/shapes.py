@@ -11,7 +11,7 @@ from clickscape.pipeline.ingest.servers.addresses import entries, network_of
 from clickscape.pipeline.ingest.servers.fields import field_of
 from clickscape.pipeline.ingest.servers.layout import BARE, DATE, QUOTED, TIME, Layout
 
-LONGEST_LINE = 20_000  # characters in a line to learn from; servers refuse a request line of more than 8,000
+LONGEST_SAMPLE = 20_000  # characters in a line to learn from: longer ones are rare, and slow to split
 KEY = r"[A-Za-z_][\w-]*+="
 BRACKETED = r"[^\]\n]*+"
 # For each separator of fields: its pattern, and that of a value in neither quotes nor brackets.
@@ -43,7 +43,7 @@ Column = Sequence[str]  # a field's values in some lines, without those that are
 
 def infer(lines: Iterable[str]) -> list[Layout]:
     """Return a layout for each kind of request line among these, the commonest first."""
-    lines = [line for line in lines if len(line) <= LONGEST_LINE]
+    lines = [line for line in lines if len(line) <= LONGEST_SAMPLE]
     for separator in SEPARATORS:
         kinds = defaultdict[tuple[Slot, ...], list[list[str]]](list)
         for line in lines:

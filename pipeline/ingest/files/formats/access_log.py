@@ -4,7 +4,8 @@ import re
 
 from duckdb import DuckDBPyConnection
 
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.errors import NoEvents
+from clickscape.pipeline.ingest.columns.roles import NEEDED
 from clickscape.pipeline.ingest.servers.fields import field_of, is_enough
 from clickscape.pipeline.ingest.servers.format_strings import layout_of
 from clickscape.pipeline.ingest.servers.lines import BROKEN, read_lines
@@ -48,7 +49,6 @@ def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> T
     has_events = database.execute(f"{table.select('1')} LIMIT 1", table.parameters).fetchall()
     if not has_events and [skip.reason for skip in table.rejects()] == [BROKEN]:
         cause = "No line of {} fits the log format." if layout else "{} looks like a server's log of an unknown layout."
-        raise InputError(
-            f"{cause.format(file.name)} Give the server's log_format (nginx) or LogFormat (Apache) with --log-format."
-        )
+        fix = "Give the server's log_format (nginx) or LogFormat (Apache) with --log-format."
+        raise NoEvents(f"{cause.format(file.name)} {fix}", file.name, "no line is read as a request", len(NEEDED))
     return table
