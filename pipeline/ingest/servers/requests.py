@@ -81,7 +81,7 @@ def as_events(
     copy, skips, visitors, fetches = File(name, scratch / "requests", scratch), dict[str, Skip](), Visitors(), []
     schema = pa.schema([*((column, pa.string()) for column in COLUMNS), ("row", pa.int64())])
     with (
-        database.cursor() as beside,
+        beside(database) as own,
         pq.ParquetWriter(copy.path, schema, write_statistics=False, use_dictionary=False) as writer,
     ):
         clock = times.Clock(own)

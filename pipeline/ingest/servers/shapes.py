@@ -90,7 +90,7 @@ def _layout(slots: Sequence[Slot], rows: list[list[str]], separator: str) -> Lay
     return Layout.of([*parts, ("", f"(?:(?={between}){rest})?")])
 
 
-def _named(slots: Sequence[Slot], columns: list[Column]) -> dict[int, str]:
+def _named(slots: Sequence[Slot], columns: Sequence[Column]) -> dict[int, str]:
     """The field at each position that is of use. Empty unless the lines are requests."""
     names: dict[int, str] = {}
 
@@ -120,7 +120,7 @@ def _named(slots: Sequence[Slot], columns: list[Column]) -> dict[int, str]:
     return names | addresses if addresses else {}
 
 
-def _headers(slots: Sequence[Slot], columns: list[Column], status: int, free: list[int]) -> dict[int, str]:
+def _headers(slots: Sequence[Slot], columns: Sequence[Column], status: int, free: list[int]) -> dict[int, str]:
     """The agent and the referrer. Clients write what they like in both, so the combined format's places come first."""
     free = [i for i in free if not _most(columns[i], entries)]
     referrer, agent = status + 2, status + 3
@@ -134,7 +134,7 @@ def _headers(slots: Sequence[Slot], columns: list[Column], status: int, free: li
     return names | dict.fromkeys(referrers[:1], "referrer")
 
 
-def _addresses(slots: Sequence[Slot], columns: list[Column], names: dict[int, str]) -> dict[int, str]:
+def _addresses(slots: Sequence[Slot], columns: Sequence[Column], names: dict[int, str]) -> dict[int, str]:
     """The address that connected, and the headers that may name others before it."""
     free = [i for i in range(len(slots)) if i not in names]
     found = [i for i in free if _most(columns[i], entries)]
@@ -152,7 +152,7 @@ def _addresses(slots: Sequence[Slot], columns: list[Column], names: dict[int, st
     return {peer: "remote_addr"} | dict.fromkeys(others + unseen, "xff")
 
 
-def _is_server(column: Column, others: list[Column]) -> bool:
+def _is_server(column: Column, others: Sequence[Column]) -> bool:
     """Whether these are the server's own address, which stays while others change, or its backends', with ports."""
     backends = _most(column, lambda value: re.search(r"\.\d+:\d+$", value) and all(map(network_of, entries(value))))
     stays = len(set(column)) == 1 and any(len(column) >= len(other) and len(set(other)) > 1 for other in others)
