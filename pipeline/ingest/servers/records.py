@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.ingest.columns import roles
@@ -48,7 +50,10 @@ def with_requests_read(table: Table, chosen: Mapping[str, str], database: DuckDB
     def batches() -> Iterator[pa.Table]:
         first = 0
         for batch in database.sql(query, params=table.parameters).to_arrow_reader(STREAMED_ROWS):
-            yield pa.table(batch).select(fields).append_column("row", [np.arange(first, first := first + len(batch))])
+            rows = np.arange(first, first := first + len(batch))
+            is_blank = reduce(pc.and_, (batch[name].is_null() for name in fields if name != "forwarded"))
+            fault = pc.if_else(is_blank, table.blank_reason, "")
+            yield pa.table({name: batch[name] for name in fields} | {"row": rows, "fault": fault})
 
     events = as_events(table.name, batches(), table.place, database, scratch)
     return replace(
