@@ -1,6 +1,7 @@
 """Import: what does each column of these files mean?"""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -10,14 +11,14 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import Dash, Input, Output, State, html, no_update
 
-from clickscape.dashboard.components.controls import choice, param
+from clickscape.dashboard.components.controls import choice
 from clickscape.dashboard.components.panel import heading, panel
 from clickscape.dashboard.components.states import failure, leave_for, loading
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis import Choices
 from clickscape.pipeline.analysis.sources import preview
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.errors import InputError, UnreadableText
 from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.additions import inherited_choices
 from clickscape.pipeline.workspace.datasets import Dataset
@@ -42,24 +43,45 @@ MEANINGS = {
 }
 OF_REQUESTS = {"method": "Method", "status": "Status", "referrer": "Referrer"}  # which only a server's log has
 DATES = {GUESS: "As the file shows", "day-first": "Day first (31/12)", "month-first": "Month first (12/31)"}
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "windows-1252": "Western European (Windows-1252)",
+    "windows-1250": "Central European (Windows-1250)",
+    "windows-1251": "Cyrillic (Windows-1251)",
+    "windows-1253": "Greek (Windows-1253)",
+    "windows-1254": "Turkish (Windows-1254)",
+    "windows-1255": "Hebrew (Windows-1255)",
+    "windows-1256": "Arabic (Windows-1256)",
+    "windows-1257": "Baltic (Windows-1257)",
+    "windows-1258": "Vietnamese (Windows-1258)",
+    "cp874": "Thai (Windows-874)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp949": "Korean (EUC-KR)",
+    "gb18030": "Simplified Chinese (GB18030)",
+    "cp950": "Traditional Chinese (Big5)",
+    "mac-roman": "Western European (Mac)",
+    "utf-16-le": "UTF-16, little-endian",
+    "utf-16-be": "UTF-16, big-endian",
+}
 ADVICE = {  # a reader's error ends with the option that would mend it, and this page has a control for each
     r"Say which comes first with --dates .*": "Choose which comes first under Dates, and import again.",
     r"Name it with --column .*": "Give a column that meaning below, and import again.",
     r"name other columns with --column .*": "change the meanings below.",
+    r"name its encoding with --encoding.*": "choose its encoding under Encoding.",
 }
 
-previewed = lru_cache(8)(preview)  # an uploaded file never changes
+Files = tuple[Path, ...]
 
 
 def importing(view: View, start: bool) -> Job | None:
-    files = view.services.uploads.files(view["upload"])
+    files = _files(view)
     into, again = view["into"].removeprefix(AGAIN), view["into"].startswith(AGAIN)
-    task = Import(tuple(files), _choices(view, files[0]), into, again) if files and start else None
+    task = Import(files, _choices(view, files), into, again) if files and start else None
     return view.services.jobs.named(view["upload"], task)
 
 
 def layout(view: View) -> html.Div:
-    job, files = importing(view, start=False), view.services.uploads.files(view["upload"])
+    job, files = importing(view, start=False), _files(view)
     if job and job.state == "done":
         view.services.uploads.discard(view["upload"])
         leave_for(f"/data?data={job.result}")
@@ -72,6 +94,7 @@ def layout(view: View) -> html.Div:
     options = [
         choice("into", "Dataset", {NEW: "A new one", **targets}, view["into"]),
         choice("dates", "Dates", DATES, view["dates"]),
+        choice("encoding", "Encoding", ENCODINGS, view["encoding"]),
     ]
     about = files[0].name + (f" and {counted(len(files) - 1, 'more file')}" if len(files) > 1 else "")
     return html.Div(
@@ -86,7 +109,7 @@ def layout(view: View) -> html.Div:
             panel(
                 "Columns",
                 "Each meaning is a guess, which you can change. An attribute, such as device, colours the map.",
-                html.Div([_inherited_remark(view, files[0]), _columns(view, files[0])], id="import-columns"),
+                html.Div(_preview(view, files), id="import-columns"),
                 tools=options,
                 kind="columns",
             ),
@@ -103,16 +126,26 @@ def register(app: Dash, services: Services) -> None:
             services.uploads.discard(view["upload"])
             leave_for(view.link("/data"))
 
-    @app.callback(
-        Output("import-columns", "children"),
-        Input(param("into", NEW), "value"),
-        State("url", "search"),
-        prevent_initial_call=True,
-    )
-    def follow_dataset(into: str, search: str) -> Any:
-        view = View(services, {**services.view(search).params, "into": "" if into == NEW else into})
-        files = services.uploads.files(view["upload"])
-        return [_inherited_remark(view, files[0]), _columns(view, files[0])] if files else no_update
+    @app.callback(Output("import-columns", "children"), Input("view", "data"), prevent_initial_call=True)
+    def follow_choices(search: str) -> Any:
+        view = services.view(search)
+        return _preview(view, files) if view["upload"] and (files := _files(view)) else no_update
+
+
+def _files(view: View) -> Files:
+    return tuple(view.services.uploads.files(view["upload"]))
+
+
+@lru_cache(16)  # an uploaded file never changes
+def _previewed(files: Files, encoding: str, columns: tuple[tuple[str, str], ...] = ()) -> pd.DataFrame:
+    return preview(files, Choices(dict(columns), encoding=encoding or None))
+
+
+def _preview(view: View, files: Files) -> list[Any]:
+    try:
+        return [_inherited_remark(view, files), _columns(view, files)]
+    except UnreadableText as error:
+        return [html.Div(_advised(str(error)), className="banner refusal", role="alert")]
 
 
 def _read_again(dataset: Dataset) -> str:
@@ -127,54 +160,72 @@ def _advised(error: str) -> str:
     return error
 
 
-def _inherited(view: View, file: Path) -> Choices:
+def _inherited(view: View, files: Files) -> Choices:
     """The choices that the file takes over from the dataset that it is to be added to."""
     datasets = view.services.workspace.datasets
     if view["into"] not in datasets:
         return Choices()
-    return inherited_choices(datasets[view["into"]], previewed(file)["column"])
+    return inherited_choices(datasets[view["into"]], _previewed(files, view["encoding"])["column"])
 
 
-def _inherited_remark(view: View, file: Path) -> html.P | None:
-    if (inherited := _inherited(view, file)) == Choices():
+def _inherited_remark(view: View, files: Files) -> html.P | None:
+    if (inherited := _inherited(view, files)) == Choices():
         return None
     dates = f" Dates: {DATES[inherited.dates].lower()}." if inherited.dates else ""
     return html.P(f"This starts from the choices that the dataset was read with.{dates}", className="caption")
 
 
-def _meanings(view: View, file: Path) -> pd.DataFrame:
-    """The preview, with each column's `guess` (or what it inherits) and the meaning `chosen` in the URL."""
-    table, inherited = previewed(file), _inherited(view, file)
-    given = table["column"].map({name: role for role, name in inherited.columns.items() if name}).astype("str")
-    role = given.fillna(table["role"].mask(table["role"].isin(list(inherited.columns)), ""))
-    attribute = table["attribute"] if inherited.attributes is None else table["column"].isin(inherited.attributes)
-    guess = role.where(role != "", attribute.map({True: ATTRIBUTE, False: UNUSED}))
-    return table.assign(guess=guess, chosen=[view[f"c{number}"] or each for number, each in guess.items()])
+def _meanings(view: View, files: Files) -> pd.DataFrame:
+    """The preview, with each column's `guess` (or what it inherits) and the meaning `chosen` in the URL.
+
+    Its `default` is what it comes to unless one is chosen: giving a role to one column takes it from another.
+    """
+    table, inherited = _previewed(files, view["encoding"]), _inherited(view, files)
+    guess = _under(view, files, inherited.columns, inherited.attributes)
+    chosen = pd.Series([view[f"c{number}"] for number in table.index], dtype="str").replace("", None)
+    columns = _roles_changed(table.assign(guess=guess, chosen=chosen.fillna(guess)))
+    kept = {role: name for role, name in inherited.columns.items() if not name or name not in columns.values()}
+    default = _under(view, files, kept | columns, inherited.attributes).mask(chosen.notna(), guess)
+    return table.assign(guess=guess, default=default, chosen=chosen.fillna(default), is_set=chosen.notna())
 
 
-def _choices(view: View, file: Path) -> Choices:
-    """Only what the user changed, so that each of several files keeps its own guesses for the rest."""
-    table = _meanings(view, file)
+def _under(view: View, files: Files, columns: Mapping[str, str], attributes: Sequence[str] | None) -> pd.Series:
+    """What each row of the preview means to the reader, given these choices."""
+    table = _previewed(files, view["encoding"])
+    used = _previewed(files, view["encoding"], tuple(sorted(columns.items())))
+    named, nested = used[used["column"] != ""].set_index("column"), used.loc[used["column"] == "", "role"]
+    role = table["column"].map(named["role"]).fillna(table["role"].where(table["role"].isin(nested), ""))
+    attribute = table["column"].isin(named.index[named["attribute"]] if attributes is None else attributes)
+    return role.where(role != "", attribute.map({True: ATTRIBUTE, False: UNUSED})).astype("str")
+
+
+def _roles_changed(table: pd.DataFrame) -> dict[str, str]:
     changed = table[table["chosen"] != table["guess"]]
     dropped, given = (changed[~changed[side].isin([UNUSED, ATTRIBUTE])] for side in ("guess", "chosen"))
-    columns = dict.fromkeys(dropped["guess"], "") | dict(zip(given["chosen"], given["column"], strict=True))
+    return dict.fromkeys(dropped["guess"], "") | dict(zip(given["chosen"], given["column"], strict=True))
+
+
+def _choices(view: View, files: Files) -> Choices:
+    """Only what the user changed, so that each of several files keeps its own guesses for the rest."""
+    table = _meanings(view, files)
+    changed = table[table["is_set"] & (table["chosen"] != table["guess"])]
     picked = (changed[["guess", "chosen"]] == ATTRIBUTE).any(axis=None)
     attributes = tuple(table.loc[table["chosen"] == ATTRIBUTE, "column"]) if picked else None
-    return Choices(columns, attributes, view["dates"] or None)
+    return Choices(_roles_changed(changed), attributes, view["dates"] or None, view["encoding"] or None)
 
 
-def _columns(view: View, file: Path) -> html.Table:
-    table = _meanings(view, file).sort_values(
+def _columns(view: View, files: Files) -> html.Table:
+    table = _meanings(view, files).sort_values(
         "guess", key=lambda guess: (guess == UNUSED) * 2 + (guess == ATTRIBUTE), kind="stable"
     )
     rows = []
     for column in table.itertuples():
-        meaning: Any = (MEANINGS | OF_REQUESTS)[column.guess]
+        meaning: Any = (MEANINGS | OF_REQUESTS)[column.chosen]
         if column.column:
             named = {"aria-label": f"Meaning of {column.column}"}
-            meaning = choice(f"c{column.Index}", "", MEANINGS, column.chosen, default=column.guess, **named)
+            meaning = choice(f"c{column.Index}", "", MEANINGS, column.chosen, default=column.default, **named)
         cells = column.column or html.Em("Inside a nested field"), column.examples, meaning
-        rows.append(html.Tr([html.Td(cell) for cell in cells], className="unused" if column.guess == UNUSED else ""))
+        rows.append(html.Tr([html.Td(cell) for cell in cells], className="unused" if column.chosen == UNUSED else ""))
     head = html.Tr([html.Th(title) for title in ("Column", "Examples", "Meaning")])
     return html.Table([html.Thead(head), html.Tbody(rows)], className="plain")
 

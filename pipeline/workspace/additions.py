@@ -8,14 +8,16 @@ from pathlib import Path
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.columns.roles import fold
-from clickscape.pipeline.ingest.files.opening import listed
 from clickscape.pipeline.ingest.log.batches import BatchedLog
-from clickscape.pipeline.ingest.preview import preview
+from clickscape.pipeline.ingest.preview import column_names
 from clickscape.pipeline.workspace.datasets import Dataset
 
 
 def inherited_choices(dataset: Dataset, columns: Iterable[str]) -> Choices:
-    """The choices of a dataset's imports that apply to a file with these columns, under the file's spellings."""
+    """The choices of a dataset's imports that apply to a file with these columns, under the file's spellings.
+
+    The encoding is not among them: a later export in UTF-8 would be garbled without a word.
+    """
     spelled = {fold(name): name for name in columns} | {"": ""}  # a role that was left unused stays so
 
     def applicable(choices: Choices) -> Choices:
@@ -29,7 +31,7 @@ def inherited_choices(dataset: Dataset, columns: Iterable[str]) -> Choices:
 def choices_for_adding(dataset: Dataset, files: Sequence[Path], given: Choices) -> Choices:
     """The dataset's own choices, wherever `given` leaves something to be guessed."""
     names_columns = any(each.columns or each.attributes for each in filter(None, dataset.choices))
-    columns = [name for file in listed(files) for name in preview(file)["column"]] if names_columns else []
+    columns = column_names(files, given) if names_columns else []
     return _overridden(inherited_choices(dataset, columns), given)
 
 

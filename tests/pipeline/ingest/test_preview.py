@@ -3,6 +3,7 @@ import json
 import pytest
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.preview import preview
 
 
@@ -10,7 +11,7 @@ from clickscape.pipeline.ingest.preview import preview
 def previewed(tmp_path):
     def rows(*lines):
         (tmp_path / "a.log").write_text("\n".join(lines), encoding="utf-8")
-        return list(preview(tmp_path / "a.log").itertuples(index=False, name=None))
+        return list(preview([tmp_path / "a.log"], Choices()).itertuples(index=False, name=None))
 
     return rows
 
@@ -46,3 +47,30 @@ def test_a_nested_field_shows_only_the_role_found_in_it(previewed):
 def test_what_is_no_table_is_refused(previewed):
     with pytest.raises(InputError, match="not a table"):
         previewed("Dear reader", "this is a letter")
+
+
+def test_a_folder_shows_the_columns_of_its_files_with_events(tmp_path):
+    files = {
+        "0.json": '{"files": ["1.csv"]}',
+        "1.csv": "vid,time,url,shop\na,1,/,north\n",
+        "2.csv": "vid,time,url,shop,title\nb,2,/,south,Home\n",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    assert preview([tmp_path], Choices()).drop(columns="examples").values.tolist() == [
+        ["vid", "visitor", False],
+        ["time", "time", False],
+        ["url", "url", False],
+        ["shop", "", True],
+        ["title", "title", False],
+    ]
+
+
+def test_a_vendors_role_is_shown_at_its_plain_column(previewed):
+    found = previewed("received_at,timestamp,anonymous_id,context_page_url,event", "1,1,a,/,buy")
+    assert {role: column for column, role, *_ in found if role} == {
+        "time": "timestamp",
+        "visitor": "anonymous_id",
+        "url": "context_page_url",
+        "event": "event",
+    }

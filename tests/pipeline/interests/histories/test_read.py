@@ -1,6 +1,8 @@
+import io
 import json
 import sqlite3
 from contextlib import closing, suppress
+from zipfile import ZipFile
 
 import pandas as pd
 import pytest
@@ -36,12 +38,12 @@ def test_chrome_gives_the_pages_that_were_seen_oldest_first(tmp_path):
             INSERT INTO urls VALUES (1, '{A}', 'A'), (2, '{B}', NULL), (3, 'chrome://settings', 'Settings');
             INSERT INTO visits VALUES (1, 1, {noon + 10**6}, 0x30000001), (2, 1, {noon}, 0x10000000),
                 (3, 2, {noon}, 0xA0000000), (4, 1, {noon}, 0x30000003), (5, 3, {noon}, 0x30000001),
-                (6, 9, {noon}, 0x30000001);
+                (6, 9, {noon}, 0x30000001), (7, 1, {noon}, 0x3000000A);
             BEGIN EXCLUSIVE;"""
         )
         history = read_history(tmp_path / "saved")
     assert rows(history) == [(NOON, B, ""), (NOON + pd.Timedelta(seconds=1), A, "A")]
-    assert history.skipped == 4
+    assert history.skipped == 5
 
 
 def test_an_open_firefox_gives_the_visits_in_its_write_ahead_log(tmp_path):
@@ -142,3 +144,14 @@ def test_another_database_gets_a_message(tmp_path):
 def test_any_text_gives_web_pages_or_a_message(read, text):
     with suppress(InputError):
         assert read(text).visits["url"].str.match("(?i)https?://").all()
+
+
+@pytest.mark.parametrize("key", ["Browser History", "history"])
+def test_the_history_is_found_among_an_exports_other_files(read, key):
+    with ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr("Takeout/Chrome/Bookmarks.html", "<!DOCTYPE NETSCAPE-Bookmark-file-1>")
+        archive.writestr("Takeout/Chrome/Extensions.json", json.dumps({"Extensions": [{"name": "x", "url": B}]}))
+        archive.writestr(
+            "Takeout/Chrome/Verlauf.json", json.dumps({key: [{"title": "A", "url": A, "time_usec": MICROS}]})
+        )
+    assert rows(read(stream.getvalue())) == [(NOON, A, "A")]

@@ -1,0 +1,42 @@
+from io import BytesIO
+from types import SimpleNamespace
+
+import pytest
+
+from clickscape.dashboard.pages import importing
+from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.workspace.uploads import Uploads
+
+TOKEN = "0" * 36
+
+
+class View(dict):
+    def __missing__(self, name):
+        return ""
+
+
+@pytest.fixture(scope="module")
+def view():
+    uploads = Uploads()
+    uploads.receive(TOKEN, 0, "manifest.json", BytesIO(b'{"files": []}'))
+    uploads.receive(TOKEN, 1, "a.csv", BytesIO("vid,who,time,title,url\na,b,1,Košík,/\n".encode("cp1250")))
+
+    def with_params(**params):
+        made = View(upload=TOKEN, **params)
+        made.services = SimpleNamespace(uploads=uploads, workspace=SimpleNamespace(datasets={}))
+        return made, importing._files(made)
+
+    return with_params
+
+
+def test_unreadable_text_points_to_the_control(view):
+    [banner] = importing._preview(*view())
+    assert "a.csv, line 2" in banner.children and banner.children.endswith("under Encoding.")
+
+
+def test_a_role_given_to_one_column_leaves_the_other(view):
+    chosen = view(encoding="windows-1250", c1="visitor")
+    table = importing._meanings(*chosen)
+    assert table["chosen"].tolist() == ["unused", "visitor", "time", "title", "url"]
+    assert table["examples"][3] == "Košík"
+    assert importing._choices(*chosen) == Choices({"visitor": "who"}, encoding="windows-1250")
