@@ -68,9 +68,9 @@ def test_a_folder_shows_the_columns_of_its_files_with_events(tmp_path):
 
 def test_a_vendors_role_is_shown_at_its_plain_column(previewed):
     found = previewed("received_at,timestamp,anonymous_id,context_page_url,event", "1,1,a,/,buy")
-    assert {role: column for column, role, *_ in found if role} == {
+    assert {role: column for column, role, *_ in found if column and role} == {
         "time": "timestamp",
         "visitor": "anonymous_id",
         "url": "context_page_url",
-        "event": "event",
+        "name": "event",
     }
