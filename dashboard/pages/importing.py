@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -76,7 +77,9 @@ Files = tuple[Path, ...]
 def importing(view: View, start: bool) -> Job | None:
     files = _files(view)
     into, again = view["into"].removeprefix(AGAIN), view["into"].startswith(AGAIN)
-    task = Import(files, _choices(view, files), into, again) if files and start else None
+    task = None
+    with suppress(UnreadableText):  # the page already asks for the encoding
+        task = Import(files, _choices(view, files), into, again) if files and start else None
     return view.services.jobs.named(view["upload"], task)
 
 

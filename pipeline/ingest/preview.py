@@ -89,7 +89,7 @@ def _of_tables(
     """Call `function` on each table in the files, opened as the reader opens it, until its results are enough."""
     found: list[T] = []
     left_out: list[NoEvents] = []
-    as_file = partial(File, encoding=choices.encoding)
+    as_file = partial(File, encoding=choices.encoding, log_format=choices.log_format)
     with (
         needing_room(),
         Scratch() as scratch,
