@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from clickscape.pipeline.ingest.servers import shapes
+from clickscape.pipeline.ingest.servers.fields import is_enough
 from clickscape.pipeline.ingest.servers.layout import QUOTED, Layout
 
 LONGEST_LINE = 2**20  # bytes; servers refuse a request or a header of more than some 8,000
@@ -27,7 +28,8 @@ def read_lines(path: Path, stated: Layout | None) -> Iterator[pa.Table]:
     layouts, inferring, first = [stated] if stated else [], not stated, 1
     for block in _blocks(path):
         if not stated and (header := W3C_FIELDS.match(b"\n" + block[:LONGEST_LINE])):
-            layouts, inferring = [_w3c_layout(header[1].decode("latin-1").split())], False
+            layout = _w3c_layout(header[1].decode("latin-1").split())
+            layouts, inferring = [layout] if is_enough(layout.fields) else [], False
         lines = pc.split_pattern(pa.array([block], pa.binary()), "\n").flatten()[:-1]
         rows = pa.table({"row": np.arange(first, first + len(lines)), "line": lines})
         first += len(lines)

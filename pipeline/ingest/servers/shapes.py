@@ -24,7 +24,7 @@ SEPARATORS = {
 METHOD = r"GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|CONNECT|TRACE|PROPFIND"
 REQUEST = r"[A-Z]+ (?:/.*|\S+ HTTP/[\d.]+|https?://.*)"
 AGENT = r".*Mozilla/.*|(?!HTTP/)[A-Za-z][\w .-]*/v?\d.*"
-REFERRER = r"[a-z-]+://.*"
+REFERRER = r"(?:https?|android-app)://.*"
 TIMES = (r"\d\d/.*", r"\d{4}[-/].*", r"1\d{9}(?:\d{3}|\.\d+)?")  # the likeliest first: syslog puts its own before
 STATUSES = {"000", "444", "460", "499", *(str(status.value) for status in HTTPStatus)}  # with nginx's and AWS's own
 # What a field must look like in every line, so that a line of another layout does not fit by chance.
@@ -146,7 +146,9 @@ def _addresses(slots: Sequence[Slot], columns: Sequence[Column], names: dict[int
         peer = next((i for i in found if not _is_server(columns[i], [columns[j] for j in found])), found[0])
     else:
         return {}
-    others = [i for i in found if i != peer and not _is_server(columns[i], [columns[peer]])]
+    # One client behind several proxies looks like a server's own address, but a header is quoted.
+    beside = {i: [] if slots[i].kind == "quoted" else [columns[peer]] for i in found if i != peer}
+    others = [i for i, other in beside.items() if not _is_server(columns[i], other)]
     # A header that no line has so far is taken to be X-Forwarded-For if it follows the agent, as nginx has it.
     unseen = [i for i in free if names.get(i - 1) == "agent" and slots[i].kind == "quoted" and not columns[i]]
     return {peer: "remote_addr"} | dict.fromkeys(others + unseen, "xff")

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from clickscape.pipeline.ingest.servers.addresses import chain_of, proxy_notices, unknown_hops
+from tests.pipeline.ingest.reading import read
 
 
 @pytest.mark.parametrize(
@@ -35,3 +36,8 @@ def test_proxies_are_noticed_and_not_quoted(address, words):
     [notice] = proxy_notices(pd.DataFrame({"address": [*direct, *map(address.format, range(20))]}))
     assert notice.startswith("50% of the visitors") and words in notice and address[:5] not in notice
     assert proxy_notices(pd.DataFrame({"address": [*direct, address.format(1)]})) == []
+
+
+def test_one_client_behind_several_proxies_is_not_taken_for_the_server():
+    line = '162.158.0.{} - - [14/Mar/2024:10:30:00 +0100] "GET / HTTP/1.1" 200 5 "-" "a/1" "192.0.2.9"\n'
+    assert read(line.format(1) + line.format(2)).clients["address"].tolist() == ["192.0.2.9"]
