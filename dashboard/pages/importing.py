@@ -12,14 +12,14 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import Dash, Input, Output, State, html, no_update
 
-from clickscape.dashboard.components.controls import choice
+from clickscape.dashboard.components.controls import choice, param
 from clickscape.dashboard.components.panel import heading, panel
 from clickscape.dashboard.components.states import failure, leave_for, loading
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis import Choices
 from clickscape.pipeline.analysis.sources import preview
-from clickscape.pipeline.errors import InputError, UnreadableText
+from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.additions import inherited_choices
 from clickscape.pipeline.workspace.datasets import Dataset
@@ -69,6 +69,8 @@ ADVICE = {  # a reader's error ends with the option that would mend it, and this
     r"Name it with --column .*": "Give a column that meaning below, and import again.",
     r"name other columns with --column .*": "change the meanings below.",
     r"name its encoding with --encoding.*": "choose its encoding under Encoding.",
+    r"(with|into) --log-format": "under Log format",
+    r"Copy --log-format": "Copy it",
 }
 
 Files = tuple[Path, ...]
@@ -78,7 +80,7 @@ def importing(view: View, start: bool) -> Job | None:
     files = _files(view)
     into, again = view["into"].removeprefix(AGAIN), view["into"].startswith(AGAIN)
     task = None
-    with suppress(UnreadableText):  # the page already asks for the encoding
+    with suppress(InputError):  # the page already says what stops the preview
         task = Import(files, _choices(view, files), into, again) if files and start else None
     return view.services.jobs.named(view["upload"], task)
 
@@ -98,6 +100,15 @@ def layout(view: View) -> html.Div:
         choice("into", "Dataset", {NEW: "A new one", **targets}, view["into"]),
         choice("dates", "Dates", DATES, view["dates"]),
         choice("encoding", "Encoding", ENCODINGS, view["encoding"]),
+        dmc.TextInput(
+            id=param("log_format"),
+            label="Log format",
+            placeholder="For an unrecognised server log",
+            value=view["log_format"],
+            debounce=True,
+            size="xs",
+            w=220,
+        ),
     ]
     about = files[0].name + (f" and {counted(len(files) - 1, 'more file')}" if len(files) > 1 else "")
     return html.Div(
@@ -140,14 +151,14 @@ def _files(view: View) -> Files:
 
 
 @lru_cache(16)  # an uploaded file never changes
-def _previewed(files: Files, encoding: str, columns: tuple[tuple[str, str], ...] = ()) -> pd.DataFrame:
-    return preview(files, Choices(dict(columns), encoding=encoding or None))
+def _previewed(files: Files, encoding: str, log_format: str, columns: tuple[tuple[str, str], ...] = ()) -> pd.DataFrame:
+    return preview(files, Choices(dict(columns), encoding=encoding or None, log_format=log_format or None))
 
 
 def _preview(view: View, files: Files) -> list[Any]:
     try:
         return [_inherited_remark(view, files), _columns(view, files)]
-    except UnreadableText as error:
+    except InputError as error:
         return [html.Div(_advised(str(error)), className="banner refusal", role="alert")]
 
 
@@ -168,7 +179,7 @@ def _inherited(view: View, files: Files) -> Choices:
     datasets = view.services.workspace.datasets
     if view["into"] not in datasets:
         return Choices()
-    return inherited_choices(datasets[view["into"]], _previewed(files, view["encoding"])["column"])
+    return inherited_choices(datasets[view["into"]], _previewed(files, view["encoding"], view["log_format"])["column"])
 
 
 def _inherited_remark(view: View, files: Files) -> html.P | None:
@@ -183,7 +194,7 @@ def _meanings(view: View, files: Files) -> pd.DataFrame:
 
     Its `default` is what it comes to unless one is chosen: giving a role to one column takes it from another.
     """
-    table, inherited = _previewed(files, view["encoding"]), _inherited(view, files)
+    table, inherited = _previewed(files, view["encoding"], view["log_format"]), _inherited(view, files)
     guess = _under(view, files, inherited.columns, inherited.attributes)
     chosen = pd.Series([view[f"c{number}"] for number in table.index], dtype="str").replace("", None)
     columns = _roles_changed(table.assign(guess=guess, chosen=chosen.fillna(guess)))
@@ -194,8 +205,8 @@ def _meanings(view: View, files: Files) -> pd.DataFrame:
 
 def _under(view: View, files: Files, columns: Mapping[str, str], attributes: Sequence[str] | None) -> pd.Series:
     """What each row of the preview means to the reader, given these choices."""
-    table = _previewed(files, view["encoding"])
-    used = _previewed(files, view["encoding"], tuple(sorted(columns.items())))
+    table = _previewed(files, view["encoding"], view["log_format"])
+    used = _previewed(files, view["encoding"], view["log_format"], tuple(sorted(columns.items())))
     named, nested = used[used["column"] != ""].set_index("column"), used.loc[used["column"] == "", "role"]
     role = table["column"].map(named["role"]).fillna(table["role"].where(table["role"].isin(nested), ""))
     attribute = table["column"].isin(named.index[named["attribute"]] if attributes is None else attributes)
@@ -214,7 +225,8 @@ def _choices(view: View, files: Files) -> Choices:
     changed = table[table["is_set"] & (table["chosen"] != table["guess"])]
     picked = (changed[["guess", "chosen"]] == ATTRIBUTE).any(axis=None)
     attributes = tuple(table.loc[table["chosen"] == ATTRIBUTE, "column"]) if picked else None
-    return Choices(_roles_changed(changed), attributes, view["dates"] or None, view["encoding"] or None)
+    named = {name: view[name] or None for name in ("dates", "encoding", "log_format")}
+    return Choices(_roles_changed(changed), attributes, **named)
 
 
 def _columns(view: View, files: Files) -> html.Table:

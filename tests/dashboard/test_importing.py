@@ -40,3 +40,14 @@ def test_a_role_given_to_one_column_leaves_the_other(view):
     assert table["chosen"].tolist() == ["unused", "visitor", "time", "title", "url"]
     assert table["examples"][3] == "Košík"
     assert importing._choices(*chosen) == Choices({"visitor": "who"}, encoding="windows-1250")
+
+
+def test_a_log_format_is_asked_for_and_followed(view):
+    made, _ = view()
+    made.services.uploads.receive(token := "1" * 36, 0, "a.log", BytesIO(b"200~192.0.2.1~1710408600~GET / HTTP/1.1\n"))
+    made["upload"] = token
+    files = importing._files(made)
+    assert importing._preview(made, files)[0].children.endswith("under Log format.")
+    made["log_format"] = "$status~$remote_addr~$msec~$request"
+    assert "Status" in str(importing._preview(made, files))
+    assert importing._choices(made, files) == Choices(log_format=made["log_format"])
