@@ -9,7 +9,7 @@ from sklearn.model_selection import cross_val_predict
 from clickscape.pipeline.behaviour.sequences.sections import sections
 from clickscape.pipeline.behaviour.sequences.selectors import elements
 from clickscape.pipeline.engine.arrays import tally
-from clickscape.pipeline.ingest.pages import templates
+from clickscape.pipeline.ingest.pages.templates import Templates
 
 INVERSE_PENALTY = 0.1
 FEWEST_VISITORS = 10  # for a feature to be kept
@@ -26,7 +26,7 @@ def classify(events: pd.DataFrame, labels: pd.Series) -> pd.DataFrame:
 
 def _features(events: pd.DataFrame, visitors: pd.Index) -> sparse.csr_array:
     views, actions = events[events["eventType"] == "url"], events.dropna(subset="selector")
-    section = pd.Series(sections(pd.Index(templates(views["pageUrl"])), frozenset()), views.index)
+    section = pd.Series(sections(pd.Index(Templates().of(views["pageUrl"])), frozenset()), views.index)
     steps = section.groupby(views["sid"]).shift(fill_value="") + " " + section
     blocks = [
         _log_counts(views["vid"], section, visitors) * SECTION_WEIGHT,

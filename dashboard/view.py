@@ -106,6 +106,14 @@ class View:
         analysis = Analysis.of_dataset(workspace, self.dataset.id, settings, goal=self["goal"], stored_only=True)
         return analysis.redacted() if self.presenting else analysis
 
+    @property
+    def lenient_analysis(self) -> Analysis:
+        """Without its settings if they are impossible, so that a page can be shown with the controls that mend them."""
+        try:
+            return self.analysis
+        except InputError:
+            return View(self.services, {"data": self.dataset.id}).analysis
+
     def link(self, path: str, **params: object) -> str:
         """The address of a page, with this view's dataset and model."""
         kept = {name: self.params.get(name) for name in SHARED} | params

@@ -51,7 +51,7 @@ def _entries(view: View, lines: pd.DataFrame, sessions: int) -> Iterator[Any]:
             yield html.Div(words, className="line not-shown" + " odd" * line.odd, **time)
             continue
         url = shortened(line.url, 110)
-        if (line.arrives or opens) and line.page and line.type != "url":
+        if (line.arrives or opens) and line.page and line.type not in ("url", "tracker"):
             yield html.Div(f"On {line.page}", className="line url", title=url)
         tags: list[Any] = []
         if line.repeats > 1:
@@ -64,5 +64,7 @@ def _entries(view: View, lines: pd.DataFrame, sessions: int) -> Iterator[Any]:
             tags.append(html.Span("Rage click", className="tag danger"))
         if line.type == "url":
             tags.append(html.Small(url))
+        if line.detail:
+            tags.append(html.Small(shortened(line.detail, 110)))
         classes = f"line {line.type}" + " odd" * line.odd
         yield html.Div([line.deed, *tags], className=classes, **time)

@@ -18,12 +18,13 @@ from clickscape.dashboard.components.states import empty, go_to, redraw
 from clickscape.dashboard.components.undo import offer_undo
 from clickscape.dashboard.components.upload import streamed_upload
 from clickscape.dashboard.components.url_filters import url_filters
+from clickscape.dashboard.components.url_templates import register_templates, templates_panel
 from clickscape.dashboard.figures.plots import Plots
 from clickscape.dashboard.figures.theme import MUTED
 from clickscape.dashboard.page import DATA, Page
 from clickscape.dashboard.uploads import MOST_BYTES
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis import Analysis, Need
+from clickscape.pipeline.analysis import Need
 from clickscape.pipeline.analysis.inventory import Inventory
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
@@ -44,28 +45,15 @@ EVENT_COLUMNS = [
         "filter": False,
     },
 ]
-URL_COLUMNS = [
-    {"field": "path", "headerName": "Template", "flex": 1},
-    number("urls", "URLs", width=85),
-    number("events", "Events", width=95),
-    number("cluster", "Cluster", width=95),
-]
-
-
-def lenient_analysis(view: View) -> Analysis:
-    """Without its settings if they are impossible, so that the page can be shown with the controls that mend them."""
-    try:
-        return view.analysis
-    except InputError:
-        return View(view.services, {"data": view.dataset.id}).analysis
 
 
 def layout(view: View) -> html.Div:
-    inventory = lenient_analysis(view).inventory
-    events, templates = inventory.event_table(), inventory.template_table()
-    event_rows, url_rows = _event_rows(events), records(templates.head(MOST_ROWS), URL_COLUMNS)
+    inventory = view.lenient_analysis.inventory
+    events = inventory.event_table()
+    event_rows = _event_rows(events)
     edits = grid("event-edits", EVENT_COLUMNS, "No events.", key="key", rows=event_rows)
-    listed_events, listed_urls = _listed(event_rows, events, "event"), _listed(url_rows, templates, "template")
+    listed_events = _listed(event_rows, events, "event")
+    by_default = " A tracker’s own events start out ignored." * bool(events["tracker"].any())
     by_type = events.groupby("type")["events"].sum().sort_values(ascending=False)
     types = bars([Bar(TYPES[kind], count, f"{count:,}") for kind, count in by_type.items()])
     return html.Div(
@@ -85,14 +73,10 @@ def layout(view: View) -> html.Div:
                 [
                     panel(
                         "Events",
-                        f"{listed_events} Double-click to rename; ignoring leaves one out everywhere.",
+                        f"{listed_events} Double-click to rename; ignoring leaves one out of the analysis.{by_default}",
                         edits,
                     ),
-                    panel(
-                        "URLs",
-                        f"{listed_urls} The clusters are those of schemes B, D and E.",
-                        grid("templates", URL_COLUMNS, "This log has no URLs.", key="path", rows=url_rows),
-                    ),
+                    templates_panel(inventory.template_table()),
                 ],
                 className="grid tables",
             ),
@@ -120,11 +104,12 @@ def register(app: Dash, services: Services) -> None:
             redraw()
 
     @app.callback(
-        Output("event-edits", "rowData"), Input("written", "data"), State("view", "data"), prevent_initial_call=True
+        Output("event-edits", "rowData"), Input("written", "data"), Input("view", "data"), prevent_initial_call=True
     )
     def refresh(_: float, search: str) -> list[dict[str, Any]]:
-        return _event_rows(lenient_analysis(services.view(search)).inventory.event_table())
+        return _event_rows(services.view(search).lenient_analysis.inventory.event_table())
 
+    register_templates(app, services)
     register_menu(app, services)
 
 
@@ -134,7 +119,7 @@ def _event_rows(events: pd.DataFrame) -> list[dict[str, Any]]:
 
 def _edit(view: View, row: dict[str, Any], field: str) -> None:
     """Only the edited field is written, as another tab may have changed the other."""
-    annotations = lenient_analysis(view).annotations
+    annotations = view.lenient_analysis.annotations
     if field == "name":
         name = (row["name"] or "").strip()
         change = annotations.edit_event(row["key"], name=name)
@@ -243,7 +228,7 @@ PAGE = Page(
     layout,
     register,
     icon="data",
-    analysis=lenient_analysis,
+    analysis=lambda view: view.lenient_analysis,
     live=True,
     question="What is in this log, and what is left out?",
     toolbar=(DATA,),

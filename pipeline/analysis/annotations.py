@@ -1,7 +1,7 @@
 """What users write about a dataset: names, notes, marks, labels, edits to events, and what to hide."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
 
@@ -11,10 +11,14 @@ from clickscape.pipeline.analysis.cluster_identity import Identities
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.groups import lasting_key
 from clickscape.pipeline.analysis.redaction.hiding import lasting_keys
-from clickscape.pipeline.behaviour.counts import listed_with
+from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.behaviour.counts import contents, listed_with
 from clickscape.pipeline.behaviour.labels.known import NOT_SURE, check_classes, read_labels
+from clickscape.pipeline.behaviour.lexicon.page_edits import merging, splitting
+from clickscape.pipeline.behaviour.lexicon.tracker import are_trackers_own
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
+from clickscape.pipeline.workspace.event_edits import carry_event_edits, has_page_edits
 from clickscape.pipeline.workspace.folder import dataset_id
 from clickscape.pipeline.workspace.journal import Change
 from clickscape.pipeline.workspace.notes import Mark, Notes
@@ -71,7 +75,17 @@ class Annotations:
         """Change only the fields that are given, of an event known by its key or its text. An empty name is none."""
         notes = self._notes
         keys, outdated = listed_with(self._context.run, event)
-        return notes.edit_events(keys, name=name, ignored=ignored, replacing=outdated)
+        by_default = are_trackers_own(pd.Series(keys, dtype="str").str.removeprefix("custom:")).all()
+        return notes.edit_events(keys, name=name, ignored=ignored, replacing=outdated, ignored_by_default=by_default)
+
+    def split_template(self, template: str) -> Change:
+        """Make a page of each URL that a template stands for, or take apart one that was merged."""
+        urls = self._urls_of([template]).item()
+        return self._edit_pages(splitting(template, urls, self._notes.page_edits()))
+
+    def merge_templates(self, templates: list[str]) -> Change:
+        """Make one page of some templates. One alone is merged with all that differ from it only in their last part."""
+        return self._edit_pages(merging(self._urls_of(templates).index.tolist(), self._notes.page_edits()))
 
     def choose_hidden(self, choices: Mapping[str, bool]) -> None:
         """Say, for some keys of `Review`, whether reports and presenting hide them."""
@@ -82,6 +96,23 @@ class Annotations:
     def _notes(self) -> Notes:
         self._context.refuse_if_redacted("Nothing can be changed while presenting.")
         return self._context.needed_workspace().notes(self._context.run[dataset_id])
+
+    def _edit_pages(self, changes: Mapping[str, str]) -> Change:
+        notes, run = self._notes, self._context.run
+        change = notes.edit_pages(changes)
+        if has_page_edits(notes):
+            carry_event_edits(
+                notes, run.log, run[stages.templates], replace(run[stages.templates], edits=notes.page_edits())
+            )
+        return change
+
+    def _urls_of(self, templates: list[str]) -> pd.Series:
+        """How many URLs each template stands for. Raises InputError for one that the log does not have."""
+        self._context.refuse_if_redacted()
+        urls = self._context.run[contents][1].set_index("template")["urls"]
+        if not templates or not set(templates) <= set(urls.index):
+            raise InputError("Choose among the templates that the Data page lists now.")
+        return urls[urls.index.isin(templates)]
 
     def _label(self, given: pd.Series) -> Change:
         """Labels by id replace those visitors' earlier ones. A class keeps the spelling that it first had."""

@@ -15,7 +15,7 @@ from clickscape.pipeline.behaviour.inputs import LogRun, ignored_events
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.lexicon.edits import are_ignored
 from clickscape.pipeline.behaviour.lexicon.keys import known_actions
-from clickscape.pipeline.behaviour.stages import lexicon, whole_lexicon
+from clickscape.pipeline.behaviour.stages import event_filter, lexicon, whole_lexicon
 from clickscape.pipeline.engine.stage import Stage
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.privacy.aliases import Aliases
@@ -137,7 +137,8 @@ class Context:
         if (row := next((int(each) for each in found if each >= 0), None)) is None:
             raise InputError(HIDDEN_EVENT if self.redaction else f"This log has no such event: {event}")
         action = words.actions.iloc[[row]]
-        if not action["events"].item() and are_ignored(whole, action, self.run[ignored_events]).item():
+        by_default = self.run[event_filter].ignores_by_default(action["key"]).item()
+        if not action["events"].item() and (by_default or are_ignored(whole, action, self.run[ignored_events]).item()):
             ignored = f"This event is ignored on the Data page: {action['text'].item()}"
             raise InputError(HIDDEN_EVENT if self.redaction else ignored)
         return row

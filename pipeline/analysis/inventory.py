@@ -107,12 +107,12 @@ class Inventory:
         return self._context.event_keys(pd.Series(texts, dtype="str")).tolist()
 
     def event_table(self) -> pd.DataFrame:
-        """key, text, type, events, name (the user's, or empty) and ignored, the commonest first."""
+        """key, text, type, events, name (the user's, or empty), ignored and tracker, the commonest first."""
         rows = self._context.run[edited_events].groupby("row", sort=False)
         table = rows.first().assign(events=rows["events"].sum())
         table = table.sort_values("events", ascending=False, kind="stable", ignore_index=True)
         return self._context.shown(tables.INVENTORY, table)
 
     def template_table(self) -> pd.DataFrame:
-        """path (a URL template), urls (that it stands for), events, and cluster (the paper's, from 1)."""
+        """template, path (as it is shown), urls (that it stands for), events, and cluster (the paper's, from 1)."""
         return self._context.shown(tables.INVENTORY, self._context.run[template_table].drop(columns="name"))

@@ -11,7 +11,7 @@ VISITORS = Table(
 )
 ATTRIBUTES = Table(log_text="*", personal=True)
 TIMELINE = Table(
-    log_text="url page deed",
+    log_text="url page deed detail",
     terms="type",
     numbers="first stop repeats session time pause seconds arrives rage hidden_pages",
     personal=True,
@@ -46,7 +46,9 @@ SKIPS = Table(terms="reason", user_text="example file place", numbers="rows")
 NOTICES = Table(terms="kind", user_text="text")
 DAYS = Table(terms="state", numbers="day events visitors")
 ABSENCES = Table(log_text="deed", terms="kind", numbers="first last visitors rate stragglers")
-INVENTORY = Table(log_text="key text path", user_text="name", terms="type", numbers="events ignored urls cluster")
+INVENTORY = Table(
+    log_text="key text template path", user_text="name", terms="type", numbers="events ignored tracker urls cluster"
+)
 REVIEW = Table(log_text="key name address", terms="kind why", numbers="visitors")
 MODELS = Table(
     terms="table model scheme method",

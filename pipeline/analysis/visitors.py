@@ -1,6 +1,6 @@
 """Single visitors: their rows of results, their timelines, and those like them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,9 +13,18 @@ from clickscape.pipeline.analysis.redaction.catalog import HIDDEN_DEEDS, MARK
 from clickscape.pipeline.analysis.redaction.stages import personal_visit
 from clickscape.pipeline.behaviour.explanations.stages import habits
 from clickscape.pipeline.behaviour.explanations.timeline import timeline
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.outliers.rage import rage_clicks
 from clickscape.pipeline.behaviour.outliers.stages import outliers
-from clickscape.pipeline.behaviour.stages import clusters, cohort, coordinates, lengths, vectors, visit_of
+from clickscape.pipeline.behaviour.stages import (
+    clusters,
+    cohort,
+    coordinates,
+    lengths,
+    lexicon_extender,
+    vectors,
+    visit_of,
+)
 from clickscape.pipeline.engine.arrays import similarity
 from clickscape.pipeline.ingest.servers.clients import COUNTS
 from clickscape.pipeline.privacy.redactor import HIDDEN
@@ -73,7 +82,7 @@ class Visitor:
         if self._context.redaction and len(log.code):
             lines = _with_hidden_counted(timeline(*personal_visit(run, self.row), raging), timeline(log, words, raging))
         else:
-            lines = timeline(log, words, raging).assign(hidden_pages=0)
+            lines = _with_tracker_events(run, self.row, raging).assign(hidden_pages=0)
         return self._context.shown(tables.TIMELINE, lines)
 
     def similar(self, count: int) -> pd.DataFrame:
@@ -158,6 +167,18 @@ def with_results(
 def _about(context: Context, rows: np.ndarray) -> pd.DataFrame:
     log = context.run.log
     return pd.DataFrame({"visitor": log.visitors.iloc[rows], "events": log.lengths[rows]})
+
+
+def _with_tracker_events(run: LogRun, row: int, raging: np.ndarray) -> pd.DataFrame:
+    """The timeline with lines of the type `tracker` for that one's own events. `first` and `stop` do not count them."""
+    extender = run[lexicon_extender]
+    lenient = replace(extender.event_filter, settings=run.settings.having(keep_tracker_events=True))
+    log, words = replace(extender, event_filter=lenient)(run.log.of(np.array([row])))
+    counts, flags = ~extender.event_filter.is_bookkeeping(log), np.zeros(len(log.code), bool)
+    flags[counts] = raging
+    lines, before = timeline(log, words, flags), np.append(0, counts.cumsum())
+    kind = lines["type"].where(counts[lines["first"]], "tracker")
+    return lines.assign(type=kind, first=before[lines["first"]], stop=before[lines["stop"]])
 
 
 def _with_hidden_counted(lines: pd.DataFrame, plain: pd.DataFrame) -> pd.DataFrame:

@@ -9,32 +9,38 @@ from clickscape.pipeline.behaviour.inputs import LogRun, ignored_events, renamed
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
 from clickscape.pipeline.behaviour.lexicon.edits import are_ignored, keyed_events, names_given
 from clickscape.pipeline.behaviour.lexicon.keys import variant_rows
+from clickscape.pipeline.behaviour.lexicon.tracker import are_trackers_own
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
-from clickscape.pipeline.behaviour.stages import whole_lexicon
+from clickscape.pipeline.behaviour.stages import event_filter, templates, whole_lexicon
 from clickscape.pipeline.engine.arrays import hashes
 from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.ingest.pages.templates import Templates
 
 
-@stage(whole_lexicon, step="Counting events and pages")
+@stage(templates, whole_lexicon, step="Counting events and pages")
 def contents(run: LogRun) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The events (key, text, type, events) and the pages (url, path, name, events, urls), the commonest first."""
-    events, pages, urls = map(pd.concat, zip(*run.each_batch(partial(_counted, run[whole_lexicon])), strict=True))
+    """The events (key, text, type, events) and the pages (template, path, name, events, urls), the commonest first."""
+    events, pages, urls = map(
+        pd.concat, zip(*run.each_batch(partial(_counted, run[templates], run[whole_lexicon])), strict=True)
+    )
     pages = _summed(pages, "template").join(urls.groupby("template")["url"].nunique().rename("urls"))
-    return _summed(events, "key").reset_index(), pages.reset_index(drop=True)
+    return _summed(events, "key").reset_index(), pages.reset_index()
 
 
-@stage(contents, whole_lexicon, ignored_events, renamed_events)
+@stage(contents, whole_lexicon, event_filter, renamed_events)
 def edited_events(run: LogRun) -> pd.DataFrame:
-    """The events of `contents`, with name (the user's, or empty), ignored, and row.
+    """The events of `contents`, with name (the user's, or empty), ignored, tracker and row.
 
-    Those that read alike and have the same edits share a row, and are listed and edited as one.
+    `tracker` says whether it is a tracker's own. Those that read alike and have the same edits share a row,
+    and are listed and edited as one.
     """
     events, whole = run[contents][0], run[whole_lexicon]
     events = events.assign(
         name=names_given(whole, events, run[renamed_events]).fillna(""),
-        ignored=are_ignored(whole, events, run[ignored_events]),
+        ignored=are_ignored(whole, events, run[ignored_events]) | run[event_filter].ignores_by_default(events["key"]),
+        tracker=(events["type"] == "custom") & are_trackers_own(events["key"].str.removeprefix("custom:")),
     )
     return events.assign(row=events.groupby(["text", "name", "ignored"], sort=False).ngroup())
 
@@ -56,20 +62,21 @@ def listed_with(run: LogRun, event: str) -> tuple[list[str], list[str]]:
 
 @stage(contents, settings="url_clusters", step="Grouping URLs")
 def template_table(run: LogRun) -> pd.DataFrame:
-    """path (the template), name, urls (that it stands for), events, and cluster (the paper's, from 1)."""
+    """template, path (as it is shown), name, urls (that it stands for), events, and cluster (from 1)."""
     pages = run[contents][1]
-    url, count = pages["url"], run.settings.url_clusters
-    clusters = pd.factorize(UrlClusters.fit(url, count).of(url))[0] + 1 if len(pages) else 0
-    return pages[["path", "name", "urls", "events"]].assign(cluster=clusters)
+    template, count = pages["template"], run.settings.url_clusters
+    clusters = pd.factorize(UrlClusters.fit(template, count).of(template))[0] + 1 if len(pages) else 0
+    return pages[["template", "path", "name", "urls", "events"]].assign(cluster=clusters)
 
 
-def _counted(whole: Lexicon, batch: EventLog) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+def _counted(rules: Templates, whole: Lexicon, batch: EventLog) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """A batch's distinct events and pages with their numbers of events, and the hashes of each page's URLs."""
+    batch = rules.applied(batch)
     words, traffic = extended(whole, batch), np.bincount(batch.code, minlength=len(batch.catalog))
     events, row = keyed_events(words, batch)
     counts = np.bincount(row, traffic, len(events)).astype(np.int64)
     rows = pd.DataFrame({"page": words.page_of, "url": batch.catalog["url"], "events": traffic}).query("page >= 0")
-    pages = rows.groupby("page").agg({"url": "first", "events": "sum"}).join(words.places[["template", "path", "name"]])
+    pages = rows.groupby("page")[["events"]].sum().join(words.places[["template", "path", "name"]])
     distinct = rows.drop_duplicates("url")
     urls = pd.DataFrame(
         {"template": words.places["template"].array.take(distinct["page"]), "url": hashes(distinct["url"])}

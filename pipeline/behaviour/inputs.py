@@ -9,6 +9,7 @@ from typing import TypeAlias
 from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.engine.stage import Input
 from clickscape.pipeline.ingest.log.batches import BatchedLog
+from clickscape.pipeline.ingest.pages.templates import Edits
 from clickscape.pipeline.settings import Settings
 
 LogRun: TypeAlias = Run[BatchedLog, Settings]
@@ -31,6 +32,8 @@ class Labels:
 
 
 ignored_events: Input[tuple[str, ...]] = Input("ignored", ())  # by their keys, or else their texts
-renamed_events: Input[tuple[tuple[str, str], ...]] = Input("renamed", ())  # the same, each with a name
+counted_events: Input[tuple[str, ...]] = Input("counted", ())  # the keys of a tracker's own events that count after all
+renamed_events: Input[tuple[tuple[str, str], ...]] = Input("renamed", ())  # as `ignored`, with names
+page_edits: Input[Edits] = Input("pages", ())  # the templates that a user has split or merged
 excluded_visitors: Input[tuple[str, ...]] = Input("without", ())  # the ids that are kept out of the clustering
 known_labels: Input[Labels] = Input("labels", Labels())

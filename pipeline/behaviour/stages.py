@@ -1,6 +1,7 @@
 """The analysis from events to clusters, as stages. Each names the stages and the settings that it reads."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -11,7 +12,14 @@ from clickscape.pipeline.behaviour.clusters.maps import project, warm_up
 from clickscape.pipeline.behaviour.clusters.stability import resampled_overlaps
 from clickscape.pipeline.behaviour.clusters.sweep import Sweep, cluster_for_every_k
 from clickscape.pipeline.behaviour.embeddings.embed import Embedding, fit_embedding
-from clickscape.pipeline.behaviour.inputs import LogRun, excluded_visitors, ignored_events, renamed_events
+from clickscape.pipeline.behaviour.inputs import (
+    LogRun,
+    counted_events,
+    excluded_visitors,
+    ignored_events,
+    page_edits,
+    renamed_events,
+)
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, build_lexicon
 from clickscape.pipeline.behaviour.lexicon.edits import new_names, with_new_names
 from clickscape.pipeline.behaviour.permutation import PermutationTest, against_shuffled
@@ -24,27 +32,41 @@ from clickscape.pipeline.engine.arrays import Vectors, stacked
 from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.events import EventLog, joined
+from clickscape.pipeline.ingest.pages.learning import learn_templates
+from clickscape.pipeline.ingest.pages.templates import Templates
 
 T = TypeVar("T")
 SAMPLE_EVENTS = 400_000  # the least that models are fitted on, if the log has them; a batch usually does
-FILTERS = ("include", "exclude", "url_contains", "url_lacks", "since", "until")
+FILTERS = "include exclude url_contains url_lacks since until keep_tracker_events"
 
 
-@stage(step="Naming pages and events")
+@stage(step="Telling pages from ids")
+def learned_templates(run: LogRun) -> Templates:
+    """What the first batch shows of the site's URLs, before any filter."""
+    return learn_templates(run.log.batches[0].load())
+
+
+@stage(learned_templates, page_edits)
+def templates(run: LogRun) -> Templates:
+    return replace(run[learned_templates], edits=run[page_edits])
+
+
+@stage(templates, step="Naming pages and events")
 def whole_lexicon(run: LogRun) -> Lexicon:
     """The lexicon of the first batch before any filter. The Data page lists events by their texts in this one."""
-    return build_lexicon(run.log.batches[0].load())
+    return build_lexicon(run[templates].applied(run.log.batches[0].load()))
 
 
-@stage(whole_lexicon, ignored_events, settings=" ".join((*FILTERS, "session_minutes")))
+@stage(templates, whole_lexicon, ignored_events, counted_events, settings=f"{FILTERS} session_minutes")
 def event_filter(run: LogRun) -> EventFilter:
-    return EventFilter(run.settings, run[ignored_events], run[whole_lexicon] if run[ignored_events] else None)
+    whole = run[whole_lexicon] if run[ignored_events] else None
+    return EventFilter(run.settings, run[templates], run[ignored_events], run[counted_events], whole)
 
 
 @stage(event_filter, step="Filtering events")
 def lengths(run: LogRun) -> np.ndarray:
     """Each visitor's number of events of interest."""
-    return np.concatenate(run.each_batch(run[event_filter].lengths)) if _filtered(run) else run.log.lengths
+    return np.concatenate(run.each_batch(run[event_filter].lengths))
 
 
 @stage(lengths, settings="min_events")
@@ -66,7 +88,8 @@ def sample(run: LogRun) -> EventLog:
 def lexicon(run: LogRun) -> Lexicon:
     """The readable names of the sample's pages and events, with the user's own names for events."""
     log, whole, renamed = run[sample], run[whole_lexicon], run[renamed_events]
-    words = build_lexicon(log) if _filtered(run) or run[sampled] > run.log.starts[1] else whole
+    is_whole = run[sampled] == run.log.starts[1] and len(log.code) == whole.actions["events"].sum()
+    words = whole if is_whole else build_lexicon(log)
     return with_new_names(words, log, new_names(whole, log, renamed)) if renamed else words
 
 
@@ -107,19 +130,20 @@ def sample_order(run: LogRun) -> np.ndarray:
 def url_clusters(run: LogRun) -> UrlClusters:
     if run.settings.scheme not in CLUSTERING_URLS:
         return UrlClusters(pd.Index([], "str"), np.empty(0, int))
-    return UrlClusters.fit(run[sample].catalog["url"], run.settings.url_clusters)
+    return UrlClusters.fit(run[sample].catalog["page"], run.settings.url_clusters)
 
 
-@stage(event_filter, cohort, url_clusters, settings="pauses contraction")
+@stage(event_filter, cohort, url_clusters, whole_lexicon, settings="pauses contraction")
 def tokeniser(run: LogRun) -> Tokeniser:
-    return Tokeniser(run[event_filter], run.settings, run[cohort].min_events, run[excluded_visitors], run[url_clusters])
+    admission, buttons = (run[cohort].min_events, run[excluded_visitors]), run[whole_lexicon].distinct_buttons()
+    return Tokeniser(run[event_filter], run.settings, *admission, run[url_clusters], buttons)
 
 
 @stage(sample, sample_order, tokeniser)
 def sequences(run: LogRun) -> Sequences:
     """The token sequences of those members of the cohort who are in the sample."""
     rows = run[cohort].rows[: len(run[sample_order])]
-    return build_sequences(run[sample], run.settings, run[url_clusters]).take(rows)
+    return build_sequences(run[sample], run.settings, run[url_clusters], run[tokeniser].buttons).take(rows)
 
 
 @stage(sequences, settings="model phrases", step="Fitting the model", libraries="sklearn.cluster")
@@ -175,7 +199,3 @@ def stability(run: LogRun) -> np.ndarray:
 @stage(sample, sample_order, step="Comparing with shuffled events", libraries="sklearn.cluster")
 def permutation_test(run: LogRun) -> PermutationTest:
     return against_shuffled(run[sample], run[cohort].rows[run[sample_order]])
-
-
-def _filtered(run: LogRun) -> bool:
-    return bool(run[ignored_events]) or any(getattr(run.settings, name) for name in FILTERS)

@@ -5,15 +5,19 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
+import pandas as pd
 
 from clickscape.pipeline.behaviour.embeddings.embed import Embedding, apply_embedding
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.lexicon.edits import Renamed, extended_under_names, without_ignored
+from clickscape.pipeline.behaviour.lexicon.tracker import are_trackers_own
 from clickscape.pipeline.behaviour.sequences.build import Sequences, build_sequences
 from clickscape.pipeline.behaviour.sequences.filtering import admitted, events_of_interest
+from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.engine.arrays import Vectors
 from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.ingest.pages.templates import Templates
 from clickscape.pipeline.settings import Settings
 
 T = TypeVar("T")
@@ -21,15 +25,29 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class EventFilter:
-    """Keeps the events of interest: those that the URL and date filters let through, and that are not ignored."""
+    """Gives a batch its pages, and keeps the events of interest: those that pass the filters and are not ignored."""
 
     settings: Settings
+    templates: Templates
     ignored: tuple[str, ...]  # events, by their keys or their texts in `whole`
+    counted: tuple[str, ...]  # the keys of those of a tracker's own events that are not to be ignored
     whole: Lexicon | None  # needed only if any event is ignored
 
     def __call__(self, batch: EventLog) -> EventLog:
-        kept = without_ignored(batch, self.whole, self.ignored) if self.whole else batch
-        return events_of_interest(kept, self.settings)
+        log = self.templates.applied(batch)
+        log = log.where(~self.is_bookkeeping(log))
+        kept = without_ignored(log, self.whole, self.ignored) if self.whole else log
+        return events_of_interest(kept, self.settings, self.templates)
+
+    def is_bookkeeping(self, log: EventLog) -> np.ndarray:
+        """(events,) whether each is one of a tracker's own that do not count."""
+        identity = recommended(self.templates.applied(log))
+        return self.ignores_by_default(identity.table["token"]).to_numpy()[identity.row][log.code]
+
+    def ignores_by_default(self, keys: pd.Series) -> pd.Series:
+        """The same for some events' keys."""
+        custom = keys.str.startswith("custom:") & ~keys.isin(self.counted) & (not self.settings.keep_tracker_events)
+        return are_trackers_own(keys[custom].str.removeprefix("custom:")).reindex(keys.index, fill_value=False)
 
     def lengths(self, batch: EventLog) -> np.ndarray:
         return self(batch).lengths
@@ -61,12 +79,13 @@ class Tokeniser:
     min_events: int
     excluded: tuple[str, ...]  # visitors' ids
     url_clusters: UrlClusters
+    buttons: pd.Index  # see `distinct_buttons`
 
     def __call__(self, batch: EventLog) -> tuple[Sequences, np.ndarray]:
         """Everyone's sequences, and the rows of those who are clustered."""
         log = self.event_filter(batch)
         rows = admitted(log.visitors, log.lengths, self.min_events, self.excluded)
-        return build_sequences(log, self.settings, self.url_clusters), rows
+        return build_sequences(log, self.settings, self.url_clusters, self.buttons), rows
 
     def vectors(self, embedding: Embedding, batch: EventLog) -> Vectors:
         return apply_embedding(embedding, *self(batch))

@@ -3,21 +3,82 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
-from clickscape.pipeline.behaviour.lexicon.build import build_lexicon, extended
+import pandas as pd
+
+from clickscape.pipeline.behaviour.lexicon.build import Shares, build_lexicon, extended
 from clickscape.pipeline.behaviour.lexicon.edits import keyed_events
+from clickscape.pipeline.behaviour.lexicon.keys import AT, event_keys
+from clickscape.pipeline.behaviour.sequences.schemes import recommended
+from clickscape.pipeline.engine.memo import Memo
 from clickscape.pipeline.ingest.log.batches import BatchedLog
+from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.ingest.pages.languages import find_languages
+from clickscape.pipeline.ingest.pages.learning import learn_templates
+from clickscape.pipeline.ingest.pages.templates import Templates
+from clickscape.pipeline.ingest.pages.urls import split_up
+from clickscape.pipeline.workspace.notes import Notes
+
+# How events were worded before format 3: fixed patterns made the templates, and a name had to fit only most events.
+OLD_SHARES = Shares(page=0.8, title=0.4)
+OLD_LANGUAGES = (
+    "ar bg ca cs cz da de el en es et fa fi fr he hi hu it ja jp ko lt lv nb nl no pl pt ro ru sk sl sr sv th tr uk "
+    "vi zh"
+)
+
+
+def catalog_keys(templates: Templates, batch: EventLog) -> pd.Series:
+    """The key of each row of a batch's catalog."""
+    identity = recommended(templates.applied(batch))
+    return event_keys(identity.table).take(identity.row).reset_index(drop=True)
 
 
 def keys_by_text(log: BatchedLog) -> dict[str, set[str]]:
-    """The keys of the events that read as each text."""
-    whole, found = build_lexicon(log.batches[0].load()), defaultdict[str, set[str]](set)
+    """Today's keys of the events that read as each text before format 3."""
+    first, found = log.batches[0].load(), defaultdict[str, set[str]](set)
+    whole, templates = build_lexicon(_with_old_pages(first), OLD_SHARES), learn_templates(first)
     for batch in log.batches:
-        loaded = batch.load()
-        events = keyed_events(extended(whole, loaded), loaded)[0]
-        for text, key in zip(events["text"], events["key"], strict=True):
+        old = _with_old_pages(loaded := batch.load())
+        events, row = keyed_events(extended(whole, old), old)
+        for text, key in zip(events["text"].take(row), catalog_keys(templates, loaded), strict=True):
             found[text].add(key)
     return dict(found)
+
+
+def _with_old_pages(log: EventLog) -> EventLog:
+    urls, codes = log.catalog["url"], OLD_LANGUAGES.split()
+    regional = find_languages(split_up(urls), pd.Series(1.0, urls.index))
+    languages = pd.Index([*regional, *(f"/{code}" for code in codes), *(f"{code}." for code in codes)], "str")
+    return replace(log, catalog=log.catalog.assign(page=Templates(languages=languages).of(urls)), derived=Memo())
+
+
+def has_page_edits(notes: Notes) -> bool:
+    """Whether any event is edited whose key holds a template."""
+    renamed, ignored = notes.event_edits()
+    return any(key.startswith("url:") or AT in key for key in (*dict(renamed), *ignored))
+
+
+def carry_event_edits(notes: Notes, log: BatchedLog, before: Templates, after: Templates) -> None:
+    """Copy edits to the keys that their events have under other templates, as when `/node/230` proves to be a page.
+
+    A key gets the edit that all its events had, unless it has one. Nothing is removed, so going back loses nothing.
+    """
+    renamed, ignored = notes.event_edits()
+    names, loaded = dict(renamed), (batch.load() for batch in log.batches)
+    pairs = (pd.DataFrame({"old": catalog_keys(before, each), "new": catalog_keys(after, each)}) for each in loaded)
+    moves = pd.concat(each.drop_duplicates() for each in pairs).drop_duplicates()
+    moves = moves.assign(name=moves["old"].map(names).fillna(""), ignored=moves["old"].isin(ignored).astype(int))
+    edits = moves[~moves["new"].isin([*names, *ignored])].drop_duplicates(["new", "name", "ignored"])
+    edits = edits.drop_duplicates("new", keep=False).query("name != '' or ignored > 0")
+    rows = edits.to_dict("records")
+    notes.change("event_edits", {(row["new"], field): row[field] for row in rows for field in ("name", "ignored")})
+
+
+def follow_pages(notes: Notes, old: BatchedLog, new: BatchedLog) -> None:
+    """`carry_event_edits`, where a dataset's events change and so may what is learned of its pages."""
+    before, after = (replace(learn_templates(log.batches[0].load()), edits=notes.page_edits()) for log in (old, new))
+    carry_event_edits(notes, new, before, after)
 
 
 def move_event_edits(database: sqlite3.Connection, dataset: str, moves: Mapping[str, Collection[str]]) -> None:
@@ -33,5 +94,5 @@ def move_event_edits(database: sqlite3.Connection, dataset: str, moves: Mapping[
     database.execute("DELETE FROM event_edits WHERE dataset = ?", (dataset,))
     for key, own in merged.items():
         names, flags = zip(*own, strict=True)
-        row = dataset, key, " / ".join(dict.fromkeys(filter(None, names))), any(flags)
+        row = dataset, key, " / ".join(dict.fromkeys(filter(None, names))), max(flags, key=abs)
         database.execute("INSERT INTO event_edits VALUES (?, ?, ?, ?)", row)

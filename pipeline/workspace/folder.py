@@ -11,7 +11,14 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
-from clickscape.pipeline.behaviour.inputs import LogRun, excluded_visitors, ignored_events, renamed_events
+from clickscape.pipeline.behaviour.inputs import (
+    LogRun,
+    counted_events,
+    excluded_visitors,
+    ignored_events,
+    page_edits,
+    renamed_events,
+)
 from clickscape.pipeline.engine.cache import Cache
 from clickscape.pipeline.engine.names import free_name
 from clickscape.pipeline.engine.run import Run
@@ -27,6 +34,7 @@ from clickscape.pipeline.privacy.aliases import alias_key
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.additions import check_times, choices_for_adding
 from clickscape.pipeline.workspace.datasets import Addition, Dataset, Datasets
+from clickscape.pipeline.workspace.event_edits import follow_pages, has_page_edits
 from clickscape.pipeline.workspace.fingerprints import fingerprint, unhashed_bytes
 from clickscape.pipeline.workspace.notes import Notes
 from clickscape.pipeline.workspace.snapshots import Snapshots
@@ -82,6 +90,7 @@ class Workspace:
                 check_times(old, new, dataset.name, name)
                 log = merged(old, new, name)
                 grown = replace(dataset, imports=(*dataset.imports, added), choices=(*dataset.choices, choices))
+                self._follow_pages(identifier, log)
                 self.datasets.save(replace(grown, addition=Addition(name, log.events - old.events)), log)
         return self.datasets[identifier]
 
@@ -101,7 +110,9 @@ class Workspace:
         with self._changing():
             old = self.datasets[identifier]
             new = Dataset(old.name, old.simulated, imports, (choices,), revision=old.revision + 1, identifier=old.id)
-            self.datasets.save(new, choices.read(files))
+            log = choices.read(files)
+            self._follow_pages(identifier, log)
+            self.datasets.save(new, log)
             self.cache.clear()  # results hold what was replaced too
         return self.datasets[identifier]
 
@@ -121,7 +132,8 @@ class Workspace:
             "note": sum(bool(each.note) for each in clusters),
             "mark": len(notes.marks("verdict")) + len(notes.marks("excluded")),
             "label": len(notes.marks("label")),
-            "event edit": len(renamed) + len(ignored),
+            "event edit": len(renamed) + len(ignored) + len(notes.counted_events()),
+            "page edit": len(notes.page_edits()),
             "privacy choice": len(notes.hidden_choices()),
             "correction": len(self.profiles.own(identifier)),
             "pruned topic": len(self.profiles.pruned(identifier)),
@@ -185,6 +197,12 @@ class Workspace:
             self._tidy()
             yield
 
+    def _follow_pages(self, identifier: str, log: BatchedLog) -> None:
+        """Before a dataset's events become those of `log`, let the edits to its page views follow them."""
+        if has_page_edits(notes := self.notes(identifier)):
+            with suppress(InputError):  # its old events may be damaged
+                follow_pages(notes, self.datasets.read(identifier), log)
+
     def _tidy(self) -> None:
         """Finish the deletes that have begun, and remove what killed imports left. The caller holds the lock."""
         self.datasets.sweep()
@@ -201,6 +219,7 @@ class Workspace:
         renamed, ignored = notes.event_edits()
         run = Run(f"{dataset} {version}", read, settings, self.cache).given(dataset_id, dataset)
         run = run.given(renamed_events, renamed).given(ignored_events, ignored)
+        run = run.given(counted_events, notes.counted_events()).given(page_edits, notes.page_edits())
         return run.given(excluded_visitors, tuple(sorted(notes.marks("excluded").index)))
 
 

@@ -1,4 +1,4 @@
-"""What users write: marks on visitors, edits to events, and what to hide. The cache never touches it."""
+"""What users write: marks on visitors, edits to events and pages, and what to hide. The cache never touches it."""
 
 import secrets
 import sqlite3
@@ -21,8 +21,12 @@ CREATE TABLE IF NOT EXISTS marks (
     PRIMARY KEY (dataset, kind, visitor)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS event_edits (
-    dataset TEXT NOT NULL, event TEXT NOT NULL, name TEXT NOT NULL, ignored INTEGER NOT NULL,
+    dataset TEXT NOT NULL, event TEXT NOT NULL, name TEXT NOT NULL,
+    ignored INTEGER NOT NULL,  -- 1 if it is, -1 if it counts although it is a tracker's own, and otherwise 0
     PRIMARY KEY (dataset, event)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS page_edits (
+    dataset TEXT NOT NULL, template TEXT NOT NULL, becomes TEXT NOT NULL, PRIMARY KEY (dataset, template)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS hidden (  -- the user's word on what reports and presenting hide
     dataset TEXT NOT NULL, key TEXT NOT NULL, hide INTEGER NOT NULL, PRIMARY KEY (dataset, key)
@@ -67,10 +71,32 @@ class Notes:
         with self._open() as database:
             query = "SELECT event, name, ignored FROM event_edits WHERE dataset = ? ORDER BY event"
             rows = database.execute(query, (self.dataset,)).fetchall()
-        return tuple((event, name) for event, name, _ in rows if name), tuple(event for event, _, out in rows if out)
+        renamed = tuple((event, name) for event, name, _ in rows if name)
+        return renamed, tuple(event for event, _, ignored in rows if ignored > 0)
+
+    def counted_events(self) -> tuple[str, ...]:
+        """The keys of the tracker's own events that the user wants counted."""
+        with self._open() as database:
+            query = "SELECT event FROM event_edits WHERE dataset = ? AND ignored < 0 ORDER BY event"
+            return tuple(event for (event,) in database.execute(query, (self.dataset,)))
+
+    def page_edits(self) -> tuple[tuple[str, str], ...]:
+        """The templates that the user has split or merged, each with what it becomes."""
+        with self._open() as database:
+            query = "SELECT template, becomes FROM page_edits WHERE dataset = ? ORDER BY template"
+            return tuple(database.execute(query, (self.dataset,)))
+
+    def edit_pages(self, changes: Mapping[str, str]) -> Change:
+        """An empty text removes a template's edit."""
+        return self.change("page_edits", {(template, "becomes"): becomes for template, becomes in changes.items()})
 
     def edit_events(
-        self, keys: Iterable[str], name: str | None = None, ignored: bool | None = None, replacing: Iterable[str] = ()
+        self,
+        keys: Iterable[str],
+        name: str | None = None,
+        ignored: bool | None = None,
+        replacing: Iterable[str] = (),
+        ignored_by_default: bool = False,
     ) -> Change:
         """Write only the fields that are given, and blank the same fields of the keys in `replacing`."""
         cells: dict[tuple[str, ...], str | int] = {}
@@ -78,7 +104,7 @@ class Notes:
             if name is not None:
                 cells[key, "name"] = name if kept else ""
             if ignored is not None:
-                cells[key, "ignored"] = int(ignored and kept)
+                cells[key, "ignored"] = kept * (int(ignored) - int(ignored_by_default))
         return self.change("event_edits", cells)
 
     def hidden_choices(self) -> dict[str, bool]:

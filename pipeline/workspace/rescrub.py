@@ -6,19 +6,20 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.behaviour.lexicon.keys import event_keys
-from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.engine.memo import Memo
 from clickscape.pipeline.engine.sqlite import transaction
 from clickscape.pipeline.engine.texts import Texts, row_numbers
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.batches import Batch, BatchedLog, Held, Outline
 from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.ingest.pages.learning import learn_templates
+from clickscape.pipeline.ingest.pages.templates import Templates
 from clickscape.pipeline.interests.live.database import Database
 from clickscape.pipeline.interests.live.rescrub import rescrub_live
 from clickscape.pipeline.interests.profiles.edits import Moves, scrub_corrections
@@ -27,13 +28,13 @@ from clickscape.pipeline.interests.profiles.store import ProfileStore
 from clickscape.pipeline.privacy.scrubber import SCRUBBER_VERSION, scrub_events, scrub_text
 from clickscape.pipeline.workspace import journal
 from clickscape.pipeline.workspace.datasets import Dataset, Datasets
-from clickscape.pipeline.workspace.event_edits import move_event_edits
+from clickscape.pipeline.workspace.event_edits import catalog_keys, move_event_edits
 from clickscape.pipeline.workspace.notes import Notes
 
 # Edits and events are in different files, which no one transaction covers. Edits move first, and this table records
 # for which versions of datasets they have, so that they do not move twice after a crash.
 MOVED = "CREATE TABLE IF NOT EXISTS moved (version TEXT PRIMARY KEY)"
-Naming = Callable[[EventLog], np.ndarray]  # from a batch to a text for each row of its catalog, or "" for none
+Naming = Callable[[Templates, EventLog], np.ndarray]  # a text for each row of a batch's catalog, or "" for none
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,7 @@ def _rescrub_dataset(datasets: Datasets, dataset: Dataset, notes: Notes, store: 
     if store.own(dataset.id):
         with _once(store.file, dataset) as database:
             if database:
-                scrub_corrections(database, dataset.id, _moves(log, _page_urls, _page_urls) if log else {})
+                scrub_corrections(database, dataset.id, _moves(log, _page_urls) if log else {})
     if log:
         scrubbed = replace(dataset, scrubbed=SCRUBBER_VERSION, revision=dataset.revision + 1)
         datasets.save(scrubbed, replace(log, batches=tuple(map(Scrubbed, log.batches))))
@@ -116,22 +117,22 @@ def _event_moves(log: BatchedLog | None, edited: list[str]) -> Moves:
     """What the key of each edited event becomes. One that the log does not have is scrubbed as any text is."""
     scrubbed = scrub_text(pd.Series(edited, dtype="str"))
     moves = {key: {text} for key, text in zip(edited, scrubbed, strict=True)}
-    return {**moves, **_moves(log, _event_keys, _event_keys)} if log else moves
+    return {**moves, **_moves(log, _event_keys)} if log else moves
 
 
-def _event_keys(batch: EventLog) -> np.ndarray:
-    identity = recommended(batch)
-    return event_keys(identity.table).to_numpy()[identity.row]
+def _event_keys(templates: Templates, batch: EventLog) -> np.ndarray:
+    return catalog_keys(templates, batch).to_numpy()
 
 
-def _page_urls(batch: EventLog) -> np.ndarray:
-    pages = viewed_pages(batch)
+def _page_urls(templates: Templates, batch: EventLog) -> np.ndarray:
+    pages = viewed_pages(templates, batch)
     return np.append(pages.table["url"].to_numpy(), "")[pages.row]
 
 
-def _moves(log: BatchedLog, before: Naming, after: Naming) -> Moves:
+def _moves(log: BatchedLog, naming: Naming) -> Moves:
     """What each text becomes, found by naming the same events before and after they are scrubbed."""
-    moves = defaultdict[str, set[str]](set)
+    moves, sample = defaultdict[str, set[str]](set), log.batches[0]
+    before, after = (partial(naming, learn_templates(each.load())) for each in (sample, Scrubbed(sample)))
     for batch in log.batches:
         old, new = batch.load(), Scrubbed(batch).load()
         rows, first = np.unique(old.code, return_index=True)

@@ -11,7 +11,7 @@ from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.behaviour.sequences.selectors import elements
 from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.engine.memo import Memo
-from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.ingest.log.events import DETAILS, EventLog
 from clickscape.pipeline.privacy.anonymity import GAP, generalised, shared, shared_addresses
 
 TEXTS = ("title", "name", "element", "caption")
@@ -73,11 +73,14 @@ def reworded(log: EventLog, wording: pd.DataFrame, hidden_page: np.ndarray, hidd
             "type": kind,
             "name": wording["name"].mask(hidden, MARK),
             "url": page.mask(page.str.match("[^/]"), "//" + page),
+            "page": page,
+            "method": log.catalog["method"].mask(hidden, ""),
             "title": wording["title"].mask(hidden_page, ""),
             "selector": wording["element"].mask(hidden, f"#{MARK}"),
             "value": wording["caption"].mask(hidden, MARK),
         }
     )
+    catalog = catalog.assign(**{name: "" for name in DETAILS if name not in catalog})
     return replace(log, catalog=catalog, derived=Memo())
 
 

@@ -1,5 +1,6 @@
 """Which events are hidden for their subject: few from a view of groups, and all but the harmless beside one person."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from clickscape.pipeline.behaviour.lexicon.keys import known_actions
 from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.ingest.log.events import EventLog
-from clickscape.pipeline.ingest.pages import levels
+from clickscape.pipeline.ingest.pages.templates import as_pattern, levels
 from clickscape.pipeline.interests.profiles.sensitive import harmless_texts, sensitive_texts
 
 EVENT_TEXTS = ("name", "element", "caption")
@@ -42,9 +43,11 @@ class Hiding:
 
     def is_ticked(self, keys: pd.Series) -> pd.Series:
         ticked = set(self.ticked)
+        # More data can show that a value in a ticked template is a page, which must not bring it to light.
+        patterns = re.compile("|".join(as_pattern(key) for key in ticked if key.startswith(PAGE)))
 
         def test(key: str) -> bool:
-            return key in ticked or (key.startswith(PAGE) and not ticked.isdisjoint(levels(key)))
+            return key in ticked or (key.startswith(PAGE) and any(map(patterns.fullmatch, levels(key))))
 
         return on_distinct(keys, lambda distinct: distinct.map(test)).astype(bool)
 

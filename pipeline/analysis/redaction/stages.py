@@ -28,6 +28,7 @@ from clickscape.pipeline.behaviour.stages import (
     sample,
     sample_order,
     sampled,
+    templates,
     whole_lexicon,
 )
 from clickscape.pipeline.engine.arrays import tally
@@ -120,7 +121,7 @@ def _topics(run: LogRun, batch: int) -> pd.DataFrame:
     return run.remembered(
         site_pages,
         f"topics {batch}",
-        lambda: page_topics(run.log.batches[batch].load(), site.page_of[batch], site.table),
+        lambda: page_topics(run[templates].applied(run.log.batches[batch].load()), site.page_of[batch], site.table),
     )
 
 

@@ -13,7 +13,7 @@ from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.lexicon.places import usual
 from clickscape.pipeline.behaviour.stages import lexicon, sample
 from clickscape.pipeline.engine.arrays import tally
-from clickscape.pipeline.ingest.error_pages import TITLE_BREAK
+from clickscape.pipeline.ingest.pages.error_pages import TITLE_BREAK
 from clickscape.pipeline.interests.profiles.sensitive import harmless_texts, sensitive_texts
 from clickscape.pipeline.interests.profiles.stages import site_pages
 from clickscape.pipeline.privacy.anonymity import FEWEST_VISITORS

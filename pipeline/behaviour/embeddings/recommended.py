@@ -20,7 +20,7 @@ from clickscape.pipeline.behaviour.embeddings.vocabulary import (
 from clickscape.pipeline.behaviour.sequences.build import PAUSES, Sequences
 from clickscape.pipeline.behaviour.sequences.sections import sections, wrappers
 from clickscape.pipeline.engine.arrays import Vectors, hashes, ragged, unit
-from clickscape.pipeline.ingest.pages import levels
+from clickscape.pipeline.ingest.pages.templates import levels
 from clickscape.pipeline.progress import Progress
 from clickscape.pipeline.settings import Settings
 

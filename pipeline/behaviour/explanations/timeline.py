@@ -1,5 +1,8 @@
 """One visitor's events as lines to read."""
 
+from functools import reduce
+from operator import add
+
 import numpy as np
 import pandas as pd
 
@@ -14,11 +17,12 @@ def timeline(own: EventLog, lexicon: Lexicon, raging: np.ndarray) -> pd.DataFram
 
     Columns: first, stop (its positions among the visitor's events), repeats, session (from 1), time, pause (seconds
     since the line before in the session), seconds (that the run took), url, page (its label,
-    or empty), type, deed, arrives (at another URL), rage.
+    or empty), type, deed, detail (such as its item), arrives (at another URL), rage.
     """
     action, url = lexicon.action_of[own.code], pd.factorize(own.catalog["url"].take(own.code))[0]
     arrives = own.opens_session | (np.diff(url, prepend=-1) != 0)
-    first = np.flatnonzero(arrives | (np.diff(action, prepend=-1) != 0))
+    detail = _details(own.catalog).take(own.code)
+    first = np.flatnonzero(arrives | (np.diff(action, prepend=-1) != 0) | (detail != detail.shift()).to_numpy())
     stop = np.append(first[1:], len(action))[: len(first)]
     return pd.DataFrame(
         {
@@ -32,7 +36,16 @@ def timeline(own: EventLog, lexicon: Lexicon, raging: np.ndarray) -> pd.DataFram
             "url": own.catalog["url"].array.take(own.code[first]),
             "page": np.append(lexicon.places["label"], "")[lexicon.page_of[own.code[first]]],
             **{name: lexicon.actions[name].array.take(action[first]) for name in ("type", "deed")},
+            "detail": detail.array.take(first),
             "arrives": arrives[first],
             "rage": np.diff(np.cumsum(np.append(0, raging))[np.append(first, len(action))]) > 0,
         }
     )
+
+
+def _details(catalog: pd.DataFrame) -> pd.Series:
+    """`Blue shirt · worth 12.5`, or `GET 200 · from https://example.org/`."""
+    request = (catalog["method"] + " " + catalog["status"]).str.strip()
+    worded = {"": catalog["item"], "worth ": catalog["amount"], " ": request, "from ": catalog["referrer"]}
+    parts = [(f" · {words.lstrip()}" + texts).where(texts != "", "") for words, texts in worded.items()]
+    return reduce(add, parts).str.removeprefix(" · ")

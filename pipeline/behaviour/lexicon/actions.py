@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.behaviour.lexicon.keys import event_keys
+from clickscape.pipeline.behaviour.lexicon.keys import REQUESTED_PAGE, event_keys
 from clickscape.pipeline.behaviour.lexicon.places import USUAL_SHARE, usual
 from clickscape.pipeline.behaviour.sequences.schemes import Identity
 from clickscape.pipeline.engine.arrays import first_of_each, on_distinct, tally
@@ -17,17 +17,17 @@ TAGS = {"a": "link", "img": "image", "input": "field", "textarea": "field", "sel
 PAIR = ["token", "caption"]
 COLUMNS = ["key", "token", "type", "subject", "deed", "text", "page", "section"]
 TRANSLATION_SAMPLE = 500_000  # clicks
-AT_HOME_SHARE = 0.8  # an event that happens on one page this often is named with that page
 
 
 def action_table(
-    log: EventLog, identity: Identity, page_of: np.ndarray, places: pd.DataFrame, traffic: np.ndarray
+    log: EventLog, identity: Identity, page_of: np.ndarray, places: pd.DataFrame, traffic: np.ndarray, at_home: float
 ) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:
     """The distinct things that visitors do, their variants, and which of them each row of the catalog is.
 
     Actions: key (of its first variant), token (the recommended scheme's), type, subject, deed (`Clicked “Start
     trial”`), text (the deed and, if it has one, its page; unique), page (its usual page, or -1) and section (its
-    commonest, or -1). Variants: key, action, and whether the key's element is that action under `any_caption`.
+    commonest, or -1). Variants: key, action, events, and whether the key's element is that action under `any_caption`.
+    An event is named with a page if at least the share `at_home` of its occurrences are there.
     """
     (token_of, token_names), (caption_of, captions) = (pd.factorize(identity.table[each]) for each in PAIR)
     token_of, caption_of = token_of[identity.row], caption_of[identity.row]
@@ -36,12 +36,14 @@ def action_table(
     caption_of = np.where(merged, main, caption_of).astype(np.int64)
     action_of, pairs = pd.factorize(token_of * len(captions) + caption_of)
     table = pd.DataFrame({"token": token_names[pairs // len(captions)], "caption": captions[pairs % len(captions)]})
-    table["page"] = usual(action_of, page_of, traffic, AT_HOME_SHARE).reindex(table.index, fill_value=-1)
+    table["page"] = usual(action_of, page_of, traffic, at_home).reindex(table.index, fill_value=-1)
     section_of = np.append(places["section"], -1)[page_of]
     table["section"] = usual(action_of, section_of, traffic, 0)
     _word(table, places)
     final = pd.factorize(table["text"])[0].astype(np.int32)
-    variants = table[["key"]].assign(action=final, any_caption=np.bincount(action_of, merged) > 0)
+    variants = table[["key"]].assign(
+        action=final, events=np.bincount(action_of, traffic), any_caption=np.bincount(action_of, merged) > 0
+    )
     return table.drop_duplicates("text")[COLUMNS].reset_index(drop=True), variants, final[action_of]
 
 
@@ -51,11 +53,13 @@ def on_page(name: str) -> str:
 
 
 def further_actions(events: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
-    """A row of actions for each token, caption and page. Nothing is known of where else they happen."""
-    table = events.assign(page=events["page"].where(events["token"].str.startswith("url:"), -1))
+    """A row of actions for each token, caption and page. Only a request is known to happen on no other page."""
+    table = events.assign(
+        page=events["page"].where(events["token"].str.contains(f"^url:|^custom:.*{REQUESTED_PAGE}"), -1)
+    )
     table["section"] = np.append(places["section"], -1)[table["page"]]
     _word(table, places)
-    return table[COLUMNS].assign(text=table["deed"], events=0)
+    return table[COLUMNS].assign(text=table["text"].where(table["page"] >= 0, table["deed"]), events=0)
 
 
 def _one_thing(log: EventLog, tokens: pd.Index, token_of: np.ndarray, caption_of: np.ndarray) -> np.ndarray:
@@ -79,12 +83,13 @@ def _word(table: pd.DataFrame, places: pd.DataFrame) -> None:
     table[["type", "identity"]] = table["token"].str.extract(r"(?s)(\w+):(.*)")
     table["key"], kind = event_keys(table), table["type"]
     page = places["name"].reindex(table["page"]).set_axis(table.index).fillna("")
+    name = table["identity"].str.replace(REQUESTED_PAGE, "", regex=True)
     element = on_distinct(table["identity"], lambda few: few.map(_element_words))
     subject = table["caption"].where(table["caption"] != "", element.mask(kind == "error", "unknown"))
-    subject = subject.mask(kind == "custom", table["identity"].str.replace(r"(\w)_(\w)", r"\1 \2", regex=True))
+    subject = subject.mask(kind == "custom", name.str.replace(r"(\w)_(\w)", r"\1 \2", regex=True))
     table["subject"] = subject.mask(kind == "url", page.replace("", "a page")).map(lambda words: shortened(words, 80))
     table["deed"] = kind.map(VERBS) + " " + table["subject"].map(quoted)
-    where = page.map(on_page).astype("str").where((page != "") & (kind != "url"), "")
+    where = page.map(on_page).astype("str").where((page != "") & (page != table["subject"]) & (kind != "url"), "")
     text = table["deed"] + where
     # Links with one caption are one action, but two forms' Save buttons, each with its id, are two.
     alike = (

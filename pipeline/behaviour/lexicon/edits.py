@@ -11,7 +11,7 @@ import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.actions import VERBS, on_page
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended, under_names
-from clickscape.pipeline.behaviour.lexicon.keys import event_keys, variant_rows
+from clickscape.pipeline.behaviour.lexicon.keys import REQUESTED_PAGE, event_keys, variant_rows
 from clickscape.pipeline.behaviour.lexicon.places import with_page_names
 from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.engine.arrays import first_of_each
@@ -72,12 +72,16 @@ def extended_under_names(lexicon: Lexicon, log: EventLog, renamed: Renamed) -> L
 
 
 def _looked_up(whole: Lexicon, events: pd.DataFrame, edits: Mapping[str, str]) -> pd.Series:
-    """An edit to one caption of an element holds for the others, if they are its translations."""
+    """An edit to one caption of an element holds for the others, if they are its translations.
+
+    An edit to `custom:POST` holds for that request to any page.
+    """
     values = pd.Series(list(edits.values()), pd.Index(list(edits), dtype="str"), dtype="str")
     by_variant = values.groupby(variant_rows(whole.variants, values.index.to_series())).first()
     translated = by_variant[by_variant.index >= 0].reindex(variant_rows(whole.variants, events["key"]))
     by_text, by_key = (values.reindex(events[name]).set_axis(events.index) for name in ("text", "key"))
-    return by_text.fillna(translated.set_axis(events.index)).fillna(by_key)
+    anywhere = values.reindex(events["key"].str.replace(REQUESTED_PAGE, "", regex=True)).set_axis(events.index)
+    return by_text.fillna(translated.set_axis(events.index)).fillna(by_key).fillna(anywhere)
 
 
 def _renamed(

@@ -2,12 +2,15 @@
 
 A key is the event's token: its type and then its page (`url:shop.com/cart`), element (`text:input#email`) or name
 (`custom:sign_up`). A click's key ends in its caption (`click:a.button|Buy`), as many buttons can share one selector.
+That of a request in a server's log ends in its page (`custom:POST @shop.com/login`).
 """
 
 import numpy as np
 import pandas as pd
 
 BAR, BAR_IN_TOKEN = "|", "\\7c "  # the second is the first as CSS escapes it
+AT = " @"  # between a request's name and its page
+REQUESTED_PAGE = rf"{AT}[^/\s]*/.*$"
 
 
 def event_keys(events: pd.DataFrame) -> pd.Series:

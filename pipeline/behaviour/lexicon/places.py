@@ -10,12 +10,13 @@ from scipy import sparse
 
 from clickscape.pipeline.behaviour.sequences.sections import sections, wrappers
 from clickscape.pipeline.engine.arrays import tally
-from clickscape.pipeline.ingest.error_pages import TITLE_BREAK
-from clickscape.pipeline.ingest.pages import levels
+from clickscape.pipeline.ingest.pages.error_pages import TITLE_BREAK
+from clickscape.pipeline.ingest.pages.templates import levels, stands_for_several
 from clickscape.pipeline.wording import quoted, shortened
 
 TOPIC_WORDS = 3
 ABBREVIATIONS = {"c": "category", "p": "product", "dp": "product", "u": "user"}
+ROUNDING = 1e-7  # less than one event's share in the largest sample
 USUAL_SHARE = 0.4  # a wording that fewer than this share see is one of many, and does not name the thing
 
 
@@ -38,23 +39,28 @@ class Site:
         return template.removeprefix(self.host) if template.startswith(f"{self.host}/") else template.removesuffix("/")
 
 
-def usual(keys: np.ndarray, values: np.ndarray, weights: np.ndarray, share: float) -> pd.Series:
-    """By key: the value, from -1 up, that has the most weight, for the keys where it has at least `share` of it."""
+def usual(keys: np.ndarray, values: np.ndarray, weights: np.ndarray, share: float | np.ndarray) -> pd.Series:
+    """By key: the value, from -1 up, that has the most weight, for the keys where it has at least `share` of it.
+
+    `share` is one number, or one for each key.
+    """
     totals = tally(keys, values + 1, (keys.max(initial=0) + 1, values.max(initial=0) + 2), weights).tocoo()
     shares = totals.data / totals.sum(axis=1)[totals.row]
-    order = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares >= share)]
+    order = np.argsort(-shares, kind="stable")
+    order = order[(shares + ROUNDING >= (share if np.isscalar(share) else np.take(share, totals.row)))[order]]
     best = pd.Series(totals.col[order] - 1, totals.row[order], np.int64)
     return best[~best.index.duplicated()]
 
 
 def place_table(
-    pages: pd.Index, page_of: np.ndarray, titles: pd.Series, traffic: np.ndarray
+    pages: pd.Index, page_of: np.ndarray, titles: pd.Series, traffic: np.ndarray, title_share: float
 ) -> tuple[pd.DataFrame, Site]:
     """A row for each page, in the order of `pages`, and then one for each folder of two pages or more.
 
     `page_of`, `titles` and `traffic` are by row of the catalog. Columns: template, path, name (its title, or else
     its path), found_name (the same, even once a user has renamed it), topic (a word or two for it), label (how a
-    sentence calls it), folder (bool), section (the row of the page's section).
+    sentence calls it), folder (bool), section (the row of the page's section). A template that stands for
+    several pages goes by a title only if that has the `title_share` of its traffic.
     """
     known = page_of >= 0
     visits = np.bincount(page_of[known], traffic[known], len(pages))
@@ -65,7 +71,8 @@ def place_table(
         {"template": pages.append(folders), "folder": np.arange(len(pages) + len(folders)) >= len(pages)}
     )
     table["path"] = table["template"].map(site.path).astype("str")
-    title = _titles(page_of, titles, traffic, visits).reindex(table.index)
+    least = np.where(stands_for_several(pages), title_share, USUAL_SHARE)
+    title = _titles(page_of, titles, traffic, visits, least).reindex(table.index)
     if (home := table["path"] == "/").any():  # its title is mostly a slogan
         title = title.mask(title == "Home").mask(home, "Home")
     table["name"] = table["found_name"] = title.fillna(table["path"]).astype("str")
@@ -141,11 +148,13 @@ def _recased(topics: pd.Series, titles: pd.Series) -> pd.Series:
     )
 
 
-def _titles(page_of: np.ndarray, titles: pd.Series, traffic: np.ndarray, visits: np.ndarray) -> pd.Series:
+def _titles(
+    page_of: np.ndarray, titles: pd.Series, traffic: np.ndarray, visits: np.ndarray, least: np.ndarray
+) -> pd.Series:
     """By page: the part of its usual title that fewest others have. Only the busiest page keeps a shared one."""
     codes, distinct = pd.factorize(titles)
     titled = (page_of >= 0) & (distinct != "")[codes]
-    found = usual(page_of[titled], codes[titled], traffic[titled], USUAL_SHARE)
+    found = usual(page_of[titled], codes[titled], traffic[titled], least)
     parts = pd.Series(distinct[found.to_numpy(int)], found.index, dtype="str").str.split(TITLE_BREAK, regex=True)
     spread = Counter(part for title in set(map(tuple, parts)) for part in set(title))
     own = parts.map(lambda title: shortened(min(title, key=spread.__getitem__).strip(), 48))

@@ -1,5 +1,6 @@
 """Each visitor's events as a sequence of tokens (4.2.4, 4.2.5)."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -42,9 +43,14 @@ class Sequences:
         )
 
 
-def build_sequences(log: EventLog, settings: Settings, url_clusters: UrlClusters | None = None) -> Sequences:
-    """Return a sequence for each visitor of the log, under the settings' scheme, contraction and pauses."""
-    identity = identify(log, settings, url_clusters)
+def build_sequences(
+    log: EventLog, settings: Settings, url_clusters: UrlClusters | None = None, buttons: Collection[str] = ()
+) -> Sequences:
+    """Return a sequence for each visitor of the log, under the settings' scheme, contraction and pauses.
+
+    `identify` explains the last two arguments.
+    """
+    identity = identify(log, settings, url_clusters, buttons)
     (token_of, tokens), (page_of, pages) = identity.numbered("token"), identity.numbered("page")
     log = log.where((token_of >= 0)[log.code])
     if settings.contraction:

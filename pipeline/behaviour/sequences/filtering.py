@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from clickscape.pipeline.behaviour.sequences.url_filters import containing, matc
 from clickscape.pipeline.engine.arrays import hashes
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.events import SECOND, EventLog
+from clickscape.pipeline.ingest.pages.templates import Templates
 from clickscape.pipeline.settings import Settings
 
 BRIEF = 5  # fewer events say little about a visitor; a log of briefer visits lowers this to its median
@@ -24,13 +26,13 @@ class Cohort:
     min_events: int
 
 
-def events_of_interest(log: EventLog, settings: Settings) -> EventLog:
+def events_of_interest(log: EventLog, settings: Settings, templates: Templates) -> EventLog:
     """Return the log filtered by the settings' URL filters and dates, with its sessions cut anew if they ask."""
     for test, text, wanted in (
         (matching, settings.include, True),
         (matching, settings.exclude, False),
-        (containing, settings.url_contains, True),
-        (containing, settings.url_lacks, False),
+        (partial(containing, templates), settings.url_contains, True),
+        (partial(containing, templates), settings.url_lacks, False),
     ):
         if text:
             log = log.where((test(log, text) == wanted)[log.code])

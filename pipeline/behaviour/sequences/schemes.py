@@ -1,16 +1,18 @@
 """Which events count as the same token: the paper's schemes A to E (6.4), and the recommended one."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.behaviour.lexicon.keys import AT, event_keys
 from clickscape.pipeline.behaviour.sequences.selectors import elements, last_parts
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.engine.arrays import first_of_each
 from clickscape.pipeline.engine.texts import Texts, row_keys
 from clickscape.pipeline.ingest.log.events import EventLog
-from clickscape.pipeline.ingest.pages import templates
+from clickscape.pipeline.ingest.pages.learning import with_own_pages
 from clickscape.pipeline.settings import RECOMMENDED, Settings
 
 CLUSTERING_URLS = ("B", "D", "E")  # the schemes that need URL clusters
@@ -33,15 +35,23 @@ class Identity:
         return number.astype(np.int32)[self.row], texts
 
 
-def identify(log: EventLog, settings: Settings, url_clusters: UrlClusters | None = None) -> Identity:
-    """Give each distinct event its token under the settings' scheme. Missing `url_clusters` are fitted on this log."""
+def identify(
+    log: EventLog, settings: Settings, url_clusters: UrlClusters | None = None, buttons: Collection[str] = ()
+) -> Identity:
+    """Give each distinct event its token under the settings' scheme. Missing `url_clusters` are fitted on this log.
+
+    `buttons` are the keys of the clicks that the recommended scheme tells apart by their captions too.
+    """
     if settings.scheme == RECOMMENDED:
-        return recommended(log)
-    catalog, scheme, url = log.catalog, settings.scheme, log.catalog["url"]
+        found = recommended(log)
+        keys = event_keys(found.table)
+        return replace(found, table=found.table.assign(token=keys.where(keys.isin(buttons), found.table["token"])))
+    catalog = with_own_pages(log).catalog
+    scheme, url, page = settings.scheme, catalog["url"], catalog["page"]
     if scheme == "A":
         tokens = _tokens(catalog, catalog["selector"], url, catalog["value"]).where(catalog["type"] == "click")
     else:
-        cluster = url if scheme == "C" else (url_clusters or UrlClusters.fit(url, settings.url_clusters)).of(url)
+        cluster = url if scheme == "C" else (url_clusters or UrlClusters.fit(page, settings.url_clusters)).of(page)
         element = catalog["value"] if scheme == "B" else last_parts(catalog["selector"])
         if scheme in ("D", "E"):
             element = element + " @" + cluster
@@ -51,7 +61,7 @@ def identify(log: EventLog, settings: Settings, url_clusters: UrlClusters | None
 
 def recommended(log: EventLog) -> Identity:
     """Give each distinct event its token under the recommended scheme. The result is kept with the log."""
-    return log.derived.fetch(RECOMMENDED, lambda: _recommended(log.catalog))
+    return log.derived.fetch(RECOMMENDED, lambda: _recommended(with_own_pages(log).catalog))
 
 
 def _recommended(catalog: pd.DataFrame) -> Identity:
@@ -60,7 +70,8 @@ def _recommended(catalog: pd.DataFrame) -> Identity:
     columns = {
         "type": kind,
         "name": Texts.of(catalog["name"]),
-        "page": Texts.of(catalog["url"]).map(templates),
+        "method": Texts.of(catalog["method"]),
+        "page": Texts.of(catalog["page"]),
         "element": Texts.of(catalog["selector"]).map(elements),
         "caption": Texts.of(catalog["value"].where(has_caption, "")).map(_normalised),
     }
@@ -70,6 +81,8 @@ def _recommended(catalog: pd.DataFrame) -> Identity:
     element, caption = distinct["element"], distinct["caption"]
     # Captions get translated, so they only stand in for an element that has no id or class to know it by.
     element = element.where(element.str.contains(r"[#.\[]") | (caption == ""), element + " " + caption.str.lower())
+    # A POST or a redirect means nothing without its address.
+    distinct["name"] = distinct["name"].mask(distinct["method"] != "", distinct["name"] + AT + distinct["page"])
     return Identity(
         distinct[["page", "caption"]].assign(token=_tokens(distinct, element, distinct["page"], caption)), row
     )

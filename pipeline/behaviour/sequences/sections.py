@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.ingest.pages import levels
+from clickscape.pipeline.ingest.pages.templates import levels
 
 WRAPPER_SHARE = 0.85  # a folder that holds nearly all the other folders' traffic, such as /shop, tells nothing
 

@@ -9,7 +9,6 @@ from scipy import sparse
 
 from clickscape.pipeline.behaviour.clusters.agglomerative import agglomerative
 from clickscape.pipeline.engine.arrays import hashes, nearest
-from clickscape.pipeline.ingest.pages import templates
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,17 +19,17 @@ class UrlClusters:
     clusters: np.ndarray
 
     @classmethod
-    def fit(cls, urls: pd.Series, count: int) -> "UrlClusters":
-        pages = pd.factorize(templates(urls))[1]
+    def fit(cls, templates: pd.Series, count: int) -> "UrlClusters":
+        pages = pd.factorize(templates)[1]
         return cls(pages, agglomerative(_vectors(pages, pages), np.argsort(hashes(pages)), min(count, len(pages)))[-1])
 
-    def of(self, urls: pd.Series) -> pd.Series:
-        """Return each URL's cluster, as text. A new template joins the most similar known one."""
-        codes, pages = pd.factorize(templates(urls))
+    def of(self, templates: pd.Series) -> pd.Series:
+        """Return each template's cluster, as text. A new template joins the most similar known one."""
+        codes, pages = pd.factorize(templates)
         known = self.pages.get_indexer(pages)
         if (new := known < 0).any():
             known[new] = nearest(_vectors(self.pages, pages[new]), _vectors(self.pages, self.pages), 1)[0][:, 0]
-        return pd.Series(self.clusters[known][codes], urls.index).astype("str")
+        return pd.Series(self.clusters[known][codes], templates.index).astype("str")
 
 
 def _vectors(known: pd.Index, pages: pd.Index) -> sparse.csr_array:

@@ -28,6 +28,7 @@ class EventLog:
     - `value`: a click's caption or an error's message; for typing, a keyed hash and never the text
     - `item`, `amount`: the product, article or lesson that it is about, and its worth as a decimal number
     - `method`, `status`, `referrer`: of a request in a server's log
+    - `page`: the template of its page, once `Templates` have been applied to the log
     """
 
     visitors: pd.Series  # (visitors,) ids as text

@@ -5,8 +5,8 @@ import pandas as pd
 
 from clickscape.pipeline.engine.texts import Columns, factorized, row_numbers
 from clickscape.pipeline.ingest.columns.roles import fold
-from clickscape.pipeline.ingest.error_pages import errors_in
 from clickscape.pipeline.ingest.log.events import DETAILS
+from clickscape.pipeline.ingest.pages.error_pages import errors_in
 from clickscape.pipeline.privacy.scrubber import scrub_events
 from clickscape.pipeline.privacy.typed import Typing, without_typed_values
 

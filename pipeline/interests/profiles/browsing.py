@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.engine.arrays import on_distinct, slices
-from clickscape.pipeline.ingest.pages import TRACKING
+from clickscape.pipeline.ingest.pages.urls import TRACKING
 from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.interests.profiles.sensitive import judged
 from clickscape.pipeline.progress import Progress

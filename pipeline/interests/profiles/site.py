@@ -6,8 +6,7 @@ from collections import Counter
 import pandas as pd
 
 from clickscape.pipeline.engine.arrays import on_distinct
-from clickscape.pipeline.ingest.error_pages import TITLE_BREAK
-from clickscape.pipeline.ingest.pages import templates
+from clickscape.pipeline.ingest.pages.error_pages import TITLE_BREAK
 from clickscape.pipeline.interests.profiles.browsing import Pages, distinct_pages
 from clickscape.pipeline.interests.profiles.words import split_urls
 
@@ -24,9 +23,8 @@ MACHINERY_PATHS = (
 MACHINERY_TITLES = r"(?i)^home$|shopping cart|checkout|my account|payment method|search results|page unavailable"
 
 
-def pages_of_site(urls: pd.Series, titles: pd.Series) -> Pages:
-    """URLs that differ only in an id or a language are one page, unless their titles differ too."""
-    template = templates(urls)
+def pages_of_site(urls: pd.Series, titles: pd.Series, template: pd.Series) -> Pages:
+    """URLs with one template are one page, unless their titles differ too."""
     alike = titles.mask(titles == "").groupby(template).transform("nunique") <= 1
     pages = distinct_pages(template.where(alike, urls), titles)
     return Pages(pages.table.assign(title=on_distinct(pages.table["title"], _own_parts)), pages.row)

@@ -1,13 +1,16 @@
 """Classifying the pages of a log and of histories, as stages."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.inputs import LogRun
+from clickscape.pipeline.behaviour.stages import templates
 from clickscape.pipeline.engine.stage import Input, stage
 from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.ingest.pages.templates import Templates
 from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.interests.profiles.browsing import (
     Browsing,
@@ -41,10 +44,10 @@ taxonomy: Input[Taxonomy | None] = Input("taxonomy", None)
 chosen_histories: Input[tuple[KeptHistory, ...]] = Input("histories", ())
 
 
-@stage(taxonomy, step="Classifying the site’s pages")
+@stage(taxonomy, templates, step="Classifying the site’s pages")
 def site_pages(run: LogRun) -> SitePages:
     """The distinct pages of the whole log, classified and judged."""
-    found = run.each_batch(viewed_pages)
+    found = run.each_batch(partial(viewed_pages, run[templates]))
     every = pd.concat([pages.table for pages in found], ignore_index=True)
     table, row = distinct_pages(every["url"], every["title"])
     rows = np.split(row, np.cumsum([len(pages.table) for pages in found]))
@@ -72,12 +75,13 @@ def _taxonomy(run: LogRun) -> Taxonomy:
     return found
 
 
-def viewed_pages(batch: EventLog) -> Pages:
+def viewed_pages(rules: Templates, batch: EventLog) -> Pages:
     """The page that each row of the catalog views, or -1. In a log without page views, every event counts as one."""
-    catalog = batch.catalog
+    catalog = rules.applied(batch).catalog
     addressed = (catalog["url"] != "").to_numpy()
     views = addressed & (catalog["type"] == "url").to_numpy()
     views = views if views.any() else addressed
-    pages, page_of = pages_of_site(catalog["url"][views], catalog["title"][views]), np.full(len(catalog), -1, np.int32)
+    pages = pages_of_site(*(catalog[name][views] for name in ("url", "title", "page")))
+    page_of = np.full(len(catalog), -1, np.int32)
     page_of[views] = pages.row
     return Pages(pages.table, page_of)

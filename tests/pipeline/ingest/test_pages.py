@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clickscape.pipeline.ingest.pages import levels, templates
+from clickscape.pipeline.ingest.pages.templates import levels, templates
 
 CASES = {
     "": "",
