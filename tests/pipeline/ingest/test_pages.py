@@ -1,9 +1,14 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clickscape.pipeline.ingest.pages.templates import levels, templates
+from clickscape.pipeline.ingest.pages.error_pages import errors_in
+from clickscape.pipeline.ingest.pages.learning import learn_templates, with_own_pages
+from clickscape.pipeline.ingest.pages.templates import SPLIT, Templates, levels
+from tests.pipeline.ingest.reading import read_columns
 
 CASES = {
     "": "",
@@ -62,7 +67,7 @@ URLS = st.lists(
 
 
 def templates_of(urls):
-    return templates(pd.Series(urls, dtype="str")).tolist()
+    return Templates(languages=pd.Index(["/de", "de.", "/en-us", "/zh-hans"])).of(pd.Series(urls, dtype="str")).tolist()
 
 
 @pytest.mark.parametrize(("url", "template"), CASES.items())
@@ -81,4 +86,88 @@ def test_levels_run_from_the_section_to_the_page():
 
 def test_tidy_escaped_and_foreign_urls_keep_their_order_in_one_column():
     urls = ["https://x.com/é/123", "https://x.com/a/123", "https://x.com/%C3%BC/123", "https://X.com/B/123?utm_a=1"]
-    assert templates(pd.Series(urls)).tolist() == [f"x.com/{folder}/:id" for folder in "éaüb"]
+    assert templates_of(urls) == [f"x.com/{folder}/:id" for folder in "éaüb"]
+
+
+def learned(visits, **columns):
+    """The pages of a log with a visitor for each of `visits`, which is URLs with spaces between them."""
+    rows = pd.Series(list(visits)).str.split().explode()
+    log = read_columns(visitor=[f"v{number}" for number in rows.index], url=rows.tolist(), **columns).whole
+    return set(with_own_pages(log).catalog["page"])
+
+
+@pytest.mark.parametrize(
+    ("visit", "pages"),
+    [
+        (
+            "/?page_id=10{kind} /node/23{kind}",
+            {f"/{page}{kind}" for page in ("?page_id=10", "node/23") for kind in "012"},
+        ),
+        ("/office365 /orders/481{own}", {"/office365", "/orders/:id"}),
+        ("/v2024/users/7{own}/settings", {"/v2024/users/:id/settings"}),
+        ("/users/{name} /users/{name}/posts /users/new", {"/users/:id", "/users/:id/posts", "/users/new"}),
+        ("/team/{team}/board /team/{team}/files", {"/team/:id/board", "/team/:id/files"}),
+        ("/app#inbox /app#sent/{own} /help", {"/app/inbox", "/app/sent/:id", "/help"}),
+        ("/faq /faq?utm_source=a /faq?gclid=b /faq#fees /faq#refunds", {"/faq"}),
+        ("/it /it/laptops /it/contact /it/vpn /hr/leave /hr/pay /hr/contact /", None),
+        ("/it/docs /de/docs /pricing /de/pricing /fr /en-GB/about", {"/docs", "/pricing", "/", "/about"}),
+        ("//de.x.com/docs //x.com/docs //it.x.com/vpn", {"x.com/docs", "it.x.com/vpn"}),
+    ],
+)
+def test_the_log_decides_what_is_a_page(visit, pages):
+    names = [first + second + "son" for first in "abcdefghij" for second in "aeiouy"]
+    visits = (visit.format(kind=at % 3, own=100 + at, name=name, team=100 + at % 12) for at, name in enumerate(names))
+    if "{name}" in visit:  # the form is seen by few, or the slot would not be a private one
+        visits = (each if at < 6 else each.removesuffix(" /users/new") for at, each in enumerate(visits))
+    assert learned(visits) == (pages or set(visit.split()))
+
+
+def test_a_title_of_its_own_makes_a_page_but_a_number_in_it_does_not():
+    urls, titles = "/node/230 /node/231 /order/900 /order/901", ["About", "Jobs", "Order 900", "Order 901"]
+    assert learned([urls], title=titles) == {"/node/230", "/node/231", "/order/:id"}
+
+
+def test_a_private_page_is_an_id_although_its_owner_gave_it_a_title():
+    titles = [f"Plan of {letter}" for letter in "abcdefgh"]
+    assert learned([f"/doc/{500 + at}" for at in range(8)], title=titles) == {"/doc/:id"}
+
+
+def test_a_visitors_id_is_no_page_however_many_see_it():
+    ids = [str(8240900 + at) for at in range(60)]
+    urls = [f"/customers/{each}" for each in ids] + [f"/customers/{ids[0]}"] * 60
+    assert set(with_own_pages(read_columns(visitor=ids * 2, url=urls).whole).catalog["page"]) == {"/customers/:id"}
+
+
+def test_an_error_page_is_an_error_and_one_page_whatever_its_address():
+    titles = ["Hats | Shop", "Page Unavailable | Shop", "Page Unavailable | Shop"]
+    catalog = with_own_pages(read_columns(url=["/Hats", "/hats", "/old"], title=titles).whole).catalog
+    assert catalog[["type", "value", "page"]].to_numpy().tolist() == [
+        ["url", "", "/hats"],
+        *[["error", "Page Unavailable", "/(page+unavailable)"]] * 2,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("title", "error"),
+    [
+        ("Shop - 404 Not Found", "404 Not Found"),
+        ("Oops! That page can’t be found.", "That page can’t be found"),
+        ("Seite nicht gefunden – Blog", "Seite nicht gefunden"),
+        ("How to fix a 404 error | Blog", ""),
+        ("Error handling", ""),
+        ("Peugeot 404", ""),
+    ],
+)
+def test_error_titles(title, error):
+    assert errors_in(pd.Series([title], dtype="str")).tolist() == [error]
+
+
+def test_an_item_stands_as_the_page_where_there_is_no_url():
+    assert learned(["1517085 -42"]) == {"/1517085", "/-42"}
+
+
+def test_a_users_splits_and_merges_overrule_the_log():
+    urls = ["/order/900", "/order/901", "/a/x", "/a/y", "/b"]
+    edits = (("/order/:id", SPLIT), ("/a/:id", "/a/:id"), ("/b", "/c"))
+    rules = replace(learn_templates(read_columns(url=urls).whole), edits=edits)
+    assert rules.of(pd.Series(urls)).tolist() == ["/order/900", "/order/901", "/a/:id", "/a/:id", "/c"]
