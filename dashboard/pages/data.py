@@ -61,7 +61,7 @@ def layout(view: View) -> html.Div:
             _heading(view, inventory),
             html.P(OUTDATED, className="banner") if view.dataset.outdated else None,
             _drop(),
-            health_panel(lenient_analysis(view)),
+            health_panel(view.lenient_analysis),
             html.Div(
                 [html.Div(id="data-lengths", className="cell"), _filters(view, inventory)], className="grid wide-narrow"
             ),
@@ -145,7 +145,7 @@ def _heading(view: View, inventory: Inventory) -> html.Div:
     facts: list[Any] = [html.Span("Simulated data", className="tag warning") if view.dataset.simulated else None]
     facts.append(f"{counted(inventory.events, 'event')} of {counted(inventory.visitors, 'visitor')}")
     period = inventory.period and ", from {:%d %b %Y} to {:%d %b %Y} (UTC).".format(*inventory.period)
-    if period and lenient_analysis(view).health.days.empty:
+    if period and view.lenient_analysis.health.days.empty:
         period = ", with times but no dates."
     facts.append(period or ", in order but without times.")
     onward = link_button("See the clusters", view.link("/"), primary=True)
@@ -156,7 +156,7 @@ def _lengths(view: View) -> html.Section:
     inventory = view.analysis.inventory
     counts = {
         "Events kept": inventory.lengths.sum(),
-        "Events filtered out": inventory.events - inventory.lengths.sum(),
+        "Events left out": inventory.events - inventory.lengths.sum(),
         "Visitors clustered": inventory.clustered,
         "Visitors set aside": inventory.set_aside,
     } | ({"With no event left": inventory.without_events} if inventory.without_events else {})
@@ -206,7 +206,7 @@ def _skipped(view: View, inventory: Inventory) -> html.Section:
         for skip in inventory.skipped.itertuples()
     ]
     export = download("Rows", view.link("/download/skipped.csv")) if len(inventory.skipped_rows) else None
-    whole_files = lenient_analysis(view).health.skipped_files
+    whole_files = view.lenient_analysis.health.skipped_files
     nothing = "A file or sheet was skipped: see Health of the data." if whole_files else "None: every row was read."
     return panel(
         "Skipped rows",

@@ -98,10 +98,11 @@ def remarks_on(about: dict[str, Any], settings: Settings) -> list[str]:
         f"Skipped {counted(skip['rows'], 'row')}: {skip['reason']} (as in {skip['example']})."
         for skip in about["skipped"]
     ]
-    if about["events_filtered"]:
-        found.append(f"Filters leave out {counted(about['events_filtered'], 'event')}.")
+    filtered = any(getattr(settings, name) for name in stages.FILTERS)
+    if count := about["events_filtered"]:
+        why = "filtered out, ignored or a tracker’s own" if filtered else "ignored or a tracker’s own"
+        found.append(f"Left out {counted(count, 'event')}: {why}.")
     if count := about["visitors_filtered"]:
-        filtered = any(getattr(settings, name) for name in stages.FILTERS)
         what = "no event that counts under these filters" if filtered else "only ignored events"
         found.append(f"{counted(count, 'visitor')} {'has' if count == 1 else 'have'} {what}.")
     if brief := about["visitors_set_aside"] - about["visitors_excluded"]:

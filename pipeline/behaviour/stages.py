@@ -37,7 +37,8 @@ from clickscape.pipeline.ingest.pages.templates import Templates
 
 T = TypeVar("T")
 SAMPLE_EVENTS = 400_000  # the least that models are fitted on, if the log has them; a batch usually does
-FILTERS = "include exclude url_contains url_lacks since until keep_tracker_events"
+RECUTS = ("session_minutes", "keep_tracker_events")  # the other settings that change the events of interest
+FILTERS = ("include", "exclude", "url_contains", "url_lacks", "since", "until")
 
 
 @stage(step="Telling pages from ids")
@@ -57,7 +58,7 @@ def whole_lexicon(run: LogRun) -> Lexicon:
     return build_lexicon(run[templates].applied(run.log.batches[0].load()))
 
 
-@stage(templates, whole_lexicon, ignored_events, counted_events, settings=f"{FILTERS} session_minutes")
+@stage(templates, whole_lexicon, ignored_events, counted_events, settings=" ".join((*FILTERS, *RECUTS)))
 def event_filter(run: LogRun) -> EventFilter:
     whole = run[whole_lexicon] if run[ignored_events] else None
     return EventFilter(run.settings, run[templates], run[ignored_events], run[counted_events], whole)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
 from clickscape.pipeline.ingest.log.events import SECOND, EventLog
+from clickscape.pipeline.ingest.pages.templates import Templates
 
 HOUR = 3600 * SECOND
 DAY = 24 * HOUR
@@ -22,9 +23,9 @@ class DailyCounts:
     hours: np.ndarray  # (24,) the events in each hour of the day
 
     @classmethod
-    def of(cls, whole: Lexicon, batch: EventLog) -> "DailyCounts":
+    def of(cls, templates: Templates, whole: Lexicon, batch: EventLog) -> "DailyCounts":
         """The counts of one batch, under the names of the `whole` log's lexicon."""
-        words, (day, time) = extended(whole, batch), np.divmod(batch.time, DAY)
+        words, (day, time) = extended(whole, templates.applied(batch)), np.divmod(batch.time, DAY)
         arrives = (np.diff(batch.owner, prepend=-1) != 0) | (np.diff(day, prepend=0) != 0)
         starts = np.flatnonzero(arrives)
         ends = np.append(starts[1:], len(day))

@@ -3,6 +3,7 @@ import pytest
 from clickscape.pipeline import InputError
 from clickscape.pipeline.behaviour.sequences.filtering import choose_cohort, events_of_interest
 from clickscape.pipeline.behaviour.stages import cohort
+from clickscape.pipeline.ingest.pages.templates import Templates
 from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.settings import Settings
 from tests.pipeline.ingest.reading import T0
@@ -11,7 +12,7 @@ from tests.pipeline.runs import run_of
 
 
 def of_interest(events, **settings):
-    return events_of_interest(read_events(events).whole, Settings(**settings))
+    return events_of_interest(read_events(events).whole, Settings(**settings), Templates())
 
 
 def log_of(*lengths):

@@ -21,7 +21,9 @@ CATALOG = [
 
 
 def tokens(rows, **settings):
-    log = replace(read_events(visits("a")).whole, catalog=pd.DataFrame(rows, columns=COLUMNS, dtype="str"))
+    log = read_events(visits("a")).whole
+    catalog = pd.DataFrame(rows, columns=COLUMNS).reindex(columns=log.catalog.columns, fill_value="").astype("str")
+    log = replace(log, catalog=catalog)
     identity = identify(log, Settings(**settings))
     return identity.table["token"].take(identity.row).reset_index(drop=True)
 

@@ -8,8 +8,8 @@ from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
     ("urls", "same"),
     [
         (["/blog/one", "/help-desk?topic=a", "/blog/two", "/help_desk/b"], [0, 1, 0, 1]),
-        (["//a.com/x", "//a.com/y", "//b.com/z", "//b.com/w"], [0, 0, 1, 1]),
-        (["/item/1", "/item/2"], [0, 0]),
+        (["a.com/x", "a.com/y", "b.com/z", "b.com/w"], [0, 0, 1, 1]),
+        (["/item/:id", "/item/:id"], [0, 0]),
     ],
     ids=["by words", "by host", "one template"],
 )

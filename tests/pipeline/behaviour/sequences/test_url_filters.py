@@ -1,6 +1,7 @@
 import pytest
 
 from clickscape.pipeline.behaviour.sequences.url_filters import containing
+from clickscape.pipeline.ingest.pages.learning import learn_templates
 from tests.pipeline.ingest.reading import read_columns
 from tests.pipeline.logs import visits
 from tests.pipeline.runs import analysis_of
@@ -32,7 +33,7 @@ URLS = [
 )
 def test_a_text_matches_what_is_shown_or_pasted(text, rows):
     log = read_columns(url=URLS).whole
-    assert containing(log, text)[log.code].nonzero()[0].tolist() == rows
+    assert containing(learn_templates(log), log, text)[log.code].nonzero()[0].tolist() == rows
 
 
 def test_the_count_beforehand_is_what_the_filter_keeps():
