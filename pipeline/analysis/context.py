@@ -14,7 +14,7 @@ from clickscape.pipeline.behaviour.explanations.stages import measures, names_of
 from clickscape.pipeline.behaviour.inputs import LogRun, ignored_events
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.lexicon.edits import are_ignored
-from clickscape.pipeline.behaviour.lexicon.keys import known_actions
+from clickscape.pipeline.behaviour.sequences.keys import known_actions
 from clickscape.pipeline.behaviour.stages import event_filter, lexicon, whole_lexicon
 from clickscape.pipeline.engine.stage import Stage
 from clickscape.pipeline.errors import InputError

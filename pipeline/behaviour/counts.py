@@ -8,8 +8,8 @@ import pandas as pd
 from clickscape.pipeline.behaviour.inputs import LogRun, ignored_events, renamed_events
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
 from clickscape.pipeline.behaviour.lexicon.edits import are_ignored, keyed_events, names_given
-from clickscape.pipeline.behaviour.lexicon.keys import variant_rows
 from clickscape.pipeline.behaviour.lexicon.tracker import are_trackers_own
+from clickscape.pipeline.behaviour.sequences.keys import variant_rows
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.behaviour.stages import event_filter, templates, whole_lexicon
 from clickscape.pipeline.engine.arrays import hashes

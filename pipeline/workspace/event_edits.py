@@ -9,7 +9,7 @@ import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.build import Shares, build_lexicon, extended
 from clickscape.pipeline.behaviour.lexicon.edits import keyed_events
-from clickscape.pipeline.behaviour.lexicon.keys import AT, event_keys
+from clickscape.pipeline.behaviour.sequences.keys import AT, event_keys
 from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.engine.memo import Memo
 from clickscape.pipeline.ingest.log.batches import BatchedLog
@@ -37,16 +37,17 @@ def catalog_keys(templates: Templates, batch: EventLog) -> pd.Series:
 def keys_by_text(log: BatchedLog) -> dict[str, set[str]]:
     """Today's keys of the events that read as each text before format 3."""
     first, found = log.batches[0].load(), defaultdict[str, set[str]](set)
-    whole, templates = build_lexicon(_with_old_pages(first), OLD_SHARES), learn_templates(first)
+    whole, templates = build_lexicon(with_old_pages(first), OLD_SHARES), learn_templates(first)
     for batch in log.batches:
-        old = _with_old_pages(loaded := batch.load())
+        old = with_old_pages(loaded := batch.load())
         events, row = keyed_events(extended(whole, old), old)
         for text, key in zip(events["text"].take(row), catalog_keys(templates, loaded), strict=True):
             found[text].add(key)
     return dict(found)
 
 
-def _with_old_pages(log: EventLog) -> EventLog:
+def with_old_pages(log: EventLog) -> EventLog:
+    """A batch under the templates that it had before format 3."""
     urls, codes = log.catalog["url"], OLD_LANGUAGES.split()
     regional = find_languages(split_up(urls), pd.Series(1.0, urls.index))
     languages = pd.Index([*regional, *(f"/{code}" for code in codes), *(f"{code}." for code in codes)], "str")

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +27,7 @@ from clickscape.pipeline.interests.profiles.store import ProfileStore
 from clickscape.pipeline.privacy.scrubber import SCRUBBER_VERSION, scrub_events, scrub_text
 from clickscape.pipeline.workspace import journal
 from clickscape.pipeline.workspace.datasets import Dataset, Datasets
-from clickscape.pipeline.workspace.event_edits import catalog_keys, move_event_edits
+from clickscape.pipeline.workspace.event_edits import catalog_keys, move_event_edits, with_old_pages
 from clickscape.pipeline.workspace.notes import Notes
 
 # Edits and events are in different files, which no one transaction covers. Edits move first, and this table records
@@ -88,7 +87,7 @@ def _rescrub_dataset(datasets: Datasets, dataset: Dataset, notes: Notes, store: 
     if store.own(dataset.id):
         with _once(store.file, dataset) as database:
             if database:
-                scrub_corrections(database, dataset.id, _moves(log, _page_urls) if log else {})
+                scrub_corrections(database, dataset.id, _page_moves(log, dataset) if log else {})
     if log:
         scrubbed = replace(dataset, scrubbed=SCRUBBER_VERSION, revision=dataset.revision + 1)
         datasets.save(scrubbed, replace(log, batches=tuple(map(Scrubbed, log.batches))))
@@ -117,11 +116,18 @@ def _event_moves(log: BatchedLog | None, edited: list[str]) -> Moves:
     """What the key of each edited event becomes. One that the log does not have is scrubbed as any text is."""
     scrubbed = scrub_text(pd.Series(edited, dtype="str"))
     moves = {key: {text} for key, text in zip(edited, scrubbed, strict=True)}
-    return {**moves, **_moves(log, _event_keys)} if log else moves
+    return {**moves, **_moves(log, _event_keys, _event_keys)} if log else moves
 
 
 def _event_keys(templates: Templates, batch: EventLog) -> np.ndarray:
     return catalog_keys(templates, batch).to_numpy()
+
+
+def _page_moves(log: BatchedLog, dataset: Dataset) -> Moves:
+    """What the first scrubber stored dates from before format 3, and so do the templates that its corrections hold."""
+    if dataset.scrubbed > 1:
+        return _moves(log, _page_urls, _page_urls)
+    return _moves(log, lambda templates, batch: _page_urls(templates, with_old_pages(batch)), _page_urls)
 
 
 def _page_urls(templates: Templates, batch: EventLog) -> np.ndarray:
@@ -129,14 +135,14 @@ def _page_urls(templates: Templates, batch: EventLog) -> np.ndarray:
     return np.append(pages.table["url"].to_numpy(), "")[pages.row]
 
 
-def _moves(log: BatchedLog, naming: Naming) -> Moves:
+def _moves(log: BatchedLog, before: Naming, after: Naming) -> Moves:
     """What each text becomes, found by naming the same events before and after they are scrubbed."""
     moves, sample = defaultdict[str, set[str]](set), log.batches[0]
-    before, after = (partial(naming, learn_templates(each.load())) for each in (sample, Scrubbed(sample)))
+    were, are = (learn_templates(each.load()) for each in (sample, Scrubbed(sample)))
     for batch in log.batches:
         old, new = batch.load(), Scrubbed(batch).load()
         rows, first = np.unique(old.code, return_index=True)
-        for source, target in zip(before(old)[rows], after(new)[new.code[first]], strict=True):
+        for source, target in zip(before(were, old)[rows], after(are, new)[new.code[first]], strict=True):
             if source and target:
                 moves[source].add(target)
     return moves

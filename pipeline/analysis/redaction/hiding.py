@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
-from clickscape.pipeline.behaviour.lexicon.keys import known_actions
+from clickscape.pipeline.behaviour.sequences.keys import known_actions
 from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.ingest.log.events import EventLog

@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.behaviour.lexicon.keys import REQUESTED_PAGE, event_keys
 from clickscape.pipeline.behaviour.lexicon.places import USUAL_SHARE, usual
+from clickscape.pipeline.behaviour.sequences.keys import REQUESTED_PAGE, event_keys
 from clickscape.pipeline.behaviour.sequences.schemes import Identity
 from clickscape.pipeline.engine.arrays import first_of_each, on_distinct, tally
 from clickscape.pipeline.ingest.log.events import EventLog
@@ -91,11 +91,8 @@ def _word(table: pd.DataFrame, places: pd.DataFrame) -> None:
     table["deed"] = kind.map(VERBS) + " " + table["subject"].map(quoted)
     where = page.map(on_page).astype("str").where((page != "") & (page != table["subject"]) & (kind != "url"), "")
     text = table["deed"] + where
-    # Links with one caption are one action, but two forms' Save buttons, each with its id, are two.
-    alike = (
-        text.where((kind == "click") & table["identity"].str.contains("#", regex=False)).dropna().duplicated(keep=False)
-    )
-    alike = alike.reindex(table.index, fill_value=False)
+    # Links with one caption are one action, but a button with an id is not the same as another, or as a link.
+    alike = text.duplicated(keep=False) & (kind == "click") & table["identity"].str.contains("#", regex=False)
     table["text"] = text.mask(alike, table["deed"] + " (" + element + ")" + where)
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.actions import action_table, further_actions
-from clickscape.pipeline.behaviour.lexicon.keys import event_keys, known_actions
 from clickscape.pipeline.behaviour.lexicon.places import Site, place_table, rows_of, with_pages
+from clickscape.pipeline.behaviour.sequences.keys import event_keys, known_actions
 from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.pages.learning import with_own_pages

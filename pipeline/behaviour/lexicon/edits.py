@@ -11,8 +11,8 @@ import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.actions import VERBS, on_page
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended, under_names
-from clickscape.pipeline.behaviour.lexicon.keys import REQUESTED_PAGE, event_keys, variant_rows
 from clickscape.pipeline.behaviour.lexicon.places import with_page_names
+from clickscape.pipeline.behaviour.sequences.keys import REQUESTED_PAGE, event_keys, variant_rows
 from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.engine.arrays import first_of_each
 from clickscape.pipeline.ingest.log.events import EventLog

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.behaviour.lexicon.keys import AT, event_keys
+from clickscape.pipeline.behaviour.sequences.keys import AT, event_keys
 from clickscape.pipeline.behaviour.sequences.selectors import elements, last_parts
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.engine.arrays import first_of_each

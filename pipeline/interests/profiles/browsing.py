@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.engine.arrays import on_distinct, slices
-from clickscape.pipeline.ingest.pages.urls import TRACKING
+from clickscape.pipeline.ingest.pages.templates import as_pattern
+from clickscape.pipeline.ingest.pages.urls import ID, TRACKING
 from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.interests.profiles.sensitive import judged
 from clickscape.pipeline.progress import Progress
@@ -67,6 +68,8 @@ def categorised(
         progress(rows.stop / (len(pages) + 1))
     found = pd.concat(parts, ignore_index=True)
     chosen = pages["url"].map({each.url: each.category for each in corrections}).astype("str")
+    for each in (each for each in reversed(corrections) if ID in each.url):  # its values may since have become pages
+        chosen = chosen.mask(chosen.isna() & pages["url"].str.fullmatch(as_pattern(each.url)), each.category)
     corrected = chosen.notna()
     return pages.assign(
         category=chosen.fillna(found["category"]).astype("str"),

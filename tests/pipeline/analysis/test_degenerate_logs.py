@@ -39,7 +39,8 @@ def test_the_exports_account_for_every_visitor(analysis, tmp_path):
     analysis.write(tmp_path)
     assert "<table>" in analysis._repr_html_()
     assert analysis.clusters["cluster_name"].is_unique
-    assert analysis.clusters["visitors"].sum() + analysis.summary["visitors_set_aside"] == len(analysis.visitors)
+    unclustered = analysis.summary["visitors_set_aside"] + analysis.summary["visitors_filtered"]
+    assert analysis.clusters["visitors"].sum() + unclustered == len(analysis.visitors)
 
 
 def test_groups_have_portraits_and_journeys(analysis):

@@ -65,7 +65,8 @@ def test_edits_of_format_1_get_keys_and_one_that_fits_no_event_is_kept(tmp_path)
     with closing(sqlite3.connect(folder / "notes" / "notes.sqlite")) as database, database:
         database.execute("INSERT INTO event_edits VALUES (?, 'Viewed /:id', 'Item', 1)", (EXTENDED,))
     edits = Workspace(folder).notes(EXTENDED).event_edits()
-    assert edits == ((("Viewed /0", "Home"), ("url:/:id", "Item")), ("url:/:id",))
+    pages = tuple(f"url:/{number}" for number in range(4))  # which the log shows to be pages, and not ids
+    assert edits == ((("Viewed /0", "Home"), *((page, "Item") for page in pages)), pages)
 
 
 def stored_texts(workspace):

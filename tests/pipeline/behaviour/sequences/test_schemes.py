@@ -45,7 +45,7 @@ def test_which_events_are_one_token(scheme, same):
 @pytest.mark.parametrize(
     ("event", "token"),
     [
-        (("url", "/de/team/42", "", "", ""), "url:/team/:id"),
+        (("url", "/team/42", "", "", ""), "url:/team/:id"),
         (("click", "/", "NAV A.buy.css-1x2y3z", "Kaufen", ""), "click:a.buy"),
         (("click", "/", "NAV A.css-1x2y3z", "Buy  now", ""), "click:a buy now"),
         (("text", "/", "FORM INPUT#email", "0a1b2c", ""), "text:input#email"),

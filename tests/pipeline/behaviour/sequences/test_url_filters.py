@@ -10,7 +10,7 @@ URLS = [
     "https://www.shop.test/Store+Front/Apparel/Mens?utm_source=a",
     "https://shop.test/store%20front/apparel",
     "https://shop.test/wiki/Tea_(green)?view=a|b",
-    "https://shop.test/de/orders/1234",
+    "https://shop.test/Orders/1234",
     "https://shop.test/orders/5678",
 ]
 

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.pages.templates import Templates
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.ontology.about import About
 from clickscape.pipeline.interests.profiles.branches import is_sensitive
@@ -140,7 +141,8 @@ def test_anchors_and_tracking_do_not_make_another_page():
 def test_a_sites_name_host_and_machinery_are_kept_from_the_classifier():
     paths = pd.Series(["/boots/123", "/de/boots/456", "/tents", "/cart", "/"])
     titles = pd.Series(["Boots", "Boots", "Tents", "Yours", "Hello"])
-    pages = pages_of_site("https://acme.example" + paths, titles + " | Acme Chemistry")
+    urls = "https://acme.example" + paths
+    pages = pages_of_site(urls, titles + " | Acme Chemistry", Templates(languages=pd.Index(["/de"])).of(urls))
     assert pages.row.tolist() == [0, 0, 1, 2, 3]
     assert topical(pages.table).values.tolist() == [["/boots/:id", "Boots"], ["/tents", "Tents"], ["", ""], ["", ""]]
 
