@@ -13,19 +13,26 @@ from clickscape.dashboard.components.states import redraw
 from clickscape.dashboard.components.undo import change_notice, offer_undo, tally
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.workspace.notes import Mark
 
 UNMARKED = "unmarked"
+OVERRULED: dict[Mark, str] = {"verdict": "mark", "label": "label"}  # those in which two ids of a visitor can differ
 DRAWN_FOR = State("visitor-marks", "data-query")
 
 
 def marks_panel(view: View) -> html.Section:
-    notes, visitor = view.analysis.annotations, view["id"]
+    notes, visitor = view.analysis.annotations, view.analysis.visitor(view["id"]).id
     verdicts = [{"value": value, "label": value.capitalize()} for value in (UNMARKED, "suspicious", "fine")]
     verdict, excluded = notes.marks("verdict").get(visitor, UNMARKED), visitor in notes.marks("excluded").index
     fields = [
         dmc.SegmentedControl(id="verdict", data=verdicts, value=verdict, size="xs", fullWidth=True),
         label_field("visitor-label", notes.values("label"), label="Label", value=notes.marks("label").get(visitor, "")),
         dmc.Switch(id="excluded", label="Exclude from clustering", checked=excluded, size="xs"),
+        *(
+            dmc.Text(f"Their former id “{former}” has the {word} “{value}”.", size="xs", c="dimmed")
+            for kind, word in OVERRULED.items()
+            for former, value in notes.overruled(kind, visitor).items()
+        ),
     ]
     query = urlencode({"data": view.dataset.id, "id": visitor})
     content = html.Div(fields, id="visitor-marks", className="fields", **data(query=query))

@@ -41,6 +41,8 @@ MEANINGS = {
     "title": "Page title",
     "selector": "CSS selector",
     "value": "Caption or message",
+    "item": "Item",
+    "amount": "Amount",
 }
 OF_REQUESTS = {"method": "Method", "status": "Status", "referrer": "Referrer"}  # which only a server's log has
 DATES = {GUESS: "As the file shows", "day-first": "Day first (31/12)", "month-first": "Month first (12/31)"}

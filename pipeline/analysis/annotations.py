@@ -34,6 +34,10 @@ class Annotations:
         """Each marked visitor's value, by id."""
         return self._notes.marks(kind)
 
+    def overruled(self, kind: Mark, visitor: str) -> pd.Series:
+        """The marks under a visitor's former ids that differ from the one that counts, by those ids."""
+        return self._notes.overruled(kind, visitor)
+
     def values(self, kind: Mark) -> list[str]:
         """The distinct values of a mark, in order."""
         return self._notes.values(kind)

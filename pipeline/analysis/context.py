@@ -18,6 +18,7 @@ from clickscape.pipeline.behaviour.sequences.keys import known_actions
 from clickscape.pipeline.behaviour.stages import event_filter, lexicon, whole_lexicon
 from clickscape.pipeline.engine.stage import Stage
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.log.former_ids import current_ids
 from clickscape.pipeline.privacy.aliases import Aliases
 from clickscape.pipeline.privacy.columns import Table
 from clickscape.pipeline.privacy.redactor import Redactor
@@ -90,9 +91,18 @@ class Context:
     def aliases(self) -> Aliases:
         return self._of_log("aliases", lambda: Aliases.of(self.run.log.visitors, self.needed_workspace().alias_key))
 
+    def current_id(self, visitor: str) -> str:
+        """The id that a former one now stands for. Any other stays as it is, and so does every text among aliases."""
+        return visitor if self._aliased else current_ids(pd.Index([visitor]), self.run.log.joined_ids)[0]
+
+    def former_ids(self, text: str) -> list[str]:
+        """The former ids that equal `text` in any letter case. Among aliases there are none."""
+        ids = self.run.log.joined_ids["id"]
+        return [] if self._aliased else ids[ids.str.lower() == text.lower()].tolist()
+
     def row_of(self, visitor: str) -> int:
-        """The row in the log of a visitor, who is known by the id that is shown."""
-        if len(rows := np.flatnonzero(self.ids == visitor)):
+        """The row in the log of a visitor, who is known by the id that is shown, or by a former one."""
+        if len(rows := np.flatnonzero(self.ids == self.current_id(visitor))):
             return int(rows[0])
         raise InputError("Nobody has this alias." if self._aliased else f"This dataset has no visitor “{visitor}”.")
 

@@ -8,7 +8,7 @@ import pandas as pd
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.visitors import visitor_table
-from clickscape.pipeline.behaviour.inputs import LogRun, excluded_visitors
+from clickscape.pipeline.behaviour.inputs import LogRun, excluded_ids
 from clickscape.pipeline.behaviour.outliers.stages import outlier_model, outliers, signals
 from clickscape.pipeline.behaviour.outliers.stretches import stretch_counts
 from clickscape.pipeline.behaviour.stages import visit_of
@@ -42,7 +42,7 @@ class Outliers:
         scores, rank, ids = run[outliers], ranks(run), run.log.visitors
         verdicts = context.notes.marks("verdict").to_dict() if context.notes else {}
         labels = context.notes.marks("label").to_dict() if context.notes and not context.redaction else {}
-        excluded, more = ids.isin(run[excluded_visitors]).to_numpy(), {}
+        excluded, more = ids.isin(excluded_ids(run)).to_numpy(), {}
         if like:
             more = {"likeness": _likeness(run, context.row_of(like)).nlargest(ALIKE)}
             rows = more["likeness"].index.to_numpy()

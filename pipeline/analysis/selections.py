@@ -36,7 +36,7 @@ def selected(context: Context, lasso: str) -> tuple[np.ndarray, int]:
     except KeyError:
         raise InputError(DAMAGED) from None
     members = members_now(context, then)[then.parts == 1]
-    return np.sort(members[members >= 0]), int((members < 0).sum())
+    return np.unique(members[members >= 0]), int((members < 0).sum())
 
 
 def outline_of(context: Context, selection: str) -> np.ndarray | None:

@@ -20,10 +20,16 @@ def snapshot_of(context: Context, parts: np.ndarray) -> Snapshot:
 
 
 def members_now(context: Context, then: Snapshot) -> np.ndarray:
-    """For each visitor of a snapshot, their position among today's clustered visitors, or -1."""
-    return context.run.remembered(
-        cohort, f"roster {then.roster}", lambda: _hashes(context).get_indexer(pd.Index(then.hashes))
-    )
+    """For each visitor of a snapshot, their position among today's clustered visitors, or -1. Two may now be one."""
+
+    def make() -> np.ndarray:
+        joined = context.run.log.joined_ids
+        at = pd.Index(hashes(joined["id"])).get_indexer(pd.Index(then.hashes))
+        now = then.hashes.copy()
+        now[at >= 0] = hashes(joined["visitor"].iloc[at[at >= 0]])
+        return _hashes(context).get_indexer(pd.Index(now))
+
+    return context.run.remembered(cohort, f"roster {then.roster}", make)
 
 
 def _hashes(context: Context) -> pd.Index:

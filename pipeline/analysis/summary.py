@@ -12,7 +12,7 @@ from clickscape.pipeline.analysis.health import Health
 from clickscape.pipeline.analysis.inventory import Inventory
 from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.behaviour import stages
-from clickscape.pipeline.behaviour.inputs import excluded_visitors
+from clickscape.pipeline.behaviour.inputs import excluded_ids
 from clickscape.pipeline.behaviour.outliers.stages import outliers
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.profiles.sensitive import harmless_texts
@@ -76,7 +76,7 @@ def summary_of(context: Context) -> dict[str, Any]:
         "visitors": len(log.visitors),
         "visitors_set_aside": inventory.set_aside,
         "visitors_filtered": inventory.without_events,
-        "visitors_excluded": int((log.visitors.isin(run[excluded_visitors]) & (inventory.lengths > 0)).sum()),
+        "visitors_excluded": int((log.visitors.isin(excluded_ids(run)) & (inventory.lengths > 0)).sum()),
         "visitors_sampled": run[stages.sampled],
         "min_events": cohort.min_events,
         "k": run[stages.k],

@@ -111,9 +111,12 @@ def client_table(context: Context, rows: np.ndarray | None = None) -> pd.DataFra
 
 
 def find_visitors(context: Context, text: str, count: int) -> list[str]:
-    """Ids that hold `text` in any letter case, then those whose address starts with it: the shortest first."""
+    """Ids that hold `text` in any letter case, then those whose address starts with it: the shortest first.
+
+    A former id that equals `text` leads.
+    """
     found = context.ids[context.ids.str.contains(text, case=False, regex=False)]
-    ids = found[found.str.len().nsmallest(count).index].tolist()
+    ids = [*context.former_ids(text), *found[found.str.len().nsmallest(count).index]][:count]
     clients = context.run.log.clients
     if context.redaction or clients.empty:
         return ids

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
+import pandas as pd
+
 from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.engine.stage import Input
 from clickscape.pipeline.ingest.log.batches import BatchedLog
+from clickscape.pipeline.ingest.log.former_ids import current_ids
 from clickscape.pipeline.ingest.pages.templates import Edits
 from clickscape.pipeline.settings import Settings
 
@@ -37,3 +40,8 @@ renamed_events: Input[tuple[tuple[str, str], ...]] = Input("renamed", ())  # as 
 page_edits: Input[Edits] = Input("pages", ())  # the templates that a user has split or merged
 excluded_visitors: Input[tuple[str, ...]] = Input("without", ())  # the ids that are kept out of the clustering
 known_labels: Input[Labels] = Input("labels", Labels())
+
+
+def excluded_ids(run: LogRun) -> tuple[str, ...]:
+    """The `excluded_visitors` by their present ids, as some may have been given by a former one."""
+    return tuple(current_ids(pd.Index(run[excluded_visitors], dtype="str"), run.log.joined_ids))

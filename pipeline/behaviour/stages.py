@@ -15,6 +15,7 @@ from clickscape.pipeline.behaviour.embeddings.embed import Embedding, fit_embedd
 from clickscape.pipeline.behaviour.inputs import (
     LogRun,
     counted_events,
+    excluded_ids,
     excluded_visitors,
     ignored_events,
     page_edits,
@@ -112,7 +113,7 @@ def visit_of(run: LogRun, row: int) -> tuple[EventLog, Lexicon]:
 @stage(lengths, excluded_visitors, settings="min_events")
 def cohort(run: LogRun) -> Cohort:
     """The visitors who are clustered: all but the brief and the excluded."""
-    return choose_cohort(run.log.visitors, run[lengths], run.settings.min_events, run[excluded_visitors])
+    return choose_cohort(run.log.visitors, run[lengths], run.settings.min_events, excluded_ids(run))
 
 
 @stage(cohort, sampled)
@@ -136,7 +137,7 @@ def url_clusters(run: LogRun) -> UrlClusters:
 
 @stage(event_filter, cohort, url_clusters, whole_lexicon, settings="pauses contraction")
 def tokeniser(run: LogRun) -> Tokeniser:
-    admission, buttons = (run[cohort].min_events, run[excluded_visitors]), run[whole_lexicon].distinct_buttons()
+    admission, buttons = (run[cohort].min_events, excluded_ids(run)), run[whole_lexicon].distinct_buttons()
     return Tokeniser(run[event_filter], run.settings, *admission, run[url_clusters], buttons)
 
 

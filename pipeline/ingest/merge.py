@@ -8,6 +8,8 @@ import pandas as pd
 from clickscape.pipeline.engine.arrays import hashes
 from clickscape.pipeline.engine.prefetch import prefetched
 from clickscape.pipeline.engine.scratch import needing_room
+from clickscape.pipeline.ingest.columns.traffic import is_traffic
+from clickscape.pipeline.ingest.joining.adding import under_shared_ids
 from clickscape.pipeline.ingest.log.batches import BatchedLog, Span, spans_for
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.log.stored import LogBuilder
@@ -21,6 +23,7 @@ OVERLAP = "already in the dataset"
 
 def merged(old: BatchedLog, new: BatchedLog, name: str) -> BatchedLog:
     """An event is in the overlap if both have it, for the same visitor at the same time. `name` is the new file's."""
+    old, new = under_shared_ids(old, new, name)
     log = _by_range(old, new)
     skips = [Skip(*row) for each in (old, new) for row in each.skipped.itertuples(index=False)]
     if repeated := old.events + new.events - log.events:
@@ -29,6 +32,8 @@ def merged(old: BatchedLog, new: BatchedLog, name: str) -> BatchedLog:
         skipped=summarise(skips),
         skipped_rows=pd.concat([old.skipped_rows, new.skipped_rows], ignore_index=True),
         notices=pd.concat([old.notices, new.notices]).drop_duplicates(ignore_index=True),
+        joined_ids=new.joined_ids,
+        links=new.links,
     )
     return with_clients(log, [{"clients": each.clients, "fetches": each.fetches} for each in (old, new)])
 
@@ -60,6 +65,7 @@ def _joined(old: EventLog, new: EventLog) -> EventLog:
     owner, time = events["owner"].to_numpy(), events["time"].to_numpy()
     known = [log.attributes.set_axis(log.visitors).replace("", None) for log in (new, old)]
     attributes = known[0].combine_first(known[1]).reindex(visitors, columns=sorted({*known[0], *known[1]}))
+    attributes.update(known[1][list(filter(is_traffic, known[1]))])  # the first touch stays
     return EventLog(
         visitors=pd.Series(visitors, dtype="str"),
         attributes=attributes.fillna("").astype("str").reset_index(drop=True),

@@ -18,11 +18,13 @@ from clickscape.pipeline.errors import InputError, NoEvents
 from clickscape.pipeline.ingest.columns import roles
 from clickscape.pipeline.ingest.columns.attributes import choose_attributes
 from clickscape.pipeline.ingest.columns.exports import flattened
+from clickscape.pipeline.ingest.columns.nested import with_paths
 from clickscape.pipeline.ingest.columns.plan import Plan, make_plan, no_events
 from clickscape.pipeline.ingest.duck import beside, connect
 from clickscape.pipeline.ingest.files import opening
 from clickscape.pipeline.ingest.files.formats import frame
 from clickscape.pipeline.ingest.files.left_out import likeliest, notices
+from clickscape.pipeline.ingest.joining.reading import join_ids
 from clickscape.pipeline.ingest.log.batches import BatchedLog, Span, spans_for
 from clickscape.pipeline.ingest.log.stored import LogBuilder
 from clickscape.pipeline.ingest.scanning.assemble import Assembled, assemble
@@ -34,7 +36,7 @@ from clickscape.pipeline.ingest.servers.records import with_requests_read
 from clickscape.pipeline.ingest.table import File, Skip, Table
 from clickscape.pipeline.privacy.typed import Typing
 
-READER_VERSION = 2  # raise it when the same file would give other events: stored datasets then count as outdated
+READER_VERSION = 3  # raise it when the same file would give other events: stored datasets then count as outdated
 OVERLAP = "already in another file"
 
 
@@ -89,9 +91,11 @@ def read_events(
         roles.check_chosen(tables, chosen)
         for name in attributes or ():
             roles.check_column(tables, name, "Pick the attributes among them.")
+        joins = join_ids([scanned for _, scanned in read])
         log, repeats = _batched([scanned for _, scanned in read], attributes is not None)
     overlap = [Skip(OVERLAP, int(count), table.name) for table, count in zip(tables, repeats, strict=True) if count]
-    log = log.having(skipped=summarise(skipped + overlap), skipped_rows=list_rows(skipped), notices=notices(left_out))
+    joins["notices"] = pd.concat([notices(left_out), joins.get("notices")], ignore_index=True)
+    log = log.having(skipped=summarise(skipped + overlap), skipped_rows=list_rows(skipped), **joins)
     return with_clients(log, [table.sides for table in tables])
 
 
@@ -150,6 +154,7 @@ def opened(
                 table = flattened(frame.open_frame(part, own), own)
             else:
                 table = opening.open_part(replace(part, scratch=Path(scratch)), own, partial(roles.is_known, chosen))
+            table = with_paths(table, chosen.values(), own)
             yield with_requests_read(table, chosen, own, Path(scratch)), own
         except (duckdb.Error, pa.ArrowException, OSError) as error:
             raise unreadable(name, error) from error
@@ -162,7 +167,7 @@ def check_needed(table: Table, chosen: Mapping[str, str], plan: Plan) -> None:
     except InputError as error:
         lacking = [pair for pair in roles.NEEDED if not set(pair) & set(plan.roles)]
         is_near = len(lacking) == 1
-        reason = f"no {' or '.join(lacking[0])} column is recognised" if is_near else "not a table of events"
+        reason = f"no {' or '.join(lacking[0][:2])} column is recognised" if is_near else "not a table of events"
         raise NoEvents(str(error), table.name, reason, len(roles.NEEDED) - len(lacking)) from error
 
 

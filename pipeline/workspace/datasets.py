@@ -19,6 +19,7 @@ from clickscape.pipeline.engine.scratch import needing_room
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.log.batches import SIDE_TABLES, Batch, BatchedLog
+from clickscape.pipeline.ingest.log.former_ids import succeeding
 from clickscape.pipeline.ingest.log.stored import Stored, intact
 from clickscape.pipeline.ingest.read import READER_VERSION
 from clickscape.pipeline.privacy.scrubber import SCRUBBER_VERSION
@@ -28,7 +29,8 @@ ABOUT = "dataset.json"
 DRAFT = "draft-"
 DELETED = "deleted-"  # before an id: the file that shows that a delete has begun and not ended
 BATCHES = "batches"  # a version's folder of them, named 0, 1 ...
-COUNT = "count"  # the file beside them that says how many they are
+JOINED_IDS = "joined_ids.parquet"  # one of a version's side tables
+COUNT = "count"  # the file beside the batches that says how many they are
 
 
 @dataclass(frozen=True)
@@ -161,6 +163,25 @@ class Datasets:
             files = [file for file in folder.glob("*.parquet") if file.stem in SIDE_TABLES]
             tables = {file.stem: pd.read_parquet(file) for file in files}
         return BatchedLog.over([Stored(folder / BATCHES / str(i)) for i in range(count)]).having(**tables)
+
+    def joined_ids(self, identifier: str, ids: pd.Index | None = None) -> pd.DataFrame:
+        """A dataset's `joined_ids`, or their rows for some ids. There are none if it is not in the workspace."""
+        if identifier in self and (ids is None or len(ids)):
+            file = self._folder / identifier / self[identifier].version / JOINED_IDS
+            if file.is_file():
+                with intact(file.parent):
+                    return pd.read_parquet(file, filters=None if ids is None else [("id", "in", ids.tolist())])
+        return pd.DataFrame(columns=["id", "visitor"], dtype="str")
+
+    def keep_ids(self, dataset: Dataset) -> None:
+        """Let the ids of a dataset as it is now find their visitors in `dataset`, an earlier version of it."""
+        if len(joined := self.joined_ids(dataset.id)):
+            earlier = self.stored(dataset.id, dataset.version)
+            file = self._folder / dataset.id / dataset.version / JOINED_IDS
+            with needing_room(self._folder):
+                succeeding(joined, earlier.visitors, earlier.joined_ids).to_parquet(draft := file.with_suffix(".new"))
+                flush(draft)
+                draft.replace(file)
 
     def sweep(self) -> None:
         """Removes deleted events, earlier versions and drafts. The caller holds `writing`, so no draft is in use."""

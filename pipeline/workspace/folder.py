@@ -26,6 +26,7 @@ from clickscape.pipeline.engine.stage import Input
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.log.batches import BatchedLog
+from clickscape.pipeline.ingest.log.former_ids import succeeding
 from clickscape.pipeline.ingest.merge import merged
 from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.interests.profiles.stages import Taxonomy
@@ -100,6 +101,7 @@ class Workspace:
             dataset = self.datasets[identifier]
             if dataset.version != version or not dataset.addition:
                 raise InputError(f"{dataset.name} has changed since, so this cannot be undone.")
+            self.datasets.keep_ids(dataset.before_addition)
             self.datasets.save(dataset.before_addition)
             self.cache.clear()  # results hold what was added too
         return self.datasets[identifier]
@@ -110,9 +112,9 @@ class Workspace:
         with self._changing():
             old = self.datasets[identifier]
             new = Dataset(old.name, old.simulated, imports, (choices,), revision=old.revision + 1, identifier=old.id)
-            log = choices.read(files)
+            log, joined = choices.read(files), self.datasets.joined_ids(identifier)
             self._follow_pages(identifier, log)
-            self.datasets.save(new, log)
+            self.datasets.save(new, log.having(joined_ids=succeeding(joined, log.visitors, log.joined_ids)))
             self.cache.clear()  # results hold what was replaced too
         return self.datasets[identifier]
 
@@ -168,7 +170,7 @@ class Workspace:
         return alias_key(self.folder / "notes" / "aliases.key")
 
     def notes(self, dataset: str) -> Notes:
-        return Notes(self.folder / "notes" / "notes.sqlite", dataset)
+        return Notes(self.folder / "notes" / "notes.sqlite", dataset, partial(self.datasets.joined_ids, dataset))
 
     def snapshots(self, dataset: str) -> Snapshots:
         return Snapshots(self.notes(dataset).file, dataset)

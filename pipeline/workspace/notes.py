@@ -2,15 +2,16 @@
 
 import secrets
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 import pandas as pd
 
 from clickscape.pipeline.engine.sqlite import transaction
+from clickscape.pipeline.ingest.log.former_ids import current_ids, own_first
 from clickscape.pipeline.workspace import journal
 from clickscape.pipeline.workspace.journal import Change
 
@@ -43,20 +44,26 @@ class Notes:
 
     file: Path
     dataset: str
+    # The rows of the dataset's `joined_ids` for some ids. Marks stay under the ids that they were written for, so that
+    # they go back to their own visitors if a join is undone.
+    joined: Callable[[pd.Index], pd.DataFrame] = field(
+        default=lambda ids: pd.DataFrame(columns=["id", "visitor"]), compare=False
+    )
 
     def marks(self, kind: Mark) -> pd.Series:
-        """Each marked visitor's value, by id."""
-        with self._open() as database:
-            rows = database.execute(
-                "SELECT visitor, value FROM marks WHERE dataset = ? AND kind = ?", (self.dataset, kind)
-            )
-            return pd.Series(dict(rows), dtype="str")
+        """Each marked visitor's value, by id. That under their own id counts before one under a former id."""
+        written = self._written(kind)
+        return own_first(written, self.joined(written.index))
+
+    def overruled(self, kind: Mark, visitor: str) -> pd.Series:
+        """The marks under a visitor's former ids that differ from the one that counts, by those ids."""
+        written = self._written(kind)
+        theirs = written[current_ids(written.index, self.joined(written.index)) == visitor]
+        return theirs[theirs != self.marks(kind).get(visitor)]
 
     def values(self, kind: Mark) -> list[str]:
         """The distinct values of a mark, in order."""
-        with self._open() as database:
-            query = "SELECT DISTINCT value FROM marks WHERE dataset = ? AND kind = ?"
-            return sorted(value for (value,) in database.execute(query, (self.dataset, kind)))
+        return sorted(self.marks(kind).unique())
 
     def mark(self, kind: Mark, visitors: Iterable[str], value: str) -> Change:
         """An empty value removes the mark."""
@@ -64,7 +71,17 @@ class Notes:
 
     def mark_each(self, values: Mapping[tuple[Mark, str], str]) -> Change:
         """Set marks of any kinds, each by its kind and its visitor, as one change."""
-        return self.change("marks", {(*key, "value"): value for key, value in values.items()})
+        cells: dict[tuple[str, ...], str | int] = {}
+        for kind in {kind for kind, _ in values}:
+            given = pd.Series({visitor: value for (of, visitor), value in values.items() if of == kind}, dtype="str")
+            written = self._written(kind).index
+            joined = self.joined(written.union(given.index))
+            given, owners = own_first(given, joined), current_ids(written, joined)
+            counting = own_first(written.to_series(), joined)  # the id under which each visitor's mark is kept
+            places = counting.reindex(given.index).fillna(given.index.to_series())
+            cells |= {(kind, place, "value"): value for place, value in zip(places, given, strict=True)}
+            cells |= {(kind, place, "value"): "" for place in written[owners.isin(given.index[given == ""])]}
+        return self.change("marks", cells)
 
     def event_edits(self) -> tuple[tuple[tuple[str, str], ...], tuple[str, ...]]:
         """The keys of the events that have a new name, each with it, and those that are ignored."""
@@ -146,6 +163,12 @@ class Notes:
             tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
             for (table,) in database.execute(tables).fetchall():
                 database.execute(f"DELETE FROM {table} WHERE dataset = ?", (self.dataset,))
+
+    def _written(self, kind: Mark) -> pd.Series:
+        with self._open() as database:
+            query = "SELECT visitor, value FROM marks WHERE dataset = ? AND kind = ?"
+            marks = dict(database.execute(query, (self.dataset, kind)))
+        return pd.Series(list(marks.values()), pd.Index(list(marks), dtype="str"), dtype="str")
 
     def _open(self) -> AbstractContextManager[sqlite3.Connection]:
         return transaction(self.file, SCHEMA + journal.SCHEMA)

@@ -13,6 +13,7 @@ from clickscape.pipeline.behaviour.inputs import Labels
 from clickscape.pipeline.behaviour.labels.file import read_label_file
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.batches import BatchedLog
+from clickscape.pipeline.ingest.log.former_ids import current_ids, own_first
 from clickscape.pipeline.progress import silent
 from clickscape.pipeline.wording import counted, shortened
 
@@ -35,7 +36,7 @@ def read_labels(
         name, given = Path(source).name, _known_in(Path(source), tell, encoding)
     else:
         name, given = "The labels", pd.Series(source)
-    found = _without_conflicts(name, _in_log(name, _tidy(given), log, tell))
+    found = _by_visitor(_without_conflicts(name, _in_log(name, _tidy(given), log, tell)), log, tell)
     classes = found.unique()
     check_classes(classes)
     if len(classes) == 1:
@@ -98,7 +99,7 @@ def _tidy(given: pd.Series) -> pd.Series:
 def _in_log(name: str, given: pd.Series, log: BatchedLog, tell: Callable[[str], None]) -> pd.Series:
     if given.empty:
         raise InputError(f"{name}: no visitor has a label. Write each row as visitor,label.")
-    unknown = given.index.unique().difference(log.visitors, sort=False)
+    unknown = given.index.unique().difference(pd.concat([log.visitors, log.joined_ids["id"]]), sort=False)
     found = given.drop(unknown)
     if found.empty:
         raise InputError(
@@ -116,6 +117,18 @@ def _without_conflicts(name: str, given: pd.Series) -> pd.Series:
         cases = "; ".join(f"“{visitor}” has {_examples(distinct[visitor])}" for visitor in torn[:EXAMPLES])
         raise InputError(f"{name}: conflicting labels for {counted(len(torn), 'visitor')} ({cases}). Keep one each.")
     return distinct
+
+
+def _by_visitor(given: pd.Series, log: BatchedLog, tell: Callable[[str], None]) -> pd.Series:
+    """Labels under former ids go to their visitors."""
+    found = own_first(given, log.joined_ids)
+    overruled = given.index[given.to_numpy() != found[current_ids(given.index, log.joined_ids)].to_numpy()]
+    if len(overruled):
+        tell(
+            f"Left out {counted(len(overruled), 'label')} under a former id, such as {_examples(overruled)}, "
+            "as the same visitor has another label."
+        )
+    return found
 
 
 def _examples(texts: Iterable[str]) -> str:

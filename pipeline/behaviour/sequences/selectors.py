@@ -13,6 +13,10 @@ BRACKETS = rf"\[(?:{QUOTED}|[^\]])*\]?"  # a selector may be cut short; insistin
 PARENTHESES = rf"\((?:{QUOTED}|\([^()]*\)|[^)])*\)?"
 COMPOUND = re.compile(rf"(?:\\.|{BRACKETS}|{PARENTHESES}|{QUOTED}|[^\s>+~])+")
 PIECE = re.compile(rf"{BRACKETS}|:+[\w-]+(?:{PARENTHESES})?|[.#]?(?:\\.|[\w-])+")
+CONTROL = re.compile(
+    r"""(?:a|button|summary|input|select|textarea)(?![\w-])|.*\[role=["']?(?:button|link|tab|menuitem)\b""",
+    re.IGNORECASE,
+)
 # Names that a library makes up for each build or each render, and those that only give a passing state.
 GENERATED = re.compile(
     r"(?:css|sc|jss|jsx|svelte|emotion|astro|ng|styled)-.*|jss\d+|ember\d+|_.*\d.*|.*\\:r\w+\\:.*"
@@ -43,8 +47,24 @@ def last_parts(selectors: pd.Series) -> pd.Series:
 
 
 def elements(selectors: pd.Series) -> pd.Series:
-    """Reduce selectors to their last part, without the names that vary from build to build or from row to row."""
-    return on_distinct(last_parts(selectors), lambda distinct: distinct.map(_element))
+    """Reduce selectors to the part that was acted on, without the names that vary between builds or rows."""
+    targets = on_distinct(selectors, lambda distinct: distinct.map(_target))
+    return on_distinct(targets, lambda distinct: distinct.map(_element))
+
+
+def _target(selector: str) -> str:
+    """The last part, or the button or link that it is inside: `button#save > svg > path` is `button#save`."""
+    parts = list(COMPOUND.finditer(selector))
+    if not parts:
+        return ""
+    last, end = parts[-1][0], len(selector)
+    for part in reversed(parts):
+        beside = selector[part.end() : end].strip() in ("+", "~")
+        if not beside and CONTROL.match(part[0]):
+            only_inner_has_name = "#" in _element(last) and _element(part[0]).isalpha()
+            return last if only_inner_has_name else part[0]
+        end = part.start()
+    return last
 
 
 def _element(part: str) -> str:

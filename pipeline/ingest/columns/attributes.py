@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.engine.texts import Columns, Texts
+from clickscape.pipeline.ingest.columns.traffic import is_traffic, with_rare_folded
 from clickscape.pipeline.privacy.scrubber import scrub_text
 from clickscape.pipeline.privacy.typed import may_be_typed
 
@@ -24,7 +25,7 @@ def could_be_attribute(values: pd.Series) -> bool:
 class Candidate:
     """What one batch shows of a column. Both series are by visitor's row, for those who have a value."""
 
-    last: pd.Series  # known value; left empty where the column is known to have too many values
+    last: pd.Series  # known value, or the first of a traffic source; left empty where there are too many values
     last_untyped: pd.Series  # the same without what was typed, for a column that the user picked
     values: set[str]  # up to one more than MOST_VALUES
     only_typing: bool  # whether no other event has a value
@@ -53,7 +54,11 @@ def choose_attributes(batches: Sequence[dict[str, Candidate]], picked: bool = Fa
     for name in sorted(batches[0]):
         found = [batch[name] for batch in batches]
         typed = all(each.only_typing for each in found) or any(each.looks_typed for each in found)
-        if picked or (not typed and _describes_visitors(found)):
+        if is_traffic(name):
+            first = with_rare_folded([each.last for each in found], MOST_VALUES)
+            if picked or (not typed and pd.concat(first).nunique() > 1):
+                chosen[name] = first
+        elif picked or (not typed and _describes_visitors(found)):
             chosen[name] = [each.last_untyped if typed else each.last for each in found]
     return chosen
 
@@ -64,6 +69,10 @@ def _candidate(
     """The arrays have an item for each run of events with the same values."""
     known = ~column.equals("")
     column, owner, lengths, only_typing = column.take(known).compact(), owner[known], lengths[known], only_typing[known]
+    if is_traffic(name):
+        first = np.flatnonzero(np.diff(owner[~only_typing], prepend=-1) != 0)
+        touch = column.take(~only_typing).take(first).compact().map(scrub_text).expand()
+        return Candidate(touch.set_axis(owner[~only_typing][first]), NO_VALUES, set(), not len(first), False, 0, 0)
     running = picked or len(column.values) <= MOST_VALUES
     return Candidate(
         last=_last(column, owner) if running else NO_VALUES,

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 from duckdb import DuckDBPyConnection
 
-from clickscape.pipeline.ingest.columns.roles import FOLDED, find, fold
+from clickscape.pipeline.ingest.columns.roles import FOLDED, fold, named
 from clickscape.pipeline.ingest.table import Table
 
 LIST_NAME = "events"
-OWN_ROLES = ("time", "event", "name", "url")  # where events have their own, the record's is about the session
+MATOMO_LIST = "actionDetails"  # beside it, `events` is a count
+OWN_ROLES = ("time", "event", "name", "url", "item")  # where events have their own, the record's is about the session
 
 
 def one_row_each(table: Table, database: DuckDBPyConnection) -> Table:
     """Unnest a column `events`, if there is one, into a row for each event, followed by its record's columns."""
-    at = find(table, LIST_NAME)
+    at = next(iter(named(table, (MATOMO_LIST, LIST_NAME))), None)
     if at is None:
         return table
     events = f"""from_json(try_cast(c{at} AS JSON), '["JSON"]')"""
@@ -21,7 +22,7 @@ def one_row_each(table: Table, database: DuckDBPyConnection) -> Table:
     found = database.execute(f"SELECT keys FROM ({listed}) GROUP BY 1 ORDER BY count(*) DESC, 1", table.parameters)
     keys = list(dict.fromkeys(key for (some,) in found.fetchall() for key in some or ()))
     own = [role for role in OWN_ROLES if any(fold(key) in FOLDED[role] for key in keys)]
-    if not {"event", "url"} & set(own):
+    if not {"event", "url", "item"} & set(own):
         return table
     replaced = {name for role in own for name in FOLDED[role]}
     kept = [i for i, name in enumerate(table.columns) if i != at and fold(name) not in replaced]

@@ -1,5 +1,6 @@
 """Make an analytics tool's export a plain table, with a row for each event and a column for each role."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,14 +8,16 @@ import pandas as pd
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from clickscape.pipeline.ingest.columns import traffic
 from clickscape.pipeline.ingest.columns.event_lists import one_row_each
-from clickscape.pipeline.ingest.columns.nested import can_fill, has_path, with_columns
-from clickscape.pipeline.ingest.columns.roles import find
-from clickscape.pipeline.ingest.columns.vendors import VENDORS, Vendor
+from clickscape.pipeline.ingest.columns.ids import NOBODY
+from clickscape.pipeline.ingest.columns.nested import PATHS, can_fill, has_path, with_columns, with_paths
+from clickscape.pipeline.ingest.columns.roles import FOLDED, KNOWN, find, fold, is_known, named
+from clickscape.pipeline.ingest.columns.vendors import TABLE, VENDORS, Vendor
 from clickscape.pipeline.ingest.table import Skip, Table
 
 MARKED_ROWS = 2048  # one DuckDB vector: a vendor's marks are on nearly every row
-NOBODY = "anonymous"  # the one visitor of an export in which no event has an id
+REFERRER = "{referrer|referer|page_referrer|referrer_url|http_referer|referrer_domain|referring_domain}"
 
 
 def flattened(table: Table, database: DuckDBPyConnection) -> Table:
@@ -23,7 +26,27 @@ def flattened(table: Table, database: DuckDBPyConnection) -> Table:
     for name, vendor in VENDORS.items():
         if _is_from_vendor(table, vendor, database):
             return _with_fields(_without_repeats(table, vendor, database), name, vendor, database)
-    return table
+    return _with_plain_fields(table, database)
+
+
+def _with_plain_fields(table: Table, database: DuckDBPyConnection) -> Table:
+    """Add the nested fields that have a role's name, such as `user.id`, and the traffic source if there is one."""
+    names = [fold(name) for name in table.columns]
+    likely = [i for i, name in enumerate(names) if name and any(known.startswith(name) for known in KNOWN)]
+    if not likely:
+        return table
+    first = table.select(", ".join(f"c{i}::VARCHAR AS t{i}, try_cast(c{i} AS JSON) AS j{i}" for i in likely))
+    asked = ", ".join(
+        f"list_distinct(flatten(list(json_keys(j{i})))), bool_or(contains(t{i}, 'utm_source='))" for i in likely
+    )
+    found = database.execute(f"SELECT {asked} FROM ({first} LIMIT {MARKED_ROWS})", table.parameters).fetchall()[0]
+    paths = [f"{table.columns[i]}.{key}" for i, keys in zip(likely, found[::2], strict=True) for key in keys or ()]
+    table = with_paths(table, sorted(path for path in paths if is_known({}, path)), database)
+    if named(table, (traffic.SOURCE, "traffic_source")) or not (can_fill(table, REFERRER) or any(found[1::2])):
+        return table
+    url = "{" + "|".join(["url/full", *FOLDED["url"]]) + "}"
+    source = traffic.source("{utm_source|referrer_source}", REFERRER, url)
+    return with_columns(table, {traffic.SOURCE: source}, database)
 
 
 def _is_from_vendor(table: Table, vendor: Vendor, database: DuckDBPyConnection) -> bool:
@@ -36,7 +59,9 @@ def _is_from_vendor(table: Table, vendor: Vendor, database: DuckDBPyConnection) 
 
 
 def _with_fields(table: Table, name: str, vendor: Vendor, database: DuckDBPyConnection) -> Table:
-    fields = {role: sql for role, sql in vendor.roles.items() if can_fill(table, sql)}
+    words = re.findall("[a-z]+", table.name.lower())
+    kind = next((word for word in reversed(words) if word in vendor.tables), "")
+    fields = {role: sql.replace(TABLE, f"'{kind}'") for role, sql in vendor.roles.items() if can_fill(table, sql)}
     if "visitor" in fields and _is_never_filled(table, fields["visitor"], database):
         fields["visitor"] = f"'{NOBODY}'"
     roles = {role: f"{role} ({name})" for role in fields}
@@ -44,12 +69,16 @@ def _with_fields(table: Table, name: str, vendor: Vendor, database: DuckDBPyConn
     for label, sql in vendor.attributes.items():
         if find(table, label) is None and _is_nested(table, sql):
             columns[label] = sql
-    return replace(with_columns(table, columns, database), roles=roles)
+    table = with_columns(table, columns, database)
+    typed = named(table, vendor.typed)
+    names = [f"{column} (search text)" if i in typed else column for i, column in enumerate(table.columns)]
+    return replace(table, columns=names, roles=roles)
 
 
 def _is_nested(table: Table, sql: str) -> bool:
     """Return whether an attribute exists only nested. One with a column of its own would otherwise appear twice."""
-    return can_fill(table, sql) and all(find(table, path) is None for path in sql.strip("{}").split("|"))
+    paths = plain[1].split("|") if (plain := PATHS.fullmatch(sql)) else []
+    return can_fill(table, sql) and all(find(table, path) is None for path in paths)
 
 
 def _is_never_filled(table: Table, sql: str, database: DuckDBPyConnection) -> bool:

@@ -12,10 +12,12 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from clickscape.pipeline.ingest.columns.ids import NULL
 from clickscape.pipeline.ingest.columns.roles import find
 from clickscape.pipeline.ingest.table import Table
 
 PATHS = re.compile(r"\{([^{}]+)\}")
+DOTTED = re.compile(r"[\w$@ :\[\]-]+(?:\.[\w$@ :\[\]-]+)+")  # no quotes or braces, as a path is written into SQL
 
 
 class KeyValueList(NamedTuple):
@@ -26,11 +28,12 @@ class KeyValueList(NamedTuple):
     value: str  # SQL for the text of `entry`
 
 
+GA4_VALUES = ("string_value", "int_value", "double_value", "float_value")
 KEY_VALUE_LISTS = {
     "event_params": KeyValueList(
-        {"key": "VARCHAR", "value": {"string_value": "VARCHAR", "int_value": "VARCHAR"}},
+        {"key": "VARCHAR", "value": dict.fromkeys(GA4_VALUES, "VARCHAR")},
         "key",
-        "coalesce(entry.value.string_value, entry.value.int_value)",
+        f"coalesce({', '.join(f'entry.value.{name}' for name in GA4_VALUES)})",
     ),
     "props": KeyValueList({"name": "VARCHAR", "value": "VARCHAR"}, "name", "entry.value"),
 }
@@ -57,6 +60,13 @@ def with_columns(table: Table, columns: Mapping[str, str], database: DuckDBPyCon
     return replace(table, columns=[*table.columns, *columns], source=source)
 
 
+def with_paths(table: Table, names: Iterable[str], database: DuckDBPyConnection) -> Table:
+    """Return the table with a column for each name, such as `user.id`, that is a path into one of its columns."""
+    paths = {name: name.replace(".", "/") for name in names if DOTTED.fullmatch(name) and find(table, name) is None}
+    columns = {name: f"{{{path}}}" for name, path in paths.items() if has_path(table, path)}
+    return with_columns(table, columns, database) if columns else table
+
+
 def _located(table: Table, path: str) -> tuple[int, str] | None:
     """Return the index of the column that holds a path, and the rest of the path within it."""
     steps = path.split("/")
@@ -78,7 +88,7 @@ def _nested_paths(table: Table, expressions: Iterable[str]) -> dict[int, list[st
 def _first(table: Table, paths: str, inside: dict[int, list[str]]) -> str:
     places = filter(None, (_located(table, path) for path in paths.split("|")))
     texts = [f"inside{at}[{inside[at].index(rest) + 1}]" if rest else _whole(f"c{at}") for at, rest in places]
-    return "coalesce(" + "".join(f"nullif({text}, ''), " for text in texts) + "NULL::VARCHAR)"
+    return "coalesce(" + "".join(f"nullif(nullif({text}, '{NULL}'), ''), " for text in texts) + "NULL::VARCHAR)"
 
 
 def _whole(column: str) -> str:

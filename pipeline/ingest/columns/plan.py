@@ -7,11 +7,25 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.errors import NoEvents
-from clickscape.pipeline.ingest.columns import roles, times
+from clickscape.pipeline.ingest.columns import ids, roles, times, traffic
 from clickscape.pipeline.ingest.columns.attributes import could_be_attribute
 from clickscape.pipeline.ingest.table import Table
 
 SAMPLE_ROWS = 2048  # one DuckDB vector: enough to rule out ids and counters as attributes
+LOGGED_OUT_SESSIONS = 5  # user 0 is nobody if it has this many times the sessions of any other user
+GA4_ORDER = ("batch_page_id", "batch_ordering_id", "batch_event_index")  # of the events that were sent at one time
+JOINS_NOTHING = ("ga_session_id", "session (GA4)")  # the second in which a session began, which many share
+
+
+@dataclass(frozen=True)
+class IdRules:
+    """How a table's ids are to be taken."""
+
+    nobody: bool  # whether the export has no ids, so that `ids.NOBODY` is its visitor
+    counters: bool  # whether session numbers start again for each visitor
+    timestamps: bool  # whether session ids are GA4's
+    logged_out: tuple[str, ...]  # those of `ids.LOGGED_OUT` that stand for no visitor
+    numbered_apart: tuple[str, ...]  # the roles whose numbers are not those of the visitors
 
 
 @dataclass(frozen=True)
@@ -24,6 +38,7 @@ class Plan:
     blank: str  # whether the row has no values
     texts: list[str]  # the text of every column
     places: dict[int, str]  # the role of each column that has one, by its number
+    ids: IdRules
 
 
 def make_plan(
@@ -39,15 +54,25 @@ def make_plan(
     texts = [_text(f"c{i}", kind) for i, kind in enumerate(kinds)]
     query = table.select(", ".join(f"{text} AS t{i}" for i, text in enumerate(texts)))
     rows = database.sql(f"{query} LIMIT {SAMPLE_ROWS}", params=table.parameters).to_arrow_table().to_pandas()
-    sample = [rows[name].dropna().astype("str") for name in rows]
+    sample = [rows[name].dropna().astype("str").loc[lambda values: values != ids.NULL] for name in rows]
     present = {role: name for role, name in chosen.items() if not name or roles.find(table, name) is not None}
     found = roles.assign(table, {**chosen, **table.roles, **present}, sample)
+    joins = "visitor" not in present  # the user has not said who the visitor is
+    found = {role: i for role, i in found.items() if joins or role not in ids.LINK_ROLES}
+    if joins and not found.keys() & set(ids.LINK_ROLES):
+        found |= roles.other_ids(table, found, sample)
     fields = {role: texts[i] for role, i in found.items()}
+    if "item" in found and "item" not in {**present, **table.roles}:  # an item without a name goes by its id
+        items = [i for i in roles.named(table, roles.FOLDED["item"]) if not sample[i].str.match(roles.NESTED).any()]
+        fields["item"] = _first_known([texts[i] for i in dict.fromkeys([found["item"], *items])])
+    if order := roles.named(table, GA4_ORDER):
+        fields["tie"] = "concat(" + ", ".join(f"lpad(coalesce({texts[i]}, ''), 20, '0')" for i in order) + ")"
     if "time" in found and (day := _day_column(table, sample[found["time"]])) is not None:
         fields["time"] = f"({texts[day]} || ' ' || {fields['time']})"
     scalar = [i for i, values in enumerate(sample) if i in found.values() or not values.str.match(r"[\[{]").any()]
     spare = [i for i in scalar if i not in found.values() and not roles.is_known({}, table.columns[i])]
-    guessed = [table.columns[i] for i in spare if table.columns[i] and could_be_attribute(sample[i])]
+    spare = [i for i in spare if table.columns[i] and i not in order and table.columns[i] not in table.roles.values()]
+    guessed = [table.columns[i] for i in spare if traffic.is_traffic(table.columns[i]) or could_be_attribute(sample[i])]
     plain = {table.columns[i]: i for i in scalar}  # a vendor's attribute may share the name of a nested column
     kept = {name: plain.get(name, roles.find(table, name)) for name in (guessed if attributes is None else attributes)}
     return Plan(
@@ -56,7 +81,36 @@ def make_plan(
         time=_time(fields, texts, kinds),
         blank=" AND ".join(f"coalesce(trim({texts[i]}), '') = ''" for i in scalar) or "false",
         texts=texts,
-        places={i: role for role, i in found.items()},
+        places={i: role for role, i in found.items() if role not in ids.LINK_ROLES},
+        ids=_id_rules(table, found, sample),
+    )
+
+
+def _first_known(texts: list[str]) -> str:
+    known = [f"nullif(nullif(nullif({text}, ''), '{ids.NULL}'), '(not set)')" for text in texts]
+    return f"coalesce({', '.join(known)})" if len(texts) > 1 else texts[0]
+
+
+def _id_rules(table: Table, found: Mapping[str, int], sample: list[pd.Series]) -> IdRules:
+    roles = ("visitor", "session", "account", "device")
+    given = pd.DataFrame({role: sample[found[role]] for role in roles if role in found}).reindex(columns=roles)
+    given = given.astype("str").fillna("").drop_duplicates()
+    first = pd.DataFrame({role: ids.without_placeholders(given[role].str.strip()) for role in roles})
+    visits = first.loc[(first["visitor"] != "") & (first["session"] != ""), ["visitor", "session"]].drop_duplicates()
+    sessions = visits["visitor"].value_counts()
+    most = max(sessions.drop(list(ids.LOGGED_OUT), errors="ignore"), default=len(visits))
+    logged_out = tuple(each for each in ids.LOGGED_OUT if sessions.get(each, 0) >= LOGGED_OUT_SESSIONS * max(most, 1))
+    numbers = first["visitor"][ids.is_number(first["visitor"])]
+    return IdRules(
+        nobody="visitor" in table.roles and set(given["visitor"]) == {ids.NOBODY},
+        counters=ids.are_counters(visits["session"][~visits["visitor"].isin(logged_out)]),
+        timestamps="session" in found and table.columns[found["session"]] in JOINS_NOTHING,
+        logged_out=logged_out,
+        numbered_apart=tuple(
+            role
+            for role in ("account", "device")
+            if len(numbers) and not (first[role][numbers.index] == numbers).mean() > 0.5 * (first[role] != "").mean()
+        ),
     )
 
 

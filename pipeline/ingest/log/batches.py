@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from clickscape.pipeline.ingest.log.events import EventLog, joined
 
 SKIPPED_ROW_COLUMNS = ["file", "place", "reason"]
-SIDE_TABLES = ("skipped", "skipped_rows", "notices", "joined_ids", "clients", "fetches")  # fields of BatchedLog
+# Fields of BatchedLog
+SIDE_TABLES = ("skipped", "skipped_rows", "notices", "joined_ids", "links", "clients", "fetches")
 BATCH_EVENTS = 2**20  # at most, on average: enough to fit models on, in a few hundred MB
 
 
@@ -91,6 +92,8 @@ class BatchedLog:
     notices: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["kind", "text"], dtype="str"))
     # The ids that were found to be another name for a visitor: id, visitor
     joined_ids: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["id", "visitor"], dtype="str"))
+    # What the files say of which ids belong together, for a later file to go on from: id, to, kind. See `joining`.
+    links: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["id", "to", "kind"], dtype="str"))
     # What a server's log tells of each of its visitors: visitor, address, agent, and `servers.clients.COUNTS`
     clients: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["visitor"], dtype="str"))
     # Those counts by visitor and minute, so that an overlap can be told: key (`clients.key_of`), first and last time

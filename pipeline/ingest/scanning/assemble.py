@@ -21,7 +21,7 @@ IDLE = 15 * 60 * SECOND  # the paper's end of a session
 
 def without_times(rows: Rows) -> Rows:
     """Rows whose `time` is only an order, put in that order and all at time 0. An order may restart in each session."""
-    session = pd.factorize(row_keys(rows.actors)[rows.actor])[0]
+    session = pd.factorize(row_keys({role: rows.actors[role] for role in ("visitor", "session")})[rows.actor])[0]
     start = pd.Series(rows.time).groupby(session).transform("min")
     return replace(rows.take(np.lexsort((rows.time, session, start))), time=np.zeros_like(rows.time))
 
@@ -36,7 +36,10 @@ def assemble(parts: list[Rows], typing: Typing, picked: bool = False) -> Assembl
     """Make one batch of the rows of each file."""
     rows = _joined(parts)
     visitor = rows.actors["visitor"].take(rows.actor).compact().sorted()
-    order = _by_visitor_and_time(visitor.code, rows.time)
+    if len((tie := rows.actors["tie"]).values) > 1:
+        order = np.lexsort((tie.sorted().code.take(rows.actor), rows.time, visitor.code))
+    else:
+        order = by_visitor_and_time(visitor.code, rows.time)
     rows, visitors, owner = rows.take(order), visitor.values, visitor.code[order]
     catalog, code = build_catalog(rows.events, rows.event, typing)
     found = candidates(rows.attributes, rows.actor, owner, (catalog["type"] == "text").to_numpy().take(code), picked)
@@ -63,7 +66,8 @@ def stable_order(key: np.ndarray) -> np.ndarray:
     return ragged(offsets, in_order(key[offsets[:-1]]))[0]
 
 
-def _by_visitor_and_time(owner: np.ndarray, time: np.ndarray) -> np.ndarray:
+def by_visitor_and_time(owner: np.ndarray, time: np.ndarray) -> np.ndarray:
+    """The order of events by visitor and then by time. Ties stay as they are."""
     order = stable_order(owner)
     owner, time = owner[order], time[order]
     if not ((time[1:] < time[:-1]) & (owner[1:] == owner[:-1])).any():

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.engine.texts import Columns, factorized, row_numbers
-from clickscape.pipeline.ingest.columns.roles import fold
+from clickscape.pipeline.ingest.columns.ids import without_placeholders
+from clickscape.pipeline.ingest.columns.roles import NESTED, fold
 from clickscape.pipeline.ingest.log.events import DETAILS
 from clickscape.pipeline.ingest.pages.error_pages import errors_in
 from clickscape.pipeline.privacy.scrubber import scrub_events
@@ -18,6 +19,7 @@ WORDS = {
 }
 TYPES = {fold(word): kind for kind, words in WORDS.items() for word in words.split()}
 UNNAMED = {"", "custom", "customevent", "event", "track", "struct", "unstruct"}  # the name is in another column
+AMOUNT_DECIMALS = 8  # enough for any currency, and few enough to drop the noise of a float
 
 
 def build_catalog(events: Columns, code: np.ndarray, typing: Typing) -> tuple[pd.DataFrame, np.ndarray]:
@@ -42,9 +44,30 @@ def _with_error_pages(events: Columns) -> Columns:
 
 
 def _typed(events: Columns) -> Columns:
-    word = events["event"].map(lambda words: words.map(fold))
+    event = events["event"].where(~events["event"].equals(""), events["name"])
+    word = event.map(lambda words: words.map(fold))
     named_apart = word.test(lambda words: words.isin(UNNAMED)) & ~events["name"].equals("")
-    name = events["name"].where(named_apart, events["event"])
+    name = events["name"].where(named_apart, event)
     kind = word.map(lambda words: words.map(lambda word: TYPES.get(word, "custom"))).where(~name.equals(""), "url")
     rest = {role: events[role] for role in ("url", "title", "selector", "value", *DETAILS)}
-    return {"type": kind, "name": name.where(kind.equals("custom")), **rest}
+    item, amount = events["item"].map(_items), events["amount"].map(_decimals)
+    if (typing := kind.equals("text")).any():  # of a field, they may be what was typed
+        item, amount = item.where(~typing), amount.where(~typing)
+    return {"type": kind, "name": name.where(kind.equals("custom")), **rest, "item": item, "amount": amount}
+
+
+def _items(texts: pd.Series) -> pd.Series:
+    return without_placeholders(texts.mask(texts.str.match(NESTED), ""))
+
+
+def _decimals(texts: pd.Series) -> pd.Series:
+    """`$1,234.50` and `1.234,50 €` as `1234.5`. What is no number becomes ""."""
+    bare = texts.str.replace(r"^[A-Z]{3}\b|\b[A-Z]{3}$|R?\p{Sc}|zł|Kč|kr\.?|[\s\x{a0}\x{202f}']", "", regex=True)
+    decimal_comma = bare.str.contains(r",(?:\d{1,2}|\d{4,})$|\..*,|^-?0,")
+    bare = bare.mask(decimal_comma, bare.str.replace(".", "").str.replace(",", ".")).str.replace(",", "")
+    numbers = pd.to_numeric(bare, errors="coerce").astype(float).round(AMOUNT_DECIMALS)
+    return numbers[np.isfinite(numbers)].map(_plain).astype("str").reindex(texts.index, fill_value="")
+
+
+def _plain(number: float) -> str:
+    return np.format_float_positional(number, trim="-")

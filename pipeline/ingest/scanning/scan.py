@@ -10,15 +10,16 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.engine.texts import Coded, Columns, Texts, row_numbers
-from clickscape.pipeline.ingest.columns import times
+from clickscape.pipeline.ingest.columns import ids, times
 from clickscape.pipeline.ingest.columns.plan import Plan
 from clickscape.pipeline.ingest.log import batches
 from clickscape.pipeline.ingest.log.events import DETAILS
+from clickscape.pipeline.ingest.scanning.naming import named_actors
 from clickscape.pipeline.ingest.table import Table
 
 STREAMED_ROWS = 32_768  # few enough that their text takes some 10 MB, enough that Python's share is small
 STREAMED_AHEAD = "96MB"  # with less, a thread that reads further down the file has to wait for the one before it
-ACTOR_ROLES = ("visitor", "session")
+ACTOR_ROLES = ("visitor", "session", *ids.LINK_ROLES, "tie")  # events of one time are in the order of `tie`
 EVENT_ROLES = ("event", "name", "url", "title", "selector", "value", *DETAILS)
 REST = ["time", "spelled", "blank"]
 
@@ -33,6 +34,7 @@ class Rows:
     actor: np.ndarray  # (rows,) int32 row of `actors` and `attributes`
     event: np.ndarray  # (rows,) int32 row of `events`
     time: np.ndarray  # (rows,) int64 microseconds, or times.UNREADABLE
+    stand_ins: bool = False  # whether another id stands in for the visitor of some row that was just scanned
 
     def take(self, rows: np.ndarray | slice) -> "Rows":
         return replace(self, actor=self.actor[rows], event=self.event[rows], time=self.time[rows])
@@ -60,21 +62,35 @@ class Chunk:
         time, spelled = np.require(rest["time"].to_numpy(), requirements="W"), rest["spelled"]
         clock.complete(time, spelled.is_valid().to_numpy(), spelled.drop_null().combine_chunks())
         columns = [Texts.of_parts(self.texts.pop(number)).map(_trimmed) for number in range(len(self.texts))]
-        actor, (visitor, session, *attributes) = _distinct(columns[: -len(EVENT_ROLES)])
-        event, described = _distinct(columns[-len(EVENT_ROLES) :])
+        acting, happening = _filled(self.plan, ACTOR_ROLES), _filled(self.plan, EVENT_ROLES)
+        actor, actors = _distinct(columns[: -len(happening)])
+        event, described = _distinct(columns[-len(happening) :])
+        given = _by_role(ACTOR_ROLES, acting, actors)
+        named, stand_ins = named_actors(given, self.plan)
         rows = Rows(
-            actors={"visitor": visitor if "visitor" in self.plan.roles else session, "session": session},
-            attributes=dict(zip(self.plan.attributes, attributes, strict=True)),
-            events=dict(zip(EVENT_ROLES, described, strict=True)),
+            actors=named,
+            attributes=dict(zip(self.plan.attributes, actors[len(acting) :], strict=True)),
+            events=_by_role(EVENT_ROLES, happening, described),
             actor=actor,
             event=event,
             time=time,
+            stand_ins=stand_ins,
         )
         return rows, rest["blank"].to_numpy()
 
 
 def _trimmed(texts: pd.Series) -> pd.Series:
-    return texts.fillna("").str.strip()
+    texts = texts.fillna("").str.strip()
+    return texts.mask(texts == ids.NULL, "")
+
+
+def _filled(plan: Plan, roles: tuple[str, ...]) -> list[str]:
+    """Those of the roles that the table has. Only they are streamed."""
+    return [role for role in roles if role in plan.roles]
+
+
+def _by_role(roles: tuple[str, ...], filled: list[str], columns: list[Texts]) -> Columns:
+    return dict.fromkeys(roles, Texts.repeat("", len(columns[0].code))) | dict(zip(filled, columns, strict=False))
 
 
 def _distinct(columns: list[Texts]) -> tuple[np.ndarray, list[Texts]]:
@@ -85,7 +101,7 @@ def _distinct(columns: list[Texts]) -> tuple[np.ndarray, list[Texts]]:
 
 def scan(table: Table, plan: Plan, database: DuckDBPyConnection) -> Iterator[Chunk]:
     chunk = Chunk(plan)
-    actors, events = ([plan.roles.get(role, "''") for role in roles] for roles in (ACTOR_ROLES, EVENT_ROLES))
+    actors, events = ([plan.roles[role] for role in _filled(plan, roles)] for roles in (ACTOR_ROLES, EVENT_ROLES))
     texts = ", ".join(f"{sql} AS t{i}" for i, sql in enumerate([*actors, *plan.attributes.values(), *events]))
     inner = table.select(f"*, {plan.time} AS time")
     query = f"""SELECT {texts}, coalesce(time, {times.UNREADABLE}) AS time,

@@ -26,7 +26,7 @@ class Faults:
 
     def without(self, rows: Rows, blank: np.ndarray) -> Rows:
         """The good rows of the next chunk."""
-        nameless = np.all([rows.events[role].equals("") for role in ("event", "name", "url")], axis=0)
+        nameless = np.all([rows.events[role].equals("") for role in ("event", "name", "url", "item")], axis=0)
         faults = {
             self._table.blank_reason: blank,
             "no visitor": rows.actors["visitor"].equals("").take(rows.actor),

@@ -1,20 +1,25 @@
 """One table, scanned: its rows in chunks, and what only the whole of it can tell."""
 
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.engine.prefetch import prefetched
+from clickscape.pipeline.engine.texts import Columns, Texts
+from clickscape.pipeline.ingest.columns.ids import LINK_ROLES
 from clickscape.pipeline.ingest.columns.plan import Plan
 from clickscape.pipeline.ingest.columns.times import Clock
 from clickscape.pipeline.ingest.log.batches import Span
 from clickscape.pipeline.ingest.scanning.assemble import without_times
 from clickscape.pipeline.ingest.scanning.catalog import typed_in
 from clickscape.pipeline.ingest.scanning.scan import Chunk, Rows, scan
+from clickscape.pipeline.ingest.scanning.sightings import Sightings
 from clickscape.pipeline.ingest.scanning.skips import Faults
-from clickscape.pipeline.ingest.scanning.spill import Arrays, Ordered, Spill, gathered
+from clickscape.pipeline.ingest.scanning.spill import Arrays, Ordered, Spill, actors_of, as_scanned, gathered
 from clickscape.pipeline.ingest.table import Table
 
 
@@ -49,6 +54,10 @@ class Source:
         self.events = 0
         self.timed = False
         self.typed_in: set[str] = set()  # selectors
+        self.linked = False  # whether some row has a second id, or a session in place of its visitor
+        self.periods: list[tuple[int, int]] = []  # the first and the last time of each chunk
+        self.has_visitors = "visitor" in plan.roles
+        self.telling = self.has_visitors and "session" in plan.roles and not (plan.ids.counters or plan.ids.timestamps)
         self._plan, self._clock, self._spill = plan, clock, spill
         self._direction = Direction()
         self._chunks: list[Arrays | Path] = []
@@ -75,12 +84,30 @@ class Source:
             return without_times(rows)
         return rows.take(slice(None, None, -1)) if self._direction.newest_first else rows
 
+    def sightings(self, after: int, before: int, everywhere: bool) -> Iterator[Sightings]:
+        """Each chunk's ids: `everywhere`, or only at the log's ends, which are up to `after` and from `before`."""
+        for chunk, (first, last) in zip(self._chunks, self.periods, strict=True):
+            if everywhere or (self.telling and (first <= after or last >= before)):
+                actors, actor, time = actors_of(chunk)
+                at_ends = (time <= after) | (time >= before)
+                kept = slice(None) if everywhere else at_ends
+                yield Sightings.of(actors, actor[kept], at_ends[kept], self.telling)
+
+    def rename(self, visitors: Callable[[Columns], Texts]) -> None:
+        """Give each row the visitor that `visitors` finds for its ids, which may move it to another batch."""
+        for i, chunk in enumerate(self._chunks):
+            rows = as_scanned(chunk, list(self._plan.attributes))
+            renamed = replace(rows, actors=rows.actors | {"visitor": visitors(rows.actors)})
+            self._chunks[i] = self._spill.replace(chunk, Ordered.of(renamed))
+
     def _add(self, chunk: Chunk) -> tuple[bool, ...]:
         """Returns how its times were read."""
         rows, blank = chunk.finish(self._clock)
         self.typed_in |= typed_in(rows.events)
         rows = self.faults.without(rows, blank)
         if len(rows.time):
+            self.linked |= rows.stand_ins or not all(rows.actors[role].equals("").all() for role in LINK_ROLES)
+            self.periods.append((int(rows.time.min()), int(rows.time.max())))
             ordered = Ordered.of(rows)
             self._direction.add(ordered)
             self._chunks.append(self._spill.keep(ordered))

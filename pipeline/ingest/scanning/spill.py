@@ -1,6 +1,7 @@
 """Chunks of rows in order of their visitors' hashes, from which each batch takes its range."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -10,12 +11,12 @@ import numpy as np
 import pyarrow as pa
 
 from clickscape.pipeline.engine.arrays import hashes
-from clickscape.pipeline.engine.texts import Coded, Texts, renumbered
+from clickscape.pipeline.engine.texts import Coded, Columns, Texts, renumbered
 from clickscape.pipeline.ingest.log import batches
 from clickscape.pipeline.ingest.scanning.assemble import stable_order
 from clickscape.pipeline.ingest.scanning.scan import ACTOR_ROLES, EVENT_ROLES, Rows
 
-Arrays = list[pa.Array]  # hashes, offsets, actor, event, time, and then the codes and the values of each column
+Arrays = list[pa.Array]  # hashes, offsets, actor, event, time, places, and then each column's codes and values
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,7 @@ class Ordered:
     rows: Rows
     hashes: np.ndarray  # (visitors,) rising
     offsets: np.ndarray  # (visitors + 1,) visitor i has the rows offsets[i]:offsets[i + 1]
+    places: np.ndarray  # (rows,) int32: where each row was in the chunk
 
     @classmethod
     def of(cls, rows: Rows) -> "Ordered":
@@ -34,7 +36,8 @@ class Ordered:
         rank = np.empty(len(keys), np.int32)
         rank[rising] = np.arange(len(keys))
         owner = rank[visitor.code]
-        return cls(rows.take(stable_order(owner)), keys[rising], np.concatenate([[0], np.bincount(owner).cumsum()]))
+        order, offsets = stable_order(owner), np.concatenate([[0], np.bincount(owner).cumsum()])
+        return cls(rows.take(order), keys[rising], offsets, order.astype(np.int32))
 
 
 class Spill:
@@ -45,19 +48,37 @@ class Spill:
         self._rows = 0
 
     def keep(self, chunk: Ordered) -> Arrays | Path:
-        rows = chunk.rows
-        arrays = [pa.array(each) for each in (chunk.hashes, chunk.offsets, rows.actor, rows.event, rows.time)]
-        for column in (*rows.actors.values(), *rows.attributes.values(), *rows.events.values()):
-            code, values = column.coded
-            arrays += [pa.array(code), values]
-        earlier, self._rows = self._rows, self._rows + len(rows.time)
+        earlier, self._rows = self._rows, self._rows + len(chunk.rows.time)
         if earlier < batches.BATCH_EVENTS:
-            return arrays
-        lists = {str(i): pa.LargeListArray.from_arrays([0, len(array)], array) for i, array in enumerate(arrays)}
-        path, record = self._folder / f"{earlier}.arrow", pa.record_batch(lists)
-        with pa.OSFile(str(path), "wb") as file, pa.ipc.new_file(file, record.schema) as writer:
-            writer.write(record)
-        return path
+            return _arrays(chunk)
+        return _written(_arrays(chunk), self._folder / f"{earlier}.arrow")
+
+    def replace(self, kept: Arrays | Path, chunk: Ordered) -> Arrays | Path:
+        """Keep a chunk in place of an earlier one."""
+        if not isinstance(kept, Path):
+            return _arrays(chunk)
+        written = _written(_arrays(chunk), kept.with_name(f"{kept.stem}-joined.arrow"))
+        with suppress(OSError):  # Windows keeps a file that is still mapped
+            kept.unlink()
+        return written
+
+
+def _arrays(chunk: Ordered) -> Arrays:
+    rows = chunk.rows
+    numbers = chunk.hashes, chunk.offsets, rows.actor, rows.event, rows.time, chunk.places
+    arrays = [pa.array(each) for each in numbers]
+    for column in (*rows.actors.values(), *rows.attributes.values(), *rows.events.values()):
+        code, values = column.coded
+        arrays += [pa.array(code), values]
+    return arrays
+
+
+def _written(arrays: Arrays, path: Path) -> Path:
+    lists = {str(i): pa.LargeListArray.from_arrays([0, len(array)], array) for i, array in enumerate(arrays)}
+    record = pa.record_batch(lists)
+    with pa.OSFile(str(path), "wb") as file, pa.ipc.new_file(file, record.schema) as writer:
+        writer.write(record)
+    return path
 
 
 class Piece(NamedTuple):
@@ -85,6 +106,23 @@ def gathered(chunks: Sequence[Arrays | Path], attributes: Sequence[str], span: b
     )
 
 
+def as_scanned(chunk: Arrays | Path, attributes: Sequence[str]) -> Rows:
+    """All the rows of a chunk, in the order of their file."""
+    rows = gathered([chunk], attributes, batches.spans_for(1)[0])
+    order = np.empty(len(rows.time), np.int32)
+    order[_opened(chunk)[5].to_numpy()] = np.arange(len(order))
+    return rows.take(order)
+
+
+def actors_of(chunk: Arrays | Path) -> tuple[Columns, np.ndarray, np.ndarray]:
+    """A chunk's `actors`, `actor` and `time`, as `Rows` has them, without reading the rest."""
+    arrays = _opened(chunk)
+    columns = (
+        Texts.of_parts([(code.to_numpy(), values)]) for code, values in zip(arrays[6::2], arrays[7::2], strict=True)
+    )
+    return dict(zip(ACTOR_ROLES, columns, strict=False)), arrays[2].to_numpy(), arrays[4].to_numpy()
+
+
 def _opened(chunk: Arrays | Path) -> Arrays:
     """A file is mapped anew each time, as its pages count as the process's memory for as long as it is."""
     if not isinstance(chunk, Path):
@@ -95,7 +133,7 @@ def _opened(chunk: Arrays | Path) -> Arrays:
 
 def _piece(arrays: Arrays, actor_columns: int, span: batches.Span) -> Piece:
     keys, offsets, actor, event, time = (array.to_numpy() for array in arrays[:5])
-    columns = [(code.to_numpy(), values) for code, values in zip(arrays[5::2], arrays[6::2], strict=True)]
+    columns = [(code.to_numpy(), values) for code, values in zip(arrays[6::2], arrays[7::2], strict=True)]
     rows = slice(offsets[keys.searchsorted(span.lowest)], offsets[keys.searchsorted(span.highest, "right")])
     actor, actors = _used(actor[rows], columns[:actor_columns])
     event, events = _used(event[rows], columns[actor_columns:])

@@ -16,6 +16,12 @@ LAST_PARTS = {
     r"div .a\ b": r".a\ b",
 }
 ELEMENTS = {
+    "div > button#save > svg.icon > path": "button#save",
+    "A.nav SPAN.label": "a.nav",
+    "a > span#buy": "span#buy",
+    "a.card > input.tick": "input.tick",
+    "a.nav + span.hint": "span.hint",
+    "article > span.tag": "span.tag",
     "DIV > BUTTON.wide.blue": "button.blue.wide",
     "button.blue#buy": "button#buy",
     "ul > li:nth-child(3)": "li",

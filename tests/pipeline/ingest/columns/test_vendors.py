@@ -77,11 +77,11 @@ EXPORTS = {
     ),
     "Segment": (
         [segment("page", anonymousId="007", userId="x", name="Home"), segment("track", userId="x", event="Paid")],
-        [VIEW, custom("Paid", "x")],
+        [("x", *VIEW[1:]), custom("Paid", "x")],
     ),
     "Snowplow": (
         [snowplow("page_view", "page_view"), snowplow("struct", "event", "play"), snowplow("unstruct", "link_click")],
-        [VIEW, custom("play"), custom("link_click")],
+        [VIEW, custom("play"), click("a")],
     ),
     "Smartlook": (
         [{"visitorId": "007", "startedAt": ISO, "type": "click", "pageUrl": "/a", "selector": "A.big"}],
