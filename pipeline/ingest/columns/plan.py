@@ -1,7 +1,7 @@
 """Decide from a table's names and first rows what to take from each column."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
@@ -21,11 +21,11 @@ JOINS_NOTHING = ("ga_session_id", "session (GA4)")  # the second in which a sess
 class IdRules:
     """How a table's ids are to be taken."""
 
-    nobody: bool  # whether the export has no ids, so that `ids.NOBODY` is its visitor
-    counters: bool  # whether session numbers start again for each visitor
-    timestamps: bool  # whether session ids are GA4's
-    logged_out: tuple[str, ...]  # those of `ids.LOGGED_OUT` that stand for no visitor
-    numbered_apart: tuple[str, ...]  # the roles whose numbers are not those of the visitors
+    nobody: bool = False  # whether the export has no ids, so that `ids.NOBODY` is its visitor
+    counters: bool = False  # whether session numbers start again for each visitor
+    timestamps: bool = False  # whether session ids are GA4's
+    logged_out: tuple[str, ...] = ()  # those of `ids.LOGGED_OUT` that stand for no visitor
+    numbered_apart: tuple[str, ...] = ()  # the roles whose numbers are not those of the visitors
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,9 @@ def make_plan(
         raise no_events(table)
     kinds = table.kinds(database)
     texts = [_text(f"c{i}", kind) for i, kind in enumerate(kinds)]
-    query = table.select(", ".join(f"{text} AS t{i}" for i, text in enumerate(texts)))
+    query = table.select(", ".join(f"nullif({text}, '{ids.NULL}') AS t{i}" for i, text in enumerate(texts)))
     rows = database.sql(f"{query} LIMIT {SAMPLE_ROWS}", params=table.parameters).to_arrow_table().to_pandas()
-    sample = [rows[name].dropna().astype("str").loc[lambda values: values != ids.NULL] for name in rows]
+    sample = [rows[name].dropna().astype("str") for name in rows]
     present = {role: name for role, name in chosen.items() if not name or roles.find(table, name) is not None}
     found = roles.assign(table, {**chosen, **table.roles, **present}, sample)
     joins = "visitor" not in present  # the user has not said who the visitor is
@@ -92,26 +92,35 @@ def _first_known(texts: list[str]) -> str:
 
 
 def _id_rules(table: Table, found: Mapping[str, int], sample: list[pd.Series]) -> IdRules:
-    roles = ("visitor", "session", "account", "device")
-    given = pd.DataFrame({role: sample[found[role]] for role in roles if role in found}).reindex(columns=roles)
-    given = given.astype("str").fillna("").drop_duplicates()
-    first = pd.DataFrame({role: ids.without_placeholders(given[role].str.strip()) for role in roles})
-    visits = first.loc[(first["visitor"] != "") & (first["session"] != ""), ["visitor", "session"]].drop_duplicates()
-    sessions = visits["visitor"].value_counts()
-    most = max(sessions.drop(list(ids.LOGGED_OUT), errors="ignore"), default=len(visits))
-    logged_out = tuple(each for each in ids.LOGGED_OUT if sessions.get(each, 0) >= LOGGED_OUT_SESSIONS * max(most, 1))
-    numbers = first["visitor"][ids.is_number(first["visitor"])]
-    return IdRules(
-        nobody="visitor" in table.roles and set(given["visitor"]) == {ids.NOBODY},
-        counters=ids.are_counters(visits["session"][~visits["visitor"].isin(logged_out)]),
-        timestamps="session" in found and table.columns[found["session"]] in JOINS_NOTHING,
-        logged_out=logged_out,
+    if "visitor" not in found:
+        return IdRules()
+    given = sample[found["visitor"]]
+    visitor = ids.without_placeholders(given).loc[lambda texts: texts != ""]
+    numbers = visitor[ids.is_number(visitor)]
+    rules = IdRules(
+        nobody="visitor" in table.roles and set(given.unique()) == {ids.NOBODY},
         numbered_apart=tuple(
-            role
-            for role in ("account", "device")
-            if len(numbers) and not (first[role][numbers.index] == numbers).mean() > 0.5 * (first[role] != "").mean()
+            role for role in ("account", "device") if role in found and _differ(numbers, sample[found[role]])
         ),
     )
+    if "session" not in found:
+        return rules
+    visits = pd.DataFrame({"visitor": visitor, "session": sample[found["session"]]}).dropna().drop_duplicates()
+    sessions = visits["visitor"].value_counts()
+    most = max(sessions[~sessions.index.isin(ids.LOGGED_OUT)], default=len(visits))
+    logged_out = tuple(each for each in ids.LOGGED_OUT if sessions.get(each, 0) >= LOGGED_OUT_SESSIONS * max(most, 1))
+    return replace(
+        rules,
+        counters=ids.are_counters(visits["session"][~visits["visitor"].isin(logged_out)]),
+        timestamps=table.columns[found["session"]] in JOINS_NOTHING,
+        logged_out=logged_out,
+    )
+
+
+def _differ(numbers: pd.Series, others: pd.Series) -> bool:
+    """Whether the visitors' numbers are mostly not the other ids in the same rows. Both are by row."""
+    others = others.reindex(numbers.index).fillna("")
+    return bool(len(numbers) and (others == numbers).sum() <= (others != "").sum() / 2)
 
 
 def no_events(table: Table) -> NoEvents:

@@ -50,7 +50,10 @@ def _typed(events: Columns) -> Columns:
     name = events["name"].where(named_apart, event)
     kind = word.map(lambda words: words.map(lambda word: TYPES.get(word, "custom"))).where(~name.equals(""), "url")
     rest = {role: events[role] for role in ("url", "title", "selector", "value", *DETAILS)}
-    item, amount = events["item"].map(_items), events["amount"].map(_decimals)
+    item, amount = (
+        events[role].map(tidy) if (events[role].values != "").any() else events[role]
+        for role, tidy in (("item", _items), ("amount", _decimals))
+    )
     if (typing := kind.equals("text")).any():  # of a field, they may be what was typed
         item, amount = item.where(~typing), amount.where(~typing)
     return {"type": kind, "name": name.where(kind.equals("custom")), **rest, "item": item, "amount": amount}

@@ -18,7 +18,8 @@ def named_actors(actors: Columns, plan: Plan) -> tuple[Columns, bool]:
     if "visitor" not in plan.roles:
         return actors | {"visitor": actors["session"]}, False
     visitor = actors["visitor"].map(partial(_without, rules.logged_out)) if rules.logged_out else actors["visitor"]
-    actors["account"] = actors["account"].map(partial(_without, ids.LOGGED_OUT))
+    if "account" in given:
+        actors["account"] = actors["account"].map(partial(_without, ids.LOGGED_OUT))
     for role in rules.numbered_apart:
         actors[role] = actors[role].map(partial(ids.told_apart, "user" if role == "account" else role))
     if (known := ~visitor.equals("")).all():

@@ -106,7 +106,9 @@ class Source:
         self.typed_in |= typed_in(rows.events)
         rows = self.faults.without(rows, blank)
         if len(rows.time):
-            self.linked |= rows.stand_ins or not all(rows.actors[role].equals("").all() for role in LINK_ROLES)
+            self.linked |= rows.stand_ins or any(
+                not rows.actors[role].equals("").all() for role in LINK_ROLES if role in self._plan.roles
+            )
             self.periods.append((int(rows.time.min()), int(rows.time.max())))
             ordered = Ordered.of(rows)
             self._direction.add(ordered)
