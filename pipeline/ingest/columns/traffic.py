@@ -22,6 +22,7 @@ def source(tagged: str, referrer: str, url: str) -> str:
     in_url = f"if(contains({url}, 'utm_source='), regexp_extract({url}, '[?&]utm_source=([^&#]*)', 1), NULL)"
     host = r"regexp_extract(lower({}), '^(?:[a-z-]+://)?(?:[^/@]*@)?(?:www\.)?([\w-]+(?:\.[\w-]+)+)', 1)".format
     referred = f"nullif(nullif({host(referrer)}, coalesce({host(url)}, '')), '')"
+    referred = f"if({referrer} IS NULL, NULL, {referred})"  # most rows then need no regular expression
     direct = f"if({url} IS NOT NULL AND coalesce({referrer}, '-') IN ('-', '$direct'), '(direct)', NULL)"
     return f"coalesce({tagged}, nullif({in_url}, ''), {referred}, {direct})"
 

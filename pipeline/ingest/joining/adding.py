@@ -34,12 +34,16 @@ def under_shared_ids(old: BatchedLog, new: BatchedLog, name: str) -> tuple[Batch
     alone = [Groups(texts, _numbered(log.links, index)) for log in (old, new)]
     before = np.concatenate(owns)
     member = np.concatenate([each.heads[each.group[own]] for each, own in zip(alone, owns, strict=True)])
-    names = groups.names(before, member)
+    # An id that has named one visitor must not pass to another, or what was written about the first would too.
+    taken = old.joined_ids[old.joined_ids["id"].isin(new.visitors)]
+    holders = member[pd.Index(old.visitors).get_indexer(pd.Index(taken["visitor"]))]
+    names = groups.names(np.append(before, index.get_indexer(pd.Index(taken["id"]))), np.append(member, holders))
     after = names[groups.group[member]]
     visitors = texts.take(after).reset_index(drop=True)
     found = joined_ids(groups, names, before, after)
     earlier["visitor"] = current_ids(pd.Index(earlier["visitor"]), found)
-    joined = pd.concat([found, earlier[~earlier["id"].isin(visitors)]]).drop_duplicates("id", ignore_index=True)
+    joined = pd.concat([earlier[: len(old.joined_ids)], found, earlier[len(old.joined_ids) :]])
+    joined = joined[~joined["id"].isin(visitors)].drop_duplicates("id", ignore_index=True)
     said = pd.concat([new.notices, notices(before, after, f"When {name} was added, ")], ignore_index=True)
     count = len(old.visitors)
     renamed = _renamed(new, visitors[count:].reset_index(drop=True))
