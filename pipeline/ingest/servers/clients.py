@@ -45,7 +45,8 @@ def with_clients(log: BatchedLog, parts: Sequence[Mapping[str, pd.DataFrame]]) -
     if not parts:
         return log
     fetches = _without_overlap([part["fetches"] for part in parts if len(part["fetches"])] or [parts[0]["fetches"]])
-    clients = pd.concat([part["clients"][["visitor", "address", "agent"]] for part in parts]).drop_duplicates("visitor")
+    clients = pd.concat([part["clients"][["visitor", "address", "agent", "crawler"]] for part in parts])
+    clients = clients.drop_duplicates("visitor")
     clients = clients[pd.Index(log.visitors).get_indexer(clients["visitor"]) >= 0].reset_index(drop=True)
     totals = fetches.reindex(columns=["key", *COUNTS]).groupby("key").sum()
     counts = totals.reindex(key_of(clients["visitor"]), fill_value=0).astype(np.int64).reset_index(drop=True)

@@ -122,11 +122,13 @@ class Visitors:
             hashlib.blake2s(f"{address} {agent or '-'}".encode(), digest_size=HASH_BYTES).hexdigest()
             for address, agent in zip(addresses, agents, strict=True)
         ]
-        self._seen.append(seen := pd.DataFrame({"visitor": ids, "address": addresses, "agent": agents}, dtype="str"))
-        return pa.table({"visitor": ids, "key": key_of(seen["visitor"]), "crawler": list(map(_crawler, agents))})
+        seen = pd.DataFrame({"visitor": ids, "address": addresses, "agent": agents}, dtype="str")
+        crawlers = list(map(_crawler, agents))
+        self._seen.append(seen.assign(crawler=np.array(crawlers) == "yes"))
+        return pa.table({"visitor": ids, "key": key_of(seen["visitor"]), "crawler": crawlers})
 
     def clients(self) -> pd.DataFrame:
-        """visitor, address, agent."""
+        """visitor, address, agent, and whether that is a `crawler`'s."""
         clients = pd.concat(self._seen).drop_duplicates("visitor", ignore_index=True)
         return clients.assign(agent=scrub_text(clients["agent"].str[:LONGEST_AGENT]))
 
