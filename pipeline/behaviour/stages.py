@@ -24,6 +24,8 @@ from clickscape.pipeline.behaviour.inputs import (
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, build_lexicon
 from clickscape.pipeline.behaviour.lexicon.edits import new_names, with_new_names
 from clickscape.pipeline.behaviour.permutation import PermutationTest, against_shuffled
+from clickscape.pipeline.behaviour.robots.score import Automation
+from clickscape.pipeline.behaviour.robots.traits import traits_of
 from clickscape.pipeline.behaviour.sequences.build import Sequences, build_sequences
 from clickscape.pipeline.behaviour.sequences.filtering import Cohort, check_any_left, choose_cohort
 from clickscape.pipeline.behaviour.sequences.schemes import CLUSTERING_URLS
@@ -57,6 +59,13 @@ def templates(run: LogRun) -> Templates:
 def whole_lexicon(run: LogRun) -> Lexicon:
     """The lexicon of the first batch before any filter. The Data page lists events by their texts in this one."""
     return build_lexicon(run[templates].applied(run.log.batches[0].load()))
+
+
+@stage(templates, whole_lexicon, step="Telling robots from people")
+def automation(run: LogRun) -> Automation:
+    """How likely each visitor of the log is to be a robot. No filter changes it."""
+    traits = run.each_batch(partial(traits_of, run[templates]))
+    return Automation.of(run.log, traits, run[templates], run[whole_lexicon].site)
 
 
 @stage(templates, whole_lexicon, ignored_events, counted_events, settings=" ".join((*FILTERS, *RECUTS)))

@@ -1,0 +1,1 @@
+"""Who is not a person: the `automated` score, and its reasons."""
