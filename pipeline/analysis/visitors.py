@@ -105,7 +105,7 @@ def client_table(context: Context, rows: np.ndarray | None = None) -> pd.DataFra
     if context.redaction or log.clients.empty:
         return pd.DataFrame(index=ids.index)
     table = log.clients if rows is None else log.clients[log.clients["visitor"].isin(ids)]
-    table = table.set_index("visitor").reindex(ids).set_axis(ids.index)
+    table = table.drop(columns="crawler").set_index("visitor").reindex(ids).set_axis(ids.index)
     table = table.fillna({"address": "", "agent": ""} | dict.fromkeys(COUNTS, 0))
     return context.shown(tables.CLIENTS, table.astype(dict.fromkeys(COUNTS, np.int64)))
 
