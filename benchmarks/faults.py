@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 import pandas as pd
-import psutil
 
 from benchmarks.bench import Bench
 from benchmarks.live_server import PATIENCE_SECONDS, Server
@@ -24,7 +23,8 @@ from clickscape.sample_data.simulator import DEMO_SITE
 class Trial:
     """A workspace in which a user has written one thing of each kind."""
 
-    def __init__(self, folder: Path, log: Path) -> None:
+    def __init__(self, folder: Path, log: Path, server: type[Server] = Server) -> None:
+        self.server = server
         self.folder, self.log, self.workspace = folder, log, Workspace(folder)
         self.dataset = self.workspace.add([log], Choices()).id
         self.run = self.workspace.run(self.dataset, Settings())
@@ -65,7 +65,7 @@ class Trial:
         """From an empty cache, with the fault made to happen once `stored` results are in."""
         self.workspace.cache.clear()
         left = self.missing() - stored
-        with closing(Server(self.folder, self.log)) as server:
+        with closing(self.server(self.folder, self.log)) as server:
             self.wait_for(left)
             fault(server)
             server.call("GET", f"/datasets/{self.dataset}/visitors/{self.visitor}", self.key)
@@ -76,13 +76,14 @@ class Trial:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while self.missing() > missing:
             assert time.monotonic() < deadline, "The analysis never got that far."
-            time.sleep(0.005)
+            time.sleep(0.02)
 
 
 def kill_worker(server: Server) -> None:
-    for child in psutil.Process(server.pid).children():
-        if "spawn_main" in " ".join(child.cmdline()):
-            child.kill()
+    workers = server.workers()
+    assert workers, "There is no worker to kill."
+    for worker in workers:
+        worker.kill()
 
 
 def kill_server(server: Server) -> None:

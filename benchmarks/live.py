@@ -49,13 +49,15 @@ def measure(bench: Bench) -> dict[str, pd.DataFrame]:
             f"Seconds for the dashboard: median of {bench.repeats}": _dashboard(server, bench.repeats),
             f"Visits a second, sent flat out for {FLAT_OUT_SECONDS} s": _flat_out(server),
         }
-    tally = pd.DataFrame([kill_under_load(folder, KILLS, log)]).rename(columns=lambda name: name.replace("_", " "))
+    tally = pd.DataFrame([kill_under_load(Server(folder, log), KILLS)]).rename(
+        columns=lambda name: name.replace("_", " ")
+    )
     return tables | {f"{KILLS} kills at {RATE} visits a second": tally.rename(columns=str.capitalize)}
 
 
-def kill_under_load(folder: Path, kills: int, log: Path) -> Tally:
+def kill_under_load(server: Server, kills: int) -> Tally:
     chance = random.Random(0)
-    with closing(Server(folder, log)) as server:
+    with closing(server):
         sender = Sender(server)
         with sender.sending(RATE):
             for _ in range(kills):

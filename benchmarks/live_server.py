@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import psutil
 import urllib3
 
 from benchmarks.browser import start_server
@@ -38,6 +39,9 @@ class Server:
     @property
     def pid(self) -> int:
         return self._process.pid
+
+    def workers(self) -> list[psutil.Process]:
+        return [child for child in psutil.Process(self.pid).children() if "spawn_main" in " ".join(child.cmdline())]
 
     def start(self) -> None:
         self._process, self.address = start_server(*self._arguments, port=self._port, apart=True)

@@ -1,6 +1,6 @@
 """Processes forked from one that has done the imports, which take seconds for each server and each worker.
 
-The tests of faults and kills, and the wheel check, start the command and its workers from nothing.
+One test of faults, and the wheel check, start the command and its workers from nothing.
 """
 
 import gc
@@ -27,12 +27,13 @@ else:
 
 
 class Forked(Process):
-    """Like a spawned process, it has the environment of the one that starts it, and what it spawns is forked too."""
+    """Like a spawned process, it has its starter's environment and process group. What it spawns is forked too."""
 
     def start(self):
         self.environment = dict(os.environ)
         if sys.platform != "win32":
             forkserver.ensure_running()
+            self.group = os.getpgrp()
             self.fork_server = forkserver._forkserver._forkserver_address
         super().start()
 
@@ -40,7 +41,9 @@ class Forked(Process):
         gc.freeze()  # a collection would copy every page that is shared
         os.environ.clear()
         os.environ.update(self.environment)
-        if sys.platform != "win32":  # left alone, multiprocessing would start another fork server, and import again
+        if sys.platform != "win32":
+            os.setpgid(0, self.group)
+            # Left alone, multiprocessing would start another fork server, and import again.
             forkserver._forkserver._forkserver_address = self.fork_server
             forkserver.ensure_running = forkserver._forkserver.ensure_running = lambda: None
         fork_in_place_of_spawning()

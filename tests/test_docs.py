@@ -20,7 +20,7 @@ from clickscape.cli.arguments import build_parser, parse
 from clickscape.pipeline.interests.live.credentials import Kind
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import simulate
-from tests.browser.servers import serving
+from tests.browser.servers import UNTIL_DONE, serving
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,7 +28,6 @@ TEXTS = {page: page.read_text(encoding="utf-8") for page in PAGES}
 VISITORS = 120
 PASSWORD = "a team’s password"
 ADDRESSES = re.compile(r"http://127\.0\.0\.1:8050|https://example\.com/clickscape")  # of the server, in the manual
-UNTIL_ANALYSED = urllib3.Retry(total=600, backoff_factor=0.1, backoff_max=0.2, status_forcelist=[409])
 
 # A command or an example that holds one of these is only parsed.
 NOT_RUN = {
@@ -100,7 +99,7 @@ def server(folder):
     """Its address, and the variables that the manual takes as given."""
     with serving(folder / "workspace", "events.csv", "--prefix", "/clickscape") as address:
         signed_in = urllib3.make_headers(basic_auth=f"team:{PASSWORD}", basic_auth_encoding="utf-8")
-        urllib3.request("GET", f"{address}/download/clusters.csv", headers=signed_in, retries=UNTIL_ANALYSED)
+        urllib3.request("GET", f"{address}/download/clusters.csv", headers=signed_in, retries=UNTIL_DONE)
         workspace = Workspace()
         live, profile = workspace.live, workspace.live.people.add("Someone").id
         kinds = {"PAIRING_CODE": Kind.PAIRING_CODE, "TOKEN": Kind.EXTENSION, "APP_CODE": Kind.APP_CODE}

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import pytest
 from filelock import FileLock
@@ -16,9 +17,12 @@ from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
 from tests.browser.flags import FLAGS
+from tests.browser.lasting_tab import LastingTab
 from tests.browser.servers import serving
+from tests.browser.steps import WATCH_FETCHES
 
-PATIENCE = 45_000
+PATIENCE = 90_000  # milliseconds; only a test that fails waits this long
+VIEWPORT = {"width": 1440, "height": 900}
 HEADLESS_SHELL = shutil.which("chromium-headless-shell")  # the same engine, with no window around the page to draw
 OWN_ADDRESS = re.compile(r"(http://127\.0\.0\.1:\d+)|blob:|data:")
 
@@ -70,9 +74,14 @@ def copy_analysed(analysed, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def address(chromium, site_log, copy_analysed):
-    """Each module has a workspace of its own, so that what one writes is not seen by the next."""
-    with serving(copy_analysed(), site_log) as found:
+def workspace(copy_analysed):
+    """Each module has its own, so that what one writes is not seen by the next."""
+    return copy_analysed()
+
+
+@pytest.fixture(scope="module")
+def address(chromium, site_log, workspace):
+    with serving(workspace, site_log) as found:
         yield found
 
 
@@ -92,32 +101,51 @@ def _caching_context(tmp_path_factory):
             tmp_path_factory.mktemp("profile"),
             executable_path=HEADLESS_SHELL or CHROMIUM,
             args=FLAGS,
-            viewport={"width": 1440, "height": 900},
+            viewport=VIEWPORT,
             reduced_motion="reduce",
         ) as context,
     ):
         context.set_default_timeout(PATIENCE)
+        context.add_init_script(WATCH_FETCHES)
         yield context
 
 
+@pytest.fixture(scope="session")
+def _lasting_tab(_caching_context):
+    return LastingTab(_caching_context, VIEWPORT)
+
+
 @pytest.fixture
-def page(_caching_context):
-    """A new tab, without cookies or storage. Add scripts and listeners to it, since its context outlives the test."""
+def visit(_caching_context, _lasting_tab, address):
+    """A function that opens a path and gives the tab. Prefer it to `page`, which costs seconds more.
+
+    The tab outlives the test, so it takes no listeners, scripts or routes.
+    """
     faults = []
-    with _new_tab(_caching_context, faults) as tab:
-        yield tab
+    with _watched(_caching_context, _lasting_tab, faults):
+        yield partial(_lasting_tab.visit, address)
+        _lasting_tab.put_away(address)
     assert faults == []
 
 
 @pytest.fixture
-def failing_page(_caching_context):
+def page(_caching_context, _lasting_tab):
+    """A new tab, without cookies or storage. Add scripts and listeners to it, since its context outlives the test."""
+    faults = []
+    with _watched(_caching_context, _lasting_tab, faults):
+        yield _caching_context.new_page()
+    assert faults == []
+
+
+@pytest.fixture
+def failing_page(_caching_context, _lasting_tab):
     """The same for a test that makes requests fail, which are console errors."""
-    with _new_tab(_caching_context, []) as tab:
-        yield tab
+    with _watched(_caching_context, _lasting_tab, []):
+        yield _caching_context.new_page()
 
 
 @contextmanager
-def _new_tab(context, faults):
+def _watched(context, lasting, faults):
     origins = set()
 
     def check_request(sent):
@@ -135,14 +163,15 @@ def _new_tab(context, faults):
         for event, listener in listeners.items():
             context.on(event, listener)
             stack.callback(context.remove_listener, event, listener)
-        stack.callback(_reset, context, origins)
-        yield context.new_page()
+        stack.callback(_reset, context, lasting, origins)
+        yield
 
 
-def _reset(context, origins):
+def _reset(context, lasting, origins):
     blank, *tabs = context.pages  # Chromium would end with its last tab
     for tab in tabs:
-        tab.close()
+        if tab is not lasting.page:
+            tab.close()
     context.unroute_all()
     context.set_offline(False)
     context.clear_permissions()

@@ -3,7 +3,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import choose
+from tests.browser.steps import (
+    choose,
+    text_of,
+)
 from tests.browser.undoing import undo
 
 PASSWORD = "correct horse"
@@ -46,7 +49,7 @@ def paired(page, address, api):
     page.goto(f"{address}/connections")
     make_profile(page, "<b>Mine</b>")
     button(page, "Make a pairing code").click()
-    pairing = api(page.locator("#pairing-code code").inner_text(), "/pairings", {}).json()
+    pairing = api(text_of(page.locator("#pairing-code code")), "/pairings", {}).json()
     expect(page.locator("#browsers")).to_contain_text("Paired")
     return pairing["token"], f"/profiles/{pairing['profile']['id']}"
 
@@ -62,11 +65,11 @@ def test_an_owner_and_nobody_else_approves_an_app_sees_its_reads_revokes_it_and_
         api(extension, f"{profile}/visits", visits(title, 1))
     expect(page.locator("#tally")).to_have_text("2 visits.")
     button(page, "Make an app code").click()
-    replaced = page.locator("#app-code code").inner_text()
+    replaced = text_of(page.locator("#app-code code"))
     button(page, "Make an app code").click()
     expect(page.locator("#app-code code")).not_to_have_text(replaced)
     assert api(replaced, "/access-requests", {"app": "Reader"}).status == 401
-    app = api(page.locator("#app-code code").inner_text(), "/access-requests", {"app": "Reader"}).json()["token"]
+    app = api(text_of(page.locator("#app-code code")), "/access-requests", {"app": "Reader"}).json()["token"]
     button(page, "Review Reader").click()
     choose(page, "Depth", "1 level")
     page.get_by_label("Sports").uncheck()

@@ -2,7 +2,14 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import choose, legend, title
+from tests.browser.steps import (
+    answered,
+    choose,
+    legend,
+    settle,
+    text_of,
+    title,
+)
 
 
 def export(file, days):
@@ -15,15 +22,17 @@ def export(file, days):
 
 
 def upload(page, file):
+    settle(page)
     with page.expect_file_chooser() as chooser:
         page.locator("#drop-log").click()
     chooser.value.set_files(file)
     choose(page, "Meaning of Shopper", "Visitor")
     page.wait_for_url("**=visitor*")
+    settle(page)
 
 
-def test_a_messy_file_reaches_the_map_and_takes_another_day(page, address, tmp_path):
-    page.goto(f"{address}/data")
+def test_a_messy_file_reaches_the_map_and_takes_another_day(visit, tmp_path):
+    page = visit("/data")
     upload(page, export(tmp_path / "shop.csv", days=(1, 2)))
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_role("alert")).to_contain_text("Choose which comes first under Dates")
@@ -38,6 +47,7 @@ def test_a_messy_file_reaches_the_map_and_takes_another_day(page, address, tmp_p
     choose(page, "Dates", "Day first")
     page.locator(".columns").get_by_role("combobox", name="Dataset").click()
     page.get_by_role("option", name="Add to shop.csv").click()
+    answered(page)
     page.get_by_role("button", name="Import").click()
     expect(page.locator(".heading")).to_contain_text("120 events of 20 visitors")
     page.get_by_role("link", name="See the clusters").click()
@@ -49,6 +59,7 @@ def test_a_messy_file_reaches_the_map_and_takes_another_day(page, address, tmp_p
     choose(page, "Dates", "Day first")
     page.locator(".columns").get_by_role("combobox", name="Dataset").click()
     page.get_by_role("option", name="Read again into shop.csv: replaces its events and 1 later import").click()
+    answered(page)
     page.get_by_role("button", name="Import").click()
     expect(page.locator(".heading")).to_contain_text("40 events of 20 visitors")
 
@@ -81,8 +92,8 @@ def test_a_dataset_is_filtered_edited_renamed_and_deleted(page, serve, tmp_path)
         page.close()
 
 
-def test_a_filter_is_counted_first_and_no_mistake_is_a_dead_end(page, address):
-    page.goto(f"{address}/data?include=(")
+def test_a_filter_is_counted_first_and_no_mistake_is_a_dead_end(visit):
+    page = visit("/data?include=(")
     filters = page.locator(".panel", has=page.locator("#filter-problem"))
     problem, count = filters.get_by_role("alert"), filters.get_by_role("status")
     expect(problem).to_contain_text("not a regular expression")
@@ -90,7 +101,7 @@ def test_a_filter_is_counted_first_and_no_mistake_is_a_dead_end(page, address):
     expect(count).to_contain_text("not a regular expression")
     filters.get_by_label("Only URLs that match").fill("")
     expect(count).to_contain_text(re.compile(r"Would keep [1-9]"))
-    events = count.inner_text().split()[2]
+    events = text_of(count).split()[2]
     filters.get_by_role("button", name="Apply").click()
     expect(page.locator("[data-label='Events kept']")).to_have_text(events)
     expect(problem).to_be_hidden()

@@ -2,12 +2,17 @@ from itertools import combinations
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import choose, click_point, title
-from tests.pipeline.logs import visits
+from tests.browser.steps import (
+    choose,
+    click_point,
+    reopen,
+    settle,
+    title,
+)
 
 
-def test_an_equation_is_built_from_the_lists_and_survives_a_reload(page, address):
-    page.goto(f"{address}/events?event=never")
+def test_an_equation_is_built_from_the_lists_and_is_kept_in_the_address(visit):
+    page = visit("/events?event=never")
     expect(page.locator("#page .banner")).to_contain_text("no such event: never")
     best, terms = page.locator("#answers .bar").first, page.locator("#terms .mantine-Pill-root")
     expect(best).to_contain_text("Clicked “Log in”")
@@ -17,13 +22,13 @@ def test_an_equation_is_built_from_the_lists_and_survives_a_reload(page, address
     page.get_by_label("Add", exact=True).first.fill("Typed in “signup password")
     page.get_by_role("option").first.click()
     expect(best).to_contain_text("Create account")
-    page.reload()
+    reopen(page)
     expect(best).to_contain_text("Create account")
     expect(terms).to_have_count(3)
 
 
-def test_labels_keep_apart_and_an_error_leads_to_its_cause_and_its_visitors(page, address):
-    page.goto(f"{address}/events?layout=tsne")
+def test_labels_keep_apart_and_an_error_leads_to_its_cause_and_its_visitors(visit):
+    page = visit("/events?layout=tsne")
     click_point(page, "event-map", 0, 0)
     expect(page.locator("#event h2").first).not_to_contain_text("Clicked “Log in”")
     page.get_by_role("combobox", name="Find", exact=True).fill("Export timed out")
@@ -31,6 +36,7 @@ def test_labels_keep_apart_and_an_error_leads_to_its_cause_and_its_visitors(page
     expect(page.locator(".lead-up .bar").first).to_contain_text("Export CSV")
     choose(page, "Colour", "Site section")
     expect(page.locator("#event-map .legendtext").first).to_have_text("Elsewhere")
+    settle(page)
     boxes = page.locator("#event-map .textpoint text:visible").evaluate_all(
         "labels => labels.map(label => label.getBoundingClientRect().toJSON())"
     )
@@ -41,17 +47,8 @@ def test_labels_keep_apart_and_an_error_leads_to_its_cause_and_its_visitors(page
     expect(title(page)).to_contain_text("Export timed out")
 
 
-def test_a_tiny_log_says_why_there_is_no_map(page, serve, tmp_path):
-    visits("a b", "b c", gap=5).to_csv(tmp_path / "tiny.csv", index=False)
-    with serve(tmp_path / "workspace", tmp_path / "tiny.csv") as address:
-        page.goto(f"{address}/events")
-        expect(title(page)).to_have_text("Too few events to compare")
-        expect(page.locator("#event-map")).to_be_hidden()
-        page.goto("about:blank")
-
-
-def test_the_goal_goes_by_key_and_one_that_is_unknown_can_be_cleared(page, address):
-    page.goto(f"{address}/?goal=url:gone")
+def test_a_goal_goes_by_key_and_adds_its_rate_to_each_card_and_one_that_is_unknown_can_be_cleared(visit):
+    page = visit("/?k=3&goal=url:gone")
     goal, note = page.get_by_role("combobox", name="Goal"), page.get_by_text("This log has no such event")
     expect(note).to_be_visible()
     expect(page.locator("#cards > *").first).to_be_visible()
@@ -60,4 +57,4 @@ def test_the_goal_goes_by_key_and_one_that_is_unknown_can_be_cleared(page, addre
     goal.fill("Viewed “Pricing")
     page.get_by_role("option").first.click()
     page.wait_for_url("**goal=url%3A*pricing")
-    expect(page.locator("#cards [data-label='Goal']").first).to_be_visible()
+    expect(page.locator(".card [data-label=Goal]")).to_have_count(3)

@@ -7,17 +7,17 @@ from playwright.sync_api import expect
 
 from clickscape.dashboard.app import PAGES
 from tests.browser.audit import PHONE, TABLET, faults, misfits
-from tests.browser.steps import choose, legend, title
+from tests.browser.steps import (
+    choose,
+    go,
+    legend,
+    settle,
+    text_of,
+    title,
+)
 
-DRAWN = """() => !document.querySelector("[data-dash-is-loading], .dash-graph--pending, .dimmed, .ghosts")
-    && [...document.querySelectorAll(".chart")].every((chart) => chart.querySelector(".js-plotly-plot")?.data?.length)
-    && !document.getAnimations().length"""
+LAPTOP, DESKTOP = {"width": 1024, "height": 900}, {"width": 1920, "height": 900}
 MOST_TABS = 60
-
-
-def settle(page):
-    expect(title(page)).to_be_visible()
-    page.wait_for_function(DRAWN)
 
 
 def tab_to(page, target):
@@ -29,8 +29,8 @@ def tab_to(page, target):
     pytest.fail(f"Tab does not reach {target}")
 
 
-def look(page, width, scheme):
-    page.set_viewport_size({"width": width, "height": 900})
+def look(page, size, scheme):
+    page.set_viewport_size(size)
     page.emulate_media(color_scheme=scheme)
     expect(page.locator("html")).to_have_attribute("data-mantine-color-scheme", scheme)
     page.wait_for_function(
@@ -40,28 +40,30 @@ def look(page, width, scheme):
     settle(page)
 
 
-def test_every_page_is_accessible_fits_and_says_what_it_is_for(page, address):
-    visitor = page.goto(f"{address}/outliers") and page.locator(".ag-cell a").first.inner_text()
-    found = {}
+def test_every_page_is_accessible_fits_and_says_what_it_is_for(visit):
+    page = visit("/outliers")
+    visitor, found = text_of(page.locator(".ag-cell a").first), {}
+    looks = [(PHONE, "light"), (TABLET, "light"), (LAPTOP, "light"), (DESKTOP, "dark")]
     for each in PAGES:
-        page.evaluate("([path, id]) => dash_clientside.clickscape.go(path, `id=${id}`)", [each.path, visitor])
+        looks.reverse()  # a page opens in the last one's window, which saves drawing its charts once more
+        go(page, f".{each.path}?id={visitor}")
         expect(page).to_have_title(f"{each.title} · Clickscape")
         expect(page.locator("#question")).to_have_text(re.compile(r"\w.*\?"))
         settle(page)
-        found[each.path, "narrow"] = misfits(page, PHONE) + misfits(page, TABLET)
-        for width, scheme in ((1024, "light"), (1920, "dark")):
-            look(page, width, scheme)
-            found[each.path, scheme] = faults(page)
+        for size, scheme in looks:
+            look(page, size, scheme)
+            found[each.path, size["width"]] = misfits(page, size) if size in (PHONE, TABLET) else faults(page)
     assert {where: lines for where, lines in found.items() if lines} == {}
 
 
-def test_the_fullest_toolbar_fits_and_explains_itself_and_is_gone_where_it_does_nothing(page, address):
-    page.goto(f"{address}/data")
+def test_the_fullest_toolbar_fits_and_explains_itself_and_is_gone_where_it_does_nothing(visit):
+    page = visit("/data")
     expect(page.get_by_role("combobox", name="Dataset")).to_be_visible()
     expect(page.get_by_role("combobox", name="Model")).to_be_hidden()
-    page.goto(f"{address}/?model=FB&scheme=D&algorithm=agglomerative&include=nowhere")
+    visit("/?model=FB&scheme=D&algorithm=agglomerative&include=nowhere")
     expect(page.get_by_role("alert")).to_contain_text("No event is left")
-    look(page, 1024, "light")
+    expect(page.locator("#progress")).to_be_hidden()
+    look(page, LAPTOP, "light")
     page.get_by_role("combobox", name="Clusters (k)").click()
     expect(page.get_by_role("listbox")).to_contain_text("How many kinds of visitor")
     settle(page)
@@ -97,13 +99,14 @@ def test_the_keyboard_does_what_the_mouse_does(page, address):
 
     page.get_by_role("link", name="Outliers").press("Enter")
     expect(page.locator(".ag-cell a").first).to_be_visible()
+    settle(page)
     tab_to(page, page.locator(".ag-header-cell").first)
     for key in ("ArrowDown", "Space"):
         press(key)
     expect(page.get_by_role("button", name="More like this")).to_be_enabled()
     for key in ("ArrowRight", "ArrowRight"):
         press(key)
-    visitor = page.locator(".ag-cell:focus a").inner_text()
+    visitor = text_of(page.locator(".ag-cell:focus a"))
     press("Tab")
     expect(page.locator(".ag-cell:focus")).to_have_count(0)
     page.locator(".ag-cell", has_text=visitor).press("Enter")
@@ -121,9 +124,10 @@ def test_the_keyboard_does_what_the_mouse_does(page, address):
         page.locator(":focus").press("Enter")
 
 
-def test_a_control_keeps_the_focus_when_its_page_is_drawn_again(page, address):
-    page.goto(f"{address}/compare")
-    name = page.locator(".swatched").last.inner_text()
+def test_a_control_keeps_the_focus_when_its_page_is_drawn_again(visit):
+    page = visit("/compare")
+    settle(page)
+    name = text_of(page.locator(".swatched").last)
     picker = page.get_by_role("combobox", name="That group")
     for key in ("ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "Enter"):
         picker.press(key)

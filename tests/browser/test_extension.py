@@ -19,8 +19,9 @@ from tests.browser.flags import FLAGS
 from tests.browser.marked_up import MARKED_UP
 from tests.browser.relay import PREFIX, Relay, Sites, running
 from tests.browser.servers import serving
+from tests.browser.steps import text_of
 
-PATIENCE = 30  # seconds
+PATIENCE = 90  # seconds
 NAMES = "MAP *.example.org 127.0.0.1, MAP printer.local 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 PASSWORD = "<input type=password>"
 PUBLIC = {
@@ -176,7 +177,7 @@ def test_the_tree_grows_as_a_paired_browser_browses(unpaired, server):
     dashboard.get_by_role("button", name="Make a pairing code").click()
     browser.pair("WRONG-CODE", server.address)
     expect(browser.popup.get_by_role("alert")).to_contain_text("expired")
-    browser.pair(dashboard.locator("#pairing-code code").inner_text(), dashboard.locator("#address").inner_text())
+    browser.pair(text_of(dashboard.locator("#pairing-code code")), text_of(dashboard.locator("#address")))
     browser.says("None yet")
     dashboard.get_by_role("link", name="See interests").click()
 

@@ -2,7 +2,13 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import choose, title
+from tests.browser.steps import (
+    choose,
+    received,
+    reopen,
+    settle,
+    title,
+)
 from tests.browser.undoing import undo
 
 HISTORY = """time,url,title
@@ -16,32 +22,35 @@ def node(page, name):
     return page.locator(".node").get_by_role("button", name=name, exact=True)
 
 
-def upload(page, address):
-    page.goto(f"{address}/interests")
+def upload(visit):
+    page = visit("/interests")
     page.get_by_role("button", name="Add a history").click()
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Choose a file").click()
     chooser.value.set_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": HISTORY.encode()})
     expect(title(page)).to_contain_text("mine.csv")
+    return page
 
 
-def test_a_clusters_interests_are_opened_by_a_wedge_and_compared_and_a_text_is_classified(page, address):
-    page.goto(f"{address}/cluster?group=0")
+def test_a_clusters_interests_are_opened_by_a_wedge_and_compared_and_a_text_is_classified(visit):
+    page = visit("/cluster?group=0")
     page.locator("main").get_by_role("link", name="Interests").click()
+    expect(title(page)).to_contain_text("Interests: ")
+    settle(page)
     page.locator("#interests .slicetext", has_text=re.compile("^Computers$")).first.click(force=True)
     expect(page.locator(".behind h2")).to_have_text("Pages in Computers")
     page.locator("main").get_by_text("Treemap").click()
     expect(page.locator("#interests .treemaplayer .slice").first).to_be_visible()
     choose(page, "Side by side with", "Everyone")
     expect(page.locator(".categories.lifted")).to_have_count(2)
-    page.reload()
+    reopen(page)
     expect(page.locator(".behind h2")).to_have_text(["Pages in Computers"] * 2)
     page.get_by_label("Text to classify").fill("Observing a galaxy through a telescope")
     expect(page.locator("#trial-result")).to_contain_text("Astronomy")
 
 
-def test_a_history_is_corrected_pruned_and_deleted(page, address):
-    upload(page, address)
+def test_a_history_is_corrected_pruned_and_deleted(visit):
+    page = upload(visit)
     page.locator(".behind li", has_text="<b>Soccer</b>").get_by_role("button", name="Correct").click()
     page.get_by_role("combobox", name="Its category").fill("board games")
     page.get_by_role("option", name="Games › Board Games", exact=True).click()
@@ -53,7 +62,7 @@ def test_a_history_is_corrected_pruned_and_deleted(page, address):
     undo(page, "Pruned Games: 1 visit to 1 page")
     page.get_by_role("button", name="Prune").click()
     expect(node(page, "Games")).to_have_count(0)
-    page.reload()
+    reopen(page)
     page.get_by_role("button", name="Restore Games").click()
     expect(node(page, "Games")).to_be_visible()
     page.locator(".behind").get_by_role("button", name="Remove").click()
@@ -67,14 +76,12 @@ def test_a_history_is_corrected_pruned_and_deleted(page, address):
     expect(page.get_by_role("alert").first).to_contain_text("not in this workspace")
 
 
-def test_nothing_sensitive_is_sent_until_the_viewer_asks(page, address):
-    upload(page, address)
-    answers = []
-    page.on("requestfinished", lambda sent: "_dash-update" in sent.url and answers.append(sent.response()))
-    page.reload()
+def test_nothing_sensitive_is_sent_until_the_viewer_asks(visit, address):
+    page = upload(visit)
+    reopen(page)
     expect(node(page, "Sports")).to_be_visible()
     export = page.request.get(address + "/" + page.get_by_role("link", name="Profile").get_attribute("href"))
-    sent = export.text() + "".join(answer.text() for answer in answers if answer.status == 200)
+    sent = export.text() + received(page)
     assert "Soccer" in sent
     assert not re.search(r"Diabetes|c\.example|/Health|\\u002fHealth|3 visits", sent)
     choose(page, "Sensitive topics", "Shown")

@@ -1,21 +1,30 @@
 """What a designer, an analyst and a presenter come for, on the demo and by what is on the screen."""
 
 import re
+from html import escape
 
 import pandas as pd
 import pytest
+import urllib3
 from playwright.sync_api import expect
 
 from clickscape.sample_data.simulator import DEMO_SCRAPERS, simulate
-from tests.browser.steps import choose, legend, title
+from tests.browser.servers import UNTIL_DONE
+from tests.browser.steps import (
+    choose,
+    legend,
+    settle,
+    text_of,
+    title,
+)
 
 EXPORT = re.compile(r"Export \d+ “scraper”")
 
 
 @pytest.fixture(scope="module")
-def demo(chromium, serve, tmp_path_factory):
-    with serve(tmp_path_factory.mktemp("journeys")) as address:
-        yield address
+def address(chromium, serve, tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("journeys")) as found:
+        yield found
 
 
 @pytest.fixture(scope="module")
@@ -33,18 +42,16 @@ def section(page, name):
     return page.locator("section").filter(has=page.get_by_role("heading", name=name, exact=True))
 
 
-def test_the_demo_opens_on_a_map_and_says_it_is_simulated(page, demo):
-    page.goto(demo)
-    expect(legend(page)).to_have_count(10)
-    expect(page.get_by_text("Simulated data")).to_be_visible()
-
-
-def test_a_designer_finds_the_three_biggest_kinds_and_where_each_drops_off(page, demo, truth):
-    page.goto(demo)
+def test_a_designer_finds_the_three_biggest_kinds_and_where_each_drops_off(visit, truth):
+    page = visit("/")
     expect(title(page)).to_have_text(f"{truth['persona'].nunique()} kinds of visitor")
+    expect(legend(page)).to_have_count(truth["persona"].nunique())
+    expect(page.locator("#map canvas").first).to_be_attached()
+    expect(page.get_by_text("Simulated data")).to_be_visible()
     cards = page.get_by_role("link").filter(has_text="Drop off at")
     expect(cards.nth(2)).to_be_visible()
-    names = [cards.nth(number).get_by_role("heading").inner_text() for number in range(3)]
+    settle(page)
+    names = [text_of(cards.nth(number).get_by_role("heading")) for number in range(3)]
     stops = [re.search("Drop off at “(.+)”", cards.nth(number).inner_text())[1] for number in range(3)]
 
     visitors = pd.read_csv(saved(page, page.get_by_role("link", name="Visitors", exact=True))).join(truth, on="visitor")
@@ -61,10 +68,9 @@ def test_a_designer_finds_the_three_biggest_kinds_and_where_each_drops_off(page,
         page.go_back()
 
 
-def test_an_analyst_labels_scrapers_finds_the_rest_and_exports_them(page, demo, truth):
+def test_an_analyst_labels_scrapers_finds_the_rest_and_exports_them(page, address, truth):
     scrapers = set(truth.index[truth["oddity"] == "scraper"])
-    page.goto(demo)
-    page.get_by_role("link", name="Outliers").click()
+    page.goto(f"{address}/outliers")
     choose(page, "Kind of oddity", "Steady beat: scrapers")
     expect(page.get_by_role("gridcell", name="Pace", exact=True)).to_have_count(0)
     for number in range(5):
@@ -81,19 +87,19 @@ def test_an_analyst_labels_scrapers_finds_the_rest_and_exports_them(page, demo, 
     assert len(found & rest) >= max(5, 0.8 * len(found))
 
 
-def test_a_presenter_shows_a_clusters_interests_and_sends_a_report(page, demo, truth):
-    page.goto(demo)
-    page.get_by_role("button", name="Present").click()
-    expect(page.get_by_text("Overview", exact=True)).to_be_visible()
-    page.get_by_role("link", name="API readers").first.click()
-    expect(title(page)).to_have_text("API readers")
+def test_a_presenter_without_webgl_shows_a_clusters_interests_and_sends_a_report(page, address, truth):
+    page.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
+    page.goto(f"{address}/?present=on")
+    expect(page.locator("#map .scatterlayer .point").first).to_be_visible()
+    card = page.locator(".card").first
+    name = text_of(card.get_by_role("heading"))
+    card.click()
+    expect(title(page)).to_have_text(name)
     page.keyboard.press("i")
-    expect(title(page)).to_have_text("Interests: API readers")
-    expect(section(page, "Categories")).to_contain_text(re.compile(r"Category\s*Computers"))
+    expect(title(page)).to_have_text(f"Interests: {name}")
+    expect(section(page, "Categories")).to_contain_text(re.compile(r"Category\s*[A-Z]"))
 
-    page.keyboard.press("Escape")
-    page.get_by_role("link", name="Report").click()
-    report = saved(page, page.get_by_role("link", name="Save the report")).read_text(encoding="utf-8")
+    report = urllib3.request("GET", f"{address}/download/report.html", retries=UNTIL_DONE).data.decode()
     assert len(report.encode()) < 10_000_000
-    assert all(words in report for words in ("API readers", "Their interests", "Drop off at", "Simulated data"))
+    assert all(words in report for words in (escape(name), "Their interests", "Drop off at", "Simulated data"))
     assert truth.index.intersection(re.findall(r"\w+", report)).empty

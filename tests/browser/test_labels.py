@@ -1,21 +1,26 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.steps import lasso, pixel, title
+from tests.browser.steps import (
+    lasso,
+    settle,
+    title,
+)
 from tests.browser.undoing import undo
 
 MARKUP = "<b>bot</b>"
 
 
 def upload(page, text):
+    settle(page)
     file = {"name": "known.csv", "mimeType": "text/csv", "buffer": text.encode()}
     with page.expect_file_chooser() as chooser:
         page.locator("#label-file").click()
     chooser.value.set_files(file)
 
 
-def test_one_click_predicts_a_column_from_a_few_of_its_labels(page, address):
-    page.goto(f"{address}/labels")
+def test_one_click_predicts_a_column_from_a_few_of_its_labels(visit):
+    page = visit("/labels")
     page.get_by_role("button", name="Try “converted”").click()
     expect(page.locator("#confusion")).to_contain_text("not sure")
     expect(page.locator("#predictions .ag-row").first).to_contain_text("Predicted")
@@ -26,9 +31,8 @@ def test_one_click_predicts_a_column_from_a_few_of_its_labels(page, address):
     assert 0.02 < table["known"].mean() < 0.08
 
 
-def test_a_lasso_and_the_queue_add_labels_that_can_be_removed(page, address):
-    page.goto(f"{address}/labels")
-    pixel(page, "label-map", 0, 0)
+def test_a_lasso_and_the_queue_add_labels_that_can_be_removed(visit):
+    page = visit("/labels")
     lasso(page, "label-map", 0.02, 0.25)
     page.get_by_role("combobox", name="Label as").fill(MARKUP)
     page.locator("#lasso-actions .primary").click()
@@ -46,10 +50,10 @@ def test_a_lasso_and_the_queue_add_labels_that_can_be_removed(page, address):
     expect(title(page)).to_have_text("Know a few, find the rest")
 
 
-def test_a_file_and_a_visitors_page_add_labels(page, address, site_log):
+def test_a_file_and_a_visitors_page_add_labels(visit, address, site_log):
     first, second = pd.read_parquet(site_log)["vid"].unique()[:2]
+    page = visit(f"/visitor?id={first}")
     field = page.get_by_role("combobox", name="Label", exact=True)
-    page.goto(f"{address}/visitor?id={first}")
     field.press_sequentially("odd")
     page.reload()
     expect(field).to_have_value("odd")
@@ -72,7 +76,7 @@ def test_a_file_and_a_visitors_page_add_labels(page, address, site_log):
     expect(page.locator("#label-file-remarks")).to_contain_text("“nobody”")
     expect(title(page)).to_contain_text("from 2 known")
     upload(page, page.request.get(f"{address}/download/labels.csv").text())
-    expect(page.locator("#label-file-remarks")).to_contain_text("898 predicted labels")
     expect(page.get_by_text("No label changed.")).to_be_visible()
+    expect(page.locator("#label-file-remarks")).to_contain_text("898 predicted labels")
     undo(page, "1 label added.")
     expect(title(page)).to_contain_text("more like “keen”")

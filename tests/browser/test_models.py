@@ -1,10 +1,13 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import choose, legend
+from tests.browser.steps import (
+    choose,
+    legend,
+)
 
 
-def test_results_appear_as_they_finish_and_outlive_a_cancel(page, address):
-    page.goto(f"{address}/models")
+def test_results_appear_as_they_finish_and_outlive_a_cancel(visit):
+    page = visit("/models")
     choose(page, "Labels", "loggedIn")
     expect(page.get_by_text("table 6.1")).to_be_visible()
     page.get_by_role("button", name="Compare models").click()
@@ -15,8 +18,8 @@ def test_results_appear_as_they_finish_and_outlive_a_cancel(page, address):
     expect(page.locator("tr", has_text="NN-600")).not_to_contain_text("±")
 
 
-def test_one_click_adopts_a_model(page, address):
-    page.goto(f"{address}/models")
+def test_one_click_adopts_a_model(visit):
+    page = visit("/models")
     page.locator("tr", has_text="FB-1-5/300").get_by_role("link", name="Adopt").click()
     expect(legend(page).first).to_be_visible()
     expect(page.get_by_role("combobox", name="Model", exact=True)).to_have_value("Frequency (FB)")

@@ -7,7 +7,13 @@ import pytest
 from playwright.sync_api import expect
 
 from clickscape.pipeline.workspace.folder import Workspace
-from tests.browser.steps import click_point, title
+from tests.browser.steps import (
+    click_point,
+    go,
+    received,
+    text_of,
+    title,
+)
 from tests.telltale import PATIENT, SCRAPER, telltale_log, told
 
 ALIAS = re.compile(r"^[a-z]+-[a-z]+-\d+$")
@@ -27,35 +33,22 @@ def site(chromium, serve, tmp_path_factory):
 
 
 class Recorder:
-    """Keeps the body of every callback and page that the browser gets."""
+    """Looks through every callback's answer, redirect and page that the browser gets."""
 
     def __init__(self, page):
-        self.page, self.bodies, self.pending = page, [], 0
-        page.route(re.compile(r"^(?!.*/(assets|_dash-component-suites)/)"), self.relay)
-
-    def relay(self, route):
-        if route.request.is_navigation_request() and not route.request.redirected_from:
-            self.bodies = []  # answers that are still on their way to the last page do not count
-        bodies = self.bodies
-        self.pending += 1
-        answer = route.fetch(max_redirects=0)
-        bodies.append(answer.text() + answer.headers.get("location", ""))
-        route.fulfill(response=answer)
-        self.pending -= 1
+        self.page, self.redirects = page, []
+        page.on("request", lambda sent: sent.redirected_from and self.redirects.append(sent.url))
 
     def told(self):
-        """What was given away since the last call, once the page is at rest."""
-        expect(title(self.page)).to_be_visible()
-        count = -1
-        while count != len(self.bodies) or not count or self.pending or self.page.locator("#progress").is_visible():
-            count = len(self.bodies)
-            self.page.wait_for_timeout(250)
+        """What was given away since the last call, or since the page was loaded, once it is at rest."""
+        answers = received(self.page)
         expect(title(self.page)).not_to_contain_text("This can’t")
-        bodies, self.bodies = self.bodies, []
-        return told("\n".join([*bodies, self.page.url, self.page.content()]))
+        redirects, self.redirects = self.redirects, []
+        assert answers
+        return told("\n".join([answers, *redirects, self.page.url, self.page.content()]))
 
     def follow(self, address):
-        self.page.evaluate("url => dash_clientside.clickscape.go(url, '')", address)
+        go(self.page, address)
         return self.told()
 
 
@@ -81,8 +74,7 @@ def test_nothing_real_is_sent_while_presenting(page, site):
 
     page.get_by_placeholder("Find a visitor").fill("zqx")
     expect(page.get_by_text("No such id")).to_be_visible()
-    page.unroute_all(behavior="wait")
-    assert told("".join(recorder.bodies)) == set()
+    assert told(received(page)) == set()
 
 
 def test_back_and_a_typed_address_stay_presented(page, site):
@@ -92,15 +84,14 @@ def test_back_and_a_typed_address_stay_presented(page, site):
     expect(title(page)).not_to_have_text(PATIENT)
     page.get_by_role("button", name="Present").click()
     expect(title(page)).to_have_text(ALIAS)
-    second, recorder = title(page).inner_text(), Recorder(page)
+    second, recorder = text_of(title(page)), Recorder(page)
     page.go_back(wait_until="commit")
     expect(page.get_by_text("pages not shown").first).to_be_visible()
-    assert recorder.told() == set() and title(page).inner_text() != second
+    assert recorder.told() == set() and text_of(title(page)) != second
     page.goto(at("/visitor", id=SCRAPER), wait_until="commit")
     expect(title(page)).to_have_text(ALIAS)
     page.keyboard.press("Escape")
     expect(title(page)).to_have_text(SCRAPER)
-    page.unroute_all(behavior="wait")
 
 
 def test_an_address_is_rewritten_and_downloads_are_masked(page, site):

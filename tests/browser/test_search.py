@@ -2,14 +2,15 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import title
+from tests.browser.steps import (
+    text_of,
+    title,
+)
 
 
-def test_a_visitor_is_found_again_and_by_a_pasted_id(page, address):
-    page.goto(f"{address}/outliers")
-    link, box = page.locator(".ag-cell a").first, page.get_by_role("combobox", name="Find a visitor")
-    expect(link).not_to_be_empty()
-    visitor = link.inner_text()
+def test_a_visitor_is_found_again_and_by_a_pasted_id(visit):
+    page = visit("/outliers")
+    visitor, box = text_of(page.locator(".ag-cell a").first), page.get_by_role("combobox", name="Find a visitor")
 
     page.get_by_role("link", name="Connections").click()
 
@@ -40,3 +41,4 @@ def test_a_visitor_is_found_again_and_by_a_pasted_id(page, address):
     box.fill("nobody at all")
     box.press("Enter")
     expect(page.get_by_text("No visitor has that id.")).to_be_visible()
+    box.clear()

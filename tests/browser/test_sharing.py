@@ -12,7 +12,11 @@ from playwright.sync_api import expect
 
 from clickscape.dashboard.security.guard import PASSWORD_VARIABLE
 from tests.browser.audit import faults
-from tests.browser.steps import title
+from tests.browser.steps import (
+    settle,
+    text_of,
+    title,
+)
 
 PASSWORD, PREFIX = "correct horse", "/team/clickscape"
 
@@ -80,10 +84,11 @@ def test_everything_stays_under_the_prefix(page, proxied, tmp_path):
     assert re.fullmatch(rf"{proxied}/visitor\?k=3&data=\w+&id=.+", page.url)
 
     for link in page.locator(".side > a").all():
-        heading = title(page).text_content()
+        heading = text_of(title(page))
         link.click()
         expect(link).to_have_class("current")
         expect(title(page)).not_to_have_text(heading)
+        settle(page)
         expect(page.get_by_role("link", name="Start over")).to_have_count(0)
         addresses = page.locator("a[href]").evaluate_all("links => links.map((link) => link.href)")
         strays += [address for address in addresses if not address.startswith(inside)]

@@ -4,8 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import PHONE, TABLET, misfits
-from tests.browser.steps import pixel, title
-from tests.browser.test_every_page import settle
+from tests.browser.steps import (
+    pixel,
+    settle,
+    title,
+)
 
 
 @pytest.fixture
@@ -62,6 +65,7 @@ def test_the_frame_folds_away_and_a_finger_scrolls_past_the_map(phone, address):
 def test_the_presenters_keys_outlast_a_click_but_leave_typing_alone(page, address):
     page.goto(f"{address}/interests?present=on")
     place = page.locator(".stepper [role=status]")
+    settle(page)
     page.get_by_text("Treemap").click()
     page.keyboard.press("ArrowRight")
     expect(place).to_contain_text("Cluster 1 of")
@@ -72,4 +76,5 @@ def test_the_presenters_keys_outlast_a_click_but_leave_typing_alone(page, addres
     page.locator(".ag-cell[col-id=rank]").first.click()
     page.keyboard.press("ArrowRight")
     expect(place).to_contain_text("Cluster 1 of")
+    settle(page)
     assert misfits(page, PHONE) == []

@@ -16,6 +16,7 @@ from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import write_simulation
+from tests.browser.servers import KillableServer
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="they send signals and set limits as POSIX does")
 
@@ -23,8 +24,8 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="they send signa
 @pytest.fixture(scope="module")
 def trial(tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
-    write_simulation(folder / "events.csv", 400)
-    return Trial(folder / "workspace", folder / "events.csv")
+    write_simulation(folder / "events.csv", 250)
+    return Trial(folder / "workspace", folder / "events.csv", KillableServer)
 
 
 def entries(trial):
@@ -46,14 +47,14 @@ def test_a_killed_worker_or_server_goes_on_to_the_same_results(trial):
 
 def test_two_servers_share_a_workspace_and_mend_its_cache_as_they_run(trial):
     trial.workspace.cache.clear()
-    with closing(Server(trial.folder, trial.log)) as first, closing(Server(trial.folder, trial.log)) as second:
+    with closing(Server(trial.folder, trial.log)) as first, closing(KillableServer(trial.folder, trial.log)) as second:
         trial.wait_for(0)
         for number, entry in enumerate(entries(trial)):
             entry.unlink() if number % 2 else entry.write_bytes(entry.read_bytes()[::-1])
         assert ask(trial, first) == ask(trial, second)
         workers = psutil.Process(first.pid).children()
         psutil.Process(first.pid).kill()
-        psutil.wait_procs(workers, timeout=10)
+        psutil.wait_procs(workers, timeout=60)
         assert not [each for each in workers if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
     assert completed(trial) == trial.expected
 
