@@ -92,6 +92,7 @@ def _serve(arguments, pipe, apart):
     shell.POLL_MILLISECONDS = POLL_MILLISECONDS
     undo.SHOWN_MILLISECONDS = UNDO_MILLISECONDS
     jobs.work = _work
+    jobs.NICENESS = 0  # or on a busy machine, other tests would starve the worker that this one waits for
     sys.exit(main(arguments))
 
 

@@ -30,7 +30,7 @@ NO_PAGE = "There is no such page."
 def _holds(page, condition):
     """It must hold three times running, as Dash starts the next callback of a chain from a timer."""
     page.wait_for_function(
-        f"(seen) => (seen.times = {condition} ? seen.times + 1 : 0) >= 3", arg={"times": 0}, polling=30
+        f"(seen) => (seen.times = {condition} ? seen.times + 1 : 0) >= 3", arg={"times": 0}, polling=50
     )
 
 
@@ -117,7 +117,7 @@ def lasso(page, chart, left, right):
     box = page.locator(f"#{chart} .nsewdrag").bounding_box()
     corners = [(left, 0.03), (right, 0.08), (right, 0.97), (left, 0.97), (left, 0.05)]
     for number, (x, y) in enumerate(corners):
-        page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=4)
+        page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=2)
         if not number:
             page.mouse.down()
     page.mouse.up()

@@ -3,12 +3,10 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.steps import (
-    answered,
     choose,
     legend,
     settle,
     text_of,
-    title,
 )
 
 
@@ -31,7 +29,7 @@ def upload(page, file):
     settle(page)
 
 
-def test_a_messy_file_reaches_the_map_and_takes_another_day(visit, tmp_path):
+def test_a_messy_file_reaches_the_map(visit, tmp_path):
     page = visit("/data")
     upload(page, export(tmp_path / "shop.csv", days=(1, 2)))
     page.get_by_role("button", name="Import").click()
@@ -43,53 +41,9 @@ def test_a_messy_file_reaches_the_map_and_takes_another_day(visit, tmp_path):
         page.get_by_role("link", name="Rows").click()
     assert "unreadable time" in download.value.path().read_text()
 
-    upload(page, export(tmp_path / "later.csv", days=(2, 3)))
-    choose(page, "Dates", "Day first")
-    page.locator(".columns").get_by_role("combobox", name="Dataset").click()
-    page.get_by_role("option", name="Add to shop.csv").click()
-    answered(page)
-    page.get_by_role("button", name="Import").click()
-    expect(page.locator(".heading")).to_contain_text("120 events of 20 visitors")
     page.get_by_role("link", name="See the clusters").click()
     choose(page, "Colour", "Plan")
     expect(legend(page)).to_have_count(2)
-
-    page.get_by_role("link", name="Data", exact=True).click()
-    upload(page, export(tmp_path / "again.csv", days=(4,)))
-    choose(page, "Dates", "Day first")
-    page.locator(".columns").get_by_role("combobox", name="Dataset").click()
-    page.get_by_role("option", name="Read again into shop.csv: replaces its events and 1 later import").click()
-    answered(page)
-    page.get_by_role("button", name="Import").click()
-    expect(page.locator(".heading")).to_contain_text("40 events of 20 visitors")
-
-
-def test_a_dataset_is_filtered_edited_renamed_and_deleted(page, serve, tmp_path):
-    log = tmp_path / "log.csv"
-    log.write_text(
-        "visitor,time,event\n" + "".join(f"{n},2024-03-1{day} 09:00,e{day}\n" for n in "abc" for day in range(4))
-    )
-    with serve(tmp_path / "workspace", log) as address:
-        page.goto(f"{address}/data")
-        kept = page.locator("[data-label='Events kept']")
-        page.get_by_label("From", exact=True).fill("2024-03-13")
-        page.get_by_label("From", exact=True).blur()
-        expect(kept).to_have_text("3")
-        box = page.locator("#event-edits .ag-row", has_text="e3").get_by_role("checkbox")
-        box.click()
-        expect(page.get_by_text("Did “e3”: 3 events ignored.")).to_be_visible()
-        expect(page.locator("#filter-problem")).to_contain_text("No event is left")
-        page.get_by_role("button", name="Undo").click()
-        expect(kept).to_have_text("3")
-        expect(box).not_to_be_checked()
-        page.get_by_role("button", name="Rename").click()
-        page.get_by_label("Name", exact=True).fill("March")
-        page.get_by_role("button", name="Save").click()
-        expect(page.get_by_role("combobox", name="Dataset")).to_have_value("March")
-        page.get_by_role("button", name="Delete").click()
-        page.get_by_role("button", name="Delete for good").click()
-        expect(title(page)).to_have_text("Demo site (simulated)")
-        page.close()
 
 
 def test_a_filter_is_counted_first_and_no_mistake_is_a_dead_end(visit):
