@@ -88,7 +88,7 @@ def test_everything_stays_under_the_prefix(page, proxied, tmp_path):
         link.click()
         expect(link).to_have_class("current")
         expect(title(page)).not_to_have_text(heading)
-        settle(page)
+        answered(page)
         expect(page.get_by_role("link", name="Start over")).to_have_count(0)
         addresses = page.locator("a[href]").evaluate_all("links => links.map((link) => link.href)")
         strays += [address for address in addresses if not address.startswith(inside)]
