@@ -4,13 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser.servers import held
-from tests.browser.steps import (
-    choose,
-    click_point,
-    legend,
-    reopen,
-    settle,
-)
+from tests.browser.steps import choose, click_point, legend, reopen, settle
 
 
 def test_k_follows_the_control_the_curve_and_the_back_button_and_the_download_follows_k(visit):

@@ -3,10 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import (
-    choose,
-    text_of,
-)
+from tests.browser.steps import choose, text_of
 from tests.browser.undoing import undo
 
 PASSWORD = "correct horse"

@@ -2,12 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import (
-    choose,
-    legend,
-    settle,
-    text_of,
-)
+from tests.browser.steps import choose, legend, settle, text_of
 
 
 def export(file, days):

@@ -2,11 +2,7 @@ from playwright.sync_api import expect
 
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.workspace.folder import Workspace
-from tests.browser.steps import (
-    go,
-    settle,
-    title,
-)
+from tests.browser.steps import go, settle, title
 
 
 def export(file, days):

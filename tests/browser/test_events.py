@@ -2,13 +2,7 @@ from itertools import combinations
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import (
-    choose,
-    click_point,
-    reopen,
-    settle,
-    title,
-)
+from tests.browser.steps import choose, click_point, reopen, settle, title
 
 
 def test_an_equation_is_built_from_the_lists_and_is_kept_in_the_address(visit):

@@ -7,14 +7,7 @@ from playwright.sync_api import expect
 
 from clickscape.dashboard.app import PAGES
 from tests.browser.audit import PHONE, TABLET, faults, misfits
-from tests.browser.steps import (
-    choose,
-    go,
-    legend,
-    settle,
-    text_of,
-    title,
-)
+from tests.browser.steps import choose, go, legend, settle, text_of, title
 
 LAPTOP, DESKTOP = {"width": 1024, "height": 900}, {"width": 1920, "height": 900}
 MOST_TABS = 60

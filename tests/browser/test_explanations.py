@@ -2,12 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import (
-    click_point,
-    legend,
-    text_of,
-    title,
-)
+from tests.browser.steps import click_point, legend, text_of, title
 
 
 def test_a_card_leads_to_its_page_and_on_to_a_typical_visitor(visit):

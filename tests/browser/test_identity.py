@@ -5,14 +5,7 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.steps import (
-    choose,
-    lasso,
-    legend,
-    settle,
-    text_of,
-    title,
-)
+from tests.browser.steps import choose, lasso, legend, settle, text_of, title
 from tests.browser.undoing import undo
 
 

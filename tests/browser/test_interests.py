@@ -2,13 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import (
-    choose,
-    received,
-    reopen,
-    settle,
-    title,
-)
+from tests.browser.steps import choose, received, reopen, settle, title
 from tests.browser.undoing import undo
 
 HISTORY = """time,url,title

@@ -10,13 +10,7 @@ from playwright.sync_api import expect
 
 from clickscape.sample_data.simulator import DEMO_SCRAPERS, simulate
 from tests.browser.servers import UNTIL_DONE
-from tests.browser.steps import (
-    choose,
-    legend,
-    settle,
-    text_of,
-    title,
-)
+from tests.browser.steps import choose, legend, settle, text_of, title
 
 EXPORT = re.compile(r"Export \d+ “scraper”")
 

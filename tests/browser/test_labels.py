@@ -1,11 +1,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.steps import (
-    lasso,
-    settle,
-    title,
-)
+from tests.browser.steps import lasso, settle, title
 from tests.browser.undoing import undo
 
 MARKUP = "<b>bot</b>"

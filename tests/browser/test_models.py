@@ -1,9 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import (
-    choose,
-    legend,
-)
+from tests.browser.steps import choose, legend
 
 
 def test_results_appear_as_they_finish_and_outlive_a_cancel(visit):

@@ -4,14 +4,7 @@ from playwright.sync_api import expect
 from clickscape.pipeline.analysis import Analysis
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
-from tests.browser.steps import (
-    choose,
-    click_point,
-    legend,
-    settle,
-    text_of,
-    title,
-)
+from tests.browser.steps import choose, click_point, legend, settle, text_of, title
 from tests.browser.undoing import undo
 
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -7,13 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from clickscape.pipeline.workspace.folder import Workspace
-from tests.browser.steps import (
-    click_point,
-    go,
-    received,
-    text_of,
-    title,
-)
+from tests.browser.steps import click_point, go, received, text_of, title
 from tests.telltale import PATIENT, SCRAPER, telltale_log, told
 
 ALIAS = re.compile(r"^[a-z]+-[a-z]+-\d+$")

@@ -2,10 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import (
-    text_of,
-    title,
-)
+from tests.browser.steps import text_of, title
 
 
 def test_a_visitor_is_found_again_and_by_a_pasted_id(visit):

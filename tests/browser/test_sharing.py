@@ -12,11 +12,7 @@ from playwright.sync_api import expect
 
 from clickscape.dashboard.security.guard import PASSWORD_VARIABLE
 from tests.browser.audit import faults
-from tests.browser.steps import (
-    settle,
-    text_of,
-    title,
-)
+from tests.browser.steps import answered, text_of, title
 
 PASSWORD, PREFIX = "correct horse", "/team/clickscape"
 

@@ -4,11 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import PHONE, TABLET, misfits
-from tests.browser.steps import (
-    pixel,
-    settle,
-    title,
-)
+from tests.browser.steps import pixel, settle, title
 
 
 @pytest.fixture
