@@ -22,7 +22,7 @@ from tests.forking import Forked
 POLL_MILLISECONDS = 600  # at the usual rate, a waiting tab takes a core from the worker that it waits for
 UNDO_MILLISECONDS = 600_000  # so that a slow machine still finds the button
 HOLD = "hold"
-UNTIL_DONE = urllib3.Retry(total=600, backoff_factor=0.1, backoff_max=0.3, status_forcelist=[202, 409])  # for downloads
+UNTIL_DONE = urllib3.Retry(total=600, backoff_factor=0.1, backoff_max=0.3, status_forcelist=[409])  # for downloads
 
 _used_ports = []  # a browser's cache goes by the address, so a server takes the port of one that has stopped
 

@@ -5,11 +5,9 @@ from html import escape
 
 import pandas as pd
 import pytest
-import urllib3
 from playwright.sync_api import expect
 
 from clickscape.sample_data.simulator import DEMO_SCRAPERS, simulate
-from tests.browser.servers import UNTIL_DONE
 from tests.browser.steps import choose, legend, settle, text_of, title
 
 EXPORT = re.compile(r"Export \d+ “scraper”")
@@ -93,7 +91,9 @@ def test_a_presenter_without_webgl_shows_a_clusters_interests_and_sends_a_report
     expect(title(page)).to_have_text(f"Interests: {name}")
     expect(section(page, "Categories")).to_contain_text(re.compile(r"Category\s*[A-Z]"))
 
-    report = urllib3.request("GET", f"{address}/download/report.html", retries=UNTIL_DONE).data.decode()
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Report").click()
+    report = saved(page, page.get_by_role("link", name="Save the report")).read_text(encoding="utf-8")
     assert len(report.encode()) < 10_000_000
     assert all(words in report for words in (escape(name), "Their interests", "Drop off at", "Simulated data"))
     assert truth.index.intersection(re.findall(r"\w+", report)).empty

@@ -8,6 +8,8 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
 
 from clickscape.dashboard.app import PAGES
 from clickscape.dashboard.presenting.address import DOWNLOADS
@@ -18,20 +20,19 @@ from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
 from tests.dashboard.callbacks import Tab
 
-SHARING = (1, 1, 2, *[4] * 12, 2, 2, 1, 1, 1, 1)  # how many visitors have each set of secrets; five would be named
-SPELLINGS = ("", "", "-lee", " O’Neil", "7731", "é")
+VISITORS = 60
 SECRET = re.compile("(?i)zqx")  # which every planted text starts with
 FIELDS = ("id", "session", "host", "path", "query", "title", "name", "selector", "caption", "error", "attribute")
 SECTIONS = (("sport/football", "sport/tennis"), ("food/pasta", "food/bread"), ("games/chess", "games/poker"))
 SETTINGS = {"k": 3, "projection": "pca"}
 
 
-def planted_log():
-    """The first few visitors repeat a secret event, and so are outliers."""
-    rng, rows = np.random.default_rng(0), []
-    for number, secrets in enumerate(np.repeat(range(len(SHARING)), SHARING)):
-        mark = "".join(chr(ord("a") + int(digit)) for digit in f"{secrets:02}")
-        of = {field: f"Zqx{field}{SPELLINGS[secrets % len(SPELLINGS)]}{mark}" for field in FIELDS}
+def planted_log(spelling, sharing, seed):
+    """Each secret is shared by `sharing` visitors. The first few repeat a secret event, and so are outliers."""
+    rng, rows = np.random.default_rng(seed), []
+    for number in range(VISITORS):
+        mark = "".join(chr(ord("a") + int(digit)) for digit in f"{number // sharing:02}")
+        of = {field: f"Zqx{field}{spelling}{mark}" for field in FIELDS}
         pages = [f"https://site.test/{path}" for path in rng.choice(SECTIONS[number % 3], 8)]
         events = [("pageview", page, page.rpartition("/")[2].title(), "", "") for page in pages]
         secret = [
@@ -52,12 +53,16 @@ def planted_log():
 
 
 @pytest.fixture(scope="module")
-def tab(tmp_path_factory):
+def open_tab(tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("privacy"))
-    planted_log().to_csv(file := workspace.folder / "log.csv", index=False)
-    dataset = workspace.add([file], Choices(attributes=("plan", "user_id", "device")))
     with closing(Jobs(workspace.folder)) as jobs:
-        yield Tab(Services(workspace, jobs, dataset))
+
+        def opened(log):
+            log.to_csv(file := workspace.folder / "log.csv", index=False)
+            dataset = workspace.add([file], Choices(attributes=("plan", "user_id", "device")))
+            return Tab(Services(workspace, jobs, dataset))
+
+        yield opened
 
 
 def presented(tab, path, **params):
@@ -88,13 +93,21 @@ def everything_sent(tab, log):
     return found
 
 
-def test_no_secret_reaches_a_report_or_a_presented_page(tab):
-    sent = everything_sent(tab, planted_log())
+@settings(max_examples=2, phases=[Phase.generate])
+@given(st.sampled_from(["", "-lee", " O’Neil", "7731", "é"]), st.sampled_from([4, 1, 2]), st.integers(0, 99))
+def test_no_secret_reaches_a_report_or_a_presented_page(open_tab, spelling, sharing, seed):
+    log = planted_log(spelling, sharing, seed)
+    sent = everything_sent(open_tab(log), log)
     # Arrays travel as base64, in which any three letters turn up.
     sent = {view: re.sub(r'"bdata": ?"[^"]*"', "", text) for view, text in sent.items()}
     assert {view: found for view, text in sent.items() if (found := re.findall(r"(?i).{40}zqx.{20}", text))} == {}
     assert not [view for view, text in sent.items() if SECRET.search(text)]
     assert "Football" in sent["report.html"] and "times in" in sent["outliers.csv"]
+
+
+@pytest.fixture(scope="module")
+def tab(open_tab):
+    return open_tab(planted_log("", 1, 0))
 
 
 def test_the_same_secrets_show_when_not_presenting(tab):
