@@ -21,7 +21,6 @@ WATCH_FETCHES = """(() => {
 })()"""
 ANSWERED = "!fetches.pending && !document.querySelector('[data-dash-is-loading]')"
 DRAWN = """!document.querySelector(".dash-graph--pending, .dimmed, .ghosts, #progress:not([hidden])")
-    && ![...document.querySelectorAll(".ag-delay-render .ag-row")].some((row) => row.checkVisibility())
     && [...document.querySelectorAll(".chart")]
         .every((chart) => !chart.checkVisibility() || chart.querySelector(".js-plotly-plot")?.data?.length)
     && !document.getAnimations().length"""

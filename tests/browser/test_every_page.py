@@ -38,7 +38,6 @@ def test_every_page_is_accessible_fits_and_says_what_it_is_for(visit):
     visitor, found = text_of(page.locator(".ag-cell a").first), {}
     looks = [(PHONE, "light"), (TABLET, "light"), (LAPTOP, "light"), (DESKTOP, "dark")]
     for each in PAGES:
-        looks.reverse()  # a page opens in the last one's window, which saves drawing its charts once more
         go(page, f".{each.path}?id={visitor}")
         expect(page).to_have_title(f"{each.title} · Clickscape")
         expect(page.locator("#question")).to_have_text(re.compile(r"\w.*\?"))
