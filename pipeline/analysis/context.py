@@ -77,11 +77,11 @@ class Context:
         """The attributes that may be named. Their values have yet to pass the redactor."""
         return self.run.log.attributes[public_attributes(self.run)] if self.redaction else self.run.log.attributes
 
-    def names_of(self, members: np.ndarray, parts: np.ndarray) -> list[str]:
-        """Names that tell the parts of some members of the cohort from each other."""
+    def names_of(self, rows: np.ndarray, parts: np.ndarray) -> list[str]:
+        """Names that tell the parts of some rows of the log from each other."""
         if self.redaction:
-            return public_names(self.run, members, parts)
-        return names_of(self.run, self.run[patterns], members, parts)
+            return public_names(self.run, rows, parts)
+        return names_of(self.run, self.run[patterns], rows, parts)
 
     @property
     def ids(self) -> pd.Series:

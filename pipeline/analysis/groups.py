@@ -13,6 +13,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -32,17 +33,18 @@ CLUSTER_KEY = r"(\d+|c[0-9a-f]{6})(\.\d){0,8}(@[0-9a-f]{16})?"
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Some of the clustered visitors: a cluster, a part of one, a selection, or all who have something in common."""
+    """Some visitors: a cluster, a part of one, a selection, a fleet, or all who have something in common."""
 
     _context: Context = field(repr=False)
     key: str  # empty for the rest that a group is compared with
     name: str
-    members: np.ndarray = field(repr=False)  # positions among the clustered visitors
+    rows: np.ndarray = field(repr=False)  # its visitors' rows in the log, rising
     cluster: int = -1  # the one that it is, or is a part of
     note: str = ""  # the user's, on a cluster
     found_name: str = ""  # of a cluster, before the user named it
     colour: int = -1  # the number of its cluster's colour
     remark: str = ""  # how it differs from the group that was asked for, under today's settings
+    left_out: np.ndarray | None = field(default=None, repr=False)  # the rows of those who would belong if clustered
 
     @property
     def is_cluster(self) -> bool:
@@ -50,17 +52,23 @@ class Group:
 
     @property
     def size(self) -> int:
-        return len(self.members)
+        return len(self.rows)
 
     @property
     def share(self) -> float:
-        """Its size as a share of the clustered visitors."""
-        return self.size / len(self._context.run[cohort].rows)
+        """Its size as a share of the clustered visitors or, unless it `is_clustered`, of all visitors."""
+        run = self._context.run
+        return self.size / len(run[cohort].rows if self.is_clustered else run.log.visitors)
 
     @property
-    def rows(self) -> np.ndarray:
-        """Its visitors' rows in the log."""
-        return self._context.run[cohort].rows[self.members]
+    def is_clustered(self) -> bool:
+        """Whether all its visitors are."""
+        return len(self.members) == self.size
+
+    @cached_property
+    def members(self) -> np.ndarray:
+        """The positions among the clustered visitors of those of its own who are clustered."""
+        return self._context.run[cohort].positions(self.rows)
 
     @property
     def ids(self) -> list[str]:
@@ -78,11 +86,11 @@ class Group:
         return find_group(self._context, self.key.rpartition(".")[0])
 
     def everyone_else(self) -> "Group":
-        others = np.delete(np.arange(len(self._context.run[clusters])), self.members)
-        return Group(self._context, "", "Everyone else", others)
+        """The clustered visitors who are not in it."""
+        return Group(self._context, "", "Everyone else", np.delete(self._context.run[cohort].rows, self.members))
 
     def without(self, part: "Group") -> "Group":
-        return Group(self._context, "", "The other parts", np.setdiff1d(self.members, part.members))
+        return Group(self._context, "", "The other parts", np.setdiff1d(self.rows, part.rows))
 
     def parts(self) -> list["Group"]:
         """What a cluster, or a part of one, splits into. Nothing if it cannot be split."""
@@ -90,9 +98,9 @@ class Group:
         if not parts.any():
             return []
         name = f"names {self._place}"
-        names = context.run.remembered(context.patterns, name, lambda: context.names_of(self.members, parts))
+        names = context.run.remembered(context.patterns, name, lambda: context.names_of(self.rows, parts))
         return [
-            Group(context, f"{self.key}.{part}", name, self.members[parts == part], self.cluster, colour=self.colour)
+            Group(context, f"{self.key}.{part}", name, self.rows[parts == part], self.cluster, colour=self.colour)
             for part, name in enumerate(names)
         ]
 
@@ -112,7 +120,7 @@ class Group:
             else:
                 siblings, pruned = self.parent.without(self), self.parent._split().pruned
             covered = run[patterns].covered
-            found = split(run[patterns], covered(self.members), covered(siblings.members), pruned)
+            found = split(run[patterns], covered(self.rows), covered(siblings.rows), pruned)
             return widened(found, run[vectors], self.members)
 
         return run.remembered(patterns, f"split {self._place}", work_out)
@@ -157,9 +165,9 @@ def lasting_key(context: Context, key: str) -> str:
 
 
 def cluster_groups(context: Context) -> list[Group]:
-    of = context.run[clusters]
+    of, rows = context.run[clusters], context.run[cohort].rows
     return [
-        Group(context, key, name, np.flatnonzero(of == cluster), cluster, note, found_name, colour)
+        Group(context, key, name, rows[of == cluster], cluster, note, found_name, colour)
         for cluster, name, note, found_name, key, colour in named_clusters(context).itertuples()
     ]
 
@@ -190,7 +198,7 @@ def _kept_part(context: Context, key: str, selection: str) -> Group:
     """Today's part if it still has exactly these visitors, and otherwise they themselves."""
     kept = find_group(context, f"lasso:{selection}")
     with suppress(InputError):
-        if np.array_equal((part := _cluster_or_part(context, key)).members, kept.members):
+        if np.array_equal((part := _cluster_or_part(context, key)).rows, kept.rows):
             return part
     remark = f"These visitors were a part of a cluster, which is not split this way under these settings. {kept.remark}"
     return replace(kept, name="An earlier part of a cluster", remark=remark.strip())
@@ -211,7 +219,7 @@ def _heir(context: Context, key: str, groups: list[Group]) -> Group:
 def _selection(context: Context, lasso: str) -> Group:
     members, missing = selections.selected(context, lasso)
     remark = f"These settings leave out {counted(missing, 'other selected visitor')}." if missing else ""
-    return Group(context, "", "Selection on the map", members, remark=remark)
+    return Group(context, "", "Selection on the map", context.run[cohort].rows[members], remark=remark)
 
 
 def _doers(context: Context, event: str) -> Group:
@@ -232,7 +240,7 @@ def _with_value(context: Context, condition: str) -> Group:
 def _labelled(context: Context, label: str) -> Group:
     context.refuse_if_redacted()
     marks = context.needed_workspace().notes(context.run[dataset_id]).marks("label")
-    return _those(context, f"Labelled “{label}”", context.ids.isin(marks.index[marks == label]).to_numpy())
+    return Group(context, "", f"Labelled “{label}”", np.flatnonzero(context.ids.isin(marks.index[marks == label])))
 
 
 def _those(context: Context, name: str, chosen: np.ndarray) -> Group:
@@ -240,7 +248,7 @@ def _those(context: Context, name: str, chosen: np.ndarray) -> Group:
     members = np.flatnonzero(chosen[context.run[cohort].rows])
     aside = int(np.count_nonzero(context.run[lengths][chosen])) - len(members)
     remark = f"This leaves out {counted(aside, 'such visitor')} set aside from clustering." if aside else ""
-    return Group(context, "", name, members, remark=remark)
+    return Group(context, "", name, context.run[cohort].rows[members], remark=remark)
 
 
 KINDS = {"lasso": _selection, "did": _doers, "has": _with_value, "label": _labelled}

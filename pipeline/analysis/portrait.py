@@ -18,7 +18,7 @@ from clickscape.pipeline.behaviour.explanations.contrast import contrast, tellin
 from clickscape.pipeline.behaviour.explanations.habits import typical
 from clickscape.pipeline.behaviour.explanations.journeys import Journeys, drop_offs, journeys
 from clickscape.pipeline.behaviour.explanations.stages import habits
-from clickscape.pipeline.behaviour.stages import cohort, lexicon, sample, vectors
+from clickscape.pipeline.behaviour.stages import lexicon, sample, vectors
 from clickscape.pipeline.engine.arrays import dense, similarity
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.privacy.redactor import HIDDEN
@@ -61,12 +61,12 @@ class Portrait:
     @property
     def sampled(self) -> int:
         """How many of the group are in the sample."""
-        return len(self._context.run[self._context.patterns].covered(self.group.members))
+        return len(self._context.run[self._context.patterns].covered(self.group.rows))
 
     @property
     def mostly_hidden(self) -> bool:
         """Whether the analysis is redacted, and hides most of what sets this group apart from the other."""
-        sides = self.group.members, self.other.members
+        sides = self.group.rows, self.other.rows
         parts = np.repeat([0, 1], list(map(len, sides)))
 
         def share() -> float:
@@ -106,20 +106,20 @@ class Portrait:
 
     @cached_property
     def _sides(self) -> str:
-        sides = np.zeros((2, len(self._context.run[cohort].rows)), bool)
-        sides[0, self.group.members] = sides[1, self.other.members] = True
+        sides = np.zeros((2, len(self._context.run.log.visitors)), bool)
+        sides[0, self.group.rows] = sides[1, self.other.rows] = True
         return hashlib.sha256(np.packbits(sides).tobytes()).hexdigest()
 
     @cached_property
     def _beyond_chance(self) -> pd.DataFrame:
-        table = contrast(self._context.run[self._context.patterns], self.group.members, self.other.members)
+        table = contrast(self._context.run[self._context.patterns], self.group.rows, self.other.rows)
         return table[table["sure"]]
 
     def _patterns(self, count: int, more: bool, sequences: bool | None) -> pd.DataFrame:
         table = self._beyond_chance[(self._beyond_chance["strength"] > 0) == more]
         if sequences is not None:
             table = table[(table["kind"] == "sequence") == sequences]
-        table = telling(self._context.run[self._context.patterns], table, self.group.members, self.other.members, count)
+        table = telling(self._context.run[self._context.patterns], table, self.group.rows, self.other.rows, count)
         return self._context.shown(tables.CONTRASTS, table[["text", "here", "elsewhere"]])
 
     def _journeys(self, steps: int) -> Journeys:
@@ -138,6 +138,9 @@ class Portrait:
         return pd.DataFrame(found, columns=["attribute", "value", "here", "elsewhere"])
 
     def _central(self, count: int) -> np.ndarray:
+        if len(self.group.members) < self.group.size:  # not all have vectors, so their lengths have to tell
+            lengths = pd.Series(self._context.run.log.lengths[self.group.rows], self.group.rows)
+            return (lengths - lengths.median()).abs().nsmallest(count).index.to_numpy()
         own = self._context.run[vectors][self.group.members]
         closeness = similarity(own, dense(own.sum(axis=0))[None])[:, 0]
         return self.group.rows[pd.Series(closeness).nlargest(count).index]

@@ -75,11 +75,11 @@ def public_patterns(run: LogRun) -> Patterns:
     return find_patterns(run[sample], run[disclosure].public, run[cohort].rows[: len(run[sample_order])])
 
 
-def public_names(run: LogRun, members: np.ndarray, parts: np.ndarray) -> list[str]:
+def public_names(run: LogRun, rows: np.ndarray, parts: np.ndarray) -> list[str]:
     """As `names_of`, from the patterns that can be shown. A part that is set apart by hidden things says so."""
-    names, found = names_of(run, run[public_patterns], members, parts), run[disclosure]
+    names, found = names_of(run, run[public_patterns], rows, parts), run[disclosure]
     base = "Visitors of hidden pages" if found.hidden_page.any() else "Visitors with hidden events"
-    mostly = hidden_shares(run, members, parts) > MOSTLY
+    mostly = hidden_shares(run, rows, parts) > MOSTLY
     hidden = [
         at for at, name in enumerate(names) if mostly[at] or name.startswith((HIDDEN_PAGES, *HIDDEN_DEEDS.values()))
     ]
@@ -88,10 +88,10 @@ def public_names(run: LogRun, members: np.ndarray, parts: np.ndarray) -> list[st
     return names
 
 
-def hidden_shares(run: LogRun, members: np.ndarray, parts: np.ndarray) -> np.ndarray:
-    """For each part of some members of the cohort, the hidden share of what it does more than the other parts."""
+def hidden_shares(run: LogRun, rows: np.ndarray, parts: np.ndarray) -> np.ndarray:
+    """For each part of some rows of the log, the hidden share of what it does more than the other parts."""
     log, words, found, count = run[sample], run[lexicon], run[disclosure], parts.max() + 1
-    part_of, rows = np.full(len(run.log.visitors), count), run[cohort].rows[members]
+    part_of = np.full(len(run.log.visitors), count)
     part_of[rows] = parts
     column = (2 * words.action_of + (found.hidden_page | found.hidden_event))[log.code]
     done = tally(part_of[log.owner], column, (count + 1, 2 * len(words.actions)), 1 / log.lengths[log.owner])[:count]

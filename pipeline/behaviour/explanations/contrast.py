@@ -12,10 +12,13 @@ OVERLAP_SAMPLE = 400  # visitors of each side on whom two patterns are checked f
 
 
 def contrast(patterns: Patterns, members: np.ndarray, others: np.ndarray) -> pd.DataFrame:
-    """The pattern table with `here` and `elsewhere` (shares), a signed `strength`, and whether that is `sure`."""
+    """The pattern table with `here` and `elsewhere` (shares), a signed `strength`, and whether that is `sure`.
+
+    `members` and `others` are rows of the log.
+    """
     members, others = patterns.covered(members), patterns.covered(others)
     counts = _counts(patterns, members)
-    complement = len(members) + len(others) == patterns.holds.shape[0] and not np.isin(others, members).any()
+    complement = np.array_equal(np.sort(np.concatenate([members, others]), kind="stable"), patterns.clustered)
     other_counts = patterns.table["visitors"].to_numpy() - counts if complement else _counts(patterns, others)
     here, elsewhere = counts / max(len(members), 1), other_counts / max(len(others), 1)
     effect = _cohens_h(here, elsewhere)  # it favours the exclusive

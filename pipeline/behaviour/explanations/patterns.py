@@ -26,14 +26,17 @@ class Patterns:
     """`table` has a row for each pattern: kind (event, place or sequence), text, topic (a word or two for a name),
     visitors and, if it is about one place, that place's section and role (what people do there, as in `readers`)."""
 
-    holds: sparse.csr_array  # (the cohort's first members, patterns) 1 where it is true of the visitor
+    holds: sparse.csr_array  # (the sample's visitors, patterns) 1 where it is true of the visitor
     table: pd.DataFrame
+    clustered: np.ndarray  # the rows of those whom `visitors` counts
 
-    def covered(self, members: np.ndarray) -> np.ndarray:
-        return members[members < self.holds.shape[0]]
+    def covered(self, rows: np.ndarray) -> np.ndarray:
+        """Those of some rows of the log that are in the sample."""
+        return rows[rows < self.holds.shape[0]]
 
 
 def find_patterns(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> Patterns:
+    """The patterns of all of a log's visitors, of whom those in `rows` are clustered."""
     places = lexicon.places.assign(role=roles(log, lexicon))
     page, action = lexicon.page_of[log.code], lexicon.action_of[log.code]
     label = places["label"]
@@ -50,11 +53,11 @@ def find_patterns(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> Patterns
             log, chosen, 2, deed + ", then ", deed.str[0].str.lower() + deed.str[1:], lexicon.actions["subject"]
         ),
     ]
-    holds = sparse.hstack([held for held, _ in parts], format="csr")[rows].sign()
+    holds = sparse.hstack([held for held, _ in parts], format="csr").sign()
     table = pd.concat([described for _, described in parts], ignore_index=True).fillna({"role": ""})
-    table["visitors"] = np.bincount(holds.indices, minlength=len(table))
-    kept = np.flatnonzero(~table["text"].duplicated() & (table["visitors"] > 0))
-    return Patterns(holds[:, kept], table.iloc[kept].reset_index(drop=True))
+    table["visitors"] = np.bincount(holds[rows].indices, minlength=len(table))
+    kept = np.flatnonzero(~table["text"].duplicated())
+    return Patterns(holds[:, kept], table.iloc[kept].reset_index(drop=True), rows)
 
 
 def is_deliberate(log: EventLog, lexicon: Lexicon) -> np.ndarray:

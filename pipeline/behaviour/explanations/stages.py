@@ -27,7 +27,7 @@ from clickscape.pipeline.ingest.log.events import EventLog
 
 @stage(sample, lexicon, sample_order, step="Finding patterns")
 def patterns(run: LogRun) -> Patterns:
-    """The patterns of those members of the cohort who are in the sample."""
+    """The patterns of the sample's visitors."""
     return find_patterns(run[sample], run[lexicon], run[cohort].rows[: len(run[sample_order])])
 
 
@@ -43,14 +43,14 @@ def habits(run: LogRun) -> pd.DataFrame:
     return run[measures][0]
 
 
-def names_of(run: LogRun, found: Patterns, members: np.ndarray, parts: np.ndarray) -> list[str]:
-    """Names that tell the parts of some members of the cohort from each other."""
+def names_of(run: LogRun, found: Patterns, rows: np.ndarray, parts: np.ndarray) -> list[str]:
+    """Names that tell the parts of some rows of the log from each other."""
     if not parts.any():
         return ["All visitors"]
     inside = [parts == part for part in range(parts.max() + 1)]
-    one_page = run[habits]["pages"].to_numpy()[run[cohort].rows[members]] == 1
+    one_page = run[habits]["pages"].to_numpy()[rows] == 1
     return name_groups(
-        [contrast(found, members[part], members[~part]) for part in inside],
+        [contrast(found, rows[part], rows[~part]) for part in inside],
         [one_page[part].mean() * (not one_page.all()) for part in inside],
     )
 

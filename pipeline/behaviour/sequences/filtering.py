@@ -25,6 +25,11 @@ class Cohort:
     order: np.ndarray  # a permutation of the cohort by hash: a sample is its start, and survives added visitors
     min_events: int
 
+    def positions(self, rows: np.ndarray) -> np.ndarray:
+        """The positions in the cohort of those of some rows of the log that are in it."""
+        at = self.rows.searchsorted(rows).clip(max=len(self.rows) - 1)
+        return at[self.rows[at] == rows]
+
 
 def events_of_interest(log: EventLog, settings: Settings, templates: Templates) -> EventLog:
     """Return the log filtered by the settings' URL filters and dates, with its sessions cut anew if they ask."""
