@@ -12,7 +12,7 @@ from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.snapshots import members_now, snapshot_of, snapshots
 from clickscape.pipeline.behaviour.clusters.tracking import PURITY, Trace, free_colour, match, traces
-from clickscape.pipeline.behaviour.stages import clusters
+from clickscape.pipeline.behaviour.stages import clusters, cohort
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.workspace.journal import Change
 from clickscape.pipeline.workspace.notes import Notes
@@ -131,6 +131,4 @@ class Identities:
 def _found_names(context: Context) -> list[str]:
     run = context.run
     name = f"names {run.key(clusters)}"
-    return run.remembered(
-        context.patterns, name, lambda: context.names_of(np.arange(len(run[clusters])), run[clusters])
-    )
+    return run.remembered(context.patterns, name, lambda: context.names_of(run[cohort].rows, run[clusters]))
