@@ -3,13 +3,14 @@
 A weight is in log-odds: 1 makes a robot e times as likely. They are round numbers set by judgement, and not fitted.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.robots.norms import Usual
+from clickscape.pipeline.behaviour.robots.rhythm import QUICK
 from clickscape.pipeline.wording import counted, duration, percent
 
 SERVER_PRIOR = -1.0  # a large part of a server's clients are robots
@@ -23,6 +24,7 @@ PROOF = 10.0  # outweighs every sign of a person
 
 RUN = (4, 16)  # steps in runs, from which they begin to count and at which they count in full
 SMALL_PART = 0.1  # of a visitor's steps: whoever takes thousands has some odd runs by chance
+EXPECTED = (0.1, 0.6)  # of browsers that do a thing: not doing it begins to count, and counts in full
 SITE_WIDE = (0.4, 0.7)  # of everyone's moves: a pace or beat so common comes from the site or its clock
 
 
@@ -48,30 +50,42 @@ def evidence_of(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
     )
     yield from _of_rhythm(traits, usual)
     if "idle" in traits:
+        yield _of_pace(traits, usual)
         yield from _of_interactions(traits, usual)
     elif is_client.any():
-        for each in (*_of_browsers(traits, usual), *_of_requests(traits, usual)):
-            yield each._replace(weight=each.weight * is_client)
+        # A mobile app is no browser, and yet a person uses it.
+        no_app = is_client & ~traits["is_app"].to_numpy()
+        yield from (each._replace(weight=each.weight * no_app) for each in _of_browsers(traits, usual))
+        yield from _of_crawling(traits)
+        yield from _strongest([*_of_scanning(traits, usual), _of_pace(traits, usual)])
 
 
-def _in_runs(traits: pd.DataFrame, name: str) -> np.ndarray:
-    return ramp(traits[name], *RUN) * ramp(traits[name] / traits["steps"].clip(lower=1), 0, SMALL_PART)
+def _step(traits: pd.DataFrame) -> str:
+    return "request" if "referred" in traits else "page view" if traits["views"].any() else "event"
+
+
+def _varied(traits: pd.DataFrame) -> np.ndarray:
+    """Flicking between two tabs, or a page that polls a few addresses, is quick and even too."""
+    return ramp(traits["targets"], 2, 10)
+
+
+def _of_pace(traits: pd.DataFrame, usual: Usual) -> Evidence:
+    step = _step(traits)
+    return Evidence(
+        SIGN * (1 - ramp(usual.quick, *SITE_WIDE)) * _varied(traits) * _in_runs(traits, "quick"),
+        lambda count: f"{counted(count, step)} each within {duration(QUICK)} of the last",
+        ("quick",),
+    )
 
 
 def _of_rhythm(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
-    step = "request" if "referred" in traits else "page view" if traits["views"].any() else "event"
-    rare_pace, rare_beat = 1 - ramp(usual.quick, *SITE_WIDE), 1 - ramp(usual.even, *SITE_WIDE)
-    # Flicking between two tabs, or a page that polls a few addresses, is quick and even too.
-    varied = ramp(traits["targets"], 2, 10)
+    step, rare_beat = _step(traits), 1 - ramp(usual.even, *SITE_WIDE)
+    # A person may keep the beat through a gallery, but not through a whole visit of dozens of pages.
+    throughout = ramp(traits["even"], 20, 60) * _mostly(traits, "even") * (step != "event")
     yield Evidence(
-        TELLING * rare_beat * varied * _in_runs(traits, "even"),
+        rare_beat * _varied(traits) * (TELLING * _in_runs(traits, "even") + HINT * throughout),
         lambda count, pause: f"{counted(count, step)} at a steady beat, about {duration(pause)} apart",
         ("even", "even_pause"),
-    )
-    yield Evidence(
-        SIGN * rare_pace * varied * _in_runs(traits, "quick"),
-        lambda count: f"{counted(count, step)} each within 2 s of the last",
-        ("quick",),
     )
     # A page that is left open may reload itself, but it does not make a round of other pages.
     rounds = _in_runs(traits, "rounds") * (traits["views"] > 0).to_numpy()
@@ -110,23 +124,41 @@ def _of_interactions(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
 
 
 def _of_browsers(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
-    """What a browser does unasked. One page with no files and no referrer may be a bookmark, and is never sure."""
+    """What a browser does unasked. A reader with a bookmark and a full cache lacks it too, and must stay in doubt."""
+    expects_files, expects_referrer = ramp(usual.files, *EXPECTED), ramp(usual.referrers, *EXPECTED)
     files = (traits["styles"] + traits["scripts"] + traits["images"] + traits["fonts"]).to_numpy()
+    renders = (traits["files_referred"] > 0).to_numpy()
+    yield Evidence(-STRONG * renders - HINT * (traits["favicons"] > 0).to_numpy())
     yield Evidence(
-        SIGN * ramp(usual.files, 0.1, 0.6) * (files == 0),
+        HINT * expects_files * (files == 0),
         lambda count: (
             f"made {counted(count, 'request')} and fetched no style, script or image, "
             f"where {percent(usual.files)} of browsers here do"
         ),
         ("steps",),
     )
-    unreferred = (traits["referred"] + traits["files_referred"] == 0).to_numpy()
     yield Evidence(
-        ramp(usual.referrers, 0.1, 0.5) * unreferred * (HINT + HINT * ramp(traits["targets"], 2, 10)),
-        lambda: "never sent a referrer",
+        HINT * expects_referrer * (files > 0) * ~renders * (traits["referred"] == 0).to_numpy(),
+        lambda: "fetched files that no page had asked for",
     )
-    yield Evidence(-SIGN * (traits["files_referred"] > 0).to_numpy())
-    yield Evidence(-HINT * (traits["favicons"] > 0).to_numpy())
+    yield Evidence(
+        HINT * expects_referrer * ~renders * (1 - _share(traits, "referred")),
+        lambda referred, count: (
+            f"sent no referrer with {count - referred:,.0f} of {count:,.0f} requests"
+            if referred
+            else "sent no referrer"
+        ),
+        ("referred", "steps"),
+    )
+    # Readers of a newsletter also open one page at a time, so much of this rests on their fetching its files.
+    yield Evidence(
+        expects_referrer
+        * ~renders
+        * ramp(_share(traits, "lone"), 0, 0.5)
+        * (HINT + STRONG * expects_files * ramp(traits["targets"], 1, 5)),
+        lambda count: f"came back {counted(count, 'time')} after a pause, by no link",
+        ("lone",),
+    )
     yield Evidence(STRONG * ramp(usual.agents, 0.5, 0.9) * traits["no_agent"].to_numpy(), lambda: "sent no user agent")
     yield Evidence(
         HINT * ramp(1 - usual.http_1_0, 0.5, 0.9) * (traits["http_1_0"] > 0).to_numpy(),
@@ -134,38 +166,76 @@ def _of_browsers(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
     )
 
 
-def _of_requests(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
-    """What people do not ask a server for."""
-
-    def mostly(name: str) -> np.ndarray:
-        return ramp(traits[name] / traits["steps"].clip(lower=1), 0.1, 0.5)
-
-    yield Evidence(TELLING * (traits["robots_txt"] > 0).to_numpy(), lambda: "asked for robots.txt")
+def _of_crawling(traits: pd.DataFrame) -> Iterator[Evidence]:
+    """What crawlers and feed readers ask for."""
     yield Evidence(
-        SIGN * (traits["sitemaps"] > 0).to_numpy(), lambda: "asked for a sitemap or another file for crawlers"
+        TELLING * (traits["robots_txt"] > 0).to_numpy() + HINT * (traits["robots_txt"] > 1).to_numpy(),
+        lambda: "asked for robots.txt",
     )
     yield Evidence(
-        SIGN * mostly("feeds"),
+        SIGN * (traits["sitemaps"] > 0).to_numpy(), lambda: "asked for a sitemap or a like file for crawlers"
+    )
+    yield Evidence(
+        SIGN * _mostly(traits, "feeds"),
         lambda count, page: f"{counted(count, 'request')} for a feed, such as {page}",
         ("feeds", "feeds_page"),
     )
     yield Evidence(
-        SIGN * mostly("heads"),
-        lambda count: f"{counted(count, 'request')} by HEAD or another method that loads no page",
-        ("heads",),
+        SIGN * ramp(traits["dead_links"], 0, 2) * (traits["referred"] + traits["files_referred"] == 0).to_numpy(),
+        lambda count: f"came back {counted(count, 'time')} for a page that is missing or forbidden",
+        ("dead_links",),
+    )
+
+
+def _of_scanning(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
+    """What scanners and monitors ask for. One such request may be a slip, and dozens are not."""
+
+    def persistent(name: str) -> np.ndarray:
+        return SIGN * ramp(traits[name], 0, 4) + HINT * ramp(traits[name], 10, 50)
+
+    yield Evidence(
+        persistent("probes") * _mostly(traits, "probes"),
+        lambda count, page: f"{counted(count, 'probe')} for weak spots, such as {page}",
+        ("probes", "probes_page"),
     )
     yield Evidence(
-        SIGN * ramp(usual.referrers, 0.1, 0.5) * mostly("posts"),
+        persistent("posts")
+        * _mostly(traits, "posts")
+        * ramp(usual.referrers, *EXPECTED)
+        * ~traits["is_app"].to_numpy(),
         lambda count, page: f"{counted(count, 'POST')} to {page} that came from no page",
         ("posts_there", "posts_page"),
     )
     yield Evidence(
-        SIGN * mostly("refused") * ramp(traits["missing"], 1, 5),
-        lambda count: f"asked for {count:,.0f} different pages that are missing or forbidden",
+        persistent("missing") * _mostly(traits, "refused"),
+        lambda count: f"asked for {counted(count, 'missing or forbidden page')}",
         ("missing",),
     )
-    yield Evidence(STRONG * mostly("probes"), lambda page: f"probed for weak spots, such as {page}", ("probes_page",))
     yield Evidence(
-        HINT * (traits["malformed"] > 0).to_numpy() * (traits["files_referred"] == 0).to_numpy(),
-        lambda: "sent something that is no HTTP request",
+        persistent("heads") * _mostly(traits, "heads"),
+        lambda count: f"{counted(count, 'request')} by HEAD or another method that loads no page",
+        ("heads",),
     )
+    yield Evidence(
+        persistent("malformed") * (traits["files_referred"] == 0).to_numpy(),
+        lambda count: f"sent {counted(count, 'malformed request')}",
+        ("malformed",),
+    )
+
+
+def _strongest(signs: Sequence[Evidence]) -> Iterator[Evidence]:
+    """Count only the strongest of some signs that tend to be one and the same fact."""
+    best = np.argmax([each.weight for each in signs], axis=0)
+    return (each._replace(weight=each.weight * (best == number)) for number, each in enumerate(signs))
+
+
+def _share(traits: pd.DataFrame, name: str) -> np.ndarray:
+    return traits[name].to_numpy() / np.maximum(traits["steps"].to_numpy(), 1)
+
+
+def _mostly(traits: pd.DataFrame, name: str) -> np.ndarray:
+    return ramp(_share(traits, name), SMALL_PART, 0.5)
+
+
+def _in_runs(traits: pd.DataFrame, name: str) -> np.ndarray:
+    return ramp(traits[name], *RUN) * ramp(_share(traits, name), 0, SMALL_PART)

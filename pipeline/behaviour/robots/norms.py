@@ -33,10 +33,12 @@ class Usual:
         fetching = clients["styles"] + clients["scripts"] + clients["images"] > 0
         referred = clients["referred"] > 0
         browsers = _if_enough(clients, fetching | referred)
-        browsing = _if_enough(clients, fetching).query("targets > 1")
+        browsing = _if_enough(clients[clients["targets"] > 1], fetching)
+        # Spammers forge a referrer, but seldom ask for the site's icon.
+        arriving = _if_enough(_if_enough(clients, referred), referred & (clients["favicons"] > 0))
         return cls(
             **_habits(browsers),
-            files=_mean(fetching[_if_enough(clients, referred).index], cls.files),
+            files=_mean(fetching[arriving.index], cls.files),
             referrers=_mean(browsing["referred"] > 0, cls.referrers),
             agents=_mean(~browsers["no_agent"], cls.agents),
             http_1_0=_mean(_if_enough(clients, fetching)["http_1_0"] > 0, cls.http_1_0),
@@ -56,7 +58,8 @@ def _habits(people: pd.DataFrame) -> dict[str, float]:
 
 
 def _if_enough(clients: pd.DataFrame, chosen: pd.Series) -> pd.DataFrame:
-    return clients[chosen] if chosen.sum() >= FEWEST else clients
+    few = clients[chosen[clients.index]]
+    return few if len(few) >= FEWEST else clients
 
 
 def _mean(values: pd.Series, default: float) -> float:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.tracker import are_trackers_own
-from clickscape.pipeline.behaviour.robots.declared import declared_by_agents, declared_by_attributes
+from clickscape.pipeline.behaviour.robots.declared import are_apps, declared_by_attributes
 from clickscape.pipeline.behaviour.robots.rhythm import BEAT_TOLERANCE, QUICK, Steps
 from clickscape.pipeline.engine.texts import Texts, row_numbers
 from clickscape.pipeline.ingest.log.events import EventLog
@@ -24,6 +24,7 @@ ASKED_BY_BROWSERS = r"/\.well-known/|/browserconfig\.xml|manifest\.json|/apple-a
 INTERACTION = r"scroll|engage|click|tap|swipe|ping$|heartbeat"  # in the name of a custom event
 PASSWORD = r"passw|pwd"  # in the selector of a field
 QUICKEST_LOGIN = 3.0  # seconds in which nobody types a password and submits it
+LONE_PAUSE = 60  # seconds: a polite crawler spreads its requests out
 BROWSER_METHODS = ("", "GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 FETCHES = ("styles", "scripts", "images", "fonts", "favicons", "robots_txt", "files_referred", "malformed", "http_1_0")
 
@@ -74,9 +75,13 @@ def with_clients(traits: pd.DataFrame, clients: pd.DataFrame) -> pd.DataFrame:
     """Add the `FETCHES` and what the user agents say. `clients` has the same rows, empty for those who are none."""
     known = clients["agent"].notna().to_numpy()
     declared = traits["declared"].to_numpy(copy=True)
-    declared[known] = declared_by_agents(clients[known])
+    is_app = np.zeros(len(traits), bool)
+    is_app[known] = are_apps(clients["agent"][known])
+    declared[known] = clients["crawler"][known].to_numpy(bool) & ~is_app[known]
     fetches = {name: clients[name].fillna(0).to_numpy(np.float32) for name in FETCHES}
-    return traits.assign(is_client=known, declared=declared, no_agent=(clients["agent"] == "-").to_numpy(), **fetches)
+    return traits.assign(
+        is_client=known, is_app=is_app, declared=declared, no_agent=(clients["agent"] == "-").to_numpy(), **fetches
+    )
 
 
 def _request_traits(log: EventLog, steps: Steps, url: Texts) -> dict[str, np.ndarray | pd.Categorical]:
@@ -99,6 +104,9 @@ def _request_traits(log: EventLog, steps: Steps, url: Texts) -> dict[str, np.nda
         "refused": refused & ~matching(ASKED_BY_BROWSERS),
     }
     flags = {name: rows.take(log.code) for name, rows in kinds.items()}
+    fetched = (method.equals("GET") & ~referred & ~kinds["probes"]).take(log.code)
+    flags["lone"] = fetched & steps.follows & (steps.pause > LONE_PAUSE)
+    flags["dead_links"] = flags["lone"] & flags["refused"]
     counts = {name: steps.count(each) for name, each in flags.items()}
     counts["missing"] = steps.take(flags["refused"]).distinct()
     named = {f"{name}_page": _commonest(log, flags[name], page) for name in ("feeds", "posts", "probes")}
