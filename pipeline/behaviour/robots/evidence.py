@@ -142,20 +142,18 @@ def _of_browsers(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
         lambda: "fetched files that no page had asked for",
     )
     yield Evidence(
-        HINT * expects_referrer * ~renders * (1 - _share(traits, "referred")),
+        HINT * expects_referrer * (1 - _share(traits, "referred")),
         lambda referred, count: (
-            f"sent no referrer with {count - referred:,.0f} of {count:,.0f} requests"
+            f"{count - referred:,.0f} of {count:,.0f} requests named no other page as their referrer"
             if referred
-            else "sent no referrer"
+            else "named no other page as its referrer"
         ),
         ("referred", "steps"),
     )
     # Readers of a newsletter also open one page at a time, so much of this rests on their fetching its files.
+    often = np.maximum(ramp(traits["targets"], 1, 9), ramp(traits["lone"], 0, 50) * ~renders)
     yield Evidence(
-        expects_referrer
-        * ~renders
-        * ramp(_share(traits, "lone"), 0, 0.5)
-        * (HINT + STRONG * expects_files * ramp(traits["targets"], 1, 5)),
+        (HINT + STRONG * expects_files) * expects_referrer * ramp(_share(traits, "lone"), 0, 0.5) * often,
         lambda count: f"came back {counted(count, 'time')} after a pause, by no link",
         ("lone",),
     )
@@ -173,7 +171,8 @@ def _of_crawling(traits: pd.DataFrame) -> Iterator[Evidence]:
         lambda: "asked for robots.txt",
     )
     yield Evidence(
-        SIGN * (traits["sitemaps"] > 0).to_numpy(), lambda: "asked for a sitemap or a like file for crawlers"
+        SIGN * (traits["sitemaps"] > 0).to_numpy(),
+        lambda: "asked for a file that is meant for crawlers, such as a sitemap",
     )
     yield Evidence(
         SIGN * _mostly(traits, "feeds"),

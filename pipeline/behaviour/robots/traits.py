@@ -85,14 +85,18 @@ def with_clients(traits: pd.DataFrame, clients: pd.DataFrame) -> pd.DataFrame:
 
 
 def _request_traits(log: EventLog, steps: Steps, url: Texts) -> dict[str, np.ndarray | pd.Categorical]:
-    """Counts of requests by kind. `missing` counts different pages, and `*_page` is the template of the commonest."""
+    """Counts of requests by kind, and in `*_page` the template of the page that most of a kind went to.
+
+    `lone` requests come after a pause and by no link, and `dead_links` are those of them that are refused.
+    `missing` counts the different pages that are refused.
+    """
     catalog, url = log.catalog, url.map(lambda urls: urls.str.lower())
     method, status, page = (Texts.of(catalog[name]) for name in ("method", "status", "page"))
 
     def matching(pattern: str) -> np.ndarray:
         return url.test(lambda urls: urls.str.contains(pattern))
 
-    referred = (catalog["referrer"] != "").to_numpy()
+    referred = (catalog["referrer"] != "").to_numpy() & ~(method.equals("GET") & _refers_to_itself(catalog))
     refused = status.test(lambda codes: codes.isin(["400", "403", "404", "405", "410", "444"]))
     kinds = {
         "referred": referred,
@@ -114,6 +118,15 @@ def _request_traits(log: EventLog, steps: Steps, url: Texts) -> dict[str, np.nda
     return {name: each.astype(np.float32) for name, each in counts.items()} | {
         name: pages for name, (pages, _) in named.items()
     }
+
+
+def _refers_to_itself(catalog: pd.DataFrame) -> np.ndarray:
+    """Scripts name the page that they ask for as its referrer. A bare `/` may be the front page of any other site."""
+    url, referrer = (
+        Texts.of(catalog[name]).map(lambda urls: urls.str.replace(r"^https?://[^/]*", "", regex=True)).expand()
+        for name in ("url", "referrer")
+    )
+    return ((url == referrer) & (url != "/")).to_numpy()
 
 
 def _commonest(log: EventLog, flags: np.ndarray, page: Texts) -> tuple[pd.Categorical, np.ndarray]:
