@@ -28,9 +28,9 @@ def declared_by_attributes(attributes: pd.DataFrame) -> np.ndarray:
     return found
 
 
-def are_apps(agents: pd.Series) -> np.ndarray:
+def are_apps(agents: pd.Series) -> pd.Series:
     """Whether each user agent is that of a mobile app."""
-    return Texts.of(agents).test(lambda distinct: _has(distinct, APP) & ~_has(distinct, ROBOT))
+    return _has(agents, APP) & ~_has(agents, ROBOT)
 
 
 def _has(texts: pd.Series, pattern: str) -> pd.Series:

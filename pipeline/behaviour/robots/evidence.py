@@ -128,7 +128,9 @@ def _of_browsers(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
     expects_files, expects_referrer = ramp(usual.files, *EXPECTED), ramp(usual.referrers, *EXPECTED)
     files = (traits["styles"] + traits["scripts"] + traits["images"] + traits["fonts"]).to_numpy()
     renders = (traits["files_referred"] > 0).to_numpy()
-    yield Evidence(-STRONG * renders - HINT * (traits["favicons"] > 0).to_numpy())
+    # Where the log has no files, following links is the only sign of a browser that is left.
+    follows_links = (1 - expects_files) * _mostly(traits, "referred") * ramp(traits["targets"], 1, 3)
+    yield Evidence(-STRONG * np.maximum(renders, follows_links) - HINT * (traits["favicons"] > 0).to_numpy())
     yield Evidence(
         HINT * expects_files * (files == 0),
         lambda count: (
@@ -202,7 +204,7 @@ def _of_scanning(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
         * _mostly(traits, "posts")
         * ramp(usual.referrers, *EXPECTED)
         * ~traits["is_app"].to_numpy(),
-        lambda count, page: f"{counted(count, 'POST')} to {page} that came from no page",
+        lambda count, page: f"{counted(count, 'POST')} to {page}",
         ("posts_there", "posts_page"),
     )
     yield Evidence(

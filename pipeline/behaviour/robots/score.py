@@ -1,16 +1,20 @@
 """Add up the evidence, and put the strongest into words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.special import expit
 
 from clickscape.pipeline.behaviour.lexicon.places import Site
 from clickscape.pipeline.behaviour.robots.evidence import Evidence, evidence_of
 from clickscape.pipeline.behaviour.robots.norms import Usual
 from clickscape.pipeline.behaviour.robots.traits import traits_of, with_clients
+from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.engine.texts import Texts
 from clickscape.pipeline.ingest.log.batches import BatchedLog
 from clickscape.pipeline.ingest.pages.templates import Templates
@@ -32,11 +36,11 @@ class Norms:
 
     def score(self, log: BatchedLog) -> pd.DataFrame:
         """The `Automation.scores` of other visitors, such as newcomers."""
-        return self.weigh(log, [traits_of(self.templates, batch.load()) for batch in log.batches])
+        return self.weigh(_completed(log, [traits_of(self.templates, batch.load()) for batch in log.batches]))
 
-    def weigh(self, log: BatchedLog, traits: Sequence[pd.DataFrame]) -> pd.DataFrame:
-        """The same from `traits_of` each batch."""
-        return pd.concat(map(self._scores, _completed(log, traits)), ignore_index=True)
+    def weigh(self, traits: Iterable[pd.DataFrame]) -> pd.DataFrame:
+        """The same from each batch's traits, `with_clients` if it is a server's."""
+        return pd.concat(map(self._scores, traits), ignore_index=True)
 
     def _scores(self, traits: pd.DataFrame) -> pd.DataFrame:
         evidence = list(evidence_of(traits, self.usual))
@@ -76,7 +80,7 @@ class Norms:
         return number, [sign.words(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
 
     def _paths(self, pages: pd.Series) -> pd.Series:
-        return quoted_from_log(pd.Series([self.site.path(page) for page in pages], dtype="str"))
+        return quoted_from_log(on_distinct(pages.astype("str"), lambda few: few.map(self.site.path).astype("str")))
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,15 +93,16 @@ class Automation:
     @classmethod
     def of(cls, log: BatchedLog, traits: Sequence[pd.DataFrame], templates: Templates, site: Site) -> "Automation":
         """Fit and score, given `traits_of` each batch."""
-        norms = Norms(templates, site, Usual.of(next(_completed(log, traits))))
-        return cls(norms, norms.weigh(log, traits))
+        batches = _completed(log, traits)
+        norms = Norms(templates, site, Usual.of(first := next(batches)))
+        return cls(norms, norms.weigh(chain([first], batches)))
 
 
 def _completed(log: BatchedLog, traits: Sequence[pd.DataFrame]) -> Iterator[pd.DataFrame]:
     """Each batch's traits, with what a server's log tells of its clients besides their events."""
-    clients = log.clients.set_index("visitor")
-    for batch, start in zip(traits, log.starts[:-1], strict=True):
-        is_served = len(clients) and "referred" in batch
-        yield (
-            with_clients(batch, clients.reindex(log.visitors.iloc[start : start + len(batch)])) if is_served else batch
-        )
+    if log.clients.empty:
+        yield from traits
+        return
+    row = pc.index_in(pa.array(log.visitors), pa.array(log.clients["visitor"])).fill_null(-1).to_numpy()
+    for batch, rows in zip(traits, np.split(row, log.starts[1:-1]), strict=True):
+        yield with_clients(batch, log.clients, rows) if "referred" in batch else batch

@@ -19,6 +19,7 @@ WEAK_SPOT = (
     r"/\.(?:env|git|svn|aws|ssh|ht)|\.\./|/etc/passwd|wp-(?:login|admin|config)|xmlrpc\.php|myadmin|phpinfo|phpunit"
     r"|/cgi-bin/|/administrator/|/actuator|/manager/html|\.(?:sql|bak)$"
 )
+LOGIN = r"log[-_]?in|sign[-_]?in|xmlrpc"
 ASKED_BY_BROWSERS = r"/\.well-known/|/browserconfig\.xml|manifest\.json|/apple-app-site-association|/robots\.txt"
 
 INTERACTION = r"scroll|engage|click|tap|swipe|ping$|heartbeat"  # in the name of a custom event
@@ -71,16 +72,16 @@ def traits_of(templates: Templates, batch: EventLog) -> pd.DataFrame:
     return pd.DataFrame(traits, dtype=np.float32).assign(declared=declared_by_attributes(log.attributes), **own)
 
 
-def with_clients(traits: pd.DataFrame, clients: pd.DataFrame) -> pd.DataFrame:
-    """Add the `FETCHES` and what the user agents say. `clients` has the same rows, empty for those who are none."""
-    known = clients["agent"].notna().to_numpy()
-    declared = traits["declared"].to_numpy(copy=True)
-    is_app = np.zeros(len(traits), bool)
-    is_app[known] = are_apps(clients["agent"][known])
-    declared[known] = clients["crawler"][known].to_numpy(bool) & ~is_app[known]
-    fetches = {name: clients[name].fillna(0).to_numpy(np.float32) for name in FETCHES}
+def with_clients(traits: pd.DataFrame, clients: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:
+    """Add the `FETCHES` and what the user agents say. `rows` has each visitor's row of `clients`, or -1 for none."""
+    known, agent = rows >= 0, Texts.of(clients["agent"].take(rows))
+    is_app = agent.test(are_apps) & known
     return traits.assign(
-        is_client=known, is_app=is_app, declared=declared, no_agent=(clients["agent"] == "-").to_numpy(), **fetches
+        is_client=known,
+        is_app=is_app,
+        no_agent=agent.equals("-") & known,
+        declared=np.where(known, clients["crawler"].to_numpy(bool)[rows] & ~is_app, traits["declared"]),
+        **{name: (clients[name].to_numpy()[rows] * known).astype(np.float32) for name in FETCHES},
     )
 
 
@@ -88,7 +89,7 @@ def _request_traits(log: EventLog, steps: Steps, url: Texts) -> dict[str, np.nda
     """Counts of requests by kind, and in `*_page` the template of the page that most of a kind went to.
 
     `lone` requests come after a pause and by no link, and `dead_links` are those of them that are refused.
-    `missing` counts the different pages that are refused.
+    `missing` counts the different pages that are refused, and `posts` the POSTs from no page or to a login.
     """
     catalog, url = log.catalog, url.map(lambda urls: urls.str.lower())
     method, status, page = (Texts.of(catalog[name]) for name in ("method", "status", "page"))
@@ -103,7 +104,7 @@ def _request_traits(log: EventLog, steps: Steps, url: Texts) -> dict[str, np.nda
         "feeds": matching(FEED),
         "sitemaps": matching(FOR_CRAWLERS),
         "heads": method.test(lambda methods: ~methods.isin(BROWSER_METHODS)),
-        "posts": method.equals("POST") & ~referred,
+        "posts": method.equals("POST") & (~referred | matching(LOGIN)),
         "probes": refused & matching(WEAK_SPOT),
         "refused": refused & ~matching(ASKED_BY_BROWSERS),
     }
