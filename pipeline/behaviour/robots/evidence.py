@@ -45,9 +45,9 @@ def evidence_of(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
     """Everything that counts for or against each visitor. The weights add up to the log-odds of a robot."""
     is_client = np.asarray(traits.get("is_client", np.zeros(len(traits))), bool)
     yield Evidence(np.where(is_client, SERVER_PRIOR, TRACKER_PRIOR))
-    yield Evidence(
-        PROOF * traits["declared"].to_numpy(), lambda: "its user agent says that it is a crawler or a script"
-    )
+    declared = PROOF * traits["declared"].to_numpy()
+    yield Evidence(declared * is_client, lambda: "its user agent says that it is a crawler or a script")
+    yield Evidence(declared * ~is_client, lambda: "the log names its browser or device as a robot, or flags it as one")
     yield from _of_rhythm(traits, usual)
     if "idle" in traits:
         yield _of_pace(traits, usual)

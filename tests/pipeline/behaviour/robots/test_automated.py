@@ -121,7 +121,7 @@ def viewing(times, pages=PAGES, click=False):
 
 TRACKED = {
     "scraper": viewing(np.arange(30) * 3.0),
-    "monitor": viewing([300 * round + step for round in range(20) for step in (0, 2)], ["/", "/ba"] * 20, click=True),
+    "monitor": viewing([300 * lap + step for lap in range(20) for step in (0, 2)], ["/", "/ba"] * 20, click=True),
     "guesser": [
         (2 * n + wait, *step)
         for n in range(20)
