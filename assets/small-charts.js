@@ -1,13 +1,22 @@
-// Charts on a narrow screen: a map's names keep off each other, and a legend keeps off its chart.
+// What only the browser can measure: a map's names keep inside it and off each other, and a legend keeps off its chart.
 (function () {
   const AIR = 2; // pixels between names
   const apart = (a, b) => a.right + AIR < b.left || b.right + AIR < a.left || a.bottom < b.top || b.bottom < a.top;
   const sizes = new WeakMap();
 
+  // A name near an edge is moved in until all of it shows.
+  function keepInside(name) {
+    name.style.translate = "";
+    const box = name.getBoundingClientRect(), frame = name.ownerSVGElement.getBoundingClientRect();
+    const shift = (from, to) => Math.max(0, frame[from] + AIR - box[from]) + Math.min(0, frame[to] - AIR - box[to]);
+    name.style.translate = `${shift("left", "right")}px ${shift("top", "bottom")}px`;
+  }
+
   // small-screens.css hides a name that would cover an earlier one, and makes room for a legend in one column.
   function measureMap(map) {
     const taken = [];
     for (const name of map.querySelectorAll(".annotation-text")) {
+      keepInside(name);
       const box = name.getBoundingClientRect(), free = taken.every((other) => apart(box, other));
       if (free) taken.push(box);
       name.toggleAttribute("data-crowded", !free);

@@ -103,7 +103,10 @@
       if (!outline) return;
       const stride = Math.ceil(outline.x.length / MOST_CORNERS);
       const corners = outline.x.flatMap((x, at) => (at % stride ? [] : [x, outline.y[at]]));
-      change({ lasso: corners.map((value) => Number(value.toPrecision(4))).join(","), did: "" });
+      // The address can be ahead of the dots, so the outline goes with the version of the map that is on the screen.
+      const drawn = document.querySelector('.js-plotly-plot:has([data-val="lasso"])')?.layout.uirevision;
+      const version = current().has("map") && drawn ? { map: drawn } : {};
+      change({ lasso: corners.map((value) => Number(value.toPrecision(4))).join(","), did: "", ...version });
     },
 
     leave(address) {

@@ -10,7 +10,7 @@ from clickscape.cli.inputs import event_files
 from clickscape.cli.outputs import refuse_to_overwrite
 from clickscape.cli.progress import progress_bar
 from clickscape.dashboard.demo import demo_dataset
-from clickscape.dashboard.report.document import NEEDS, Report
+from clickscape.dashboard.report.document import NEEDS, Report, reported
 from clickscape.pipeline.analysis import Analysis, open_log
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.export import write_output
@@ -34,13 +34,13 @@ def run(options: argparse.Namespace) -> None:
             analysis = Analysis.of_dataset(workspace, demo_dataset(workspace).id, Settings(**chosen_options(options)))
         known, kept = analysis.dataset_id, analysis.dataset_id in workspace.datasets
         dataset = workspace.datasets[known] if kept else Dataset(name_of_files(files), False, (known,))
-        analysis.redacted(**shown).work.do(NEEDS, progress)
+        reported(analysis, **shown).work.do(NEEDS, progress)
         if options.hide:
             review = analysis.review(**shown)
             analysis = analysis.hiding(_keys(options.hide, pd.concat([review.named(), review.hidden()])))
-            analysis.redacted(**shown).work.do(NEEDS, progress)
+            reported(analysis, **shown).work.do(NEEDS, progress)
         progress("Writing the report", 1)
-        report, review = Report(analysis.redacted(**shown), dataset), analysis.review(**shown)
+        report, review = Report(reported(analysis, **shown), dataset), analysis.review(**shown)
         named, hidden = (each.drop_duplicates("name") for each in (review.named_in(report.text), review.hidden()))
     _list(f"It hides {counted(len(hidden), 'name')}", hidden["name"], MOST_HIDDEN)
     _list(f"It prints {counted(len(named), 'name')}", named["name"], len(named))

@@ -7,7 +7,7 @@ from flask import Flask, Response, abort, request
 
 from clickscape.dashboard.pages.labels import exported_labels
 from clickscape.dashboard.pages.outliers import exported_outliers
-from clickscape.dashboard.report.document import NEEDS, Report
+from clickscape.dashboard.report.document import NEEDS, Report, reported
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.errors import InputError, NotReady
 from clickscape.pipeline.export import to_csv
@@ -44,7 +44,7 @@ def register(server: Flask, services: Services) -> None:
 
 def _report(view: View) -> str | Response:
     """The file, or else what is being worked out. A browser asks again by itself."""
-    analysis = view.analysis.redacted()
+    analysis = reported(view.analysis)
     job = analysis.work.ask(view.services.jobs, NEEDS)
     if job is None:
         return Report(analysis, view.dataset).html

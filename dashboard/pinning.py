@@ -1,7 +1,8 @@
 """An address says outright what it shows, so that it shows the same after a restart, another k or another model.
 
 A default, a cluster's number and a lasso's outline all mean something only for now. Before a page is drawn, each is
-replaced by the id of the dataset, the cluster or the visitors.
+replaced by the id of the dataset, the cluster or the visitors. Where a map has a quick layout and a refined one, the
+address holds the version of the one that is shown.
 """
 
 from collections.abc import Sequence
@@ -11,8 +12,9 @@ from urllib.parse import urlencode
 from flask import Flask, Response, request
 
 from clickscape.dashboard.links import see_other
-from clickscape.dashboard.page import Page
+from clickscape.dashboard.page import MAP, Page
 from clickscape.dashboard.view import GROUPS, Services, View
+from clickscape.pipeline.analysis import Need
 from clickscape.pipeline.errors import InputError, NotReady
 
 
@@ -40,7 +42,18 @@ def with_lasting_groups(page: Page, view: View) -> str | None:
         if lasso := view["lasso"]:
             params["lasso"] = view.analysis.lasting_key(f"lasso:{lasso}").removeprefix("lasso:")
     params = {**view.params, **params}
+    if MAP in page.toolbar and Need.CLUSTERS in page.needs:
+        params |= _map_version(view)
     return None if params == view.params else f"?{urlencode(params)}"
+
+
+def _map_version(view: View) -> dict[str, str]:
+    """An address that names neither layout of its map gets the refined one, if that has been worked out."""
+    where = view.analysis.map
+    if view["map"] in where.versions or not where.refinable:
+        return {}
+    quick, refined = where.versions
+    return {"map": refined if view.analysis.having(refine_map=True).work.is_done([Need.CLUSTERS]) else quick}
 
 
 def _splits(view: View, keys: str) -> str:

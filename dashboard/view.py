@@ -30,6 +30,7 @@ SHARED = (
     "data",
     "goal",
     "labels",
+    "map",
     "model",
     "ngrams",
     "size",
@@ -104,6 +105,8 @@ class View:
         chosen |= {name: self[name] != "off" for name in SWITCHES}
         workspace, settings = self.services.workspace, Settings(model=self._model(), **chosen)
         analysis = Analysis.of_dataset(workspace, self.dataset.id, settings, goal=self["goal"], stored_only=True)
+        if self["map"] and self["map"] == analysis.map.versions[1]:
+            analysis = analysis.having(refine_map=True)
         return analysis.redacted() if self.presenting else analysis
 
     @property

@@ -65,6 +65,7 @@ class Settings:
     algorithm: str = "kmeans"
     k: int | None = None
     projection: str = "tsne"
+    refine_map: bool = False  # take some seconds more for a t-SNE or UMAP map that keeps more neighbours together
     outlier_score: str = RECOMMENDED
     label_method: str = RECOMMENDED
 

@@ -13,6 +13,7 @@ from clickscape.dashboard.view import View
 from clickscape.pipeline.analysis.labelling import ATTRIBUTE
 
 SMALL_MAP_DOTS = 1200
+TOOLS_HEIGHT = 30  # pixels above the dots, for the buttons
 ID_BYTES = 250_000  # a map can have twice its share of dots, and still stays under 2 MB
 
 
@@ -50,7 +51,8 @@ def map_of(view: View, colouring: Colouring, webgl: bool, small: bool = False) -
     labels = pd.DataFrame() if small else where.labels()
     outline = where.outline(view["lasso"]) if view["lasso"] else None
     drawn = visitor_map(dots, colouring.legend, labels, webgl and len(dots) > MOST_SVG_DOTS, outline)
-    drawn.update_layout(showlegend=not small, uirevision=where.version)  # zoom lasts until the dots move
+    # Zoom lasts until the dots move. assets/url.js reads the version here too.
+    drawn.update_layout(showlegend=not small, uirevision=where.version, margin_t=TOOLS_HEIGHT)
     caption = " A larger dot is several who did the same." if dots["alike"].max() > 3 else ""
     if (count := dots["alike"].sum()) < len(where.rows):
         caption += f" A sample of {count:,} of {len(where.rows):,} is drawn."

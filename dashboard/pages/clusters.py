@@ -19,6 +19,7 @@ from clickscape.dashboard.components.portrait import (
     telling_lines,
     tinted,
 )
+from clickscape.dashboard.components.refining import refining, register_refining
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.colouring import Series
 from clickscape.dashboard.figures.plots import Plots
@@ -40,7 +41,7 @@ HINT = (
 
 def layout(view: View) -> html.Div:
     colour = None if view.presenting else choice("colour", "Colour", colourings(view), view["colour"])
-    tools = [event_choice("did", "Light up", view), colour]
+    tools = [*refining(), event_choice("did", "Light up", view), colour]
     cards = html.Div(
         [html.H2("What sets each kind apart"), event_choice("goal", "Goal", view)], className="spread inline"
     )
@@ -83,6 +84,7 @@ def layout(view: View) -> html.Div:
 
 def register(app: Dash, services: Services) -> None:
     register_map(app, "map")
+    register_refining(app, services, Input("map-caption", "children"))
     for name in ("elbow", "silhouette"):
         app.clientside_callback(ClientsideFunction("clickscape", "pickK"), Input(name, "clickData"))
 

@@ -9,7 +9,7 @@ from clickscape.dashboard.components.grid import grid, number, records
 from clickscape.dashboard.components.panel import download, heading, panel
 from clickscape.dashboard.components.states import notify, redraw
 from clickscape.dashboard.page import Page
-from clickscape.dashboard.report.document import NEEDS, Report
+from clickscape.dashboard.report.document import NEEDS, Report, reported
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.wording import counted
 
@@ -33,7 +33,7 @@ COLUMNS = [
 
 
 def layout(view: View) -> html.Div:
-    report = Report(view.analysis.redacted(), view.dataset)
+    report = Report(reported(view.analysis), view.dataset)
     review = view.analysis.review()
     named, hidden = review.named_in(report.text), review.hidden()
     apply = html.Button("Apply the ticks", id="apply-hidden", className="button primary", hidden=True)
@@ -111,6 +111,6 @@ PAGE = Page(
     layout,
     register,
     icon="download",
-    analysis=lambda view: view.analysis.redacted(),
+    analysis=lambda view: reported(view.analysis),
     question="What will others see of this analysis?",
 )

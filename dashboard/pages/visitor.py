@@ -83,10 +83,9 @@ def register(app: Dash, services: Services) -> None:
         view = services.view(search)
         member = view.analysis.map.members([view["id"]])
         colouring = chosen_colouring(view)
-        colouring = colouring.only(np.flatnonzero(colouring.groups == colouring.groups[member]))
-        return map_of(view, colouring.marking(member, Series("This visitor", DANGER, 3)), False, small=True)[
-            0
-        ].update_layout(dragmode="zoom")
+        colouring = colouring.only(np.flatnonzero(np.isin(colouring.groups, colouring.groups[member])))
+        drawn, _remark = map_of(view, colouring.marking(member, Series("This visitor", DANGER, 3)), False, small=True)
+        return drawn.update_layout(dragmode="zoom")
 
 
 def _facts(view: View, visitor: Visitor) -> list[Any]:

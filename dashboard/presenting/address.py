@@ -22,7 +22,7 @@ from clickscape.pipeline.settings import CHOICES, Settings
 VISITORS = {"id": "", "like": "", "whose": VISITOR, "beside": VISITOR}  # and what comes before the id
 PLAIN = (
     *(PRESENT, "data", "model", "ngrams", "size", "since", "until", *CHOICES, *NUMBERS, *SWITCHES),
-    *("lasso", "line", "above", "signal", "layout", "shade"),
+    *("map", "lasso", "line", "above", "signal", "layout", "shade"),
     *("shape", "weighting", "period", "from", "to", "pages"),
 )
 PLAIN_GROUP = re.compile(rf"{CLUSTER_KEY}(,{CLUSTER_KEY})*|lasso:[-\d.,a-f]+|(history|live):\w+|rest|everyone|nobody")

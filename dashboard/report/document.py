@@ -40,9 +40,14 @@ FRAME = """<!DOCTYPE html>
 """
 
 
+def reported(analysis: Analysis, **shown: bool) -> Analysis:
+    """The analysis as a report has it: redacted but for what is `shown`, and with the refined map."""
+    return analysis.having(refine_map=True).redacted(**shown)
+
+
 @dataclass(frozen=True)
 class Report:
-    analysis: Analysis  # a redacted one, whose `NEEDS` have been worked out
+    analysis: Analysis  # a `reported` one, whose `NEEDS` have been worked out
     dataset: Dataset
 
     @property

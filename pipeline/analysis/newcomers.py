@@ -41,7 +41,7 @@ def _placed(run: LogRun, new: Vectors) -> tuple[np.ndarray, np.ndarray]:
     """Clusters and coordinates, from those of the visitors whom the clusters were fitted on."""
     known, vectors = _known(run)
     clusters = joining(new, vectors, run[stages.clusters][known], run.settings.algorithm)
-    return clusters, placed_among(new, vectors, run[stages.coordinates][known])
+    return clusters, placed_among(new, vectors, run[stages.chosen_map(run)][known])
 
 
 def _known(run: LogRun) -> tuple[np.ndarray, Vectors]:

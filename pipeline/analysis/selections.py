@@ -5,7 +5,7 @@ import numpy as np
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.snapshots import members_now, snapshot_of, snapshots
 from clickscape.pipeline.behaviour.clusters.dots import inside
-from clickscape.pipeline.behaviour.stages import cohort, coordinates
+from clickscape.pipeline.behaviour.stages import chosen_map, cohort
 from clickscape.pipeline.errors import InputError
 
 DAMAGED = "The selection in this link is damaged, or belongs to another workspace. Draw it again on the map."
@@ -23,14 +23,14 @@ def keep(context: Context, members: np.ndarray, outline: str = "") -> str:
     parts = np.zeros(len(context.run[cohort].rows), int)
     parts[members] = 1
     snapshot = snapshot_of(context, parts)
-    snapshots(context).add_selection(snapshot, context.run.key(coordinates) if outline else "", outline)
+    snapshots(context).add_selection(snapshot, context.run.key(chosen_map(context.run)) if outline else "", outline)
     return snapshot.id
 
 
 def selected(context: Context, lasso: str) -> tuple[np.ndarray, int]:
     """The selection's positions among the clustered visitors, and how many more it has who are not clustered now."""
     if _is_outline(lasso):
-        return inside(context.run[coordinates], _corners(lasso)), 0
+        return inside(context.run[chosen_map(context.run)], _corners(lasso)), 0
     try:
         then = snapshots(context)[lasso]
     except KeyError:
@@ -41,7 +41,7 @@ def selected(context: Context, lasso: str) -> tuple[np.ndarray, int]:
 
 def outline_of(context: Context, selection: str) -> np.ndarray | None:
     """(corners, 2) of a kept selection, if it was drawn on today's map. On another they would enclose others."""
-    drawn = snapshots(context).outline(selection, context.run.key(coordinates))
+    drawn = snapshots(context).outline(selection, context.run.key(chosen_map(context.run)))
     return _corners(drawn) if drawn else None
 
 

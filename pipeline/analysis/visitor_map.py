@@ -12,10 +12,18 @@ from clickscape.pipeline.analysis.outliers import ranks
 from clickscape.pipeline.analysis.selections import outline_of
 from clickscape.pipeline.behaviour.clusters.dots import dots, label_positions
 from clickscape.pipeline.behaviour.outliers.stages import outliers
-from clickscape.pipeline.behaviour.stages import clusters, cohort, coordinates
+from clickscape.pipeline.behaviour.stages import (
+    chosen_map,
+    clusters,
+    cohort,
+    coordinates,
+    refinable,
+    refined_coordinates,
+)
 from clickscape.pipeline.errors import InputError
 
 ODDEST_SHARE = 50  # one dot in so many is kept for the oddest visitors
+VERSION_DIGITS = 10  # a version goes into addresses
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +33,18 @@ class VisitorMap:
     @property
     def version(self) -> str:
         """A text that changes whenever the dots move."""
-        return self._context.run.key(coordinates)
+        return self._context.run.key(chosen_map(self._context.run))[:VERSION_DIGITS]
+
+    @property
+    def versions(self) -> tuple[str, str]:
+        """The `version` of the quick map and of the refined one, whether or not they have been worked out."""
+        quick, refined = (self._context.run.key(each)[:VERSION_DIGITS] for each in (coordinates, refined_coordinates))
+        return quick, refined
+
+    @property
+    def refinable(self) -> bool:
+        """Whether the setting `refine_map` makes a difference."""
+        return self._context.run[refinable]
 
     @property
     def rows(self) -> np.ndarray:
@@ -64,7 +83,7 @@ class VisitorMap:
         """
         run = self._context.run
         oddest = np.flatnonzero(ranks(run)[self.rows] <= most // ODDEST_SHARE)
-        shown = dots(run[coordinates], groups, run[cohort].order, oddest, most)
+        shown = dots(run[chosen_map(run)], groups, run[cohort].order, oddest, most)
         rows = self.rows[shown["member"]]
         table = shown.assign(visitor=run.log.visitors.array.take(rows), events=run.log.lengths[rows])
         return self._context.shown(tables.DOTS, table)
@@ -72,9 +91,10 @@ class VisitorMap:
     def labels(self) -> pd.DataFrame:
         """x, y, name: where each cluster's name belongs."""
         run = self._context.run
-        order = run[cohort].order
-        name = f"labels {run.key(clusters)}"
-        where = run.remembered(
-            coordinates, name, lambda: label_positions(run[coordinates][order], self.clusters[order])
-        )
+        where = run.remembered(chosen_map(run), f"labels {run.key(clusters)}", lambda: self._spots(self.clusters))
         return where.assign(name=named_clusters(self._context)["name"])
+
+    def _spots(self, groups: np.ndarray) -> pd.DataFrame:
+        run = self._context.run
+        order = run[cohort].order
+        return label_positions(run[chosen_map(run)][order], groups[order])

@@ -17,9 +17,9 @@ from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.outliers.rage import rage_clicks
 from clickscape.pipeline.behaviour.outliers.stages import outliers
 from clickscape.pipeline.behaviour.stages import (
+    chosen_map,
     clusters,
     cohort,
-    coordinates,
     lengths,
     lexicon_extender,
     vectors,
@@ -136,7 +136,7 @@ def visitor_table(context: Context, rows: np.ndarray | None = None) -> pd.DataFr
     rows = np.arange(len(run.log.visitors)) if rows is None else rows
     member = np.searchsorted(run[cohort].rows, rows).clip(max=len(run[cohort].rows) - 1)
     clustered = np.flatnonzero(run[cohort].rows[member] == rows)
-    placed = clustered, run[clusters][member[clustered]], run[coordinates][member[clustered]]
+    placed = clustered, run[clusters][member[clustered]], run[chosen_map(run)][member[clustered]]
     return with_results(context, _about(context, rows), run[outliers].iloc[rows], run[lengths][rows], *placed)
 
 

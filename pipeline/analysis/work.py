@@ -1,8 +1,9 @@
 """The slow work behind each part of an analysis, so that a caller can have it done beforehand."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import chain
 from typing import Any
 
 from clickscape.pipeline.analysis.context import Context
@@ -48,15 +49,17 @@ class Work:
     _context: Context = field(repr=False)
 
     def is_done(self, needs: Iterable[Need]) -> bool:
-        return not self._context.run.missing(self._stages(needs))
+        return not any(map(self._context.run.missing, self._rounds(needs)))
 
     def do(self, needs: Iterable[Need], progress: Report = silent) -> None:
         """Work it out in this process."""
-        complete(self._context.run, self._stages(needs), progress)
+        for wanted in self._rounds(needs):
+            complete(self._context.run, wanted, progress)
 
     def ask(self, jobs: Jobs, needs: Iterable[Need], *, again: bool = False) -> Job | None:
         """Have a worker work it out. None if all is there. A failed or cancelled job stays so until `again`."""
-        return jobs.ask(self._context.run, self._stages(needs), again=again)
+        asked = (jobs.ask(self._context.run, wanted, again=again) for wanted in self._rounds(needs))
+        return next(filter(None, asked), None)
 
     def find(self, jobs: Jobs, needs: Iterable[Need]) -> Job | None:
         """The job that `ask` started, if it has been asked."""
@@ -64,8 +67,14 @@ class Work:
 
     def load(self, needs: Iterable[Need]) -> None:
         """Bring finished results into memory. Raises InputError if the settings do not fit them."""
-        for each in self._stages(needs):
+        for each in chain.from_iterable(self._rounds(needs)):
             self._context.run[each]
+
+    def _rounds(self, needs: Iterable[Need]) -> Iterator[list[Stage[Any]]]:
+        """Only the finished quick map shows whether it is to be refined, so that is a second round of work."""
+        yield (wanted := self._stages(needs))
+        if stages.coordinates in wanted and (chosen := stages.chosen_map(self._context.run)) not in wanted:
+            yield [chosen]
 
     def _stages(self, needs: Iterable[Need]) -> list[Stage[Any]]:
         """Whatever a redacted analysis is asked for, it also has to work out what can be shown."""

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.behaviour.clusters.maps import project, warm_up
+from clickscape.pipeline.behaviour.clusters.maps import can_be_refined, project, refine, warm_up
 from clickscape.pipeline.behaviour.clusters.stability import resampled_overlaps
 from clickscape.pipeline.behaviour.clusters.sweep import Sweep, cluster_for_every_k
 from clickscape.pipeline.behaviour.embeddings.embed import Embedding, fit_embedding
@@ -32,7 +32,7 @@ from clickscape.pipeline.behaviour.sequences.schemes import CLUSTERING_URLS
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.behaviour.transformers import EventFilter, LexiconExtender, Tokeniser
 from clickscape.pipeline.engine.arrays import Vectors, stacked
-from clickscape.pipeline.engine.stage import stage
+from clickscape.pipeline.engine.stage import Stage, stage
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.events import EventLog, joined
 from clickscape.pipeline.ingest.pages.learning import learn_templates
@@ -182,8 +182,25 @@ def projection(run: LogRun) -> str:
 
 @stage(vectors, cohort, projection, step="Drawing the map", libraries="openTSNE")
 def coordinates(run: LogRun) -> np.ndarray:
-    """(cohort, 2) where each clustered visitor lies on the map."""
+    """(cohort, 2) where each clustered visitor lies on the quick map."""
     return project(run[vectors], run[cohort].order, run[projection], run.progress)
+
+
+@stage(coordinates)
+def refinable(run: LogRun) -> bool:
+    """Whether the quick map can be bettered. That of a small log cannot."""
+    return can_be_refined(run[coordinates], run[projection])
+
+
+@stage(coordinates, step="Refining the map", libraries="openTSNE")
+def refined_coordinates(run: LogRun) -> np.ndarray:
+    """(cohort, 2) where each clustered visitor lies on the refined map."""
+    return refine(run[vectors], run[cohort].order, run[coordinates], run[projection], run.progress)
+
+
+def chosen_map(run: LogRun) -> Stage[np.ndarray]:
+    """The stage with the coordinates that the settings ask for."""
+    return refined_coordinates if run.settings.refine_map and run[refinable] else coordinates
 
 
 @stage(sweep, settings="k")

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from clickscape.pipeline.behaviour.inputs import LogRun
+from clickscape.pipeline.behaviour.stages import refined_coordinates
 from clickscape.pipeline.engine.stage import Stage
 from clickscape.pipeline.workspace.folder import dataset_id
 from clickscape.pipeline.workspace.worker import Analyse, CompileUmap, Outcome, Task, work
@@ -150,9 +151,17 @@ class Jobs:
                 job = self._jobs[_key(run, wanted)] = Job(
                     Analyse(run[dataset_id], run.settings, run.inputs, tuple(missing)), attempt=attempt
                 )
-                umap = run.settings.projection == "umap" and any(map(_needs_map, missing))
-                (self.umap_lane() if umap else self._lanes["main"]).add(job)
+                self._lane_for(run, missing).add(job)
         return job
+
+    def _lane_for(self, run: LogRun, missing: Sequence[Stage[Any]]) -> Lane:
+        """Maps are refined by a worker of their own, so that no other job waits for that."""
+        if refined_coordinates in missing:
+            if "refining" not in self._lanes:
+                self._lanes["refining"] = Lane(self._folder, background=True)
+            return self._lanes["refining"]
+        umap = run.settings.projection == "umap" and any(map(_needs_map, missing))
+        return self.umap_lane() if umap else self._lanes["main"]
 
     def find(self, run: LogRun, wanted: Sequence[Stage[Any]]) -> Job | None:
         """The job for `wanted`, if one was ever started. Asking shows that someone still waits for it."""

@@ -8,6 +8,7 @@ import pytest
 from clickscape.pipeline.analysis import Need
 from clickscape.pipeline.analysis.redaction.stages import public_patterns
 from clickscape.pipeline.behaviour.labels.known import labels_of
+from clickscape.pipeline.behaviour.stages import refinable, refined_coordinates
 from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.interests.profiles.stages import taxonomy
 from clickscape.pipeline.settings import Settings
@@ -15,7 +16,12 @@ from clickscape.pipeline.workspace.folder import Workspace
 from tests.pipeline.logs import two_kinds
 from tests.pipeline.runs import batched_run_of
 
-LAST = (*(each for need in Need if need != Need.MODELS for each in need.value), public_patterns)
+LAST = (
+    *(each for need in Need if need != Need.MODELS for each in need.value),
+    public_patterns,
+    refinable,
+    refined_coordinates,
+)
 NAMES = {field.name for field in fields(Settings)} | {"largest_k"}
 OTHERWISE = {
     "model": "FB-1/4",
