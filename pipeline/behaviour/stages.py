@@ -12,6 +12,7 @@ from clickscape.pipeline.behaviour.clusters.maps import can_be_refined, project,
 from clickscape.pipeline.behaviour.clusters.stability import resampled_overlaps
 from clickscape.pipeline.behaviour.clusters.sweep import Sweep, cluster_for_every_k
 from clickscape.pipeline.behaviour.embeddings.embed import Embedding, fit_embedding
+from clickscape.pipeline.behaviour.fleets.search import Fleets, find_fleets
 from clickscape.pipeline.behaviour.inputs import (
     LogRun,
     counted_events,
@@ -117,6 +118,12 @@ def each_named(run: LogRun, function: Callable[[EventLog, Lexicon], T], first: i
 def visit_of(run: LogRun, row: int) -> tuple[EventLog, Lexicon]:
     """One visitor's events of interest, and their lexicon."""
     return run.remembered(lexicon_extender, f"visit {row}", lambda: run[lexicon_extender](run.log.of(np.array([row]))))
+
+
+@stage(templates, whole_lexicon, step="Looking for fleets")
+def fleets(run: LogRun) -> Fleets:
+    """The ids that replay one visit or probe the same paths, whatever the user's filters."""
+    return find_fleets(run.log, run[templates], run[whole_lexicon], run.each_batch)
 
 
 @stage(lengths, excluded_visitors, settings="min_events")
