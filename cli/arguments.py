@@ -182,6 +182,7 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     add("--k", type=int, metavar="N", help="the number of clusters (default: the recommended one)")
     add("--min-events", type=int, metavar="N", help="set briefer visitors aside (default: 5, or the median if lower)")
     add("--keep-tracker-events", action="store_true", default=None, help="count events such as session_start too")
+    add("--keep-automated", action="store_true", default=None, help="cluster robots and fleets with everyone else")
     add("--algorithm", choices=ALGORITHMS, help="default: kmeans")
     add("--include", metavar="REGEX", help="keep only events whose URL matches")
     add("--exclude", metavar="REGEX", help="drop events whose URL matches")

@@ -22,6 +22,7 @@ from clickscape.dashboard.pages import (
     models,
     outliers,
     report,
+    robots,
     visitor,
 )
 from clickscape.dashboard.presenting import address
@@ -34,6 +35,7 @@ PAGES = (
     cluster.PAGE,
     compare.PAGE,
     outliers.PAGE,
+    robots.PAGE,
     events.PAGE,
     labels.PAGE,
     models.PAGE,

@@ -20,6 +20,7 @@ TABLES: dict[str, Callable[[View], pd.DataFrame]] = {
     "labels": exported_labels,
     "skipped": lambda view: view.analysis.inventory.skipped_rows,
     "outliers": exported_outliers,
+    "robots": lambda view: view.analysis.robots.ranking(),
 }
 
 
@@ -36,6 +37,14 @@ def register(server: Flask, services: Services) -> None:
         if not isinstance(shown := request.get_json(), list):
             abort(400)
         return attachment(services, "outliers.csv", "text/csv", lambda view: to_csv(exported_outliers(view, shown)))
+
+    @server.get("/download/deny.<any(txt, conf):suffix>")
+    def download_deny_list(suffix: str) -> Response:
+        def write(view: View) -> str:
+            found = view.analysis.deny_list(view["group"])
+            return found.nginx() if suffix == "conf" else found.plain()
+
+        return attachment(services, f"deny.{suffix}", "text/plain", write)
 
     @server.get("/download/report.html")
     def download_report() -> Response:

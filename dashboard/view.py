@@ -21,6 +21,7 @@ DEFAULT_NGRAMS, DEFAULT_SIZE, FULL = "1-5", "300", "full"
 FILTERS = ("url_contains", "url_lacks", "include", "exclude", "since", "until")
 TEXTS = ("scheme", "algorithm", "projection", "outlier_score", *FILTERS)
 NUMBERS = ("k", "min_events", "session_minutes", "url_clusters")
+KEEP_AUTOMATED = "keep_automated"  # off unless it is ON, unlike the SWITCHES
 SWITCHES = ("pauses", "contraction", "phrases")
 GROUPS = ("group", "a", "b", "pinned", "split", "whose", "beside")  # these hold keys of groups
 PRESENT, ON, OFF = "present", "on", "off"
@@ -37,6 +38,7 @@ SHARED = (
     *TEXTS,
     *NUMBERS,
     *SWITCHES,
+    KEEP_AUTOMATED,
 )  # these follow the user from page to page
 
 
@@ -102,7 +104,7 @@ class View:
         """It reads stored results only: slow work belongs to the worker. While presenting, it is redacted."""
         chosen: dict = {name: self[name] for name in TEXTS if self[name]}
         chosen |= {name: self.number(name) for name in NUMBERS if self[name]}
-        chosen |= {name: self[name] != "off" for name in SWITCHES}
+        chosen |= {name: self[name] != "off" for name in SWITCHES} | {KEEP_AUTOMATED: self[KEEP_AUTOMATED] == ON}
         workspace, settings = self.services.workspace, Settings(model=self._model(), **chosen)
         analysis = Analysis.of_dataset(workspace, self.dataset.id, settings, goal=self["goal"], stored_only=True)
         if self["map"] and self["map"] == analysis.map.versions[1]:

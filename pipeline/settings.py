@@ -54,6 +54,7 @@ class Settings:
     since: str = ""  # keep only events from this day on, as 2024-03-14, in UTC
     until: str = ""  # and up to the end of this one
     keep_tracker_events: bool = False  # count a tracker's own events, such as session_start, as behaviour
+    keep_automated: bool = False  # cluster robots and fleets with everyone else
     min_events: int | None = None  # briefer visitors are set aside
     session_minutes: int | None = None  # cut sessions after this idle time, whatever the log's session ids say
     scheme: str | None = None

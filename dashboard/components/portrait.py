@@ -25,7 +25,7 @@ def tinted(group: Group) -> dict[str, str]:
 
 
 def size_of(group: Group) -> str:
-    return f"{counted(group.size, 'visitor')} · {percent(group.share)}"
+    return f"{counted(group.size, 'visitor')} · {percent(group.share)}" + " of all" * (not group.is_clustered)
 
 
 def group_remark(group: Group) -> html.P | None:

@@ -1,4 +1,6 @@
-"""Events by day, with missing days marked."""
+"""Events and visitors by day, with missing days marked."""
+
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -33,24 +35,11 @@ def events_by_day(days: pd.DataFrame) -> go.Figure:
             marker_color=PALETTE[1],
             hovertemplate=COUNTS + "<br>Incomplete<extra></extra>",
         ),
-        go.Bar(
-            x=missing["day"].tolist(),
-            y=[1] * len(missing),
-            yaxis="y2",
-            width=DAY_MS,
-            name="Missing",
-            marker={"color": GAP, "line_width": 0, "pattern": HATCHED},
-            hovertemplate=DATE + "<br>Missing<extra></extra>",
-        ),
+        _missing(days),
     ]
-    ticks = {"dtick": DAY_MS, "tickformat": "%-d %b"} if len(days) <= MOST_DAILY_TICKS else {}
     return figure(
         *(trace for trace in traces if len(trace.x)),
-        xaxis={"type": "date", "showgrid": False, **ticks},
-        yaxis={"title": "Events", "rangemode": "tozero"},
-        yaxis2={"overlaying": "y", "range": [0, 1], "visible": False, "fixedrange": True},
-        barmode="overlay",
-        hovermode="x",
+        **_axes(len(days), "Events"),
         showlegend=bool(len(missing) or len(partial)),
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
     )
@@ -58,3 +47,35 @@ def events_by_day(days: pd.DataFrame) -> go.Figure:
 
 def _counts(days: pd.DataFrame) -> dict[str, list[object]]:
     return {"x": days["day"].tolist(), "y": days["events"].tolist(), "customdata": days["visitors"].tolist()}
+
+
+def arrivals_by_day(days: pd.DataFrame) -> go.Figure:
+    """`days` is `Fleet.by_day`: a small chart of a group's new visitors."""
+    days = days.assign(day=days["day"].dt.strftime("%Y-%m-%d"))
+    counts = {"x": days["day"].tolist(), "y": days["visitors"].tolist()}
+    bars = go.Bar(**counts, marker={"color": ACCENT, "line_width": 0}, hovertemplate=DATE + "<br>%{y:,}<extra></extra>")
+    return figure(bars, _missing(days), **_axes(len(days), None), showlegend=False)
+
+
+def _missing(days: pd.DataFrame) -> go.Bar:
+    missing = days[days["state"] == MISSING]
+    return go.Bar(
+        x=missing["day"].tolist(),
+        y=[1] * len(missing),
+        yaxis="y2",
+        width=DAY_MS,
+        name="Missing",
+        marker={"color": GAP, "line_width": 0, "pattern": HATCHED},
+        hovertemplate=DATE + "<br>Missing<extra></extra>",
+    )
+
+
+def _axes(days: int, title: str | None) -> dict[str, Any]:
+    ticks = {"dtick": DAY_MS, "tickformat": "%-d %b"} if days <= MOST_DAILY_TICKS else {}
+    return {
+        "xaxis": {"type": "date", "showgrid": False, **ticks},
+        "yaxis": {"title": title, "rangemode": "tozero"},
+        "yaxis2": {"overlaying": "y", "range": [0, 1], "visible": False, "fixedrange": True},
+        "barmode": "overlay",
+        "hovermode": "x",
+    }

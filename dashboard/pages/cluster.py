@@ -5,6 +5,7 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import ALL, Dash, Input, State, ctx, html
 
+from clickscape.dashboard.components.robots import deny_menu, fleet_panel
 from clickscape.dashboard.components import cluster_names
 from clickscape.dashboard.components.controls import event_choice
 from clickscape.dashboard.components.journeys import drop_off_panel, journey_panels
@@ -46,6 +47,7 @@ def layout(view: View) -> html.Div:
     parts = [
         _heading(view, portrait),
         group_remark(group),
+        *(fleet_panel(view, each, linked=False) for each in view.analysis.robots.fleets if each.group.key == group.key),
         panel(
             "At a glance",
             "Medians for length and pace; shares of visitors for the rest.",
@@ -74,7 +76,7 @@ def layout(view: View) -> html.Div:
                 ),
                 panel(
                     "Most typical visitors",
-                    "Those nearest the centre. Open one to read their visit.",
+                    f"Those {'nearest the centre' if group.is_clustered else 'of the usual length'}. Open one to read their visit.",
                     visitor_links(view, ids, lengths, [counted(n, "event") for n in lengths], colour_of(group)),
                 ),
             ],
@@ -108,8 +110,8 @@ def _heading(view: View, portrait: Portrait) -> html.Div:
     actions: list[Any] = [link_button("Compare", view.link("/compare", a=group.key))]
     actions.append(link_button("Interests", view.link("/interests", whose=group.key)))
     if not view.presenting:
-        actions.append(export_button(view, group))
-        actions += [_exclusion(group)] if portrait.other.size else []
+        actions += [export_button(view, group), deny_menu(view, group)]
+        actions += [_exclusion(group)] if portrait.other.size and len(group.members) else []
     if group.is_cluster:
         facts.append(html.Span(group.note, className="note") if group.note else None)
         actions.insert(0, cluster_names.name_form(group))

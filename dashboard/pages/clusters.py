@@ -5,6 +5,7 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 from plotly.graph_objects import Figure
 
+from clickscape.dashboard.components.robots import automated_line
 from clickscape.dashboard.components.cluster_names import unplaced_names
 from clickscape.dashboard.components.controls import choice, event_choice
 from clickscape.dashboard.components.map import chosen_colouring, colourings, map_chart, map_of, register_map
@@ -64,7 +65,7 @@ def layout(view: View) -> html.Div:
     ]
     return html.Div(
         [
-            html.Div(id="clusters-heading"),
+            html.Div(id="clusters-heading", className="stack"),
             html.Div(
                 [
                     panel("Map", html.Span(id="map-caption"), map_chart("map"), tools=tools),
@@ -107,7 +108,7 @@ def register(app: Dash, services: Services) -> None:
         colouring = colouring.only(selection.members) if selection else colouring
         pinned, pin = _pin(view)
         drawn, remark = map_of(view, colouring.marking(pinned.members, PINNED) if pinned else colouring, webgl)
-        return _heading(view), drawn, MAP_CAPTION + remark, [pin, beside]
+        return [_heading(view), automated_line(view)], drawn, MAP_CAPTION + remark, [pin, beside]
 
     # It waits for the map, so that the browser paints that first.
     @app.callback(
@@ -171,8 +172,9 @@ def _explained(view: View, group: Group) -> html.Div:
 def _heading(view: View) -> html.Div:
     about = view.analysis.summary
     facts: list[Any] = [f"{counted(about['visitors'], 'visitor')} and {counted(about['events_read'], 'event')}. "]
+    automated = view.analysis.automated_remark
     health = [notice["text"] for notice in about["health"]]
-    facts.append(" ".join(remark for remark in view.analysis.remarks if remark not in health))
+    facts.append(" ".join(remark for remark in view.analysis.remarks if remark not in (*health, automated)))
     if health and not view.presenting:
         facts += [" ", dcc.Link(f"{counted(len(health), 'note')} on the health of the data", href=view.link("/data"))]
     if view.dataset.simulated:

@@ -2,6 +2,7 @@
 
 from dash import html
 
+from clickscape.pipeline.analysis.groups import AUTOMATED
 from clickscape.dashboard.components.controls import choice, event_choice
 from clickscape.dashboard.components.journeys import journey_panels
 from clickscape.dashboard.components.panel import heading, link_button, panel
@@ -59,7 +60,9 @@ def default_groups(view: View) -> dict[str, str]:
 
 def _other_groups(view: View) -> dict[str, str]:
     labels = [] if view.presenting else view.analysis.annotations.values("label")
-    return {f"label:{label}": f"Labelled “{label}”" for label in labels}
+    robots = [fleet.group for fleet in view.analysis.robots.fleets]
+    robots += [view.analysis.group(AUTOMATED)] if view.analysis.robots.count else []
+    return {f"label:{label}": f"Labelled “{label}”" for label in labels} | {group.key: group.name for group in robots}
 
 
 def _picker(view: View, side: str, label: str, options: dict[str, str], group: Group) -> object:

@@ -27,7 +27,8 @@ from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.notes import Mark
 
 MOST_ROWS = 2000
-FILTERS = ("like", "lasso", "above", "signal")
+FILTERS = ("like", "lasso", "above", "signal", "who")
+WHO = {"people": "People", "all": "People and robots"}
 ANY, LABEL, CLEAR = "any", "Label", "Clear marks"
 OFTEN = {  # what lies behind a signal, for someone who comes looking for one kind of visitor
     "Steady beat": "scrapers, scripts",
@@ -92,7 +93,10 @@ def layout(view: View) -> html.Div:
                 html.Span(id="ranking-caption"),
                 html.Div(buttons, className="row wrap ticked-actions", **data(edit="")),
                 grid("ranking", COLUMNS, "Nobody stands out.", selectable=True),
-                tools=choice("signal", "Kind of oddity", _kinds(view), view["signal"]),
+                tools=[
+                    choice("who", "Who", WHO, view["who"]),
+                    choice("signal", "Kind of oddity", _kinds(view), view["signal"]),
+                ],
             ),
         ],
         className="stack",
@@ -101,7 +105,7 @@ def layout(view: View) -> html.Div:
 
 def listed_outliers(view: View) -> pd.DataFrame:
     """The ranking, less those that the view's filters leave out."""
-    table = view.analysis.outliers.ranking(view["like"])
+    table = view.analysis.outliers.ranking(view["like"], automated=view["who"] == "all")
     if view["lasso"]:
         table = table[table.index.isin(view.analysis.group(f"lasso:{view['lasso']}").rows)]
     if view["above"]:
@@ -239,8 +243,10 @@ def _heading(view: View) -> html.Div:
     actions: list[Any] = [
         html.Div(download("Export", view.link("/download/outliers.csv", **filters)), **data(grid="ranking"))
     ]
-    about = f"Of {counted(len(scores), 'visitor')}. The list goes on into those who are only somewhat unusual."
-    if any(filters.values()):
+    hidden = scores["robot"] & (view["who"] != "all")
+    about = f"Of {counted((~hidden).sum(), 'visitor')}. The list goes on into those who are only somewhat unusual."
+    about += f" It leaves out {counted(hidden.sum(), 'automated visitor')}." * bool(hidden.any())
+    if any(value for name, value in filters.items() if name != "who"):
         parts = {
             "like": f"most like {view['like']}",
             "lasso": "inside the lasso",
@@ -249,7 +255,7 @@ def _heading(view: View) -> html.Div:
         }
         about = "Listing those " + " and ".join(words for name, words in parts.items() if view[name]) + "."
         actions.insert(0, link_button("Show all", view.link("/outliers")))
-    return heading(counted(scores["odd"].sum(), "outlier"), about, *actions, *_find_the_rest(view))
+    return heading(counted((scores["odd"] & ~hidden).sum(), "outlier"), about, *actions, *_find_the_rest(view))
 
 
 PAGE = Page(
@@ -261,5 +267,5 @@ PAGE = Page(
     icon="outliers",
     live=True,
     presentable=True,
-    question="Who behaves oddly, like a robot or someone stuck, and why?",
+    question="Who behaves oddly, and why?",
 )

@@ -7,6 +7,7 @@ import pandas as pd
 from dash import Dash, Input, Output, State, dcc, html
 from plotly.graph_objects import Figure
 
+from clickscape.pipeline.analysis.robots import SURE
 from clickscape.dashboard.components.map import chosen_colouring, map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import heading, link_button, panel
 from clickscape.dashboard.components.portrait import visitor_links
@@ -61,6 +62,7 @@ def layout(view: View) -> html.Div:
                 _facts(view, visitor),
                 link_button("Interests", view.link("/interests", whose=VISITOR + view["id"])),
             ),
+            _automation(view, visitor),
             _reason(view, visitor) if score["outlier_reason"] else None,
             html.Div(
                 [
@@ -108,6 +110,16 @@ def _client(client: pd.Series) -> html.Section:
         html.Table([head, html.Tbody(rows)], className="plain"),
         kind="client",
     )
+
+
+def _automation(view: View, visitor: Visitor) -> html.Div | None:
+    own = visitor.automation
+    if not own["automated_reason"]:
+        return None
+    title = f"{'Automated' if own['automated'] >= SURE else 'Perhaps automated'}: a score of {own['automated']:.2f}"
+    fleet = next((each.group for each in view.analysis.robots.fleets if visitor.row in each.group.rows), None)
+    link = link_button("See the fleet", view.link("/cluster", group=fleet.key)) if fleet else None
+    return html.Div([html.Div([html.H2(title), html.P(own["automated_reason"])]), link], className="banner spread")
 
 
 def _reason(view: View, visitor: Visitor) -> html.Div:

@@ -12,7 +12,18 @@ from flask import Flask, Response, request
 
 from clickscape.dashboard.links import see_other
 from clickscape.dashboard.security.guard import refusal
-from clickscape.dashboard.view import GROUPS, NUMBERS, OFF, ON, PRESENT, SEALED, SWITCHES, Services, View
+from clickscape.dashboard.view import (
+    GROUPS,
+    KEEP_AUTOMATED,
+    NUMBERS,
+    OFF,
+    ON,
+    PRESENT,
+    SEALED,
+    SWITCHES,
+    Services,
+    View,
+)
 from clickscape.pipeline.analysis import Analysis
 from clickscape.pipeline.analysis.groups import CLUSTER_KEY
 from clickscape.pipeline.analysis.interests import VISITOR
@@ -21,12 +32,14 @@ from clickscape.pipeline.settings import CHOICES, Settings
 
 VISITORS = {"id": "", "like": "", "whose": VISITOR, "beside": VISITOR}  # and what comes before the id
 PLAIN = (
-    *(PRESENT, "data", "model", "ngrams", "size", "since", "until", *CHOICES, *NUMBERS, *SWITCHES),
-    *("map", "lasso", "line", "above", "signal", "layout", "shade"),
+    *(PRESENT, "data", "model", "ngrams", "size", "since", "until", *CHOICES, *NUMBERS, *SWITCHES, KEEP_AUTOMATED),
+    *("map", "lasso", "line", "above", "signal", "layout", "shade", "who"),
     *("shape", "weighting", "period", "from", "to", "pages"),
 )
-PLAIN_GROUP = re.compile(rf"{CLUSTER_KEY}(,{CLUSTER_KEY})*|lasso:[-\d.,a-f]+|(history|live):\w+|rest|everyone|nobody")
-DOWNLOADS = ("visitors.csv", "clusters.csv", "outliers.csv", "profile.json", "report.html")
+PLAIN_GROUP = re.compile(
+    rf"{CLUSTER_KEY}(,{CLUSTER_KEY})*|lasso:[-\d.,a-f]+|(history|live|fleet):\w+|automated|rest|everyone|nobody"
+)
+DOWNLOADS = ("visitors.csv", "clusters.csv", "outliers.csv", "robots.csv", "profile.json", "report.html")
 
 
 def register(server: Flask, services: Services) -> None:

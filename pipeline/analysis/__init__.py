@@ -4,6 +4,7 @@ from clickscape.pipeline.analysis.analysis import FILES, Analysis
 from clickscape.pipeline.analysis.api import analyze, evaluate, event_vectors, open_log
 from clickscape.pipeline.analysis.events import EventVectors
 from clickscape.pipeline.analysis.groups import Group, UnplacedName
+from clickscape.pipeline.analysis.robots import Fleet
 from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.analysis.visitors import Visitor
 from clickscape.pipeline.analysis.work import Need
@@ -12,6 +13,6 @@ from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.workspace.journal import Change
 
 __all__ = [
-    "FILES", "LEFT", "OTHER", "Analysis", "Change", "Choices", "EventVectors", "Group", "Need", "Portrait",
+    "FILES", "LEFT", "OTHER", "Analysis", "Change", "Choices", "EventVectors", "Fleet", "Group", "Need", "Portrait",
     "UnplacedName", "Visitor", "analyze", "evaluate", "event_vectors", "open_log",
 ]  # fmt: skip

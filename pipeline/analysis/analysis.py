@@ -10,6 +10,9 @@ from typing import Any
 
 import pandas as pd
 
+from clickscape.pipeline.analysis.robots import Robots
+from clickscape.pipeline.analysis.denying import deny_list
+from clickscape.pipeline.ingest.servers.deny_list import DenyList
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.annotations import Annotations
 from clickscape.pipeline.analysis.context import Context, Redaction
@@ -34,6 +37,8 @@ from clickscape.pipeline.analysis.redaction.hiding import Hiding
 from clickscape.pipeline.analysis.redaction.review import Review
 from clickscape.pipeline.analysis.redaction.stages import hiding
 from clickscape.pipeline.analysis.summary import (
+    automated_counts,
+    automated_remark,
     cluster_table,
     conditions_of,
     curve_table,
@@ -126,6 +131,11 @@ class Analysis:
         return remarks_on(self.summary, self.settings)
 
     @property
+    def automated_remark(self) -> str:
+        """How many visitors are automated, and whether they are left out. It is one of the `remarks`, or empty."""
+        return automated_remark(automated_counts(self._context))
+
+    @property
     def conditions(self) -> list[str]:
         """The filters and the goal that are in force, in sentences."""
         return conditions_of(self._context)
@@ -190,6 +200,10 @@ class Analysis:
         table, attributes = (each.iloc[rows].reset_index(drop=True) for each in (self.visitors, self.attributes))
         return table.join(attributes.rename(columns={name: f"{name} (attribute)" for name in table}))
 
+    def deny_list(self, group: Group | str | int) -> DenyList:
+        """The addresses of a group's visitors that are safe to block. It takes a server's log."""
+        return deny_list(self._context, group if isinstance(group, Group) else self.group(group))
+
     def portrait(self, group: Group | str | int, against: Group | None = None) -> Portrait:
         """What sets a group apart from another, or else from everyone else."""
         group = group if isinstance(group, Group) else self.group(group)
@@ -217,6 +231,10 @@ class Analysis:
     @property
     def outliers(self) -> Outliers:
         return Outliers(self._context)
+
+    @property
+    def robots(self) -> Robots:
+        return Robots(self._context)
 
     @property
     def events(self) -> EventVectors:

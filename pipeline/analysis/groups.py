@@ -8,6 +8,8 @@
 | `did:EVENT` | all who did an event |
 | `has:ATTRIBUTE=VALUE` | all who have a value of an attribute |
 | `label:NAME` | all whom the user gave a label |
+| `fleet:KEY` | a fleet |
+| `automated` | all who are surely automated |
 """
 
 import re
@@ -18,16 +20,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clickscape.pipeline.analysis.fleet_names import fleet_names
 from clickscape.pipeline.analysis import selections, tables
 from clickscape.pipeline.analysis.cluster_identity import NO_SUCH_CLUSTER, Identities, named_clusters
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.behaviour.explanations.split import Split, split, widened
 from clickscape.pipeline.behaviour.explanations.stages import patterns
-from clickscape.pipeline.behaviour.stages import clusters, cohort, k, lengths, stability, vectors
+from clickscape.pipeline.behaviour.stages import clusters, cohort, fleets, is_automated, k, lengths, stability, vectors
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted, percent
 from clickscape.pipeline.workspace.folder import dataset_id
 
+AUTOMATED = "automated"
 CLUSTER_KEY = r"(\d+|c[0-9a-f]{6})(\.\d){0,8}(@[0-9a-f]{16})?"
 
 
@@ -44,7 +48,8 @@ class Group:
     found_name: str = ""  # of a cluster, before the user named it
     colour: int = -1  # the number of its cluster's colour
     remark: str = ""  # how it differs from the group that was asked for, under today's settings
-    left_out: np.ndarray | None = field(default=None, repr=False)  # the rows of those who would belong if clustered
+    # The rows of those who would belong to it if they were clustered
+    left_out: np.ndarray = field(default_factory=lambda: np.empty(0, int), repr=False)
 
     @property
     def is_cluster(self) -> bool:
@@ -149,7 +154,7 @@ def find_group(context: Context, key: str) -> Group:
     group = KINDS[kind](context, rest)
     group = replace(group, key=group.key or key)
     if not group.size:
-        raise InputError("No clustered visitor is in this selection.")
+        raise InputError("No visitor is in this group.")
     return group
 
 
@@ -243,12 +248,32 @@ def _labelled(context: Context, label: str) -> Group:
     return Group(context, "", f"Labelled “{label}”", np.flatnonzero(context.ids.isin(marks.index[marks == label])))
 
 
+def _fleet(context: Context, key: str) -> Group:
+    found = context.run[fleets]
+    for number in np.flatnonzero(found.table["key"] == key):
+        return Group(context, "", fleet_names(context)[number], np.flatnonzero(found.of == number))
+    raise InputError("This log has no such fleet.")
+
+
+def _automated(context: Context, _: str) -> Group:
+    return Group(context, "", "Automated visitors", np.flatnonzero(context.run[is_automated]))
+
+
 def _those(context: Context, name: str, chosen: np.ndarray) -> Group:
-    """`chosen` says for each visitor of the log whether they belong."""
-    members = np.flatnonzero(chosen[context.run[cohort].rows])
-    aside = int(np.count_nonzero(context.run[lengths][chosen])) - len(members)
-    remark = f"This leaves out {counted(aside, 'such visitor')} set aside from clustering." if aside else ""
-    return Group(context, "", name, context.run[cohort].rows[members], remark=remark)
+    """The clustered among some visitors, or all of them if none is. `chosen` has an item for each of the log's."""
+    rows, clustered = np.flatnonzero(chosen & (context.run[lengths] > 0)), context.run[cohort].rows
+    if not len(inside := clustered[chosen[clustered]]):
+        return Group(context, "", name, rows, remark="None of these visitors is clustered.")
+    aside = np.setdiff1d(rows, inside, assume_unique=True)
+    remark = f"This leaves out {counted(len(aside), 'such visitor')} set aside from clustering." if len(aside) else ""
+    return Group(context, "", name, inside, remark=remark, left_out=aside)
 
 
-KINDS = {"lasso": _selection, "did": _doers, "has": _with_value, "label": _labelled}
+KINDS = {
+    "lasso": _selection,
+    "did": _doers,
+    "has": _with_value,
+    "label": _labelled,
+    "fleet": _fleet,
+    AUTOMATED: _automated,
+}

@@ -50,6 +50,11 @@ class Inventory:
         return list(self._context.attributes)
 
     @property
+    def has_addresses(self) -> bool:
+        """Whether it is a server's log."""
+        return not self._context.run.log.clients.empty
+
+    @property
     def skipped(self) -> pd.DataFrame:
         """reason, rows, example: why rows of the files were no events."""
         return self._context.shown(tables.SKIPS, self._context.run.log.skipped)
@@ -80,7 +85,7 @@ class Inventory:
 
     @property
     def set_aside(self) -> int:
-        """How many have events left and are not clustered: the brief and the excluded."""
+        """How many have events left and are not clustered: the brief, the excluded and the automated."""
         return self.visitors - self.without_events - self.clustered
 
     @property

@@ -31,6 +31,7 @@ def score_events(context: Context, events: pd.DataFrame, columns: Mapping[str, s
     log, model = read.whole, run[outlier_model]
     scores = ranked_among(score_batch(model.norms, *run[stages.lexicon_extender](log), explain_all=True), model.scores)
     sequences, rows = run[stages.tokeniser](log)
+    ROBOTS
     about = pd.DataFrame({"visitor": log.visitors, "events": log.lengths})
     placed = _placed(run, apply_embedding(run[stages.embedding], sequences, rows))
     left = run[stages.event_filter].lengths(log)

@@ -11,7 +11,7 @@ from clickscape.pipeline.analysis.visitors import visitor_table
 from clickscape.pipeline.behaviour.inputs import LogRun, excluded_ids
 from clickscape.pipeline.behaviour.outliers.stages import outlier_model, outliers, signals
 from clickscape.pipeline.behaviour.outliers.stretches import stretch_counts
-from clickscape.pipeline.behaviour.stages import visit_of
+from clickscape.pipeline.behaviour.stages import robots, visit_of
 from clickscape.pipeline.engine.arrays import similarity
 
 ALIKE = 50
@@ -23,20 +23,22 @@ class Outliers:
 
     @property
     def scores(self) -> pd.DataFrame:
-        """score, odd, signal, and whether they are `explained` by a reason: a row for each visitor of the log."""
+        """score, odd, signal, whether they are `explained` by a reason or a `robot` who is left out: a row for each."""
         scores = self._context.run[outliers]
-        table = scores[["score", "odd", "signal"]].assign(explained=scores["reason"] != "")
+        table = scores[["score", "odd", "signal"]].assign(
+            explained=scores["reason"] != "", robot=self._context.run[robots]
+        )
         return self._context.shown(tables.SCORES, table)
 
     def scores_of(self, visitors: list[str]) -> pd.Series:
         return self._context.run[outliers]["score"][self._context.ids.isin(visitors)]
 
-    def ranking(self, like: str = "") -> pd.DataFrame:
+    def ranking(self, like: str = "", *, automated: bool = True) -> pd.DataFrame:
         """Visitors who have a reason or a mark, the oddest first, indexed by their rows in the log.
 
         Columns: rank, those of `Analysis.visitors`, signal, odd, verdict, excluded and the user's own label, which a
         redacted analysis leaves empty. Given the id of a visitor to be `like`, it lists those most like them instead,
-        with their `likeness`.
+        with their `likeness`. Unless `automated`, the robots that the clusters leave out are not listed either.
         """
         context, run = self._context, self._context.run
         scores, rank, ids = run[outliers], ranks(run), run.log.visitors
@@ -48,6 +50,7 @@ class Outliers:
             rows = more["likeness"].index.to_numpy()
         else:
             rows = np.flatnonzero((scores["reason"] != "") | ids.isin(verdicts) | excluded)
+            rows = rows[automated | ~run[robots][rows]]
             rows = rows[np.argsort(rank[rows])]
         table = visitor_table(context, rows).join(scores[["signal", "odd"]])
         table.insert(0, "rank", rank[rows])

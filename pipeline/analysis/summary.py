@@ -76,20 +76,42 @@ def summary_of(context: Context) -> dict[str, Any]:
         "visitors": len(log.visitors),
         "visitors_set_aside": inventory.set_aside,
         "visitors_filtered": inventory.without_events,
-        "visitors_excluded": int((log.visitors.isin(excluded_ids(run)) & (inventory.lengths > 0)).sum()),
+        "visitors_excluded": int(
+            (log.visitors.isin(excluded_ids(run)) & (inventory.lengths > 0) & ~run[stages.robots]).sum()
+        ),
+        **automated_counts(context),
         "visitors_sampled": run[stages.sampled],
         "min_events": cohort.min_events,
         "k": run[stages.k],
         "recommended_k": sweep.recommended,
         "elbow_k": sweep.elbow,
         "clear_groups": run[stages.permutation_test].clear_groups,
-        "outliers": int(run[outliers]["odd"].sum()),
+        "outliers": int((run[outliers]["odd"] & ~run[stages.robots]).sum()),
         "health": [notice._asdict() for notice in Health(context).notices],
         **{
             name: getattr(run.settings, name)
             for name in ("model", "scheme", "algorithm", "projection", "outlier_score")
         },
     }
+
+
+def automated_counts(context: Context) -> dict[str, int]:
+    """Of the visitors who have events left after the filters."""
+    run = context.run
+    flags = {
+        "visitors_automated": run[stages.is_automated],
+        "visitors_in_fleets": run[stages.fleets].of >= 0,
+        "automated_left_out": run[stages.robots],
+    }
+    return {name: int((flag & (run[stages.lengths] > 0)).sum()) for name, flag in flags.items()}
+
+
+def automated_remark(about: dict[str, Any]) -> str:
+    if not (count := about["visitors_automated"]):
+        return ""
+    in_fleets = f", {about['visitors_in_fleets']:,} of them in fleets," * bool(about["visitors_in_fleets"])
+    where = "left out of" if about["automated_left_out"] else "kept in"
+    return f"{counted(count, 'automated visitor')}{in_fleets} {'is' if count == 1 else 'are'} {where} the clusters and rates."
 
 
 def remarks_on(about: dict[str, Any], settings: Settings) -> list[str]:
@@ -105,7 +127,8 @@ def remarks_on(about: dict[str, Any], settings: Settings) -> list[str]:
     if count := about["visitors_filtered"]:
         what = "no event that counts under these filters" if filtered else "only ignored events"
         found.append(f"{counted(count, 'visitor')} {'has' if count == 1 else 'have'} {what}.")
-    if brief := about["visitors_set_aside"] - about["visitors_excluded"]:
+    found += filter(None, [automated_remark(about)])
+    if brief := about["visitors_set_aside"] - about["visitors_excluded"] - about["automated_left_out"]:
         found.append(f"Set aside {counted(brief, 'visitor')} with fewer than {counted(about['min_events'], 'event')}.")
     if about["visitors_excluded"]:
         found.append(f"Excluded {counted(about['visitors_excluded'], 'visitor')} from clustering, as asked.")

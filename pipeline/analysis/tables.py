@@ -4,11 +4,12 @@ from clickscape.pipeline.privacy.columns import Table
 
 VISITORS = Table(
     ids="visitor",
-    quoting="outlier_reason",
+    quoting="outlier_reason automated_reason fleet",
     user_text="cluster_name verdict label",
     terms="signal",
-    numbers="events cluster outlier_score x y rank odd excluded likeness cosine start stop known confidence p_*",
+    numbers="events cluster automated outlier_score x y rank odd excluded likeness cosine start stop known confidence p_*",
 )
+FLEETS = Table(quoting="name", log_text="event sequel", numbers="script visitors share with_fleet without")
 ATTRIBUTES = Table(log_text="*", personal=True)
 TIMELINE = Table(
     log_text="url page deed detail",
@@ -22,7 +23,7 @@ CLIENTS = Table(
     personal=True,
 )
 DOTS = Table(ids="visitor", numbers="member x y group alike events")
-SCORES = Table(terms="signal", numbers="score odd explained")
+SCORES = Table(terms="signal", numbers="score odd explained robot")
 
 NAMES = Table(user_text="name note found_name cluster_name", terms="key", numbers="x y cluster colour visitors share")
 CLUSTERS = Table(

@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.analysis.fleet_names import quoting_names
+from clickscape.pipeline.behaviour.robots.verdict import SURE, with_fleet_members
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.cluster_identity import named_clusters
 from clickscape.pipeline.analysis.context import Context
@@ -20,6 +22,8 @@ from clickscape.pipeline.behaviour.stages import (
     chosen_map,
     clusters,
     cohort,
+    automation,
+    fleets,
     lengths,
     lexicon_extender,
     vectors,
@@ -70,6 +74,11 @@ class Visitor:
         own = scores.iloc[[self.row]].rename(columns={"reason": "outlier_reason", "score": "outlier_score"})
         rank = int((scores["score"] > own["outlier_score"].item()).sum()) + 1
         return self._context.shown(tables.VISITORS, own.assign(rank=rank)).iloc[0]
+
+    @cached_property
+    def automation(self) -> pd.Series:
+        """automated, fleet and automated_reason."""
+        return self._context.shown(tables.VISITORS, automation_table(self._context, np.array([self.row]))).iloc[0]
 
     def timeline(self) -> pd.DataFrame:
         """Their events as lines to read: the columns of `timeline`, and hidden_pages.
@@ -134,10 +143,32 @@ def visitor_table(context: Context, rows: np.ndarray | None = None) -> pd.DataFr
     """The results of some rows of the log, or of all, yet to pass the redactor."""
     run = context.run
     rows = np.arange(len(run.log.visitors)) if rows is None else rows
-    member = np.searchsorted(run[cohort].rows, rows).clip(max=len(run[cohort].rows) - 1)
-    clustered = np.flatnonzero(run[cohort].rows[member] == rows)
-    placed = clustered, run[clusters][member[clustered]], run[chosen_map(run)][member[clustered]]
-    return with_results(context, _about(context, rows), run[outliers].iloc[rows], run[lengths][rows], *placed)
+    members = run[cohort].positions(rows)
+    placed = np.isin(rows, run[cohort].rows[members]), run[clusters][members], run[chosen_map(run)][members]
+    scores = run[outliers].iloc[rows].join(automation_table(context, rows))
+    return with_results(context, _about(context, rows), scores, run[lengths][rows], *placed)
+
+
+def automation_table(context: Context, rows: np.ndarray) -> pd.DataFrame:
+    """`with_fleets` for some rows of the log."""
+    return with_fleets(context, context.run[automation].scores.iloc[rows], context.run[fleets].of[rows])
+
+
+def with_fleets(context: Context, scores: pd.DataFrame, fleet: np.ndarray) -> pd.DataFrame:
+    """automated, fleet (its name) and automated_reason, from visitors' own scores and the numbers of their fleets."""
+    found = context.run[fleets].table
+    names, sizes = (
+        pd.array([*each, ""], "str").take(fleet) for each in (quoting_names(context), _fleet_reasons(found))
+    )
+    reason = (pd.Series(sizes, scores.index) + " " + scores["reason"]).str.strip()
+    return pd.DataFrame({"automated": with_fleet_members(scores, fleet), "fleet": names, "automated_reason": reason})
+
+
+def _fleet_reasons(found: pd.DataFrame) -> list[str]:
+    deeds = {"replay": "replay nearly the same visit", "probe": "probe the same paths"}
+    return [
+        f"One of {size:,} ids that {deeds[kind]}." for size, kind in zip(found["visitors"], found["kind"], strict=True)
+    ]
 
 
 def with_results(
@@ -151,19 +182,23 @@ def with_results(
 ) -> pd.DataFrame:
     """`about` (visitor, events) with the other columns of `Analysis.visitors`.
 
-    The visitors at the positions `at` have the clusters `found` and the coordinates `dots`. The rest are set aside,
+    `scores` has the columns of the outlier score and of `with_fleets`. The visitors at the positions `at`
+    have the clusters `found` and the coordinates `dots`. The rest are set aside,
     unless they have no events `left` after the filters.
     """
     cluster, where = np.full(len(about), SET_ASIDE), np.full((len(about), 2), np.nan, np.float32)
     cluster[at], where[at] = found, dots
-    names = pd.array([*named_clusters(context)["name"], "No events left", "Set aside"], "str")
+    names = pd.array([*named_clusters(context)["name"], "Automated", "No events left", "Set aside"], "str")
+    robot = (cluster == SET_ASIDE) & (scores["automated"] >= SURE) & (not context.run.settings.keep_automated)
     return about.assign(
         cluster=cluster,
-        cluster_name=names.take(np.where(left > 0, cluster, -2)),
+        cluster_name=names.take(np.select([left == 0, robot], [-2, -3], cluster)),
         outlier_score=scores["score"],
         outlier_reason=scores["reason"],
         x=where[:, 0],
         y=where[:, 1],
+        automated=scores["automated"],
+        fleet=scores["fleet"],
     )
 
 

@@ -1,0 +1,45 @@
+"""Fleets' names, from the steps of their scripts."""
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.analysis import tables
+from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.behaviour.sequences.keys import known_actions
+from clickscape.pipeline.behaviour.stages import fleets, lexicon, whole_lexicon
+from clickscape.pipeline.privacy.quotes import quoted_from_log
+
+VERBS = {"replay": "Replaying", "probe": "Probing"}
+NAMED_STEPS = 3
+
+
+def scripts(context: Context) -> pd.DataFrame:
+    """The rows of `Fleets.scripts`, whose `action` is a row of the sample's lexicon, with its text, type and page."""
+    run = context.run
+    steps, words = run[fleets].scripts, run[lexicon]
+    action = known_actions(words.variants, run[whole_lexicon].actions["key"].take(steps["action"]))
+    about = words.actions[["text", "subject", "type", "page"]].reindex(action).set_axis(steps.index)
+    return steps.assign(action=action).join(about)[action >= 0]
+
+
+def quoting_names(context: Context) -> pd.Series:
+    """Each fleet's name, such as `Replaying Home, Hats, Cart`, yet to pass the redactor."""
+    return context.run.remembered(lexicon, f"fleet names {context.run.key(fleets)}", lambda: _names(context))
+
+
+def fleet_names(context: Context) -> list[str]:
+    return context.shown(tables.FLEETS, quoting_names(context).to_frame("name"))["name"].tolist()
+
+
+def _names(context: Context) -> pd.Series:
+    """After the last pages of the commonest script, since most visits begin alike."""
+    steps, table = scripts(context), context.run[fleets].table
+    steps = steps[steps["script"] == steps.groupby("fleet")["script"].transform("min")]
+    page = context.run[lexicon].places["name"].reindex(steps["page"]).set_axis(steps.index)
+    steps = steps.assign(word=quoted_from_log(page.fillna(steps["subject"])), placed=page.notna())
+    steps = steps[steps["placed"] == steps.groupby("fleet")["placed"].transform("any")]
+    last = steps.drop_duplicates(["fleet", "word"]).groupby("fleet").tail(NAMED_STEPS)
+    words = last.groupby("fleet")["word"].agg(", ".join).reindex(np.arange(len(table))).astype("str").fillna("a visit")
+    names = table["kind"].map(VERBS).astype("str") + " " + words
+    repeat = names.groupby(names).cumcount()
+    return names.mask(repeat > 0, names + " (" + (repeat + 1).astype("str") + ")")
