@@ -41,7 +41,7 @@ def fleet_panel(view: View, fleet: Fleet, *, linked: bool = True) -> html.Sectio
     if len(days) > 1:
         arrivals = chart(arrivals_by_day(days), name="The fleet’s new ids by day", kind="strip")
         parts.append(html.Div([html.H3("New ids by day"), arrivals]))
-    title = dcc.Link(group.name, href=view.link("/cluster", group=group.key)) if linked else "The fleet"
+    title = dcc.Link(group.name, href=view.link("/cluster", group=group.key)) if linked else f"Fleet: {group.name}"
     caption = f"{counted(group.size, 'id')}, of which {first['visitors'].max():,} follow this script."
     return panel(title, caption, html.Div(parts, className="fleet"))
 

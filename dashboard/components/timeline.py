@@ -62,7 +62,7 @@ def _entries(view: View, lines: pd.DataFrame, sessions: int) -> Iterator[Any]:
             )
         if line.rage:
             tags.append(html.Span("Rage click", className="tag danger"))
-        if line.type == "url":
+        if line.type == "url" and not line.deed.endswith(f" {url}"):
             tags.append(html.Small(url))
         if line.detail:
             tags.append(html.Small(shortened(line.detail, 110)))

@@ -18,7 +18,7 @@ COLUMNS = [
     {"field": "path", "headerName": "Template", "flex": 1, "tooltipField": "path"},
     number("urls", "URLs", width=85),
     number("events", "Events", width=95),
-    number("cluster", "Cluster", width=95),
+    number("cluster", "Cluster", width=95) | {"headerTooltip": "The cluster of URLs in schemes B, D and E"},
 ]
 
 
@@ -26,8 +26,7 @@ def templates_panel(templates: pd.DataFrame) -> html.Section:
     buttons = [html.Button(label, id=f"{label.lower()}-templates", className="button") for label in ("Split", "Merge")]
     return panel(
         "Pages",
-        "The busiest first. Tick one with :id to split it into pages, or several to merge them. "
-        "Clusters are those of schemes B, D and E.",
+        "Tick one with :id to split it, or several to merge them.",
         grid("templates", COLUMNS, "This log has no URLs.", selectable=True, key="template", rows=_rows(templates)),
         tools=html.Div(buttons, className="row"),
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 from dash import html
 
+from clickscape.dashboard.components.robots import fleet_panel
 from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.journeys import drop_off_panel, journey_panels
 from clickscape.dashboard.components.map import chosen_colouring, map_of
@@ -18,7 +19,7 @@ from clickscape.pipeline.analysis.interests import EVERYONE, ROOT, lineage, name
 from clickscape.pipeline.settings import ALGORITHMS
 from clickscape.pipeline.wording import counted, percent, shortened
 
-OUTLIERS, TOPICS = 20, 8  # listed
+OUTLIERS, TOPICS, FLEETS = 20, 8, 3  # listed
 WEDGES, WEDGES_IN_ALL = 120, 4000  # of one tree and of all; the lightest are left out
 LONGEST = 600  # characters of a reason, a remark or a filter
 GUIDE = {
@@ -83,6 +84,7 @@ def closing(view: ReportView) -> html.Section:
         [
             html.Div(html.H2("Across the site"), className="chapter"),
             _interests(view, EVERYONE, "Everyone’s interests") or nothing,
+            *(fleet_panel(view, fleet, linked=False) for fleet in view.analysis.robots.fleets[:FLEETS]),
             _outliers(view),
             html.P(method, className="caption"),
         ],
@@ -143,7 +145,7 @@ def _share(node: Any) -> str:
 
 
 def _outliers(view: ReportView) -> html.Section:
-    odd = view.analysis.outliers.ranking().query("odd")
+    odd = view.analysis.outliers.ranking(automated=False).query("odd")
     titles = html.Tr([html.Th(name) for name in ("#", "Visitor", "Why they stand out")])
     rows = [
         html.Tr(
@@ -163,5 +165,5 @@ def _outliers(view: ReportView) -> html.Section:
     ]
     listed = f" These are the oddest {OUTLIERS} of {len(odd):,}." if len(odd) > OUTLIERS else ""
     table = html.Table([html.Thead(titles), html.Tbody(rows)], className="plain reasons")
-    caption = f"Visitors unlike the rest, such as robots or people who got stuck.{listed}"
+    caption = f"Visitors unlike the rest, such as people who got stuck.{listed}"
     return panel(counted(len(odd), "outlier"), caption, table if rows else empty("Nobody stands out."), kind="long")
