@@ -15,10 +15,11 @@ from clickscape.pipeline.wording import counted, percent
 MOST_STEPS = 8  # of a script, on a card
 
 
-def automated_switch(view: View) -> html.Button:
+def automated_switch(view: View) -> html.Button | None:
+    """There is none where they stay in because hardly anyone else is there."""
     if view.analysis.settings.keep_automated:
         return change_button("Leave them out", **{KEEP_AUTOMATED: ""})
-    return change_button("Keep them in", **{KEEP_AUTOMATED: ON})
+    return change_button("Keep them in", **{KEEP_AUTOMATED: ON}) if view.analysis.robots.are_left_out else None
 
 
 def automated_line(view: View) -> html.Div | None:
@@ -59,7 +60,7 @@ def deny_menu(view: View, group: Group) -> dmc.Popover | None:
 
 def _script(events: pd.Series) -> html.Ol:
     """A long one loses its middle."""
-    steps, skipped = [html.Li(text, value=at) for at, text in enumerate(events, 1)], len(events) - MOST_STEPS + 1
+    steps, skipped = [html.Li(text, value=str(at)) for at, text in enumerate(events, 1)], len(events) - MOST_STEPS + 1
     if skipped > 1:
         steps[2 : 2 + skipped] = [html.Li(f"{skipped} more steps", className="skipped")]
     return html.Ol(steps)

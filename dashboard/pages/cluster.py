@@ -5,7 +5,6 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import ALL, Dash, Input, State, ctx, html
 
-from clickscape.dashboard.components.robots import deny_menu, fleet_panel
 from clickscape.dashboard.components import cluster_names
 from clickscape.dashboard.components.controls import event_choice
 from clickscape.dashboard.components.journeys import drop_off_panel, journey_panels
@@ -22,6 +21,7 @@ from clickscape.dashboard.components.portrait import (
     tinted,
     visitor_links,
 )
+from clickscape.dashboard.components.robots import deny_menu, fleet_panel
 from clickscape.dashboard.components.split_tree import split_tree
 from clickscape.dashboard.components.states import go_to
 from clickscape.dashboard.components.undo import offer_undo
@@ -76,7 +76,7 @@ def layout(view: View) -> html.Div:
                 ),
                 panel(
                     "Most typical visitors",
-                    f"Those {'nearest the centre' if group.is_clustered else 'of the usual length'}. Open one to read their visit.",
+                    "Open one to read their visit.",
                     visitor_links(view, ids, lengths, [counted(n, "event") for n in lengths], colour_of(group)),
                 ),
             ],

@@ -5,7 +5,6 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html
 from plotly.graph_objects import Figure
 
-from clickscape.dashboard.components.robots import automated_line
 from clickscape.dashboard.components.cluster_names import unplaced_names
 from clickscape.dashboard.components.controls import choice, event_choice
 from clickscape.dashboard.components.map import chosen_colouring, colourings, map_chart, map_of, register_map
@@ -21,6 +20,7 @@ from clickscape.dashboard.components.portrait import (
     tinted,
 )
 from clickscape.dashboard.components.refining import refining, register_refining
+from clickscape.dashboard.components.robots import automated_line
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.colouring import Series
 from clickscape.dashboard.figures.plots import Plots

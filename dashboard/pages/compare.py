@@ -2,7 +2,6 @@
 
 from dash import html
 
-from clickscape.pipeline.analysis.groups import AUTOMATED
 from clickscape.dashboard.components.controls import choice, event_choice
 from clickscape.dashboard.components.journeys import journey_panels
 from clickscape.dashboard.components.panel import heading, link_button, panel
@@ -19,6 +18,7 @@ from clickscape.dashboard.components.portrait import (
 from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import View
 from clickscape.pipeline.analysis import Group, Need, Portrait
+from clickscape.pipeline.analysis.groups import AUTOMATED
 from clickscape.pipeline.errors import InputError
 
 REST = "rest"

@@ -7,7 +7,6 @@ import pandas as pd
 from dash import Dash, Input, Output, State, dcc, html
 from plotly.graph_objects import Figure
 
-from clickscape.pipeline.analysis.robots import SURE
 from clickscape.dashboard.components.map import chosen_colouring, map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import heading, link_button, panel
 from clickscape.dashboard.components.portrait import visitor_links
@@ -116,7 +115,7 @@ def _automation(view: View, visitor: Visitor) -> html.Div | None:
     own = visitor.automation
     if not own["automated_reason"]:
         return None
-    title = f"{'Automated' if own['automated'] >= SURE else 'Perhaps automated'}: a score of {own['automated']:.2f}"
+    title = f"{'Automated' if visitor.is_automated else 'Perhaps automated'}: a score of {own['automated']:.2f}"
     fleet = next((each.group for each in view.analysis.robots.fleets if visitor.row in each.group.rows), None)
     link = link_button("See the fleet", view.link("/cluster", group=fleet.key)) if fleet else None
     return html.Div([html.Div([html.H2(title), html.P(own["automated_reason"])]), link], className="banner spread")

@@ -5,12 +5,12 @@ from typing import Any
 
 from dash import html
 
-from clickscape.dashboard.components.robots import fleet_panel
 from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.journeys import drop_off_panel, journey_panels
 from clickscape.dashboard.components.map import chosen_colouring, map_of
 from clickscape.dashboard.components.panel import chart, data, heading, panel
 from clickscape.dashboard.components.portrait import card, cluster_sizes, sample_remark, tinted
+from clickscape.dashboard.components.robots import fleet_panel
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.interests import lift_text, topic_colour, tree_chart
 from clickscape.dashboard.report.view import ReportView

@@ -4,8 +4,8 @@ from clickscape.pipeline.analysis.analysis import FILES, Analysis
 from clickscape.pipeline.analysis.api import analyze, evaluate, event_vectors, open_log
 from clickscape.pipeline.analysis.events import EventVectors
 from clickscape.pipeline.analysis.groups import Group, UnplacedName
-from clickscape.pipeline.analysis.robots import Fleet
 from clickscape.pipeline.analysis.portrait import Portrait
+from clickscape.pipeline.analysis.robots import Fleet
 from clickscape.pipeline.analysis.visitors import Visitor
 from clickscape.pipeline.analysis.work import Need
 from clickscape.pipeline.behaviour.explanations.journeys import LEFT, OTHER

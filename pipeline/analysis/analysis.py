@@ -10,12 +10,10 @@ from typing import Any
 
 import pandas as pd
 
-from clickscape.pipeline.analysis.robots import Robots
-from clickscape.pipeline.analysis.denying import deny_list
-from clickscape.pipeline.ingest.servers.deny_list import DenyList
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.annotations import Annotations
 from clickscape.pipeline.analysis.context import Context, Redaction
+from clickscape.pipeline.analysis.denying import deny_list
 from clickscape.pipeline.analysis.events import EventVectors
 from clickscape.pipeline.analysis.groups import (
     Group,
@@ -36,6 +34,7 @@ from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.analysis.redaction.hiding import Hiding
 from clickscape.pipeline.analysis.redaction.review import Review
 from clickscape.pipeline.analysis.redaction.stages import hiding
+from clickscape.pipeline.analysis.robots import Robots
 from clickscape.pipeline.analysis.summary import (
     automated_counts,
     automated_remark,
@@ -53,6 +52,7 @@ from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.inputs import known_labels
 from clickscape.pipeline.engine.arrays import Vectors
 from clickscape.pipeline.export import to_csv, write_outputs
+from clickscape.pipeline.ingest.servers.deny_list import DenyList
 from clickscape.pipeline.interests.ontology.about import About
 from clickscape.pipeline.interests.profiles.stages import chosen_histories, taxonomy
 from clickscape.pipeline.settings import Lens, Settings

@@ -5,6 +5,7 @@ import pandas as pd
 
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.behaviour.lexicon.places import rows_of
 from clickscape.pipeline.behaviour.sequences.keys import known_actions
 from clickscape.pipeline.behaviour.stages import fleets, lexicon, whole_lexicon
 from clickscape.pipeline.privacy.quotes import quoted_from_log
@@ -14,12 +15,15 @@ NAMED_STEPS = 3
 
 
 def scripts(context: Context) -> pd.DataFrame:
-    """The rows of `Fleets.scripts`, whose `action` is a row of the sample's lexicon, with its text, type and page."""
+    """The rows of `Fleets.scripts`, whose action and page are rows of the sample's lexicon, with text and subject."""
     run = context.run
     steps, words = run[fleets].scripts, run[lexicon]
+    steps = steps.loc[steps["action"] >= 0, ["fleet", "script", "visitors", "action"]]
     action = known_actions(words.variants, run[whole_lexicon].actions["key"].take(steps["action"]))
-    about = words.actions[["text", "subject", "type", "page"]].reindex(action).set_axis(steps.index)
-    return steps.assign(action=action).join(about)[action >= 0]
+    about = words.actions[["text", "subject"]].reindex(action).set_axis(steps.index)
+    template = run[whole_lexicon].places["template"].reindex(run[fleets].scripts["page"][steps.index])
+    page = rows_of(words.places[~words.places["folder"]], template)
+    return steps.assign(action=action, page=page).join(about)[action >= 0]
 
 
 def quoting_names(context: Context) -> pd.Series:

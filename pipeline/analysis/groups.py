@@ -20,10 +20,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clickscape.pipeline.analysis.fleet_names import fleet_names
 from clickscape.pipeline.analysis import selections, tables
 from clickscape.pipeline.analysis.cluster_identity import NO_SUCH_CLUSTER, Identities, named_clusters
 from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.fleet_names import fleet_names
 from clickscape.pipeline.behaviour.explanations.split import Split, split, widened
 from clickscape.pipeline.behaviour.explanations.stages import patterns
 from clickscape.pipeline.behaviour.stages import clusters, cohort, fleets, is_automated, k, lengths, stability, vectors

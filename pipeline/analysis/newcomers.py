@@ -7,7 +7,7 @@ import pandas as pd
 
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
-from clickscape.pipeline.analysis.visitors import with_results
+from clickscape.pipeline.analysis.visitors import leaves_out_robots, with_fleets, with_results
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.clusters import kmeans
 from clickscape.pipeline.behaviour.clusters.maps import placed_among
@@ -17,6 +17,7 @@ from clickscape.pipeline.behaviour.embeddings.neural import NeuralEmbedding
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.outliers.score import ranked_among, score_batch
 from clickscape.pipeline.behaviour.outliers.stages import outlier_model
+from clickscape.pipeline.behaviour.robots.score import SURE
 from clickscape.pipeline.engine.arrays import Vectors
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.read import read_events
@@ -31,7 +32,9 @@ def score_events(context: Context, events: pd.DataFrame, columns: Mapping[str, s
     log, model = read.whole, run[outlier_model]
     scores = ranked_among(score_batch(model.norms, *run[stages.lexicon_extender](log), explain_all=True), model.scores)
     sequences, rows = run[stages.tokeniser](log)
-    ROBOTS
+    scores = scores.join(with_fleets(context, run[stages.automation].norms.score(read), run[stages.fleets].assign(log)))
+    if leaves_out_robots(context):
+        rows = rows[scores["automated"].to_numpy()[rows] < SURE]
     about = pd.DataFrame({"visitor": log.visitors, "events": log.lengths})
     placed = _placed(run, apply_embedding(run[stages.embedding], sequences, rows))
     left = run[stages.event_filter].lengths(log)

@@ -9,7 +9,7 @@ from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.fleet_names import scripts
 from clickscape.pipeline.analysis.groups import Group, find_group
-from clickscape.pipeline.analysis.visitors import automation_table, client_table, visitor_rows
+from clickscape.pipeline.analysis.visitors import automation_table, client_table, leaves_out_robots, visitor_rows
 from clickscape.pipeline.behaviour.explanations.stages import measures
 from clickscape.pipeline.behaviour.health.stages import by_day
 from clickscape.pipeline.behaviour.stages import automation, fleets, is_automated, lexicon
@@ -76,6 +76,11 @@ class Robots:
     def count(self) -> int:
         """How many visitors are surely automated, whether or not they are kept in the clusters."""
         return int(self._context.run[is_automated].sum())
+
+    @property
+    def are_left_out(self) -> bool:
+        """Of the clusters and the rates."""
+        return leaves_out_robots(self._context)
 
     @property
     def fleets(self) -> list[Fleet]:

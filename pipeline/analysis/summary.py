@@ -111,7 +111,8 @@ def automated_remark(about: dict[str, Any]) -> str:
         return ""
     in_fleets = f", {about['visitors_in_fleets']:,} of them in fleets," * bool(about["visitors_in_fleets"])
     where = "left out of" if about["automated_left_out"] else "kept in"
-    return f"{counted(count, 'automated visitor')}{in_fleets} {'is' if count == 1 else 'are'} {where} the clusters and rates."
+    verb = "is" if count == 1 else "are"
+    return f"{counted(count, 'automated visitor')}{in_fleets} {verb} {where} the clusters and rates."
 
 
 def remarks_on(about: dict[str, Any], settings: Settings) -> list[str]:

@@ -7,7 +7,8 @@ VISITORS = Table(
     quoting="outlier_reason automated_reason fleet",
     user_text="cluster_name verdict label",
     terms="signal",
-    numbers="events cluster automated outlier_score x y rank odd excluded likeness cosine start stop known confidence p_*",
+    numbers="events cluster automated outlier_score x y rank odd excluded likeness cosine start stop "
+    "known confidence p_*",
 )
 FLEETS = Table(quoting="name", log_text="event sequel", numbers="script visitors share with_fleet without")
 ATTRIBUTES = Table(log_text="*", personal=True)

@@ -6,11 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.analysis.fleet_names import quoting_names
-from clickscape.pipeline.behaviour.robots.verdict import SURE, with_fleet_members
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.cluster_identity import named_clusters
 from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.fleet_names import quoting_names
 from clickscape.pipeline.analysis.redaction.catalog import HIDDEN_DEEDS, MARK
 from clickscape.pipeline.analysis.redaction.stages import personal_visit
 from clickscape.pipeline.behaviour.explanations.stages import habits
@@ -18,14 +17,17 @@ from clickscape.pipeline.behaviour.explanations.timeline import timeline
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.outliers.rage import rage_clicks
 from clickscape.pipeline.behaviour.outliers.stages import outliers
+from clickscape.pipeline.behaviour.robots.score import SURE, with_fleet_members
 from clickscape.pipeline.behaviour.stages import (
+    automation,
     chosen_map,
     clusters,
     cohort,
-    automation,
     fleets,
+    is_automated,
     lengths,
     lexicon_extender,
+    robots,
     vectors,
     visit_of,
 )
@@ -79,6 +81,10 @@ class Visitor:
     def automation(self) -> pd.Series:
         """automated, fleet and automated_reason."""
         return self._context.shown(tables.VISITORS, automation_table(self._context, np.array([self.row]))).iloc[0]
+
+    @property
+    def is_automated(self) -> bool:
+        return bool(self._context.run[is_automated][self.row])
 
     def timeline(self) -> pd.DataFrame:
         """Their events as lines to read: the columns of `timeline`, and hidden_pages.
@@ -149,6 +155,11 @@ def visitor_table(context: Context, rows: np.ndarray | None = None) -> pd.DataFr
     return with_results(context, _about(context, rows), scores, run[lengths][rows], *placed)
 
 
+def leaves_out_robots(context: Context) -> bool:
+    run = context.run
+    return not run.settings.keep_automated and np.array_equal(run[robots], run[is_automated])
+
+
 def automation_table(context: Context, rows: np.ndarray) -> pd.DataFrame:
     """`with_fleets` for some rows of the log."""
     return with_fleets(context, context.run[automation].scores.iloc[rows], context.run[fleets].of[rows])
@@ -189,7 +200,7 @@ def with_results(
     cluster, where = np.full(len(about), SET_ASIDE), np.full((len(about), 2), np.nan, np.float32)
     cluster[at], where[at] = found, dots
     names = pd.array([*named_clusters(context)["name"], "Automated", "No events left", "Set aside"], "str")
-    robot = (cluster == SET_ASIDE) & (scores["automated"] >= SURE) & (not context.run.settings.keep_automated)
+    robot = (cluster == SET_ASIDE) & (scores["automated"] >= SURE) & leaves_out_robots(context)
     return about.assign(
         cluster=cluster,
         cluster_name=names.take(np.select([left == 0, robot], [-2, -3], cluster)),

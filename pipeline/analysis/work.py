@@ -36,7 +36,7 @@ class Need(Enum):
         stages.permutation_test,
         by_day,
     )
-    ROBOTS = (stages.robots, habits, by_day)
+    ROBOTS = (stages.robots, stages.lengths, habits, by_day)
     EVENT_VECTORS = (event_space,)
     EVENT_MAP = (event_coordinates, event_space, patterns, habits, stages.clusters)
     LABELS = (prediction,)

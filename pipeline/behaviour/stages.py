@@ -25,7 +25,7 @@ from clickscape.pipeline.behaviour.inputs import (
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, build_lexicon
 from clickscape.pipeline.behaviour.lexicon.edits import new_names, with_new_names
 from clickscape.pipeline.behaviour.permutation import PermutationTest, against_shuffled
-from clickscape.pipeline.behaviour.robots.score import Automation
+from clickscape.pipeline.behaviour.robots.score import SURE, Automation, with_fleet_members
 from clickscape.pipeline.behaviour.robots.traits import traits_of
 from clickscape.pipeline.behaviour.sequences.build import Sequences, build_sequences
 from clickscape.pipeline.behaviour.sequences.filtering import Cohort, check_any_left, choose_cohort
@@ -42,6 +42,7 @@ from clickscape.pipeline.ingest.pages.templates import Templates
 T = TypeVar("T")
 SAMPLE_EVENTS = 400_000  # the least that models are fitted on, if the log has them; a batch usually does
 RECUTS = ("session_minutes", "keep_tracker_events")  # the other settings that change the events of interest
+FEWEST_PEOPLE = 20  # to cluster without the robots
 FILTERS = ("include", "exclude", "url_contains", "url_lacks", "since", "until")
 
 
@@ -126,10 +127,27 @@ def fleets(run: LogRun) -> Fleets:
     return find_fleets(run.log, run[templates], run[whole_lexicon], run.each_batch)
 
 
-@stage(lengths, excluded_visitors, settings="min_events")
+@stage(automation, fleets)
+def is_automated(run: LogRun) -> np.ndarray:
+    """Whether each visitor is surely a robot, or in a fleet."""
+    return (with_fleet_members(run[automation].scores, run[fleets].of) >= SURE).to_numpy()
+
+
+@stage(is_automated, lengths, settings="keep_automated min_events")
+def robots(run: LogRun) -> np.ndarray:
+    """Whether each visitor is left out of the clusters and the rates for being automated.
+
+    They all stay in if the log would have next to nobody left to cluster, as a log of an API's clients would.
+    """
+    enough = run[lengths] >= (run.settings.min_events or 1)
+    people = np.count_nonzero(enough & ~run[is_automated])
+    return run[is_automated] & (not run.settings.keep_automated and people >= min(FEWEST_PEOPLE, enough.sum() / 2))
+
+
+@stage(lengths, robots, excluded_visitors, settings="min_events")
 def cohort(run: LogRun) -> Cohort:
-    """The visitors who are clustered: all but the brief and the excluded."""
-    return choose_cohort(run.log.visitors, run[lengths], run.settings.min_events, excluded_ids(run))
+    """The visitors who are clustered: all but the brief, the automated and the excluded."""
+    return choose_cohort(run.log.visitors, run[lengths] * ~run[robots], run.settings.min_events, excluded_ids(run))
 
 
 @stage(cohort, sampled)
@@ -153,7 +171,8 @@ def url_clusters(run: LogRun) -> UrlClusters:
 
 @stage(event_filter, cohort, url_clusters, whole_lexicon, settings="pauses contraction")
 def tokeniser(run: LogRun) -> Tokeniser:
-    admission, buttons = (run[cohort].min_events, excluded_ids(run)), run[whole_lexicon].distinct_buttons()
+    admission = run[cohort].min_events, (*excluded_ids(run), *run.log.visitors[run[robots]].tolist())
+    buttons = run[whole_lexicon].distinct_buttons()
     return Tokeniser(run[event_filter], run.settings, *admission, run[url_clusters], buttons)
 
 

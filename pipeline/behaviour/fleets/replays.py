@@ -106,7 +106,9 @@ def replays(
         if count[like].sum() < FEWEST or repeated - (count[like] > 1).sum() > ROUTINE * (len(rare) - len(like)) > 0:
             continue
         steps = slice(*scripts.offsets[number : number + 2])
-        trial = Trial(paths.take(row[None]), pages[number], landing[number], tallies[:, steps], reach[steps], len(census))
+        trial = Trial(
+            paths.take(row[None]), pages[number], landing[number], tallies[:, steps], reach[steps], len(census)
+        )
         for kind, counted in ((Copies.NEAR, near), (Copies.EXACT, row[None])):
             observed, others = count[counted].sum(), counted[counted != row]
             # Where most take one other path, it is that path's test.

@@ -121,7 +121,9 @@ def find_fleets(log: BatchedLog, templates: Templates, lexicon: Lexicon, each_ba
         *(replayed.paths.take(scripts), fleet[scripts]),
         *(probed["target"].to_numpy(), number[len(replayed.expected) + target_fleet]),
     )
-    return Fleets(of, table, _scripts(log, templates, lexicon, commonest), visitors["first_seen"].to_numpy(), signatures)
+    return Fleets(
+        of, table, _scripts(log, templates, lexicon, commonest), visitors["first_seen"].to_numpy(), signatures
+    )
 
 
 def _survey(templates: Templates, chain: Chain, batch: EventLog) -> Survey:

@@ -74,7 +74,10 @@ class Trial:
         """(steps,) each move's chance without the family in the sample and with it; and if the step is mostly theirs."""
         script, paths, (taken, left, moved) = self.script, family.paths, self.tallies
         weight = family.sampled[paths.owner]
-        own_left, own_moved = _sums(script.step, paths.step, weight * ~paths.is_last), _sums(script.move, paths.move, weight)
+        own_left, own_moved = (
+            _sums(script.step, paths.step, weight * ~paths.is_last),
+            _sums(script.move, paths.move, weight),
+        )
         without, with_all = chances(script, *self.tallies, own_left, own_moved), chances(script, taken, left, moved)
         return np.where(moved > USUAL * left, np.maximum(with_all, without), without), with_all, own_left > USUAL * left
 

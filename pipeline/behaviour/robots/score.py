@@ -21,9 +21,15 @@ from clickscape.pipeline.ingest.pages.templates import Templates
 from clickscape.pipeline.privacy.quotes import quoted_from_log
 
 SURE = 0.9  # visitors with this score or more are taken for robots
+IN_A_FLEET = 0.99  # the least score of a fleet's member
 LIKELY = 0.5  # those above it get a reason
 MOST_SIGNS = 4  # in one reason
 FAINT = 0.25  # log-odds: a sign that weighs less is left out of a reason, unless it is the strongest
+
+
+def with_fleet_members(scores: pd.DataFrame, fleet: np.ndarray) -> pd.Series:
+    """Visitors' final scores, from `Automation.scores` and the number of each one's fleet, or -1."""
+    return scores["automated"].clip(lower=IN_A_FLEET * (fleet >= 0))
 
 
 @dataclass(frozen=True, eq=False)
