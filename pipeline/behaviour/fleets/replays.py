@@ -18,6 +18,7 @@ SEED = 10  # near copies that make a path worth testing; more turn up in other b
 MOST_TESTED = 200  # paths, which bounds the time
 UNEXPLAINED = 5  # times what chance gives; a path with fewer visitors is people's, however like a script it is
 ALIKE = 0.7  # of their moves, for a visit to be a copy of a long script
+VARIANT = 0.6  # of their moves, for a repeated path to be a variant of a script
 SAME_FLEET = 0.5  # of their moves, for two scripts to be one fleet's
 ROUTINE = 0.2  # of the unexplained paths; if more are repeated, repeating is what this site's visitors do
 
@@ -99,10 +100,11 @@ def replays(
     rare = census["visitors"][census["visitors"] >= UNEXPLAINED * census["expected"]]
     repeated = (rare > 1).sum()
     passed: dict[int, tuple[np.ndarray, float]] = {}
+    families = []
     for number, row in enumerate(itself):
         near, like = (each.indices[each.indptr[number] : each.indptr[number + 1]] for each in (close, alike))
         near, like = np.union1d(near[unexplained[near]], row), like[unexplained[like]]
-        like = np.union1d(near, like)
+        families.append(like := np.union1d(near, like))
         if count[like].sum() < FEWEST or repeated - (count[like] > 1).sum() > ROUTINE * (len(rare) - len(like)) > 0:
             continue
         steps = slice(*scripts.offsets[number : number + 2])
@@ -119,6 +121,9 @@ def replays(
             if (by_chance := trial.by_chance(kind, family, durations(paths.hash[counted]))) is not None:
                 passed[number] = members, by_chance
                 break
+    # A rarer script that is a variant of a fleet's needs no evidence of its own.
+    variants = (likeness(scripts, scripts.take(np.array(list(passed), int))) >= VARIANT).sum(axis=1) > 0
+    passed = {int(each): (families[each], 0.0) for each in np.flatnonzero(variants & unexplained[itself])} | passed
     return _joined(paths, itself, passed)
 
 

@@ -173,7 +173,8 @@ def _commonest(of: np.ndarray, path: np.ndarray) -> pd.DataFrame:
 def _scripts(log: BatchedLog, templates: Templates, lexicon: Lexicon, commonest: pd.DataFrame) -> pd.DataFrame:
     """See `Fleets.scripts`."""
     commonest, places = commonest.sort_values("row"), lexicon.places[~lexicon.places["folder"]]
-    lengths, actions, pages = ([np.empty(0, np.int32)] for _ in range(3))
+    none: np.ndarray = np.empty(0, np.int32)
+    lengths, actions, pages = [none], [none], [none]
     for part in _parts(log, templates, commonest["row"].to_numpy()):
         at, identity = step_events(part)[0], recommended(part)
         events = identity.table.take(identity.row[part.code[at]])

@@ -71,14 +71,17 @@ class Trial:
         return expected if clockwork or self._strays(family, reaching[:-1], observed) <= STRAYS * observed else None
 
     def _chances(self, family: Family) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """(steps,) each move's chance without the family in the sample and with it; and if the step is mostly theirs."""
+        """(steps,) each move's chance without the family and with it, and whether its step is mostly theirs."""
         script, paths, (taken, left, moved) = self.script, family.paths, self.tallies
         weight = family.sampled[paths.owner]
         own_left, own_moved = (
             _sums(script.step, paths.step, weight * ~paths.is_last),
             _sums(script.move, paths.move, weight),
         )
-        without, with_all = chances(script, *self.tallies, own_left, own_moved), chances(script, taken, left, moved)
+        without, with_all = (
+            chances(script, taken, left, moved, own_left, own_moved),
+            chances(script, taken, left, moved),
+        )
         return np.where(moved > USUAL * left, np.maximum(with_all, without), without), with_all, own_left > USUAL * left
 
     def _strays(self, family: Family, reaching: np.ndarray, observed: int) -> float:
