@@ -23,5 +23,5 @@ def classify(features: Features, known: np.ndarray) -> np.ndarray:
         weights = np.bincount(known[rows])[known[rows]] ** -RARITY_POWER
         model.fit(features.vectors[rows], known[rows], weights / weights.mean())
         probabilities[:, present] = model.predict_proba(features.vectors)
-        probabilities[features.occurrences @ features.occurrences[rows].sum(axis=0) == 0] = 0
+        probabilities[~features.reached_from(rows)] = 0
     return probabilities

@@ -23,7 +23,7 @@ from clickscape.pipeline.settings import Settings
 
 COUNT_AXES = 100  # a few labels cannot weigh more, and a fit stays quick
 MIX_WEIGHT = 1.5  # the mix of what a visitor does is steadier than the amounts, so it is penalised less
-OUTLIER_WEIGHT = 1.5  # a brief odd stretch hardly moves the totals of a long visit, but five examples must find it
+SIGNAL_WEIGHT = 0.75  # less than the score itself, as visitors of one kind differ in which signal is strongest
 WAITS = (INSTANT, 0.3, 1, 3, 10, 30, 100)  # seconds: finer than the pause tokens where scripts and people differ
 USUAL_WAITS = 2  # everyone starts with this many ordinary waits, so that one or two make no pace
 
@@ -34,6 +34,10 @@ class Features:
 
     vectors: np.ndarray  # the blocks of BatchFeatures and the outlier scores, scaled and side by side
     occurrences: sparse.csr_array  # true for each of their actions, pages and folders
+
+    def reached_from(self, rows: np.ndarray) -> np.ndarray:
+        """Return whether each visitor shares an action or a place with any of `rows`."""
+        return self.occurrences @ self.occurrences[rows].sum(axis=0) > 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +80,7 @@ def visitor_features(batches: Sequence[BatchFeatures], habits: pd.DataFrame, sco
         _normalised(stacked([batch.mix for batch in batches])) * MIX_WEIGHT,
         _normalised(stacked([batch.amounts for batch in batches])),
         _normalised(_standardised(np.column_stack([_size(habits), stacked([batch.style for batch in batches])]))),
-        _outlier_scores(scores) * OUTLIER_WEIGHT,
+        _outlier_scores(scores),
     ]
     return Features(np.hstack(blocks, dtype=np.float32), stacked([batch.occurrences for batch in batches]))
 
@@ -128,8 +132,12 @@ def _repetition(log: EventLog, lexicon: Lexicon) -> np.ndarray:
 
 
 def _outlier_scores(scores: pd.DataFrame) -> np.ndarray:
-    """Return each outlier's score in the column of its signal. Lower scores are mostly noise, and are left out."""
-    return pd.get_dummies(scores["signal"]).mul(scores["score"].clip(upper=BLATANT) * scores["odd"], axis=0).to_numpy()
+    """Return each outlier's score, and again in the column of its signal. Lower scores are mostly noise, and count 0.
+
+    A brief odd stretch hardly moves the totals of a long visit, but five examples must find it.
+    """
+    score = (scores["score"].clip(upper=BLATANT) * scores["odd"]).to_numpy()[:, None]
+    return np.hstack([score, SIGNAL_WEIGHT * score * pd.get_dummies(scores["signal"]).to_numpy()])
 
 
 def _shares(log: EventLog, kind: np.ndarray, kinds: int) -> np.ndarray:

@@ -7,17 +7,18 @@ import numpy as np
 
 from clickscape.pipeline.behaviour.explanations.stages import habits
 from clickscape.pipeline.behaviour.inputs import LogRun
+from clickscape.pipeline.behaviour.labels.candidates import candidate_vectors, candidates
 from clickscape.pipeline.behaviour.labels.classifier import classify
 from clickscape.pipeline.behaviour.labels.features import FeatureExtractor, Features, visitor_features
 from clickscape.pipeline.behaviour.labels.propagation import neighbour_graph, spread
 from clickscape.pipeline.behaviour.labels.tags import nearest_tag, tagged_vectors
 from clickscape.pipeline.behaviour.outliers.stages import signals
-from clickscape.pipeline.behaviour.stages import cohort, each_named, lexicon, lexicon_extender, sample, vectors
+from clickscape.pipeline.behaviour.stages import each_named, lexicon, lexicon_extender, sample
 from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.settings import RECOMMENDED
 
 # From a class's number or -1 for each visitor of the log, to (visitors, highest number + 1) probabilities.
-# A row of zeros means no evidence. The paper's methods have none for visitors who were set aside.
+# A row of zeros means no evidence. The paper's methods have none for brief visitors.
 Method: TypeAlias = Callable[[LogRun, np.ndarray], np.ndarray]
 
 
@@ -31,11 +32,11 @@ def recommended(run: LogRun, known: np.ndarray) -> np.ndarray:
     return classify(run[features], known)
 
 
-def _on_cohort(method: Callable[[LogRun, np.ndarray, int], np.ndarray]) -> Method:
-    """Extend a method that knows only the cohort to the whole log, with zeros for visitors who were set aside."""
+def _on_candidates(method: Callable[[LogRun, np.ndarray, int], np.ndarray]) -> Method:
+    """Extend a method that knows only the candidates to the whole log, with zeros for brief visitors."""
 
     def for_everyone(run: LogRun, known: np.ndarray) -> np.ndarray:
-        rows, classes = run[cohort].rows, int(known.max()) + 1
+        rows, classes = run[candidates], int(known.max()) + 1
         found = np.zeros((len(known), classes), np.float32)
         found[rows] = method(run, known[rows], classes)
         return found
@@ -43,19 +44,20 @@ def _on_cohort(method: Callable[[LogRun, np.ndarray, int], np.ndarray]) -> Metho
     return for_everyone
 
 
-@_on_cohort
+@_on_candidates
 def propagation(run: LogRun, known: np.ndarray, classes: int) -> np.ndarray:
     """Propagate the labels over the nearest neighbours of the run's own vectors."""
-    return spread(run.remembered(vectors, "neighbours", lambda: neighbour_graph(run[vectors])), known, classes)
+    graph = run.remembered(candidate_vectors, "neighbours", lambda: neighbour_graph(run[candidate_vectors]))
+    return spread(graph, known, classes)
 
 
-@_on_cohort
+@_on_candidates
 def tags(run: LogRun, known: np.ndarray, classes: int) -> np.ndarray:
     """Train NN-d with the labels as tags, and compare each visitor's vector with the tags'."""
     return nearest_tag(*tagged_vectors(run, known, classes))
 
 
-@_on_cohort
+@_on_candidates
 def combined(run: LogRun, known: np.ndarray, classes: int) -> np.ndarray:
     """Train NN-d with the labels as tags, and propagate the labels over those vectors."""
     return spread(neighbour_graph(tagged_vectors(run, known, classes)[0]), known, classes)

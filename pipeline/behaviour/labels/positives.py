@@ -1,53 +1,56 @@
-"""Positive-unlabelled (PU) learning: these five are bots, so who else is?
-
-As in PU bagging, random samples of the unlabelled visitors stand in for the missing negative class.
-"""
+"""Labels that only correct another, and learning a single label with the paper's methods."""
 
 import numpy as np
 
+from clickscape.pipeline.behaviour.labels.crowd import PSEUDO_NEGATIVES, Likeness
 from clickscape.pipeline.behaviour.labels.folds import FOLDS, Fit
 from clickscape.pipeline.behaviour.labels.known import UNKNOWN
 
 POSITIVE, NEGATIVE = 0, 1
-PSEUDO_NEGATIVES = 3000  # unlabelled visitors in one fit: enough to hold other kinds of odd visitor too
-LEEWAY = 4  # examples are picked for being clear cases, so this many times less typical is still an even bet
+SUSPICIOUS, FINE = "suspicious", "fine"  # the marks of the Outliers page
 FEW_NEGATIVES = 50  # fewer are corrections of wrong guesses, and no picture of everyone else
 MIN_PROBABILITY = 1e-6  # keeps odds finite
 
 
 def opposite(label: str) -> str:
     """Return the name of the negative class that goes with a label."""
-    return "fine" if label == "suspicious" else f"not {label}"
+    return FINE if label == SUSPICIOUS else f"not {label}"
 
 
-def sought_class(classes: tuple[str, ...], known: np.ndarray) -> int | None:
-    """Return the index of the positive class if the only other labels are a few of its opposite, and else None."""
-    for number, label in enumerate(classes):
-        others = np.count_nonzero((known >= 0) & (known != number))
-        if set(classes) <= {label, opposite(label)} and others < FEW_NEGATIVES and (not others or UNKNOWN in known):
-            return number
-    return None
+def sought_classes(classes: tuple[str, ...], known: np.ndarray) -> list[int]:
+    """Return the classes to find more of: all but a few of `fine`, or of `not bot` beside `bot`."""
+    opposites = {FINE, *map(opposite, classes)} if len(classes) > 1 and UNKNOWN in known else set()
+    counts = np.bincount(known[known >= 0])
+    return [number for number, label in enumerate(classes) if label not in opposites or counts[number] >= FEW_NEGATIVES]
 
 
-def cross_predict_positives(fit: Fit, known: np.ndarray, folds: np.ndarray) -> np.ndarray:
-    """Return probabilities as `cross_predict` does, for the classes POSITIVE and NEGATIVE. Shape: (visitors, 2)."""
-    logs = np.ma.masked_invalid([_log_lift(fit, known, folds, fold) for fold in range(FOLDS)]).mean(axis=0)
-    lift, evidence = np.exp(logs.filled(0)), ~np.ma.getmaskarray(logs)
-    # A typical positive's lift is about 1 / the positives' share, which gives the scale (after Elkan and Noto).
-    typical = lift[(known == POSITIVE) & evidence]
-    even_lift = max(np.median(typical) / LEEWAY, 1) if len(typical) else 1
-    probability = lift / (lift + even_lift)
-    return np.column_stack([probability, 1 - probability]) * evidence[:, None]
+def sides_of(label: str, classes: tuple[str, ...], known: np.ndarray) -> np.ndarray:
+    """Return 1 for a label's examples, 0 for visitors who are known not to have it, and UNKNOWN for the rest.
 
-
-def _log_lift(fit: Fit, known: np.ndarray, folds: np.ndarray, fold: int) -> np.ndarray:
-    """Return the log of how much likelier each visitor's behaviour is among positives than among everyone.
-
-    It is NaN for visitors whom this fold's fit was trained on, or has no evidence for.
+    A suspicious visitor may have any label, and `not bot` speaks of bots alone.
     """
-    pseudo_negatives = np.random.default_rng(0).permutation(np.flatnonzero(known == UNKNOWN))[fold::FOLDS][
-        :PSEUDO_NEGATIVES
-    ]
+
+    def side(other: str) -> int:
+        if other in (label, opposite(label), FINE):
+            return int(other == label)
+        return UNKNOWN if SUSPICIOUS in (label, other) or other in map(opposite, classes) else 0
+
+    return np.array([*map(side, classes), UNKNOWN])[known]
+
+
+def bagged_likeness(fit: Fit, known: np.ndarray, folds: np.ndarray) -> Likeness:
+    """Score everyone by PU bagging: each fold's fit takes another sample of the unlabelled for NEGATIVE."""
+    odds = np.ma.masked_invalid([_log_odds(fit, known, folds, fold) for fold in range(FOLDS)]).mean(axis=0)
+    if not odds.count():
+        return Likeness.of(np.full(len(known), -np.inf), np.empty(0), 0)
+    scores = ((odds - odds.mean()) / (odds.std() or 1)).filled(-np.inf)
+    return Likeness.of(scores, scores[(known == POSITIVE) & (folds >= 0)], float(scores.max()))
+
+
+def _log_odds(fit: Fit, known: np.ndarray, folds: np.ndarray, fold: int) -> np.ndarray:
+    """Return the log odds of POSITIVE, or NaN for visitors whom this fold's fit saw or has no evidence for."""
+    unlabelled = np.random.default_rng(0).permutation(np.flatnonzero(known == UNKNOWN))
+    pseudo_negatives = unlabelled[fold::FOLDS][:PSEUDO_NEGATIVES]
     shown = np.where(folds == fold, UNKNOWN, known)
     shown[pseudo_negatives] = NEGATIVE
     if NEGATIVE not in shown:
@@ -56,4 +59,4 @@ def _log_lift(fit: Fit, known: np.ndarray, folds: np.ndarray, fold: int) -> np.n
     odds = np.maximum(found[:, POSITIVE], MIN_PROBABILITY) / np.maximum(found[:, NEGATIVE], MIN_PROBABILITY)
     scored = found.any(axis=1) & np.isin(folds, [fold, -1])
     scored[pseudo_negatives] = False
-    return np.where(scored, np.log(odds * np.sum(shown == NEGATIVE) / np.sum(shown == POSITIVE)), np.nan)
+    return np.where(scored, np.log(odds), np.nan)

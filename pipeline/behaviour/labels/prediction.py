@@ -1,24 +1,32 @@
 """A label for every visitor, from the run's known labels and its method."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 
 import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.inputs import LogRun, known_labels
+from clickscape.pipeline.behaviour.labels.candidates import candidate_vectors, candidates
+from clickscape.pipeline.behaviour.labels.coverage import fair_classes, open_chances
+from clickscape.pipeline.behaviour.labels.crowd import Likeness, likeness
 from clickscape.pipeline.behaviour.labels.folds import FOLDS, Fit, cross_predict, deal
 from clickscape.pipeline.behaviour.labels.known import NOT_SURE, UNKNOWN, numbered
 from clickscape.pipeline.behaviour.labels.methods import METHODS, features
 from clickscape.pipeline.behaviour.labels.positives import (
+    FINE,
     NEGATIVE,
     POSITIVE,
-    cross_predict_positives,
+    SUSPICIOUS,
+    bagged_likeness,
     opposite,
-    sought_class,
+    sides_of,
+    sought_classes,
 )
-from clickscape.pipeline.behaviour.stages import cohort, vectors
+from clickscape.pipeline.engine.arrays import unit
 from clickscape.pipeline.engine.stage import stage
+from clickscape.pipeline.settings import RECOMMENDED
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +36,23 @@ class Prediction:
     classes: tuple[str, ...]  # from positives only: that class, and its opposite
     known: np.ndarray  # a class's number, or UNKNOWN
     tested: np.ndarray  # whether their label was held out in cross-validation
-    chances: np.ndarray  # (visitors, classes), zeros for no evidence; for the tested, made without their label
+    chances: np.ndarray  # (visitors, classes), zeros if like none; for the tested, made without their label
+    scores: np.ndarray  # (visitors, classes) to rank by, which go on where the chances are zero
+    fair: tuple[int, ...] = ()  # the classes whose examples are a fair sample of the log
+    picked: tuple[int, ...] = ()  # those that were set against the crowd; any other class only corrects them
     positives_only: bool = False
 
     @property
+    def sought(self) -> list[int]:
+        """The classes that have a ranking."""
+        return sorted((*self.fair, *self.picked))
+
+    @property
+    def examples(self) -> np.ndarray:
+        """How many visitors are known to have each class."""
+        return np.bincount(self.known[self.known >= 0], minlength=len(self.classes))
+
+    @cached_property
     def guesses(self) -> np.ndarray:
         """The likeliest class, or UNKNOWN."""
         return np.column_stack([~self.chances.any(axis=1), self.chances]).argmax(axis=1) - 1
@@ -41,18 +62,66 @@ class Prediction:
         """The known class, or else the guess."""
         return np.where(self.known >= 0, self.known, self.guesses)
 
+    @property
+    def confidence(self) -> np.ndarray:
+        """The label's probability, but at most (n + 1) / (n + 2) from n examples: Laplace's rule of succession."""
+        examples = self.examples[[POSITIVE, POSITIVE]] if self.positives_only else self.examples
+        most = np.append((examples + 1) / (examples + 2), 0)[self.guesses]
+        return np.where(self.known >= 0, 1, np.minimum(self.chances.max(axis=1, initial=0), most))
 
-@stage(features, vectors, cohort, known_labels, settings="label_method", step="Learning from the labels")
+    def ranking(self, number: int) -> np.ndarray:
+        """The rows of all unlabelled visitors: those predicted to have a class, then the rest, each from the likeliest."""
+        rows = np.flatnonzero(self.known == UNKNOWN)
+        return rows[np.lexsort((-self.scores[rows, number], self.guesses[rows] != number))]
+
+    def cut(self, number: int) -> int:
+        """How many at the top of a class's ranking are predicted to have it."""
+        return int(np.count_nonzero(self.guesses[self.known == UNKNOWN] == number))
+
+
+@stage(features, candidates, candidate_vectors, known_labels, settings="label_method", step="Learning from the labels")
 def prediction(run: LogRun) -> Prediction:
     classes, known = numbered(run[known_labels], run.log)
     if not classes:
-        return Prediction(classes, known, known >= 0, np.zeros((len(known), 0)))
-    sought, learn = sought_class(classes, known), cross_predict
-    if sought is not None:
-        classes, learn = (classes[sought], opposite(classes[sought])), cross_predict_positives
-        known = np.select([known == UNKNOWN, known == sought], [UNKNOWN, POSITIVE], NEGATIVE)
+        return Prediction(classes, known, known >= 0, *np.zeros((2, len(known), 0)))
+    sought = sought_classes(classes, known)
+    return _one_class(run, classes, known, *sought) if len(sought) == 1 else _several(run, classes, known, sought)
+
+
+def _one_class(run: LogRun, classes: tuple[str, ...], known: np.ndarray, sought: int) -> Prediction:
+    """Every other label is a correction, and they become one class."""
+    label = classes[sought]
+    classes = label, FINE if set(classes) == {label, FINE} else opposite(label)
+    known = np.select([known == UNKNOWN, known == sought], [UNKNOWN, POSITIVE], NEGATIVE)
     folds = deal(known)
-    return Prediction(classes, known, folds >= 0, learn(_fit(run), known, folds), sought is not None)
+    if run.settings.label_method == RECOMMENDED:
+        like = _likenesses(run, classes, known, folds, [POSITIVE])[POSITIVE]
+    else:
+        like = bagged_likeness(_fit(run), known, folds)
+    chances = np.column_stack([like.chances, 1 - like.chances]) * np.isfinite(like.scores)[:, None]
+    scores = np.column_stack([like.scores, -like.scores])
+    return Prediction(classes, known, folds >= 0, chances, scores, picked=(POSITIVE,), positives_only=True)
+
+
+def _several(run: LogRun, classes: tuple[str, ...], known: np.ndarray, sought: list[int]) -> Prediction:
+    folds = deal(known)
+    closed, likenesses = cross_predict(_fit(run), known, folds), _likenesses(run, classes, known, folds, sought)
+    fair = fair_classes(likenesses, known)
+    picked = {number: like for number, like in likenesses.items() if number not in fair}
+    chances = open_chances(closed, picked, fair, classes.index(SUSPICIOUS) if SUSPICIOUS in classes else None)
+    scores = chances.copy()
+    for number, like in picked.items():
+        scores[:, number] = like.scores
+    tested = (folds >= 0) & np.isin(known, sought)
+    return Prediction(classes, known, tested, chances, scores, tuple(fair), tuple(picked))
+
+
+def _likenesses(
+    run: LogRun, classes: tuple[str, ...], known: np.ndarray, folds: np.ndarray, sought: list[int]
+) -> dict[int, Likeness]:
+    """Vectors are scaled to one length, so that a visitor does not rank high for being extreme in some other way."""
+    vectors, reached = unit(run[features].vectors), run[features].reached_from(np.flatnonzero(known >= 0))
+    return {number: likeness(vectors, sides_of(classes[number], classes, known), folds, reached) for number in sought}
 
 
 def _fit(run: LogRun) -> Fit:
@@ -69,17 +138,27 @@ def _fit(run: LogRun) -> Fit:
 
 
 def label_columns(run: LogRun) -> pd.DataFrame:
-    """label, confidence and p_<label>, by row of the log. A known label stands; `not sure` has only zeros."""
+    """label, confidence, p_<label> and rank_<label>, by row of the log.
+
+    A known label stands, and has no rank. `not sure` has a confidence and probabilities of zero.
+    """
     found = run[prediction]
     chances, rows = found.chances.copy(), np.flatnonzero(found.known >= 0)
     chances[rows] = np.eye(len(found.classes))[found.known[rows]]
     return pd.DataFrame(
         {
             "label": pd.array([*found.classes, NOT_SURE], "str").take(found.labels),
-            "confidence": chances.max(axis=1, initial=0),
+            "confidence": found.confidence,
             **{f"p_{name}": chances[:, number] for number, name in enumerate(found.classes)},
+            **{f"rank_{found.classes[number]}": _ranks(found, number) for number in found.sought},
         }
     )
+
+
+def _ranks(found: Prediction, number: int) -> pd.arrays.IntegerArray:
+    ranks, rows = np.zeros(len(found.known), np.int64), found.ranking(number)
+    ranks[rows] = np.arange(1, len(rows) + 1)
+    return pd.arrays.IntegerArray(ranks, ranks == 0)
 
 
 def label_table(run: LogRun) -> pd.DataFrame:

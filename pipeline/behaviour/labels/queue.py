@@ -3,24 +3,25 @@
 import numpy as np
 
 from clickscape.pipeline.behaviour.inputs import LogRun
+from clickscape.pipeline.behaviour.labels.candidates import candidates
 from clickscape.pipeline.behaviour.labels.known import UNKNOWN
 from clickscape.pipeline.behaviour.labels.methods import features
 from clickscape.pipeline.behaviour.labels.positives import POSITIVE
 from clickscape.pipeline.behaviour.labels.prediction import prediction
-from clickscape.pipeline.behaviour.stages import cohort
 
 SHORTLIST = 8  # doubtful visitors for each place in the queue, so that there is variety to choose from
 
 
 def worth_labelling(run: LogRun, count: int) -> np.ndarray:
-    """Rows of the log: the closest calls that differ most from each other, or from positives only the likeliest.
+    """Rows of the log: the closest calls that differ most from each other, or from positives only those at the cut.
 
-    Those set aside are left out, as there is too little for a person to judge.
+    Brief visitors are left out of the close calls, as there is too little for a person to judge.
     """
-    found, rows = run[prediction], run[cohort].rows
-    rows = rows[found.known[rows] == UNKNOWN]
+    found, rows = run[prediction], run[candidates]
     if found.positives_only:
-        return rows[np.argsort(-found.chances[rows, POSITIVE], kind="stable")[:count]]
+        start = max(found.cut(POSITIVE) - count // 2, 0)
+        return found.ranking(POSITIVE)[start : start + count]
+    rows = rows[found.known[rows] == UNKNOWN]
     ranked = np.sort(found.chances[rows], axis=1)
     doubtful = rows[np.argsort(ranked[:, -1] - ranked[:, -2], kind="stable")[: count * SHORTLIST]]
     return doubtful[_far_apart(run[features].vectors[doubtful], count)]

@@ -9,7 +9,8 @@ from scipy.special import softmax
 from clickscape.pipeline.behaviour.embeddings.neural import paragraph_vectors
 from clickscape.pipeline.behaviour.embeddings.phrases import Text, find_phrases, texts_of
 from clickscape.pipeline.behaviour.inputs import LogRun
-from clickscape.pipeline.behaviour.stages import tokeniser, vectors
+from clickscape.pipeline.behaviour.labels.candidates import candidate_sequences, candidate_vectors
+from clickscape.pipeline.behaviour.stages import tokeniser
 from clickscape.pipeline.behaviour.transformers import Tokeniser
 from clickscape.pipeline.engine.arrays import unit
 from clickscape.pipeline.ingest.log.events import EventLog
@@ -20,27 +21,27 @@ INVERSE_TEMPERATURE = 10  # a cosine that is higher by 0.1 makes a label e times
 
 
 def tagged_vectors(run: LogRun, known: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return unit vectors for the cohort's visitors and for the classes. `known` has each member's class, or -1."""
+    """Return unit vectors for the candidates and for the classes. `known` has each candidate's class, or -1."""
     model = Model.named(run.settings.model)
 
     def train() -> tuple[np.ndarray, np.ndarray]:
-        texts = run.remembered(vectors, "documents", lambda: _documents(run))
+        texts = run.remembered(candidate_vectors, "documents", lambda: _documents(run))
         tags = [[classes + row] + [label] * (label >= 0) for row, label in enumerate(known.tolist())]
         size = model.size if model.family == "NN" and model.size else SIZE
         trained = unit(paragraph_vectors(texts, tags, size, run.progress)[0])
         return trained[classes:], trained[:classes]
 
-    return run.remembered(vectors, f"tagged {classes} {hashlib.sha256(known.tobytes()).hexdigest()}", train)
+    return run.remembered(candidate_vectors, f"tagged {classes} {hashlib.sha256(known.tobytes()).hexdigest()}", train)
 
 
 def _documents(run: LogRun) -> list[Text]:
-    """Return the texts of the whole cohort at once, as any of its visitors may carry a tag."""
+    """Return the texts of all candidates at once, as any of them may carry a tag."""
     texts = [text for batch in run.each_batch(partial(_texts, run[tokeniser])) for text in batch]
     return find_phrases(texts)[1] if run.settings.phrases else texts
 
 
 def _texts(tokenise: Tokeniser, batch: EventLog) -> list[Text]:
-    sequences, rows = tokenise(batch)
+    sequences, rows = candidate_sequences(tokenise, batch)
     return texts_of(sequences.take(rows))
 
 
