@@ -81,6 +81,10 @@
       if (click) change({ k: click.points[0].x });
     },
 
+    pickCut(click) {
+      if (click) change({ cut: click.points[0].x });
+    },
+
     pickDot(click) {
       openVisitor(click?.points[0]?.customdata);
     },

@@ -26,13 +26,21 @@ def run(options: argparse.Namespace) -> None:
             **chosen_options(options),
         )
     print(f"Compared on {found.visitors:,} visitors.")
+    if baseline := found.baseline:
+        print(
+            f"Baseline, always guessing “{baseline.label}”: average precision {baseline.average_precision:.3f}, "
+            f"accuracy {baseline.accuracy:.3f}, balanced accuracy {baseline.balanced_accuracy:.3f}.\n"
+            "Models are ranked by average precision: how well they put the visitors of each other label first."
+        )
     for title, rows in found.scores.groupby("table", sort=False):
-        _show(title, rows.drop(columns="table").set_index(["model", "scheme"]).dropna(axis=1, how="all"))
-    for title, points, along in (
-        ("Accuracy by neighbours (figure 8.1)", found.by_neighbours, "neighbours"),
-        ("Accuracy by share of labels known (figure 8.2)", found.by_share, "share"),
-    ):
-        _show(title, points.pivot_table("accuracy", "method", along, sort=False))
+        rows = rows.sort_values("rank", kind="stable").drop(columns="table")
+        _show(title, rows.set_index(["model", "scheme"]).dropna(axis=1, how="all"))
+    for measure, name in (("accuracy", "Accuracy"), ("average_precision", "Average precision")):
+        for title, points, along in (
+            ("neighbours (figure 8.1)", found.by_neighbours, "neighbours"),
+            ("share of labels known (figure 8.2)", found.by_share, "share"),
+        ):
+            _show(f"{name} by {title}", points.pivot_table(measure, "method", along, sort=False))
     _show("Stability (ARI with half of the visitors)", found.stability.set_index(["model", "scheme"]))
     _show("Agreement (ARI)", found.agreement)
 

@@ -7,7 +7,7 @@ import numpy as np
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, set_props
 
 from clickscape.dashboard.components.icon import icon
-from clickscape.dashboard.components.label_source import chosen_source
+from clickscape.dashboard.components.label_source import chosen_source, from_a_column
 from clickscape.dashboard.components.panel import change_button, data, panel
 from clickscape.dashboard.components.states import empty, redraw
 from clickscape.dashboard.components.undo import offer_undo, tally
@@ -20,6 +20,7 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
 
 MOST_MEGABYTES = 100
+MARKS = ("suspicious", "fine")
 
 
 def class_colour(found: Prediction, number: int) -> str:
@@ -37,7 +38,22 @@ def typed_label(text: str | None) -> str:
 
 
 def export_link(view: View, only: str = "") -> str:
-    return view.link("/download/labels.csv", known=view["known"], method=view["method"], only=only)
+    chosen = {name: view[name] for name in ("known", "method", "find", "cut")}
+    return view.link("/download/labels.csv", **chosen, only=only)
+
+
+def editable(view: View) -> bool:
+    """Whether the view learns from the user's own labels."""
+    return not from_a_column(view) and chosen_source(view) != VERDICTS
+
+
+def give(view: View, visitors: list[str], label: str) -> None:
+    """From inside a callback: label some visitors, or mark them if the label stands for a mark, and offer to undo."""
+    notes, source = view.analysis.annotations, chosen_source(view)
+    if source == VERDICTS or (source == OWN and label in MARKS and label not in notes.values("label")):
+        _report(view, notes.mark("verdict", visitors, label), "mark")
+    else:
+        _report(view, notes.mark("label", visitors, label))
 
 
 def editor(*controls: Any) -> html.Section:
@@ -57,7 +73,8 @@ def editor(*controls: Any) -> html.Section:
 
 
 def class_lines(view: View, found: Prediction) -> list[Any]:
-    own = chosen_source(view) == OWN
+    own = editable(view)
+    removable = view.analysis.annotations.values("label") if own else []
     lines: list[Any] = []
     for number, name in enumerate(found.classes):
         known, everyone = (np.count_nonzero(values == number) for values in (found.known, found.labels))
@@ -66,14 +83,14 @@ def class_lines(view: View, found: Prediction) -> list[Any]:
         style = swatch(class_colour(found, number))
         title = f"Download the visitors labelled “{name}”"
         save = html.A(icon("download"), href=export_link(view, name), download="", className="button", title=title)
-        buttons = html.Div([remove if own and known else None, save], className="row")
+        buttons = html.Div([remove if name in removable else None, save], className="row")
         lines.append(html.Div([words, buttons], className="label-class spread", style=style))
     return [*(lines or [empty("None yet.")]), *([] if own else [change_button("Edit your own labels", labels="")])]
 
 
 def answer_button(view: View, visitor: str, label: str, **props: Any) -> html.Button:
     """Labels one visitor. A column's labels cannot be added to."""
-    fixed = chosen_source(view) not in (OWN, VERDICTS)
+    fixed = from_a_column(view)
     return html.Button(label, id={"answer": label, "visitor": visitor}, className="button", disabled=fixed, **props)
 
 
@@ -105,9 +122,7 @@ def register_editor(app: Dash, services: Services) -> None:
     @app.callback(Input({"answer": ALL, "visitor": ALL}, "n_clicks"), State("view", "data"), prevent_initial_call=True)
     def answer(clicks: list[int | None], search: str) -> None:
         if any(clicks):
-            view, clicked = services.view(search), ctx.triggered_id
-            kind: Any = "verdict" if chosen_source(view) == VERDICTS else "label"
-            _report(view, view.analysis.annotations.mark(kind, [clicked["visitor"]], clicked["answer"]))
+            give(services.view(search), [ctx.triggered_id["visitor"]], ctx.triggered_id["answer"])
 
 
 def _register_lasso(app: Dash, services: Services) -> None:
@@ -126,7 +141,7 @@ def _register_lasso(app: Dash, services: Services) -> None:
             change_button("Deselect", lasso=""),
         ]
         hint = html.P("Drag around dots on the map to label them.", className="caption")
-        own = chosen_source(view) == OWN
+        own = editable(view)
         return not own, view.analysis.annotations.values("label") if own else [], actions if count else [hint]
 
     @app.callback(
@@ -142,8 +157,8 @@ def _register_lasso(app: Dash, services: Services) -> None:
         _report(view, view.analysis.annotations.mark("label", lassoed(view), "" if removing else typed_label(name)))
 
 
-def _report(view: View, change: Change) -> None:
-    offer_undo(view, change, tally(change, "label"))
+def _report(view: View, change: Change, noun: str = "label") -> None:
+    offer_undo(view, change, tally(change, noun))
     redraw()
 
 

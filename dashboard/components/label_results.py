@@ -12,12 +12,11 @@ from clickscape.dashboard.components.panel import chart, data, panel
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.confusion import confusion_matrix
 from clickscape.dashboard.view import View
-from clickscape.pipeline.analysis.labelling import NOT_SURE, POSITIVE, Labelling, Prediction
+from clickscape.pipeline.analysis.labelling import ENOUGH, NOT_SURE, POSITIVE, Labelling, Prediction
 from clickscape.pipeline.wording import counted, percent
 
 QUEUE = 8
 ANSWERS = 3  # the likeliest labels get a button; the visitor's own page takes any
-ROUGH = 10  # with fewer of a class, one visitor moves its figures by ten points
 FIGURES = {
     "balanced_accuracy": ("Balanced accuracy", "labels count alike"),
     "accuracy": ("Accuracy", "of those held out"),
@@ -32,18 +31,16 @@ MEASURES = {
 }
 
 
-def quality_panel(labelling: Labelling) -> html.Section:
+def quality_panel(labelling: Labelling, label: str) -> html.Section:
+    """`label` is the one whose ranking is shown."""
     found, title = labelling.prediction, "How far to trust it"
     if not found.tested.any():
         return panel(title, "", empty("Give one label to two or more visitors, and it can be tested."))
     counts = labelling.confusion()
     caption = f"{counted(found.tested.sum(), 'known label')}, each predicted while it was hidden."
-    if counts.sum(axis=1).min() < ROUGH:
-        caption += " With so few of a label, the figures are rough."
-    figures = [
-        html.Div(percent(value), **data(label=FIGURES[name][0], other=FIGURES[name][1]))
-        for name, value in labelling.overall().items()
-    ]
+    figures = _figures(labelling) if labelling.enough_labels() else _no_figures(labelling, label)
+    if not (found.examples[found.sought] >= ENOUGH).any():
+        return panel(title, caption, figures, kind="glance trust")
     matrix = chart(
         confusion_matrix(counts),
         name="Known against predicted labels",
@@ -51,21 +48,47 @@ def quality_panel(labelling: Labelling) -> html.Section:
         kind="medium" if len(counts) > 4 else "short",
     )
     measures = None if found.positives_only else _measures(labelling.by_class())
-    return panel(title, caption, html.Div(figures, className="figures"), measures, matrix, kind="glance trust")
+    return panel(title, caption, figures, measures, matrix, kind="glance trust")
+
+
+def _figures(labelling: Labelling) -> html.Div:
+    ranges = {name: f"likely {percent(low)} to {percent(high)}" for name, (low, high) in labelling.intervals().items()}
+    figures = [
+        html.Div(percent(value), **data(label=FIGURES[name][0], other=ranges.get(name, FIGURES[name][1])))
+        for name, value in labelling.overall().items()
+    ]
+    return html.Div(figures, className="figures")
+
+
+def _no_figures(labelling: Labelling, label: str) -> html.Div:
+    """Why no accuracy is given, and what can be said."""
+    found, ranks = labelling.prediction, labelling.hidden_ranks(label)
+    few = (found.examples[found.sought] < ENOUGH).any()
+    why = f"Too few labels to measure accuracy: that takes {ENOUGH} of each."
+    words = [html.H3(why if few else "These labels are no fair sample of the log, so no accuracy follows from them.")]
+    if 0 < len(ranks) < ENOUGH:
+        places = ", ".join(f"{rank:,}" for rank in ranks[:-1]) + f" and {ranks[-1]:,}"
+        words.append(html.P(f"Hidden in turn, the visitors labelled “{label}” came at ranks {places} of its list."))
+    advice = "Open a few visitors on each side of the cut, and label them. Every answer improves the ranking."
+    return html.Div([*words, html.P(advice)], className="unmeasured")
 
 
 def _measures(table: pd.DataFrame) -> html.Table:
-    head = html.Tr([html.Th("Label"), *(html.Th(name, title=meaning) for name, meaning in MEASURES.values())])
+    names = (html.Th(name, title=meaning) for name, meaning in MEASURES.values())
+    head = html.Tr([html.Th("Label"), html.Th("Known", title=f"Under {ENOUGH} are too few to measure."), *names])
     rows = [
-        html.Tr([html.Td(label), *(html.Td("–" if np.isnan(value) else percent(value)) for value in values)])
-        for label, *values in table[list(MEASURES)].itertuples()
+        html.Tr(
+            [html.Td(label), html.Td(f"{known:,}")]
+            + [html.Td("–" if np.isnan(value) or known < ENOUGH else percent(value)) for value in values]
+        )
+        for label, known, *values in table[["known", *MEASURES]].itertuples()
     ]
     return html.Table(html.Tbody([head, *rows]), className="measures")
 
 
 def queue_panel(view: View, labelling: Labelling) -> html.Section:
     found = labelling.prediction
-    caption = "The likeliest matches." if found.positives_only else "Close calls, each unlike the others."
+    caption = "Those nearest the cut." if found.positives_only else "Close calls, each unlike the others."
     advice = "A column cannot be added to here." if from_a_column(view) else "Open one, or label it with a click."
     lines: list[Any] = [_queued(view, found, row) for row in labelling.worth_labelling(QUEUE).itertuples()]
     return panel("Worth labelling next", f"{caption} {advice}", *lines or [empty("Nobody is left to label.")])
@@ -73,8 +96,9 @@ def queue_panel(view: View, labelling: Labelling) -> html.Section:
 
 def _queued(view: View, found: Prediction, row: Any) -> html.Div:
     visitor, chances = row.visitor, found.chances[row.Index]
-    told = POSITIVE if found.positives_only else chances.argmax()
-    guess = f"{percent(chances[told])} {found.classes[told]}" if chances.any() else NOT_SURE
+    guess = found.classes[told] if (told := found.guesses[row.Index]) >= 0 else NOT_SURE
+    if found.positives_only:
+        guess = f"{'above' if told == POSITIVE else 'below'} the cut"
     about = data(figure=f"{counted(row.events, 'event')} · {guess}")
     buttons: list[Any] = [
         answer_button(view, visitor, found.classes[number], style={"--colour": class_colour(found, number)})

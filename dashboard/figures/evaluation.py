@@ -3,15 +3,18 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from clickscape.dashboard.figures.theme import colour, figure, shape_of, text
+from clickscape.dashboard.figures.theme import MUTED, colour, figure, shape_of, text
 
 
-def accuracy_curves(points: pd.DataFrame, along: str, title: str, methods: list[str], ticks: str = "d") -> go.Figure:
-    """A line for each method. Its place in `methods` gives its colour, so that figures agree."""
+MEASURES = {"average_precision": "Average precision", "accuracy": "Accuracy"}
+
+
+def score_curves(points: pd.DataFrame, along: str, title: str, methods: list[str], ticks: str, measure: str, baseline: float) -> go.Figure:
+    """A line for each method, and one for the baseline. A method's place in `methods` gives its colour."""
     lines = [
         go.Scatter(
             x=own[along].tolist(),
-            y=own["accuracy"].tolist(),
+            y=own[measure].tolist(),
             name=text(method),
             mode="lines+markers",
             line={"color": colour(methods.index(method)), "width": 2},
@@ -20,10 +23,19 @@ def accuracy_curves(points: pd.DataFrame, along: str, title: str, methods: list[
         )
         for method, own in points.groupby("method", sort=False)
     ]
+    level = go.Scatter(
+        x=[points[along].min(), points[along].max()],
+        y=[baseline] * 2,
+        name="Baseline",
+        mode="lines",
+        line={"color": MUTED, "width": 2, "dash": "dash"},
+        hovertemplate="Baseline: %{y:.3f}<extra></extra>",
+    )
     return figure(
         *lines,
+        level,
         xaxis={"title": title, "type": "log", "tickvals": points[along].unique().tolist(), "tickformat": ticks},
-        yaxis_title="Accuracy",
+        yaxis_title=MEASURES[measure],
         showlegend=True,
         legend={"orientation": "h", "y": 1.02, "yanchor": "bottom", "font_size": 11},
     )

@@ -8,10 +8,10 @@ from dash import Dash, Input, Output, State, html
 from plotly.graph_objects import Figure
 
 from clickscape.dashboard.components.controls import choice
-from clickscape.dashboard.components.grid import VISITOR_COLUMN, grid, number, records
 from clickscape.dashboard.components.label_editor import class_colour, class_lines, editor, export_link, register_editor
+from clickscape.dashboard.components.label_ranking import ranking_panel, register_ranking
 from clickscape.dashboard.components.label_results import quality_panel, queue_panel
-from clickscape.dashboard.components.label_source import chosen_source, from_a_column, label_source
+from clickscape.dashboard.components.label_source import SHARES, chosen_source, from_a_column, label_source, labelling_of, ranked_label, with_labels
 from clickscape.dashboard.components.map import map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import change_button, download, heading, link_button, panel
 from clickscape.dashboard.figures.colouring import Colouring, Series
@@ -33,43 +33,29 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.settings import LABEL_METHODS, RECOMMENDED
 from clickscape.pipeline.wording import counted
 
-MOST_ROWS = 5000
-SHARES = {"1": "All", "2": "50%", "5": "20%", "10": "10%", "20": "5%", "100": "1%"}  # one in so many
 TRIAL_SHARE = "20"
 TRIALS = 3
 KNOWN_SCALE = 1.9
-COLUMNS = [
-    VISITOR_COLUMN,
-    {"field": "label", "headerName": "Label", "flex": 2},
-    number("confidence", "Confidence", ".0%") | {"flex": 1},
-    {"field": "source", "headerName": "Source", "flex": 1},
-    number("events", "Events") | {"flex": 1},
-]
-
-
-def with_labels(view: View) -> Analysis:
-    known = int(view["known"]) if view["known"] in SHARES else 1
-    return view.analysis.with_labels(chosen_source(view), known).having(label_method=view["method"] or RECOMMENDED)
 
 
 def exported_labels(view: View) -> pd.DataFrame:
-    """Everyone, or only those with one label, the surest first."""
-    labelling = with_labels(view).labelling
+    """Everyone, or only those with one label, the known and then by rank."""
+    labelling = labelling_of(view)
     table = labelling.table()
     if not view["only"]:
         return table
     if view["only"] not in labelling.prediction.classes:
         raise InputError(f"There is no label “{view['only']}”.")
-    return table[table["label"] == view["only"]].sort_values(["known", "confidence"], ascending=False)
+    table, rank = table[table["label"] == view["only"]], f"rank_{view['only']}"
+    if rank in table:
+        return table.sort_values(rank, na_position="first")
+    return table.sort_values(["known", "confidence"], ascending=False)
 
 
 def layout(view: View) -> html.Div:
     method = choice("method", "Method", LABEL_METHODS, view["method"])
     share = html.Div(choice("known", "Keep as known", SHARES, view["known"]), id="label-share", hidden=True)
-    shown = [
-        html.Div(id="label-judgement", className="grid halves"),
-        panel("Predictions", html.Span(id="predictions-caption"), grid("predictions", COLUMNS, "No visitors.")),
-    ]
+    shown = [ranking_panel(view), html.Div(id="label-judgement", className="grid halves")]
     return html.Div(
         [
             html.Div(id="labels-heading", className="stack"),
@@ -89,6 +75,7 @@ def layout(view: View) -> html.Div:
 def register(app: Dash, services: Services) -> None:
     register_map(app, "label-map")
     register_editor(app, services)
+    register_ranking(app, services)
 
     @app.callback(
         Output("labels-heading", "children"),
@@ -100,10 +87,11 @@ def register(app: Dash, services: Services) -> None:
     )
     def judge(search: str) -> tuple[Any, ...]:
         view = services.view(search)
-        labelling = with_labels(view).labelling
+        labelling = labelling_of(view)
         found = labelling.prediction
         top = _heading(view, found) if found.classes else _invitation(view)
-        judgement = [quality_panel(labelling), queue_panel(view, labelling)] if found.classes else []
+        label = ranked_label(view, labelling)
+        judgement = [quality_panel(labelling, label), queue_panel(view, labelling)] if label else []
         return top, not from_a_column(view), class_lines(view, found), not found.classes, judgement
 
     @app.callback(
@@ -114,32 +102,15 @@ def register(app: Dash, services: Services) -> None:
     )
     def draw(search: str, webgl: bool) -> tuple[Figure, str]:
         view = services.view(search)
-        found = with_labels(view).labelling.prediction
+        found = labelling_of(view).prediction
         drawn, remark = map_of(view, _colouring(found, view.analysis.map.rows), webgl)
         caption = (
             "Coloured by label. Known visitors are drawn larger." if found.classes else "Alike visitors lie close."
         )
+        if unmapped := np.count_nonzero(found.known >= 0) - np.count_nonzero(found.known[view.analysis.map.rows] >= 0):
+            caption += f" Known, but not clustered and so not on the map: {unmapped:,}."
         _one_entry_each(drawn)
         return drawn, caption + remark
-
-    @app.callback(Output("predictions", "rowData"), Output("predictions-caption", "children"), Input("view", "data"))
-    def tabulate(search: str) -> tuple[list[dict[str, Any]], str]:
-        table, caption = _in_reading_order(with_labels(services.view(search)).labelling)
-        shown = table.head(MOST_ROWS).assign(source=lambda rows: np.where(rows["known"], "Known", "Predicted"))
-        if len(rows := records(shown, COLUMNS)) < len(table):
-            caption += f" The first {len(rows):,} of {len(table):,}; the export has all."
-        return rows, caption
-
-
-def _in_reading_order(labelling: Labelling) -> tuple[pd.DataFrame, str]:
-    """The table, with the known last, and its order in words."""
-    table, found = labelling.table(), labelling.prediction
-    if found.positives_only:
-        chance = f"p_{found.classes[POSITIVE]}"
-        return table.sort_values(["known", chance], ascending=[True, False]), "The likeliest matches first."
-    size = table.groupby("label")["label"].transform("size")
-    table = table.assign(unsure=table["label"] == NOT_SURE, size=size, doubt=-table["confidence"])
-    return table.sort_values(["known", "unsure", "size", "label", "doubt"]), "The rarest label first, from its surest."
 
 
 def _colouring(found: Prediction, rows: np.ndarray) -> Colouring:
@@ -172,11 +143,11 @@ def _heading(view: View, found: Prediction) -> list[Any]:
             f"Correct a wrong guess with “{found.classes[NEGATIVE]}”."
         )
         if POSITIVE not in guesses:
-            about += " Nobody is a clear match: the nearest are under “Worth labelling next”."
+            about += " Nobody is a clear match: the nearest head the list below."
     if not len(guesses):
         title, about = "Every label is known", "Keep only a share as known to see how well the rest are predicted."
     if unsure := np.count_nonzero(guesses == UNKNOWN):
-        about += f" Not sure of {unsure:,}, for lack of evidence."
+        about += f" {counted(unsure, 'visitor')} left as “not sure”: like none of the labels."
     if not found.positives_only:
         return [heading(title, about, download("Export", export_link(view)))]
     matches = f"Export {np.count_nonzero(found.labels == POSITIVE):,} “{found.classes[POSITIVE]}”"
@@ -192,9 +163,6 @@ def _invitation(view: View) -> list[Any]:
     if chosen_source(view) == VERDICTS:
         title, words = "No marks yet", "Mark a few outliers as suspicious, and others like them are found."
         offers = [link_button("Go to Outliers", view.link("/outliers"))]
-    elif "suspicious" in view.analysis.annotations.values("verdict"):
-        title, words = "You have marked outliers", "Others like the suspicious ones can be found from those marks."
-        offers = [change_button("Find the rest", labels=VERDICTS)]
     banner = html.Div(
         [html.Div([html.H2(title), html.P(words)]), html.Div(offers, className="row")], className="banner spread invite"
     )

@@ -7,19 +7,22 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import dcc, html
 
+from clickscape.dashboard.components.controls import choice
 from clickscape.dashboard.components.label_source import chosen_source, label_source
-from clickscape.dashboard.components.panel import chart, heading, panel
+from clickscape.dashboard.components.panel import chart, data, heading, panel
 from clickscape.dashboard.components.states import empty, failure
-from clickscape.dashboard.figures.evaluation import accuracy_curves, agreement_matrix
+from clickscape.dashboard.figures.evaluation import MEASURES, agreement_matrix, score_curves
 from clickscape.dashboard.page import CLUSTERING, DATA, Page
 from clickscape.dashboard.view import View, model_params
 from clickscape.pipeline.analysis import Analysis, Need
-from clickscape.pipeline.analysis.labelling import PAPER_NEIGHBOURS, PAPER_SHARE, Candidate, Evaluation
+from clickscape.pipeline.analysis.labelling import PAPER_NEIGHBOURS, PAPER_SHARE, Baseline, Candidate, Evaluation
 from clickscape.pipeline.settings import RECOMMENDED
 from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.jobs import Job
 
 SCORES = {
+    "rank": ("Rank", "{rank:.0f}"),
+    "average_precision": ("Avg. precision", "{average_precision:.3f}"),
     "accuracy": ("Accuracy", "{accuracy:.3f} ± {deviation:.3f}"),
     "balanced_accuracy": ("Balanced", "{balanced_accuracy:.3f}"),
     "size": ("Size", "{size:,.0f}"),
@@ -27,7 +30,10 @@ SCORES = {
     "seconds": ("Time", "{seconds:.2f} s"),
 }
 STABILITY = {"stability": ("Stability", "{stability:.2f}"), "seconds": SCORES["seconds"]}
-SCORED = "Five-fold logistic regression on the labels. Balanced accuracy counts each label alike."
+SCORED = (
+    "Each model is scored by five-fold logistic regression, and ranked by average precision: how well it puts the "
+    "visitors of each other label first. Accuracy says little when a label is rare."
+)
 NEEDS = (Need.MODELS,)
 
 
@@ -83,8 +89,8 @@ def layout(view: View) -> html.Div:
             className="grid halves",
         ),
         *(
-            _scored(view, found, waiting)
-            if len(found.scores)
+            _scored(view, found, found.baseline, waiting)
+            if found.baseline
             else [
                 panel(
                     "With labels",
@@ -108,11 +114,12 @@ def _refusal(view: View) -> str:
     return labelling.unfit_for_scoring()
 
 
-def _scored(view: View, found: Evaluation, waiting: str) -> list[html.Div]:
-    best, methods = found.scores["accuracy"].max(), found.by_share["method"].unique().tolist()
+def _scored(view: View, found: Evaluation, baseline: Baseline, waiting: str) -> list[Any]:
+    methods = found.by_share["method"].unique().tolist()
+    measure = view["measure"] if view["measure"] in MEASURES else next(iter(MEASURES))
     tables = [
-        panel(title, "" if number else SCORED, _table(view, rows, SCORES, best))
-        for number, (title, rows) in enumerate(found.scores.groupby("table", sort=False))
+        panel(title, "", _table(view, rows.sort_values("rank", kind="stable"), SCORES))
+        for title, rows in found.scores.groupby("table", sort=False)
     ]
 
     def curves(points: pd.DataFrame, along: str, title: str, ticks: str) -> Any:
@@ -120,8 +127,8 @@ def _scored(view: View, found: Evaluation, waiting: str) -> list[html.Div]:
             empty(waiting)
             if points.empty
             else chart(
-                accuracy_curves(points, along, title, methods, ticks),
-                name=f"Accuracy by {title.lower()}",
+                score_curves(points, along, title, methods, ticks, measure, getattr(baseline, measure)),
+                name=f"{MEASURES[measure]} by {title.lower()}",
                 kind="medium",
             )
         )
@@ -136,14 +143,22 @@ def _scored(view: View, found: Evaluation, waiting: str) -> list[html.Div]:
             "Known labels (figure 8.2)",
             f"Scored on the hidden labels. Propagation uses {PAPER_NEIGHBOURS} neighbours.",
             curves(found.by_share, "share", "Share of labels known", ".0%"),
+            tools=choice("measure", "Show", MEASURES, measure),
         ),
     ]
     columns = [html.Div(tables[:3], className="stack"), html.Div(tables[3:], className="stack")]
-    return [html.Div(columns, className="grid tables"), html.Div(figures, className="grid halves")]
+    return [_baseline(baseline), html.Div(columns, className="grid tables"), html.Div(figures, className="grid halves")]
+
+
+def _baseline(baseline: Baseline) -> html.Section:
+    names = MEASURES | {"balanced_accuracy": "Balanced accuracy"}
+    figures = [html.Div(f"{getattr(baseline, name):.3f}", **data(label=title)) for name, title in names.items()]
+    title = f"Baseline: always guessing “{baseline.label}”"
+    return panel(title, SCORED, html.Div(figures, className="figures"), kind="glance")
 
 
 def _table(
-    view: View, rows: pd.DataFrame, columns: Mapping[str, tuple[str, str]], best: float | None = None
+    view: View, rows: pd.DataFrame, columns: Mapping[str, tuple[str, str]]
 ) -> html.Table:
     if "explained_variance" in columns and not rows["model"].str.contains("/").any():
         columns = {name: column for name, column in columns.items() if name != "explained_variance"}
@@ -160,7 +175,7 @@ def _table(
         scheme = "Recommended" if candidate.scheme == RECOMMENDED else f"Scheme {candidate.scheme}"
         cells = ["–" if pd.isna(row[name]) else pattern.format(**row) for name, (_, pattern) in columns.items()]
         line = [html.Td(cell) for cell in (scheme if by_scheme else candidate.name, *cells, _adopt(view, candidate))]
-        body.append(html.Tr(line, className="best" if best is not None and row["accuracy"] == best else ""))
+        body.append(html.Tr(line, className="best" if row.get("rank") == 1 else ""))
     return html.Table([html.Thead(head), html.Tbody(body)], className="plain")
 
 

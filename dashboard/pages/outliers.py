@@ -21,7 +21,6 @@ from clickscape.dashboard.figures.theme import ACCENT, DANGER
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis import Change, Need
-from clickscape.pipeline.analysis.labelling import VERDICTS
 from clickscape.pipeline.settings import OUTLIER_SCORES
 from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.notes import Mark
@@ -232,10 +231,10 @@ def _find_the_rest(view: View) -> list[Any]:
     """The way on to the Labels page, once there is something to learn from."""
     if view.presenting:
         return []
-    own = view.analysis.annotations.values("label")
-    if not (own or "suspicious" in view.analysis.annotations.values("verdict")):
+    notes = view.analysis.annotations
+    if not (notes.values("label") or "suspicious" in notes.values("verdict")):
         return []
-    return [link_button("Find the rest", view.link("/labels", labels="" if own else VERDICTS), primary=True)]
+    return [link_button("Find the rest", view.link("/labels", labels=""), primary=True)]
 
 
 def _heading(view: View) -> html.Div:

@@ -8,7 +8,7 @@ VISITORS = Table(
     user_text="cluster_name verdict label",
     terms="signal",
     numbers="events cluster automated outlier_score x y rank odd excluded likeness cosine start stop "
-    "known confidence p_*",
+    "known confidence p_* rank_*",
 )
 FLEETS = Table(quoting="name", log_text="event sequel", numbers="script visitors share with_fleet without")
 ATTRIBUTES = Table(log_text="*", personal=True)
@@ -54,5 +54,6 @@ INVENTORY = Table(
 REVIEW = Table(log_text="key name address", terms="kind why", numbers="visitors")
 MODELS = Table(
     terms="table model scheme method",
-    numbers="accuracy deviation balanced_accuracy size explained_variance seconds stability neighbours share",
+    numbers="rank average_precision accuracy deviation balanced_accuracy size explained_variance seconds stability "
+    "neighbours share",
 )

@@ -4,15 +4,34 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.evaluation import plan, trials
 from clickscape.pipeline.behaviour.evaluation.plan import OURS, Candidate
 from clickscape.pipeline.behaviour.evaluation.sample import sample_rows, sample_run, scored_classes
 from clickscape.pipeline.behaviour.inputs import LogRun, known_labels
+from clickscape.pipeline.behaviour.labels.known import numbered
 from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.engine.stage import Stage, stage
 from clickscape.pipeline.errors import InputError
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The scores of always guessing the largest class, which a model has to beat."""
+
+    label: str
+    average_precision: float
+    accuracy: float
+    balanced_accuracy: float
+
+    @classmethod
+    def of(cls, sample: LogRun) -> "Baseline":
+        (names, known), scored = numbered(sample[known_labels], sample.log), scored_classes(sample) >= 0
+        counts = np.bincount(known[scored])
+        share, classes = float(counts.max() / counts.sum()), int(np.count_nonzero(counts))
+        return cls(names[counts.argmax()], (1 - share) / (classes - 1), share, 1 / classes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +39,12 @@ class Evaluation:
     """An unfinished trial has NaN for its figures. Without labels only `stability` and `agreement` have rows."""
 
     visitors: int  # that the models were compared on
-    scores: pd.DataFrame  # table, model, scheme, and the fields of trials.Score
+    scores: pd.DataFrame  # table, model, scheme, the fields of trials.Score, and rank by average precision
     stability: pd.DataFrame  # model, scheme, stability, seconds
     agreement: pd.DataFrame  # the ARI of each model's clusters with each other's
-    by_neighbours: pd.DataFrame  # method, neighbours, accuracy (figure 8.1)
-    by_share: pd.DataFrame  # method, share, accuracy (figure 8.2)
+    by_neighbours: pd.DataFrame  # method, neighbours, accuracy, average_precision (figure 8.1)
+    by_share: pd.DataFrame  # method, share, accuracy, average_precision (figure 8.2)
+    baseline: Baseline | None  # None without labels
 
     @classmethod
     def so_far(cls, run: LogRun) -> "Evaluation":
@@ -35,7 +55,8 @@ class Evaluation:
             if tried.key(trial) in tried.cache
         }
         labelled = bool(run[known_labels].values)
-        return cls(len(sample.log.visitors), _scores(done, labelled), *_clusterings(done), *_curves(done))
+        baseline = Baseline.of(sample) if labelled else None
+        return cls(len(sample.log.visitors), _scores(done, labelled), *_clusterings(done), *_curves(done), baseline)
 
 
 @stage(
@@ -81,7 +102,8 @@ def _scores(done: dict[tuple[Candidate, Stage[Any]], Any], labelled: bool) -> pd
         for title, candidates in (plan.TABLES if labelled else {}).items()
         for candidate in candidates
     ]
-    return pd.DataFrame(rows, columns=["table", "model", "scheme", *(field.name for field in fields(trials.Score))])
+    table = pd.DataFrame(rows, columns=["table", "model", "scheme", *(field.name for field in fields(trials.Score))])
+    return table.assign(rank=table["average_precision"].rank(method="min", ascending=False))
 
 
 def _clusterings(done: dict[tuple[Candidate, Stage[Any]], Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -118,11 +140,11 @@ def _curves(done: dict[tuple[Candidate, Stage[Any]], Any]) -> tuple[pd.DataFrame
         if trial is trials.learners
     ]
     points = (pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()).reindex(
-        columns=["method", "neighbours", "share", "accuracy", "trained"]
+        columns=["method", "neighbours", "share", *trials.MEASURES, "trained"]
     )
     return (
         points.loc[
-            (points["share"] == plan.PAPER_SHARE) & points["trained"].isna(), ["method", "neighbours", "accuracy"]
+            (points["share"] == plan.PAPER_SHARE) & points["trained"].isna(), ["method", "neighbours", *trials.MEASURES]
         ],
-        points.loc[points["neighbours"] == plan.PAPER_NEIGHBOURS, ["method", "share", "accuracy"]],
+        points.loc[points["neighbours"] == plan.PAPER_NEIGHBOURS, ["method", "share", *trials.MEASURES]],
     )

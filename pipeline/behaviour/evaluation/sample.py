@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from clickscape.pipeline.behaviour.inputs import LogRun, known_labels
+from clickscape.pipeline.behaviour.labels.candidates import candidates
 from clickscape.pipeline.behaviour.labels.known import check_classes, numbered
 from clickscape.pipeline.behaviour.stages import cohort, event_filter
+from clickscape.pipeline.engine.arrays import hashes
 from clickscape.pipeline.engine.run import THREADS
 from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.errors import InputError
@@ -18,12 +20,13 @@ SAMPLE = 5000  # about the paper's size; two dozen models are fitted, six of the
 FOLDS = 5
 
 
-@stage(event_filter, cohort, known_labels)
+@stage(event_filter, cohort, candidates, known_labels)
 def sample_rows(run: LogRun) -> np.ndarray:
-    """Rows of the log: the labelled first, and others to fill up."""
-    rows = run[cohort].rows[run[cohort].order]
-    unlabelled = numbered(run[known_labels], run.log)[1][rows] < 0
-    return np.sort(rows[np.argsort(unlabelled, kind="stable")[:SAMPLE]])
+    """Rows of the log: the labelled first, clustered or not, and members of the cohort to fill up."""
+    known, members = numbered(run[known_labels], run.log)[1] >= 0, run[cohort].rows[run[cohort].order]
+    labelled = run[candidates][known[run[candidates]]]
+    labelled = labelled[np.argsort(hashes(run.log.visitors.iloc[labelled]), kind="stable")]
+    return np.sort(np.r_[labelled, members[~known[members]]][:SAMPLE])
 
 
 def sample_run(run: LogRun) -> LogRun:
@@ -51,5 +54,5 @@ def scored_classes(run: LogRun) -> np.ndarray:
     known = numbered(run[known_labels], run.log)[1]
     kept = np.flatnonzero(np.bincount(known[known >= 0]) >= FOLDS)
     if len(kept) < 2:
-        raise InputError(f"Scoring models takes two labels or more, each on at least {FOLDS} clustered visitors.")
+        raise InputError(f"Scoring models takes two labels or more, each on at least {FOLDS} visitors who are not brief.")
     return np.where(np.isin(known, kept), np.searchsorted(kept, known), -1)

@@ -25,6 +25,7 @@ from clickscape.pipeline.settings import RECOMMENDED
 
 INVERSE_PENALTY = 10  # unit vectors are short, and scikit-learn's default of 1 underfits them
 RESAMPLES = 3
+MEASURES = ("accuracy", "average_precision")
 LABEL_SAMPLES = 3  # random choices of known labels for propagation; the other methods must retrain, so they get one
 
 
@@ -47,6 +48,7 @@ class Score:
     size: int  # dimensions of a vector
     explained_variance: float
     seconds: float
+    average_precision: float  # see `rare_precision`
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,25 +75,25 @@ def fitted(run: LogRun) -> Fitted:
 def score(run: LogRun) -> Score:
     """Cross-validate a logistic regression from the vectors to the known labels."""
     from sklearn.linear_model import LogisticRegression
-    from sklearn.model_selection import StratifiedKFold, cross_validate
+    from sklearn.metrics import balanced_accuracy_score
+    from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
     model, classes = run[fitted], scored_classes(run)
     rows = np.flatnonzero(classes >= 0)
-    folds = cross_validate(
-        LogisticRegression(C=INVERSE_PENALTY, max_iter=500, tol=1e-3),
-        model.vectors[rows],
-        classes[rows],
-        cv=StratifiedKFold(FOLDS, shuffle=True, random_state=0),
-        scoring=("accuracy", "balanced_accuracy"),
-    )
-    accuracy, balanced = folds["test_accuracy"], folds["test_balanced_accuracy"]
+    truth = classes[rows]
+    folds = list(StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(rows, truth))
+    learner = LogisticRegression(C=INVERSE_PENALTY, max_iter=500, tol=1e-3)
+    chances = cross_val_predict(learner, model.vectors[rows], truth, cv=folds, method="predict_proba")
+    guesses = chances.argmax(axis=1)
+    accuracy = np.array([np.mean(guesses[test] == truth[test]) for _, test in folds])
     return Score(
         accuracy.mean(),
         accuracy.std(),
-        balanced.mean(),
+        balanced_accuracy_score(truth, guesses),
         model.vectors.shape[1],
         model.explained,
         model.seconds,
+        rare_precision(truth, chances),
     )
 
 
@@ -109,7 +111,7 @@ def clustering(run: LogRun) -> Clustering:
 
 @stage(fitted, known_labels, step="Propagating labels")
 def propagation(run: LogRun) -> pd.DataFrame:
-    """Measure label propagation, in a table with the columns neighbours, share (of labels known) and accuracy.
+    """Measure label propagation, in a table with the columns neighbours, share (of labels known) and `MEASURES`.
 
     The neighbours vary at the paper's share, and the share varies at the paper's number of neighbours.
     """
@@ -118,25 +120,32 @@ def propagation(run: LogRun) -> pd.DataFrame:
         graph = neighbour_graph(run[fitted].vectors, count)
         for share in KNOWN_SHARES if count == PAPER_NEIGHBOURS else (PAPER_SHARE,):
             learn = partial(spread, graph, classes=classes.max() + 1)
-            rows.append(
-                (count, share, np.mean([_accuracy(learn, classes, share, seed) for seed in range(LABEL_SAMPLES)]))
-            )
-    return pd.DataFrame(rows, columns=["neighbours", "share", "accuracy"])
+            measures = [_measures(learn, classes, share, seed) for seed in range(LABEL_SAMPLES)]
+            rows.append((count, share, *np.mean(measures, axis=0)))
+    return pd.DataFrame(rows, columns=["neighbours", "share", *MEASURES])
 
 
 @stage(sequences, cohort, known_labels, settings="model phrases", step="Learning from a few labels")
 def learners(run: LogRun) -> pd.DataFrame:
-    """Measure the methods that train on labels, in a table with the columns method, share (known) and accuracy."""
+    """Measure the methods that train on labels, in a table with the columns method, share and `MEASURES`."""
     classes = scored_classes(run)
     rows = [
-        (method, share, _accuracy(partial(METHODS[method], run), classes, share, 0))
+        (method, share, *_measures(partial(METHODS[method], run), classes, share, 0))
         for share in KNOWN_SHARES
         for method in ((RECOMMENDED,) if run.settings.model == RECOMMENDED else ("tags", "combined"))
     ]
-    return pd.DataFrame(rows, columns=["method", "share", "accuracy"])
+    return pd.DataFrame(rows, columns=["method", "share", *MEASURES])
 
 
-def _accuracy(learn: Callable[[np.ndarray], np.ndarray], classes: np.ndarray, share: float, seed: int) -> float:
+def rare_precision(truth: np.ndarray, chances: np.ndarray) -> float:
+    """Return the mean average precision of every class but the largest. By chance it is their mean share."""
+    from sklearn.metrics import average_precision_score
+
+    rare = np.setdiff1d(truth, np.bincount(truth).argmax())
+    return float(np.mean([average_precision_score(truth == number, chances[:, number]) for number in rare]))
+
+
+def _measures(learn: Callable[[np.ndarray], np.ndarray], classes: np.ndarray, share: float, seed: int) -> tuple[float, float]:
     """Train on a share of the labels, with one of each class, and score the rest. Abstaining counts as wrong."""
     order = np.random.default_rng(seed).permutation(np.flatnonzero(classes >= 0))
     shown = np.union1d(order[: round(share * len(order))], order[np.unique(classes[order], return_index=True)[1]])
@@ -144,7 +153,8 @@ def _accuracy(learn: Callable[[np.ndarray], np.ndarray], classes: np.ndarray, sh
     known[shown] = classes[shown]
     hidden = np.setdiff1d(order, shown)
     found = learn(known)[hidden]
-    return float(((found.argmax(axis=1) == classes[hidden]) & found.any(axis=1)).mean())
+    right = (found.argmax(axis=1) == classes[hidden]) & found.any(axis=1)
+    return float(right.mean()), rare_precision(classes[hidden], found)
 
 
 def _variance(vectors: Vectors) -> float:

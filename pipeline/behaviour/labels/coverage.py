@@ -14,7 +14,8 @@ from clickscape.pipeline.behaviour.labels.known import UNKNOWN
 
 LEAST_FAIR = 10  # fewer labels cannot show that they cover everyone
 LEEWAY, SURPRISE = 2, 0.01  # a label is picked if even twice its matches would so seldom give as many examples
-MOST_UNCOVERED = 0.12  # how much oftener than a hidden example an unlabelled visitor may match no label
+MOST_UNCOVERED = 0.1  # how much oftener than a hidden example an unlabelled visitor may match no label
+SMALL_SAMPLE = 2.5  # over the root of their number: a few examples pass the cut that was set by them too easily
 MIN_PROBABILITY = 1e-6  # keeps shares defined
 
 
@@ -29,12 +30,12 @@ def fair_classes(likenesses: Mapping[int, Likeness], known: np.ndarray) -> list[
         if not like.stands_out
         or bdtrc(counts[number] - 1, counts.sum(), min(LEEWAY * like.matches.mean(), 1)) > SURPRISE
     ]
-    if counts[fair].sum() < LEAST_FAIR:
+    hidden = np.isin(known, [number for number in fair if counts[number] > 1])
+    if hidden.sum() < LEAST_FAIR:
         return []
     covered = np.any([likenesses[number].matches for number in fair], axis=0)
-    hidden = np.isin(known, [number for number in fair if counts[number] > 1])
-    gap = covered[hidden].mean() - covered[known == UNKNOWN].mean() if hidden.any() else 1
-    return fair if gap <= MOST_UNCOVERED else []
+    expected = covered[known == UNKNOWN].mean() * (1 + SMALL_SAMPLE / np.sqrt(hidden.sum()))
+    return fair if covered[hidden].mean() - expected <= MOST_UNCOVERED else []
 
 
 def open_chances(closed: np.ndarray, picked: Mapping[int, Likeness], fair: list[int], last: int | None) -> np.ndarray:

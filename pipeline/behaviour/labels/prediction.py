@@ -41,6 +41,7 @@ class Prediction:
     fair: tuple[int, ...] = ()  # the classes whose examples are a fair sample of the log
     picked: tuple[int, ...] = ()  # those that were set against the crowd; any other class only corrects them
     positives_only: bool = False
+    moved: np.ndarray | None = None  # the guesses after `cut_at`
 
     @property
     def sought(self) -> list[int]:
@@ -53,9 +54,14 @@ class Prediction:
         return np.bincount(self.known[self.known >= 0], minlength=len(self.classes))
 
     @cached_property
-    def guesses(self) -> np.ndarray:
+    def likeliest(self) -> np.ndarray:
         """The likeliest class, or UNKNOWN."""
         return np.column_stack([~self.chances.any(axis=1), self.chances]).argmax(axis=1) - 1
+
+    @property
+    def guesses(self) -> np.ndarray:
+        """The likeliest class, unless a cut has been moved."""
+        return self.likeliest if self.moved is None else self.moved
 
     @property
     def labels(self) -> np.ndarray:
@@ -67,16 +73,24 @@ class Prediction:
         """The label's probability, but at most (n + 1) / (n + 2) from n examples: Laplace's rule of succession."""
         examples = self.examples[[POSITIVE, POSITIVE]] if self.positives_only else self.examples
         most = np.append((examples + 1) / (examples + 2), 0)[self.guesses]
-        return np.where(self.known >= 0, 1, np.minimum(self.chances.max(axis=1, initial=0), most))
+        own = np.pad(self.chances, ((0, 0), (0, 1)))[np.arange(len(self.known)), self.guesses]
+        return np.where(self.known >= 0, 1, np.minimum(own, most))
 
     def ranking(self, number: int) -> np.ndarray:
-        """The rows of all unlabelled visitors: those predicted to have a class, then the rest, each from the likeliest."""
+        """The rows of the unlabelled: those predicted to have a class, then the rest, each from the likeliest."""
         rows = np.flatnonzero(self.known == UNKNOWN)
-        return rows[np.lexsort((-self.scores[rows, number], self.guesses[rows] != number))]
+        return rows[np.lexsort((-self.scores[rows, number], self.likeliest[rows] != number))]
 
     def cut(self, number: int) -> int:
         """How many at the top of a class's ranking are predicted to have it."""
         return int(np.count_nonzero(self.guesses[self.known == UNKNOWN] == number))
+
+    def cut_at(self, number: int, count: int) -> "Prediction":
+        """The same with a class given to exactly the first `count` of its ranking."""
+        rows, moved = self.ranking(number), self.guesses.copy()
+        moved[rows[moved[rows] == number]] = NEGATIVE if self.positives_only else UNKNOWN
+        moved[rows[:count]] = number
+        return replace(self, moved=moved)
 
 
 @stage(features, candidates, candidate_vectors, known_labels, settings="label_method", step="Learning from the labels")
@@ -137,13 +151,12 @@ def _fit(run: LogRun) -> Fit:
     return fit
 
 
-def label_columns(run: LogRun) -> pd.DataFrame:
+def label_columns(found: Prediction) -> pd.DataFrame:
     """label, confidence, p_<label> and rank_<label>, by row of the log.
 
     A known label stands, and has no rank. `not sure` has a confidence and probabilities of zero.
     """
-    found = run[prediction]
-    chances, rows = found.chances.copy(), np.flatnonzero(found.known >= 0)
+    chances, rows = found.chances * (found.guesses >= 0)[:, None], np.flatnonzero(found.known >= 0)
     chances[rows] = np.eye(len(found.classes))[found.known[rows]]
     return pd.DataFrame(
         {
@@ -161,7 +174,7 @@ def _ranks(found: Prediction, number: int) -> pd.arrays.IntegerArray:
     return pd.arrays.IntegerArray(ranks, ranks == 0)
 
 
-def label_table(run: LogRun) -> pd.DataFrame:
+def label_table(run: LogRun, found: Prediction) -> pd.DataFrame:
     """visitor, events, known (bool) and the label columns."""
-    about = {"visitor": run.log.visitors, "events": run.log.lengths, "known": run[prediction].known >= 0}
-    return pd.DataFrame(about).join(label_columns(run))
+    about = {"visitor": run.log.visitors, "events": run.log.lengths, "known": found.known >= 0}
+    return pd.DataFrame(about).join(label_columns(found))

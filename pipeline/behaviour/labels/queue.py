@@ -7,17 +7,17 @@ from clickscape.pipeline.behaviour.labels.candidates import candidates
 from clickscape.pipeline.behaviour.labels.known import UNKNOWN
 from clickscape.pipeline.behaviour.labels.methods import features
 from clickscape.pipeline.behaviour.labels.positives import POSITIVE
-from clickscape.pipeline.behaviour.labels.prediction import prediction
+from clickscape.pipeline.behaviour.labels.prediction import Prediction
 
 SHORTLIST = 8  # doubtful visitors for each place in the queue, so that there is variety to choose from
 
 
-def worth_labelling(run: LogRun, count: int) -> np.ndarray:
+def worth_labelling(run: LogRun, found: Prediction, count: int) -> np.ndarray:
     """Rows of the log: the closest calls that differ most from each other, or from positives only those at the cut.
 
     Brief visitors are left out of the close calls, as there is too little for a person to judge.
     """
-    found, rows = run[prediction], run[candidates]
+    rows = run[candidates]
     if found.positives_only:
         start = max(found.cut(POSITIVE) - count // 2, 0)
         return found.ranking(POSITIVE)[start : start + count]
