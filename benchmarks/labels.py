@@ -22,10 +22,11 @@ from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.settings import Settings
-from clickscape.sample_data import SITES
+from clickscape.sample_data import SITES, simulate
+from clickscape.sample_data.simulator import DEMO_SCRAPERS
 
 ONE_IN = 20
-POSITIVES = 5
+POSITIVES, DRAWS, TOP = 5, 20, 20
 CROWD_FACTOR = 4  # a log of the usual size holds only five of each oddity
 RECOMMENDED, PAPERS = "Recommended", "NN-300 with propagation"
 
@@ -33,13 +34,14 @@ RECOMMENDED, PAPERS = "Recommended", "NN-300 with propagation"
 def measure(bench: Bench) -> dict[str, pd.DataFrame]:
     tables = {f"Labels: {site}, personas from 5% of labels": _personas(bench, site) for site in SITES}
     tables[f"Labels: the rest of an oddity from {POSITIVES} positives"] = _positives(bench)
+    tables[f"Labels: other kinds from {POSITIVES} random positives, {DRAWS} draws"] = _draws(bench)
     if bench.data:
         tables["Labels: real buyers from 5% of labels, average precision"] = _buyers(bench.data / "events")
     return tables
 
 
-def _run(events: Path) -> LogRun:
-    return Run("events", partial(read_events, [events]), Settings())
+def _run(events: Path | pd.DataFrame) -> LogRun:
+    return Run("events", partial(read_events, [events] if isinstance(events, Path) else events), Settings())
 
 
 def _methods(run: LogRun) -> dict[str, Run]:
@@ -51,7 +53,7 @@ def _predict(run: LogRun, known: Labels) -> tuple[pd.DataFrame, float]:
     complete(run, [features, vectors])
     run, start = run.given(known_labels, known), time.perf_counter()
     complete(run, [prediction])
-    return label_columns(run).set_axis(run.log.visitors), time.perf_counter() - start
+    return label_columns(run[prediction]).set_axis(run.log.visitors), time.perf_counter() - start
 
 
 def _personas(bench: Bench, site: str) -> pd.DataFrame:
@@ -85,9 +87,31 @@ def _positives(bench: Bench) -> pd.DataFrame:
         known = oddity[oddity == kind].head(POSITIVES)
         table = _predict(run, labels_of(known))[0].drop(known.index)
         real, called = oddity[table.index] == kind, table["label"] == kind
-        precision = average_precision_score(real, table[f"p_{kind}"])
+        precision = average_precision_score(real, -table[f"rank_{kind}"])
         rows.append((kind, real.sum(), (real & called).sum(), (~real & called).sum(), f"{precision:.2f}"))
     return pd.DataFrame(rows, columns=["Oddity", "To find", "Found", "False alarms", "Average precision"])
+
+
+def _draws(bench: Bench) -> pd.DataFrame:
+    demo = simulate(bench.visitors, scrapers=DEMO_SCRAPERS)
+    run, truth = _run(demo.events), demo.truth.set_index("visitor")
+    kinds = [("Scrapers of the demo", run, truth["oddity"] == "scraper")]
+    kinds += [("Its largest persona", run, truth["persona"] == truth["persona"].mode()[0])]
+    if bench.data:
+        run = _run(bench.data / "truth" / "blogs_2016.log.xz")
+        robots = pd.read_csv(bench.data / "truth" / "blogs_2016_truth.csv.gz").set_index("address")["robot"]
+        kinds += [("Real declared crawlers", run, run.log.clients.set_index("visitor")["address"].map(robots) == 1)]
+    rows = [(name, *_drawn(run, real, seed)) for name, run, real in kinds for seed in range(DRAWS)]
+    table = pd.DataFrame(rows, columns=["Kind", "Share", f"In the top {TOP}", "Average precision"])
+    return table.groupby("Kind", sort=False).agg(spread).reset_index()
+
+
+def _drawn(run: LogRun, real: pd.Series, seed: int) -> tuple[float, int, float]:
+    """The share of the unlabelled who are `real`, how many of them head the ranking, and its average precision."""
+    known = pd.Series("sought", real[real].sample(POSITIVES, random_state=seed).index)
+    ranks = _predict(run, labels_of(known))[0]["rank_sought"].dropna()
+    real = real.reindex(ranks.index, fill_value=False)
+    return real.mean(), real[ranks <= TOP].sum(), average_precision_score(real, -ranks)
 
 
 def _buyers(folder: Path) -> pd.DataFrame:

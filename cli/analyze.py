@@ -40,7 +40,7 @@ def run(options: argparse.Namespace) -> None:
 def _print_labels(about: dict[str, Any]) -> None:
     print(f"Learnt from {counted(about['known'], 'label')}.", *about["remarks"], sep="\n")
     for name, figures in about["classes"].items():
-        measured = (key for key in ("recall", "precision") if figures[key] is not None)
+        measured = (key for key in ("recall", "precision") if figures[key] is not None and figures["enough_labels"])
         tested = "".join(f", {key} {percent(figures[key])}" for key in measured)
         print(f"{figures['visitors']:>9,}  {name} ({figures['known']:,} known{tested})")
     if about["not_sure"]:

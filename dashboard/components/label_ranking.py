@@ -24,7 +24,13 @@ COLUMNS = [
     {"field": "side", "headerName": "Cut", "width": 95, "cellClassRules": {"above-cut": "params.value == 'Above'"}},
     {"field": "label", "headerName": "Predicted", "width": 170},
     number("events", "Events"),
-    {"field": "outlier_reason", "headerName": "What is odd", "flex": 1, "minWidth": 220, "tooltipField": "outlier_reason"},
+    {
+        "field": "outlier_reason",
+        "headerName": "What is odd",
+        "flex": 1,
+        "minWidth": 220,
+        "tooltipField": "outlier_reason",
+    },
 ]
 
 

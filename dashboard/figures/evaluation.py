@@ -5,11 +5,12 @@ import plotly.graph_objects as go
 
 from clickscape.dashboard.figures.theme import MUTED, colour, figure, shape_of, text
 
-
 MEASURES = {"average_precision": "Average precision", "accuracy": "Accuracy"}
 
 
-def score_curves(points: pd.DataFrame, along: str, title: str, methods: list[str], ticks: str, measure: str, baseline: float) -> go.Figure:
+def score_curves(
+    points: pd.DataFrame, along: str, title: str, methods: list[str], ticks: str, measure: str, baseline: float
+) -> go.Figure:
     """A line for each method, and one for the baseline. A method's place in `methods` gives its colour."""
     lines = [
         go.Scatter(

@@ -11,26 +11,32 @@ from clickscape.dashboard.components.controls import choice
 from clickscape.dashboard.components.label_editor import class_colour, class_lines, editor, export_link, register_editor
 from clickscape.dashboard.components.label_ranking import ranking_panel, register_ranking
 from clickscape.dashboard.components.label_results import quality_panel, queue_panel
-from clickscape.dashboard.components.label_source import SHARES, chosen_source, from_a_column, label_source, labelling_of, ranked_label, with_labels
+from clickscape.dashboard.components.label_source import (
+    SHARES,
+    chosen_source,
+    from_a_column,
+    label_source,
+    labelling_of,
+    ranked_label,
+    with_labels,
+)
 from clickscape.dashboard.components.map import map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import change_button, download, heading, link_button, panel
 from clickscape.dashboard.figures.colouring import Colouring, Series
 from clickscape.dashboard.figures.theme import FADED, MUTED
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
-from clickscape.pipeline.analysis import Analysis, Need
+from clickscape.pipeline.analysis import Need
 from clickscape.pipeline.analysis.labelling import (
     ATTRIBUTE,
     NEGATIVE,
-    NOT_SURE,
     POSITIVE,
     UNKNOWN,
     VERDICTS,
-    Labelling,
     Prediction,
 )
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.settings import LABEL_METHODS, RECOMMENDED
+from clickscape.pipeline.settings import LABEL_METHODS
 from clickscape.pipeline.wording import counted
 
 TRIAL_SHARE = "20"

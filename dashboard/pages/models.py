@@ -157,9 +157,7 @@ def _baseline(baseline: Baseline) -> html.Section:
     return panel(title, SCORED, html.Div(figures, className="figures"), kind="glance")
 
 
-def _table(
-    view: View, rows: pd.DataFrame, columns: Mapping[str, tuple[str, str]]
-) -> html.Table:
+def _table(view: View, rows: pd.DataFrame, columns: Mapping[str, tuple[str, str]]) -> html.Table:
     if "explained_variance" in columns and not rows["model"].str.contains("/").any():
         columns = {name: column for name, column in columns.items() if name != "explained_variance"}
     by_scheme = rows["model"].nunique() == 1 < len(rows)

@@ -54,5 +54,7 @@ def scored_classes(run: LogRun) -> np.ndarray:
     known = numbered(run[known_labels], run.log)[1]
     kept = np.flatnonzero(np.bincount(known[known >= 0]) >= FOLDS)
     if len(kept) < 2:
-        raise InputError(f"Scoring models takes two labels or more, each on at least {FOLDS} visitors who are not brief.")
+        raise InputError(
+            f"Scoring models takes two labels or more, each on at least {FOLDS} visitors who are not brief."
+        )
     return np.where(np.isin(known, kept), np.searchsorted(kept, known), -1)

@@ -145,7 +145,9 @@ def rare_precision(truth: np.ndarray, chances: np.ndarray) -> float:
     return float(np.mean([average_precision_score(truth == number, chances[:, number]) for number in rare]))
 
 
-def _measures(learn: Callable[[np.ndarray], np.ndarray], classes: np.ndarray, share: float, seed: int) -> tuple[float, float]:
+def _measures(
+    learn: Callable[[np.ndarray], np.ndarray], classes: np.ndarray, share: float, seed: int
+) -> tuple[float, float]:
     """Train on a share of the labels, with one of each class, and score the rest. Abstaining counts as wrong."""
     order = np.random.default_rng(seed).permutation(np.flatnonzero(classes >= 0))
     shown = np.union1d(order[: round(share * len(order))], order[np.unique(classes[order], return_index=True)[1]])

@@ -15,8 +15,12 @@ MOST_EXAMPLES = 1000  # of either side in one fit; more hardly change it
 INVERSE_PENALTY = 5  # for sides that each weigh 1 in all; strong, as five examples cannot say which features matter
 CORRECTION_WEIGHT = 0.03  # of a known negative, where the crowd weighs 1: enough to push those like them down
 SIGNIFICANT = 2  # standard errors by which hidden examples must beat the crowd
+CONSISTENT = 0.6  # or else all of them must score this much: a label that half the log has scores only 1
 CLOSE_COPY = 0.8  # of an only example's own score: all that is taken for a match
-USUAL_SPREAD, SPREAD_WEIGHT = 0.25, 3  # of a label's scores, as a share of their mean, and how many examples it is worth
+USUAL_SPREAD, SPREAD_WEIGHT = (
+    0.25,
+    3,
+)  # of a label's scores, as a share of their mean, and how many examples it is worth
 CUTS = (0.5, 3)  # spreads below the hidden examples' mean: between these, most of a label's visitors are found
 PROBIT = 1.7  # makes the logistic curve follow the normal one
 
@@ -34,7 +38,7 @@ class Likeness:
     def of(cls, scores: np.ndarray, hidden: np.ndarray, own: float) -> "Likeness":
         """Set the cut by the scores of the `hidden` examples. `own` is the best example's score when none is hidden."""
         hidden = hidden[np.isfinite(hidden)]
-        if not len(hidden) or hidden.mean() * np.sqrt(len(hidden)) < SIGNIFICANT:
+        if not len(hidden) or (hidden.mean() * np.sqrt(len(hidden)) < SIGNIFICANT and hidden.min() < CONSISTENT):
             cut = own if len(hidden) else CLOSE_COPY * own
             return cls(scores, cut if cut > 0 else np.inf, USUAL_SPREAD * max(own, 1), False)
         mean, prior = hidden.mean(), SPREAD_WEIGHT * (USUAL_SPREAD * hidden.mean()) ** 2

@@ -24,6 +24,7 @@ from clickscape.pipeline.settings import Settings
 COUNT_AXES = 100  # a few labels cannot weigh more, and a fit stays quick
 MIX_WEIGHT = 1.5  # the mix of what a visitor does is steadier than the amounts, so it is penalised less
 SIGNAL_WEIGHT = 0.75  # less than the score itself, as visitors of one kind differ in which signal is strongest
+AUTOMATED_WEIGHT = 3  # a certain robot stands as far from the crowd as a blatant outlier
 WAITS = (INSTANT, 0.3, 1, 3, 10, 30, 100)  # seconds: finer than the pause tokens where scripts and people differ
 USUAL_WAITS = 2  # everyone starts with this many ordinary waits, so that one or two make no pace
 
@@ -32,7 +33,7 @@ USUAL_WAITS = 2  # everyone starts with this many ordinary waits, so that one or
 class Features:
     """The classifier's input, with a row for each visitor of the log."""
 
-    vectors: np.ndarray  # the blocks of BatchFeatures and the outlier scores, scaled and side by side
+    vectors: np.ndarray  # the blocks of BatchFeatures, and the outlier and automation scores, scaled and side by side
     occurrences: sparse.csr_array  # true for each of their actions, pages and folders
 
     def reached_from(self, rows: np.ndarray) -> np.ndarray:
@@ -71,16 +72,20 @@ class FeatureExtractor:
         return BatchFeatures(dense(mix), counts @ self.axes, style, counts.astype(bool))
 
 
-def visitor_features(batches: Sequence[BatchFeatures], habits: pd.DataFrame, scores: pd.DataFrame) -> Features:
+def visitor_features(
+    batches: Sequence[BatchFeatures], habits: pd.DataFrame, scores: pd.DataFrame, automated: np.ndarray
+) -> Features:
     """Join the batches' features and scale each block over the whole log.
 
-    `habits` is the table of each visitor's totals, and `scores` holds the outlier scores with their signals.
+    `habits` is the table of each visitor's totals, `scores` holds the outlier scores with their signals, and
+    `automated` is how likely each is to be a robot.
     """
     blocks = [
         _normalised(stacked([batch.mix for batch in batches])) * MIX_WEIGHT,
         _normalised(stacked([batch.amounts for batch in batches])),
         _normalised(_standardised(np.column_stack([_size(habits), stacked([batch.style for batch in batches])]))),
         _outlier_scores(scores),
+        (automated - automated.mean())[:, None] * AUTOMATED_WEIGHT,
     ]
     return Features(np.hstack(blocks, dtype=np.float32), stacked([batch.occurrences for batch in batches]))
 

@@ -13,7 +13,7 @@ from clickscape.pipeline.behaviour.labels.features import FeatureExtractor, Feat
 from clickscape.pipeline.behaviour.labels.propagation import neighbour_graph, spread
 from clickscape.pipeline.behaviour.labels.tags import nearest_tag, tagged_vectors
 from clickscape.pipeline.behaviour.outliers.stages import signals
-from clickscape.pipeline.behaviour.stages import each_named, lexicon, lexicon_extender, sample
+from clickscape.pipeline.behaviour.stages import automation, each_named, lexicon, lexicon_extender, sample
 from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.settings import RECOMMENDED
 
@@ -22,10 +22,11 @@ from clickscape.pipeline.settings import RECOMMENDED
 Method: TypeAlias = Callable[[LogRun, np.ndarray], np.ndarray]
 
 
-@stage(sample, lexicon, lexicon_extender, habits, signals, step="Describing visitors")
+@stage(sample, lexicon, lexicon_extender, habits, signals, automation, step="Describing visitors")
 def features(run: LogRun) -> Features:
     """Extract the recommended method's features for every visitor of the log."""
-    return visitor_features(each_named(run, FeatureExtractor.fit(run[sample], run[lexicon])), run[habits], run[signals])
+    batches = each_named(run, FeatureExtractor.fit(run[sample], run[lexicon]))
+    return visitor_features(batches, run[habits], run[signals], run[automation].scores["automated"].to_numpy())
 
 
 def recommended(run: LogRun, known: np.ndarray) -> np.ndarray:

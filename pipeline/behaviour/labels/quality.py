@@ -103,7 +103,7 @@ def _median_rank(found: Prediction) -> float:
 
 def label_summary(found: Prediction) -> dict[str, Any]:
     """Plain values for JSON."""
-    table = class_table(found)
+    table = class_table(found).assign(enough_labels=np.isin(range(len(found.classes)), measurable(found)))
     return {
         "known": int(table["known"].sum()),
         "not_sure": int(np.count_nonzero(found.labels == UNKNOWN)),

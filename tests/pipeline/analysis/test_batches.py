@@ -10,7 +10,7 @@ from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.evaluation.sample import sample_run
 from clickscape.pipeline.behaviour.explanations.stages import habits, patterns
 from clickscape.pipeline.behaviour.labels.known import labels_of
-from clickscape.pipeline.behaviour.labels.prediction import label_table
+from clickscape.pipeline.behaviour.labels.prediction import label_table, prediction
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.sample_data import simulate
 from tests.pipeline.logs import two_kinds, visits
@@ -111,7 +111,7 @@ def test_a_visitor_outside_the_sample_has_their_own_interests(whole, batched, tm
 def test_labels_spread_across_batches(method):
     truth = pd.Series(["a"] * 60 + ["m"] * 40 + ["u"] * 25, wordy_kinds()["visitor"].unique())
     run = batched_run_of(wordy_kinds(), 2, labels=labels_of(truth[::4]), label_method=method)
-    assert (label_table(run).set_index("visitor")["label"].sort_index() == truth).mean() > 0.7
+    assert (label_table(run, run[prediction]).set_index("visitor")["label"].sort_index() == truth).mean() > 0.7
     assert len(sample_run(run).log.visitors) == 125
 
 

@@ -5,6 +5,7 @@ import pytest
 from clickscape.cli import main
 from clickscape.pipeline import InputError, evaluate
 from clickscape.pipeline.behaviour.evaluation import plan
+from clickscape.pipeline.behaviour.evaluation.trials import rare_precision
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +48,16 @@ def test_a_label_that_follows_behaviour_is_learnt(real):
         1,
         1,
     ]
+
+
+def test_models_are_ranked_against_a_baseline(real):
+    assert (real.baseline.average_precision, real.baseline.accuracy) == (0.5, 0.5)
+    assert real.scores.sort_values("rank")["average_precision"].dropna().is_monotonic_decreasing
+
+
+def test_always_guessing_the_largest_class_scores_the_rare_ones_share():
+    truth = np.repeat([0, 1], [95, 5])
+    assert rare_precision(truth, np.tile([1.0, 0.0], (100, 1))) == pytest.approx(0.05)
 
 
 def test_svd_that_keeps_every_axis_keeps_all_variance(real):

@@ -6,6 +6,7 @@ import pytest
 
 from clickscape.cli import main
 from clickscape.pipeline import analyze
+from clickscape.pipeline.behaviour.evaluation.sample import sample_run
 from clickscape.pipeline.behaviour.labels.folds import cross_predict, deal
 from clickscape.pipeline.behaviour.labels.known import labels_of
 from clickscape.pipeline.behaviour.labels.methods import METHODS
@@ -38,7 +39,16 @@ def test_propagation_abstains_where_no_label_reaches():
 def test_each_method_recovers_two_kinds(method):
     events = visits(*random_paths(60, "abcdefghijkl", 60), *random_paths(60, "mnopqrstuvwx", 60))
     run = labelled(events, {"a": range(8), "b": range(60, 68)}, label_method=method, model="NN-16")
-    assert (label_columns(run)["label"] == np.repeat(["a", "b"], 60)).mean() > 0.9
+    assert (label_columns(run[prediction])["label"] == np.repeat(["a", "b"], 60)).mean() > 0.9
+
+
+@pytest.mark.parametrize("method", ["recommended", "propagation", "tags"])
+def test_labels_count_and_spread_outside_the_cohort(method):
+    events = visits(*random_paths(60, "abcdefghijkl", 60), *random_paths(40, "mnopqrstuvwx", 60))
+    labels, outside = {"a": range(10), "b": range(60, 70)}, tuple(ids(*range(60, 80)))
+    run = labelled(events, labels, label_method=method, model="FB-1", without=outside)
+    assert (label_columns(run[prediction])["label"][70:80] == "b").mean() > 0.7
+    assert set(outside[:10]) <= set(sample_run(run).log.visitors)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -55,7 +65,7 @@ def test_no_fit_sees_the_label_that_it_is_scored_on():
 
 def test_figures_match_a_case_worked_out_on_paper():
     chances = np.array([[0.9, 0.1], [0.8, 0.2], [0.3, 0.7], [0, 0], [0.4, 0.6]])
-    found = Prediction(("common", "rare"), np.array([0, 0, 0, 0, 1]), np.ones(5, bool), chances)
+    found = Prediction(("common", "rare"), np.array([0, 0, 0, 0, 1]), np.ones(5, bool), chances, chances, (0, 1))
     assert confusion(found).to_numpy().tolist() == [[2, 1, 1], [0, 1, 0]]
     assert overall(found) == {"balanced_accuracy": 0.75, "accuracy": 0.6, "commonest_share": 0.8}
     assert class_table(found).loc["rare"].tolist() == [1, 1, 1, 0.5, 0.5]
@@ -68,14 +78,15 @@ def test_five_positives_find_the_rest_by_pace_alone(corrections):
     events.loc[fast, "time"] = events["time"].min() + events[fast].groupby("visitor").cumcount()
     run = labelled(events, {"bot": range(300, 305)} | corrections)
     assert run[prediction].positives_only
-    assert np.flatnonzero(label_columns(run)["label"] == "bot").tolist() == list(range(300, 312))
-    assert set(worth_labelling(run, 7)) == set(range(305, 312))
+    assert np.flatnonzero(label_columns(run[prediction])["label"] == "bot").tolist() == list(range(300, 312))
+    assert set(run[prediction].ranking(0)[:7]) == set(range(305, 312))
+    assert (worth_labelling(run, run[prediction], 4) >= 305).tolist() == [True, True, False, False]
 
 
 def test_visitors_unlike_any_known_one_are_not_sure_and_head_the_queue():
     run = labelled(three_kinds(), {"a": range(5), "m": range(60, 65)})
-    assert label_columns(run)["label"].tolist() == ["a"] * 60 + ["m"] * 40 + ["not sure"] * 25
-    assert worth_labelling(run, 3).min() >= 100
+    assert label_columns(run[prediction])["label"].tolist() == ["a"] * 60 + ["m"] * 40 + ["not sure"] * 25
+    assert worth_labelling(run, run[prediction], 3).min() >= 100
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -83,15 +94,15 @@ def test_visitors_unlike_any_known_one_are_not_sure_and_head_the_queue():
 def test_tiny_logs_give_valid_results(labels, method):
     run = labelled(visits("a b", "a b", "a"), labels, label_method=method)
     json.dumps(label_summary(run[prediction]), allow_nan=False)
-    assert label_columns(run).notna().all(axis=None)
-    assert len(worth_labelling(run, 8)) == 3 - sum(map(len, labels.values()))
+    assert label_columns(run[prediction]).filter(regex="^(?!rank_)").notna().all(axis=None)
+    assert len(worth_labelling(run, run[prediction], 8)) == 3 - sum(map(len, labels.values()))
 
 
 def test_analyze_labels_brief_visitors_too():
     events = visits(*random_paths(30), *random_paths(30, "uvwxyz"), "u v")
     known = dict.fromkeys(ids(0, 1, 2), "a") | dict.fromkeys(ids(30, 31, 32), "u")
     brief = analyze(events, labels=known, projection="none").visitors.iloc[-1]
-    assert (brief["cluster"], brief["label"], brief["confidence"]) == (-1, "u", brief["p_u"])
+    assert (brief["cluster"], brief["label"]) == (-1, "u")
 
 
 def test_the_command_writes_labels_and_tells_of_unknown_ids(tmp_path, monkeypatch, capsys):
@@ -99,7 +110,16 @@ def test_the_command_writes_labels_and_tells_of_unknown_ids(tmp_path, monkeypatc
     two_kinds().to_csv("log.csv", index=False)
     pd.DataFrame({"visitor": ids(0, 1, 30, 31, 99), "label": list("aabbb")}).to_csv("known.csv", index=False)
     assert main(["analyze", "log.csv", "--labels", "known.csv", "--out", ".", "--projection", "none"]) == 0
-    assert pd.read_csv("visitors.csv").columns[-4:].tolist() == ["label", "confidence", "p_a", "p_b"]
+    assert pd.read_csv("visitors.csv").columns[-6:].tolist() == [
+        "label",
+        "confidence",
+        "p_a",
+        "p_b",
+        "rank_a",
+        "rank_b",
+    ]
     assert json.loads((tmp_path / "summary.json").read_text())["labels"]["cross_validation"]["tested"] == 4
-    assert "“v0099”" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "“v0099”" in printed
+    assert "recall" not in printed  # two of each cannot measure it
     assert analyze("log.csv", labels="visitors.csv", projection="none").labelling.known == 4
