@@ -65,7 +65,8 @@ def _no_figures(labelling: Labelling, label: str) -> html.Div:
     found, ranks = labelling.prediction, labelling.hidden_ranks(label)
     few = (found.examples[found.sought] < ENOUGH).any()
     why = f"Too few labels to measure accuracy: that takes {ENOUGH} of each."
-    words = [html.H3(why if few else "These labels are no fair sample of the log, so no accuracy follows from them.")]
+    unfair = "These labels are no fair sample of the log, so no accuracy follows from them."
+    words: list[Any] = [html.H3(why if few else unfair)]
     if 0 < len(ranks) < ENOUGH:
         places = ", ".join(f"{rank:,}" for rank in ranks[:-1]) + f" and {ranks[-1]:,}"
         words.append(html.P(f"Hidden in turn, the visitors labelled “{label}” came at ranks {places} of its list."))
@@ -88,7 +89,7 @@ def _measures(table: pd.DataFrame) -> html.Table:
 
 def queue_panel(view: View, labelling: Labelling) -> html.Section:
     found = labelling.prediction
-    caption = "Those nearest the cut." if found.positives_only else "Close calls, each unlike the others."
+    caption = "Those nearest the cut." if found.picked else "Close calls, each unlike the others."
     advice = "A column cannot be added to here." if from_a_column(view) else "Open one, or label it with a click."
     lines: list[Any] = [_queued(view, found, row) for row in labelling.worth_labelling(QUEUE).itertuples()]
     return panel("Worth labelling next", f"{caption} {advice}", *lines or [empty("Nobody is left to label.")])

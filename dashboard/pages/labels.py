@@ -152,7 +152,7 @@ def _heading(view: View, found: Prediction) -> list[Any]:
             about += " Nobody is a clear match: the nearest head the list below."
     if not len(guesses):
         title, about = "Every label is known", "Keep only a share as known to see how well the rest are predicted."
-    if unsure := np.count_nonzero(guesses == UNKNOWN):
+    if unsure := int(np.sum(guesses == UNKNOWN)):
         about += f" {counted(unsure, 'visitor')} left as “not sure”: like none of the labels."
     if not found.positives_only:
         return [heading(title, about, download("Export", export_link(view)))]

@@ -6,21 +6,21 @@ from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.labels.candidates import candidates
 from clickscape.pipeline.behaviour.labels.known import UNKNOWN
 from clickscape.pipeline.behaviour.labels.methods import features
-from clickscape.pipeline.behaviour.labels.positives import POSITIVE
 from clickscape.pipeline.behaviour.labels.prediction import Prediction
 
 SHORTLIST = 8  # doubtful visitors for each place in the queue, so that there is variety to choose from
 
 
 def worth_labelling(run: LogRun, found: Prediction, count: int) -> np.ndarray:
-    """Rows of the log: the closest calls that differ most from each other, or from positives only those at the cut.
+    """Rows of the log: those at a picked label's cut, or else the closest calls that differ most from each other.
 
     Brief visitors are left out of the close calls, as there is too little for a person to judge.
     """
     rows = run[candidates]
-    if found.positives_only:
-        start = max(found.cut(POSITIVE) - count // 2, 0)
-        return found.ranking(POSITIVE)[start : start + count]
+    if found.picked:
+        number = max(found.picked, key=found.examples.item)
+        start = max(found.cut(number) - count // 2, 0)
+        return found.ranking(number)[start : start + count]
     rows = rows[found.known[rows] == UNKNOWN]
     ranked = np.sort(found.chances[rows], axis=1)
     doubtful = rows[np.argsort(ranked[:, -1] - ranked[:, -2], kind="stable")[: count * SHORTLIST]]

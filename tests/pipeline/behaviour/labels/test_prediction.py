@@ -84,7 +84,7 @@ def test_five_positives_find_the_rest_by_pace_alone(corrections):
 
 
 def test_visitors_unlike_any_known_one_are_not_sure_and_head_the_queue():
-    run = labelled(three_kinds(), {"a": range(5), "m": range(60, 65)})
+    run = labelled(three_kinds(), {"a": range(6), "m": range(60, 66)})
     assert label_columns(run[prediction])["label"].tolist() == ["a"] * 60 + ["m"] * 40 + ["not sure"] * 25
     assert worth_labelling(run, run[prediction], 3).min() >= 100
 
@@ -100,7 +100,7 @@ def test_tiny_logs_give_valid_results(labels, method):
 
 def test_analyze_labels_brief_visitors_too():
     events = visits(*random_paths(30), *random_paths(30, "uvwxyz"), "u v")
-    known = dict.fromkeys(ids(0, 1, 2), "a") | dict.fromkeys(ids(30, 31, 32), "u")
+    known = dict.fromkeys(ids(*range(6)), "a") | dict.fromkeys(ids(*range(30, 36)), "u")
     brief = analyze(events, labels=known, projection="none").visitors.iloc[-1]
     assert (brief["cluster"], brief["label"]) == (-1, "u")
 
