@@ -39,27 +39,27 @@ def ranking_panel(view: View) -> html.Section:
         id=CUT, label="Cut after rank", value=view["cut"], min=0, allowDecimal=False, debounce=400, size="xs"
     )
     return panel(
-        html.Span(id="ranking-title"),
-        html.Span(id="ranking-caption"),
+        html.Span(id="likeness-title"),
+        html.Span(id="likeness-caption"),
         html.Div(id="ranked-labels", className="row wrap"),
-        chart(name="Likeness by rank", id="ranking-curve", kind="short", chooses=True),
+        chart(name="Likeness by rank", id="likeness-curve", kind="short", chooses=True),
         grid("predictions", COLUMNS, "Every visitor has a label."),
-        tools=[cut, html.Div(id="ranking-actions", className="row")],
+        tools=[cut, html.Div(id="likeness-actions", className="row")],
         kind="ranking",
     )
 
 
 def register_ranking(app: Dash, services: Services) -> None:
     app.clientside_callback(
-        ClientsideFunction("clickscape", "pickCut"), Input("ranking-curve", "clickData"), prevent_initial_call=True
+        ClientsideFunction("clickscape", "pickCut"), Input("likeness-curve", "clickData"), prevent_initial_call=True
     )
 
     @app.callback(
-        Output("ranking-title", "children"),
-        Output("ranking-caption", "children"),
+        Output("likeness-title", "children"),
+        Output("likeness-caption", "children"),
         Output("ranked-labels", "children"),
-        Output("ranking-actions", "children"),
-        Output("ranking-curve", "figure"),
+        Output("likeness-actions", "children"),
+        Output("likeness-curve", "figure"),
         Output("predictions", "rowData"),
         Output(CUT, "placeholder"),
         Input("view", "data"),

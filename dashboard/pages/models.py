@@ -147,7 +147,11 @@ def _scored(view: View, found: Evaluation, baseline: Baseline, waiting: str) -> 
         ),
     ]
     columns = [html.Div(tables[:3], className="stack"), html.Div(tables[3:], className="stack")]
-    return [_baseline(baseline), html.Div(columns, className="grid tables"), html.Div(figures, className="grid halves")]
+    return [
+        _baseline(baseline),
+        html.Div(columns, className="grid tables scores"),
+        html.Div(figures, className="grid halves"),
+    ]
 
 
 def _baseline(baseline: Baseline) -> html.Section:
