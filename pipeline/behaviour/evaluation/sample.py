@@ -36,7 +36,7 @@ def sample_run(run: LogRun) -> LogRun:
         return BatchedLog.holding([run[event_filter](run.log.of(run[sample_rows]))])
 
     settings = replace(run.settings, include="", exclude="", session_minutes=None, min_events=1)
-    settings = replace(settings, keep_tracker_events=True)
+    settings = replace(settings, keep_tracker_events=True, keep_automated=True)
     return replace(
         run,
         log_id=run.key(event_filter) + hashlib.sha256(run[sample_rows].tobytes()).hexdigest(),
