@@ -36,14 +36,20 @@ def fleet_panel(view: View, fleet: Fleet, *, linked: bool = True) -> html.Sectio
     first = steps[steps["script"] == steps["script"].min()]
     effects = [html.Li(_effect(row)) for row in fleet.effects().itertuples()]
     parts: list[Any] = [
-        html.Div([html.H3("Its commonest script"), _script(first["event"])]),
+        html.Div(
+            [
+                html.H3("Its commonest script"),
+                _script(first["event"] + (" on " + first["page"]).where(first["page"] != "", "")),
+            ]
+        ),
         html.Div([html.H3("Its effect on the figures"), html.Ul(effects or [html.Li("Slight: others do the same.")])]),
     ]
     if len(days) > 1:
         arrivals = chart(arrivals_by_day(days), name="The fleet’s new ids by day", kind="strip")
         parts.append(html.Div([html.H3("New ids by day"), arrivals]))
     title = dcc.Link(group.name, href=view.link("/cluster", group=group.key)) if linked else f"Fleet: {group.name}"
-    caption = f"{counted(group.size, 'id')}, of which {first['visitors'].max():,} follow this script."
+    following = "all" if first["visitors"].max() == group.size else f"{first['visitors'].max():,}"
+    caption = f"{counted(group.size, 'id')}, of which {following} follow this script."
     return panel(title, caption, html.Div(parts, className="fleet"))
 
 
@@ -67,8 +73,8 @@ def _script(events: pd.Series) -> html.Ol:
 
 
 def _effect(row: Any) -> list[Any]:
-    words: list[Any] = [f"{row.event}: the fleet is ", html.Strong(percent(row.share)), " of all who did this."]
+    words: list[Any] = [f"{row.event}: the fleet is ", html.Strong(percent(row.share)), " of all who did."]
     if row.sequel:
-        rates = f"{percent(row.with_fleet)} with the fleet, and {percent(row.without)} without."
-        words.append(html.Small(f"Those who also {row.sequel[0].lower()}{row.sequel[1:]} are {rates}"))
+        also = f"Of those, {percent(row.with_fleet)} also {row.sequel[0].lower()}{row.sequel[1:]}."
+        words.append(html.Small(f"{also} Without the fleet it is {percent(row.without)}."))
     return words

@@ -12,16 +12,16 @@ from clickscape.dashboard.page import DATA, Page
 from clickscape.dashboard.view import View
 from clickscape.pipeline.analysis import Need
 from clickscape.pipeline.analysis.groups import AUTOMATED
-from clickscape.pipeline.wording import counted
+from clickscape.pipeline.wording import counted, percent
 
 MOST_ROWS, MOST_FLEETS = 2000, 6
 COLUMNS = [
-    VISITOR_COLUMN | stretchy(126, 178),
+    VISITOR_COLUMN | stretchy(126, 200) | {"flex": 2},
     {"field": "address", "headerName": "Address", **stretchy(110, 150)},
     number("automated", "Score", ".2f", 80),
-    {"field": "automated_reason", "headerName": "Why", **stretchy(220, 2000), "flex": 4},
+    {"field": "automated_reason", "headerName": "Why", **stretchy(220, 2000), "flex": 5},
     number("events", "Events", width=92),
-    {"field": "fleet", "headerName": "Fleet", **stretchy(110, 240)},
+    {"field": "fleet", "headerName": "Fleet", **stretchy(110, 260), "flex": 2},
     {"field": "agent", "headerName": "User agent", "flex": 1, "minWidth": 120, "tooltipField": "agent"},
 ]
 
@@ -42,8 +42,10 @@ def _heading(view: View) -> html.Div:
     if not (count := analysis.robots.count):
         return heading("No automated visitors", "Nobody in this log is surely a robot.")
     actions = [link_button("What they do", view.link("/cluster", group=AUTOMATED)), automated_switch(view)]
+    where = "left out of" if analysis.robots.are_left_out else "kept in"
+    about = f"{percent(count / analysis.inventory.visitors)} of all visitors. They are {where} the clusters and rates."
     menu = deny_menu(view, analysis.group(AUTOMATED))
-    return heading(counted(count, "automated visitor"), analysis.automated_remark, menu, *actions)
+    return heading(counted(count, "automated visitor"), about, menu, *actions)
 
 
 def _ranking(view: View) -> html.Section:

@@ -11,16 +11,16 @@ from clickscape.pipeline.behaviour.stages import fleets, lexicon, whole_lexicon
 from clickscape.pipeline.privacy.quotes import quoted_from_log
 
 VERBS = {"replay": "Replaying", "probe": "Probing"}
-NAMED_STEPS = 3
+NAMED_STEPS, LONGEST = 3, 56  # a name has this many steps at most, and fewer if they have more characters
 
 
 def scripts(context: Context) -> pd.DataFrame:
-    """The rows of `Fleets.scripts`, whose action and page are rows of the sample's lexicon, with text and subject."""
+    """The rows of `Fleets.scripts`, whose action and page are rows of the sample's lexicon, with text, subject and type."""
     run = context.run
     steps, words = run[fleets].scripts, run[lexicon]
     steps = steps.loc[steps["action"] >= 0, ["fleet", "script", "visitors", "action"]]
     action = known_actions(words.variants, run[whole_lexicon].actions["key"].take(steps["action"]))
-    about = words.actions[["text", "subject"]].reindex(action).set_axis(steps.index)
+    about = words.actions[["text", "subject", "type"]].reindex(action).set_axis(steps.index)
     template = run[whole_lexicon].places["template"].reindex(run[fleets].scripts["page"][steps.index])
     page = rows_of(words.places[~words.places["folder"]], template)
     return steps.assign(action=action, page=page).join(about)[action >= 0]
@@ -43,6 +43,8 @@ def _names(context: Context) -> pd.Series:
     steps = steps.assign(word=quoted_from_log(page.fillna(steps["subject"])), placed=page.notna())
     steps = steps[steps["placed"] == steps.groupby("fleet")["placed"].transform("any")]
     last = steps.drop_duplicates(["fleet", "word"]).groupby("fleet").tail(NAMED_STEPS)
+    room = last["word"].str.len().iloc[::-1].groupby(last["fleet"]).cumsum() <= LONGEST
+    last = last[room.reindex(last.index) | ~last["fleet"].duplicated(keep="last")]
     words = last.groupby("fleet")["word"].agg(", ".join).reindex(np.arange(len(table))).astype("str").fillna("a visit")
     names = table["kind"].map(VERBS).astype("str") + " " + words
     repeat = names.groupby(names).cumcount()

@@ -16,6 +16,7 @@ from clickscape.pipeline.behaviour.stages import automation, fleets, is_automate
 
 NOTABLE_SHARE = 0.05  # of all who do a thing: a fleet with less hardly moves its figures
 SEQUEL_SHARE = 0.9  # of the people who do one thing have done another, for it to be that one's next step
+NOTABLE_GAP = 0.02  # between a rate with the fleet and without
 FEWEST_GOING_ON = 10  # people, for a rate to mean something
 
 
@@ -31,9 +32,15 @@ class Fleet:
         return find_group(self._context, f"fleet:{self._context.run[fleets].table['key'].iloc[self.number]}")
 
     def scripts(self) -> pd.DataFrame:
-        """script (its number), visitors (who follow it), event: a row for each step of its commonest visits."""
+        """script (its number), visitors (who follow it), event, page: a row for each step of its commonest visits.
+
+        The page is given only for an error, whose text does not name it.
+        """
         steps = scripts(self._context).query("fleet == @self.number").rename(columns={"text": "event"})
-        return self._context.shown(tables.FLEETS, steps[["script", "visitors", "event"]])
+        page = self._context.run[lexicon].places["label"].reindex(steps["page"]).set_axis(steps.index)
+        named = [event.endswith(str(label)) for event, label in zip(steps["event"], page, strict=True)]
+        steps = steps.assign(page=page.where((steps["type"] == "error") & ~np.array(named, bool)).fillna(""))
+        return self._context.shown(tables.FLEETS, steps[["script", "visitors", "event", "page"]])
 
     def by_day(self) -> pd.DataFrame:
         """day, visitors (who first came then), state (as in `Health.days`). Empty for a log without dates."""
@@ -60,9 +67,10 @@ class Fleet:
             doers = did @ (np.arange(did.shape[1]) == action) > 0
             both, others = (who.astype(np.float32) @ did for who in (doers, doers & ~members))
             follows = (others >= SEQUEL_SHARE * (everyone - own)) & (own <= NOTABLE_SHARE * members.sum())
+            follows[action] = False
             sequel = np.argmax(others * follows)
             rates = both[sequel] / both[action], others[sequel] / max(others[action], 1)
-            going_on = follows[sequel] and others[sequel] >= FEWEST_GOING_ON
+            going_on = follows[sequel] and others[sequel] >= FEWEST_GOING_ON and rates[1] - rates[0] >= NOTABLE_GAP
             rows.append((texts[action], part, *((texts[sequel], *rates) if going_on else ("", np.nan, np.nan))))
         table = pd.DataFrame(rows, columns=["event", "share", "sequel", "with_fleet", "without"])
         return self._context.shown(tables.FLEETS, table)

@@ -10,7 +10,7 @@ VISITORS = Table(
     numbers="events cluster automated outlier_score x y rank odd excluded likeness cosine start stop "
     "known confidence p_* rank_*",
 )
-FLEETS = Table(quoting="name", log_text="event sequel", numbers="script visitors share with_fleet without")
+FLEETS = Table(quoting="name", log_text="event page sequel", numbers="script visitors share with_fleet without")
 ATTRIBUTES = Table(log_text="*", personal=True)
 TIMELINE = Table(
     log_text="url page deed detail",
