@@ -12,7 +12,7 @@ from tests.pipeline.runs import batched_run_of, run_of
 
 PAGES = "abcdefghijklmnop"
 PEOPLE = random_paths(600, PAGES)
-SCRIPT = "a k c p e b m d o f".split()
+SCRIPT = ["a", "k", "c", "p", "e", "b", "m", "d", "o", "f"]
 
 
 def timed(paths):
@@ -53,7 +53,7 @@ def test_a_fleet_is_counted_over_batches_stored_and_known_again():
     assert dict(zip(new.visitors, fleets.assign(new), strict=True)) == {"v0000": 0, "v0001": 0, "v0002": -1}
 
 
-FORM = "a q1 next q2 next q3 next q4 next done".split()
+FORM = ["a", "q1", "next", "q2", "next", "q3", "next", "q4", "next", "done"]
 
 
 @pytest.mark.parametrize(
