@@ -46,7 +46,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     analyze.add_argument("--labels", type=Path, metavar="FILE", help="a CSV of visitor,label: predict the rest")
     analyze.add_argument("--label-method", choices=LABEL_METHODS, help="default: recommended")
     analyze.add_argument("--scheduler", metavar="ADDRESS", help="work on a Dask cluster, as in tcp://HOST:8786")
-    analyze.add_argument("--refine-map", action="store_true", help="take longer for a truer x and y")
+    analyze.add_argument("--refine-map", action="store_true", default=None, help="take longer for a truer x and y")
     _add_model(analyze)
     _add_settings(analyze)
 

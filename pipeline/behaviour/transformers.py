@@ -47,6 +47,8 @@ class EventFilter:
     def ignores_by_default(self, keys: pd.Series) -> pd.Series:
         """The same for some events' keys."""
         custom = keys.str.startswith("custom:") & ~keys.isin(self.counted) & (not self.settings.keep_tracker_events)
+        if not custom.any():
+            return custom
         return are_trackers_own(keys[custom].str.removeprefix("custom:")).reindex(keys.index, fill_value=False)
 
     def lengths(self, batch: EventLog) -> np.ndarray:

@@ -27,7 +27,7 @@ def analyze(tmp_path, monkeypatch):
 def test_visitors_are_written_with_their_clusters(analyze):
     assert analyze(GOOD, "--k", "2") == 0
     visitors = pd.read_csv("out/visitors.csv")
-    assert ", ".join(visitors) == "visitor, events, cluster, cluster_name, outlier_score, outlier_reason, x, y"
+    assert " ".join(visitors) == "visitor events cluster cluster_name outlier_score outlier_reason x y automated fleet"
     assert visitors["cluster"].tolist() == [0] * 30 + [1] * 20
     assert pd.read_csv("out/clusters.csv")["visitors"].tolist() == [30, 20]
 

@@ -48,7 +48,7 @@ def planted_log(spelling, sharing, seed):
         times = pd.Timestamp("2024-03-01") + pd.to_timedelta(rng.uniform(0.2, 40, len(events)).cumsum(), "s")
         own = f"{of['id']}{number}", of["session"], of["attribute"], f"Zqxaccount{number % 3}", "mobile"
         rows += [(*own, time, *event) for time, event in zip(times, events, strict=True)]
-    names = "visitor_id session_id plan user_id device time event url title selector value"
+    names = "visitor_id session_id plan team_id device time event url title selector value"
     return pd.DataFrame(rows, columns=names.split())
 
 
@@ -59,7 +59,7 @@ def open_tab(tmp_path_factory):
 
         def opened(log):
             log.to_csv(file := workspace.folder / "log.csv", index=False)
-            dataset = workspace.add([file], Choices(attributes=("plan", "user_id", "device")))
+            dataset = workspace.add([file], Choices(attributes=("plan", "team_id", "device")))
             return Tab(Services(workspace, jobs, dataset))
 
         yield opened

@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from clickscape.pipeline.privacy.scrubber import matches
+
 TITLE_BREAK = r"\s+[|·•–—-]\s+|\s*::\s*"  # between the parts of a title, such as the page's name and the site's
 _CODE = r"(?:(?:http |error |fehler |erreur |erro |errore |ошибка )?(?:40[0134]|410|429|50[0234])(?: error)?)"
 _THING = r"(?:(?:the|this|that|requested) )*(?:page|product|article|file|content|url|item|site|service|resource)"
@@ -24,5 +26,5 @@ ERROR_TITLE = rf"(?i)(?:^|{TITLE_BREAK}){_ERROR}(?:$|{TITLE_BREAK})"
 
 def errors_in(titles: pd.Series) -> pd.Series:
     """`Page Unavailable | Shop` gives `Page Unavailable`, and the title of any other page gives an empty text."""
-    suspect = titles[titles.str.contains(ERROR_TITLE.replace("?P<error>", "?:"))]
+    suspect = titles[matches(titles, ERROR_TITLE)]
     return suspect.str.extract(ERROR_TITLE)["error"].reindex(titles.index).fillna("").astype("str")

@@ -117,7 +117,8 @@ def test_a_renamed_page_has_its_new_name_everywhere(tmp_path, redacted):
     paths = [*random_paths(60), *["cart thanks cart thanks cart"] * 30, "a cart " * 80]
     shop = Shop(tmp_path, visits(*paths, gap=5))
     shop.edit("url:/cart", name="Basket")
-    analysis = shop.open().redacted(real_ids=True, sensitive=True) if redacted else shop.open()
+    analysis = shop.open().having(keep_automated=True)  # so many who do just the same are a fleet
+    analysis = analysis.redacted(real_ids=True, sensitive=True) if redacted else analysis
     portraits = [analysis.portrait(group) for group in analysis.groups]
     parts = {
         "clusters": [analysis.clusters],

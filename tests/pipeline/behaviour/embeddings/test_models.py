@@ -65,7 +65,9 @@ def test_a_visitor_with_no_known_token_has_zeros(model):
 @pytest.mark.parametrize("model", MODELS)
 def test_visitors_who_share_nothing_are_refused(model):
     with pytest.raises(InputError, match="nothing that these visitors share"):
-        vectors_of(sequences_of(visits(*("x" * length for length in range(1, 50)))), model)
+        vectors_of(
+            sequences_of(visits(*("x" * length for length in range(1, 50))).rename(columns={"url": "event"})), model
+        )
 
 
 @pytest.mark.parametrize("model", ["recommended", "FB-1-2"])

@@ -14,7 +14,7 @@ ROWS = "007,bot\n1.50,customer\n'=1+1,café\n"
 @pytest.fixture(scope="module")
 def log():
     events = pd.DataFrame({"visitor": IDS * 2, "time": 1.7e9, "url": "/", "plan": ["free", "paid", "", "free"] * 2})
-    return read_events(events).whole
+    return read_events(events)
 
 
 @pytest.fixture

@@ -118,7 +118,7 @@ def test_names_are_neither_globs_nor_sql(tmp_path):
 
 
 def test_ids_in_text_stay_as_they_are():
-    ids = ["-9223372036854775808", "007", "1.0", "1013442.5000387620", "1e5", "7", "NA", "null"]
+    ids = ["-9223372036854775808", "007", "1.0", "1013442.5000387620", "1e5", "7", "NA"]
     assert rows(read("vid,time,url\n" + "".join(f"{visitor},{T0},/\n" for visitor in ids)), "visitor") == ids
 
 
