@@ -1,5 +1,6 @@
 """Opening pages as a browser does, by calling the app's callbacks."""
 
+import json
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -37,7 +38,8 @@ class Tab:
 
     def call(self, callback, values):
         names = callback["output"].strip(".").split("...")
-        outputs = [dict(zip(("id", "property"), each.split("."), strict=True)) for each in names]
+        pairs = (each.split(".") for each in names)
+        outputs = [{"id": json.loads(name) if name[0] == "{" else name, "property": prop} for name, prop in pairs]
         body = {"output": callback["output"], "outputs": outputs if len(outputs) > 1 else outputs[0]}
         for part in ("inputs", "state"):
             body[part] = [

@@ -96,6 +96,6 @@ def test_a_selection_outside_the_sample_says_why_it_has_no_patterns(answers, ana
 def test_a_new_name_and_note_show_on_a_map_that_was_drawn_before(answers, analysis):
     answers("/")
     analysis.annotations.name_cluster(0, "Night owls", "Seen twice")
-    _, above, below, *_ = answers("/")
-    assert json.loads(above)["response"]["map"]["figure"]["data"][0]["name"] == "Night owls"
-    assert "Night owls" in below and "Seen twice" in below
+    sent = {name: props for text in answers("/") for name, props in json.loads(text)["response"].items()}
+    assert sent["map"]["figure"]["data"][0]["name"] == "Night owls"
+    assert "Night owls" in str(sent["cards"]) and "Seen twice" in str(sent["cards"])
