@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
-import pandas as pd
 
 from clickscape.pipeline.behaviour.outliers.event_arrays import EventArrays
+from clickscape.pipeline.behaviour.outliers.grouping import changes
 from clickscape.pipeline.ingest.log.events import TYPES
 
 BINS = 256
@@ -73,8 +73,14 @@ def rarity_threshold(visitors: np.ndarray, weights: np.ndarray, share: float) ->
 
 
 def median_of_medians(values: np.ndarray, owner: np.ndarray) -> float:
-    """Return the median of the visitors' own medians, or 0 if there are no values."""
-    return float(pd.Series(values).groupby(owner, sort=False).median().median()) if len(values) else 0.0
+    """Return the median of the visitors' own medians, or 0 if there are no values. None may be negative."""
+    if not len(values):
+        return 0.0
+    # The bits of such floats sort as the floats do, so one sort of integers orders every visitor's values.
+    keys = np.sort(owner.astype(np.int64) << 32 | values.astype(np.float32).view(np.uint32))
+    ordered, start = keys.astype(np.uint32).view(np.float32), np.flatnonzero(changes(owner))
+    twice = start + np.append(start[1:], len(owner))
+    return float(np.median((ordered[(twice - 1) // 2] + ordered[twice // 2]) / 2))
 
 
 def share_of(flags: np.ndarray) -> float:

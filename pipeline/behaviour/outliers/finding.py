@@ -20,6 +20,7 @@ class Finding:
     events: EventArrays
     strength: np.ndarray  # (visitors,) nats of evidence; 0 for none
     explain: Callable[[int], tuple[slice, str]]  # for a visitor with evidence: a slice of `events`, and the reason
+    calibrated: bool = False  # whether the strength already allows for how many visitors reach it
 
 
 def quantize(nats: np.ndarray) -> np.ndarray:

@@ -13,13 +13,16 @@ class VisitorActions:
 
     pair_of: np.ndarray  # (events,) the pair that each event belongs to
     action: np.ndarray  # (pairs,)
+    owner: np.ndarray  # (pairs,)
+    first: np.ndarray  # (pairs,) the index of its first event
     counts: np.ndarray  # (pairs,) how often the visitor did the action
 
 
 def visitor_actions_of(actions: np.ndarray, owner: np.ndarray) -> VisitorActions:
     order, _, new_pair = _grouped(actions, owner)
     pair = _unsorted(new_pair.cumsum() - 1, order)
-    return VisitorActions(pair, actions[order[new_pair]], np.bincount(pair))
+    first = order.compress(new_pair)
+    return VisitorActions(pair, actions.take(first), owner.take(first), first, np.bincount(pair))
 
 
 def firsts(keys: np.ndarray, owner: np.ndarray) -> np.ndarray:

@@ -16,6 +16,7 @@ class Norms:
     visitors: int  # in the sample
     actions: int  # in its lexicon
     sampled: bool  # whether the log has more visitors than these
+    people: bool  # whether robots were left out of it
     learned: dict[str, Any]  # by name; empty for a sample without events
 
 
@@ -38,14 +39,20 @@ class Reference:
 
     @property
     def everywhere(self) -> str:
-        return "in a sample of the log" if self.norms.sampled else "in the whole log"
+        whole = "in a sample of the log" if self.norms.sampled else "in the whole log"
+        return f"{whole} without its robots" if self.norms.people else whole
+
+    def counted(self, count: int, *, other: bool = False) -> str:
+        """Return a number of the sample's visitors as a phrase, such as `40 sampled visitors`."""
+        return counted(count, self._noun(other or (self.newcomers and not self.norms.sampled)))
 
     def among(self, count: int) -> str:
         """Return a count of the sample's visitors as a phrase, such as `3 of 4,400 visitors`."""
-        noun = "sampled visitor" if self.norms.sampled else "other visitor" if self.newcomers else "visitor"
-        return f"{count:,} of {counted(self.norms.visitors, noun)}"
+        return f"{count:,} of {self.counted(self.norms.visitors)}"
 
     def others(self, count: int) -> str:
         """Return an upper bound as a phrase, such as `at most 2 other visitors` or `no other visitor`."""
-        noun = "other sampled visitor" if self.norms.sampled else "other visitor"
-        return f"at most {counted(count, noun)}" if count else f"no {noun}"
+        return f"at most {self.counted(count, other=True)}" if count else f"no {self._noun(other=True)}"
+
+    def _noun(self, other: bool) -> str:
+        return "other " * other + "sampled " * self.norms.sampled + "human " * self.norms.people + "visitor"

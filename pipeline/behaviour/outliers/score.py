@@ -10,11 +10,14 @@ from clickscape.pipeline.behaviour.outliers.calibration import calibrate
 from clickscape.pipeline.behaviour.outliers.event_arrays import EventArrays
 from clickscape.pipeline.behaviour.outliers.finding import Finding
 from clickscape.pipeline.behaviour.outliers.norms import Norms, Reference
+from clickscape.pipeline.behaviour.outliers.routine import without_routine
 from clickscape.pipeline.behaviour.outliers.signals import (
     breadth,
     circling,
+    combination,
+    errors,
     loop,
-    mix,
+    missing,
     pace,
     path,
     rarity,
@@ -33,8 +36,10 @@ SIGNALS: dict[str, Callable[[EventArrays], Iterator[Finding]]] = {
     "Steady beat": rhythm.rhythm,
     "Unusual path": path.path,
     "Rare actions": rarity.rarity,
+    "Missing step": missing.missing,
+    "Odd combination": combination.combination,
     "Breadth": breadth.breadth,
-    "Mix of events": mix.mix,
+    "Errors": errors.errors,
     "Many sessions": sessions.sessions,
 }
 SECOND_SIGNAL_WEIGHT = 0.3  # it often sees the same stretch as the strongest, so it is not independent evidence
@@ -45,12 +50,23 @@ EXPLAINED_SHARE, EXPLAINED_LEAST = 0.05, 100  # nobody reads further down, and w
 EXPLAINED_MARGIN = 4  # standard errors of a count in the sample
 
 
-def fit_norms(sample: EventLog, lexicon: Lexicon, *, sampled: bool = False) -> tuple[Norms, pd.DataFrame]:
+def fit_norms(
+    sample: EventLog, lexicon: Lexicon, *, sampled: bool = False, robots: np.ndarray | None = None
+) -> tuple[Norms, pd.DataFrame]:
     """Fit the norms on a sample, and return them with the sample's own scores, which are yet to be `ranked`.
 
-    `sampled` says that the sample is only part of a log.
+    `sampled` says that the sample is only part of a log. `robots` has shape (visitors,): they shape no norm, and are
+    scored as newcomers, unless nobody else has an event.
     """
-    norms = Norms(len(sample.visitors), len(lexicon.actions), sampled, {})
+    if robots is None or not robots.any() or not sample.lengths[~robots].any():
+        return _fitted(Norms(len(sample.visitors), len(lexicon.actions), sampled, False, {}), sample, lexicon)
+    people, others = np.flatnonzero(~robots), np.flatnonzero(robots)
+    norms, own = _fitted(Norms(len(people), len(lexicon.actions), sampled, True, {}), sample.of(people), lexicon)
+    theirs = score_batch(norms, sample.of(others), lexicon)
+    return norms, pd.concat([own.set_axis(people), theirs.set_axis(others)]).sort_index().reset_index(drop=True)
+
+
+def _fitted(norms: Norms, sample: EventLog, lexicon: Lexicon) -> tuple[Norms, pd.DataFrame]:
     if not len(sample.code):
         return norms, _blank(norms.visitors)
     return norms, _scores(Reference(norms, newcomers=False), sample, lexicon, explain_all=False)
@@ -104,17 +120,19 @@ def _blank(visitors: int) -> pd.DataFrame:
 
 
 def _scores(reference: Reference, log: EventLog, lexicon: Lexicon, explain_all: bool) -> pd.DataFrame:
-    events = EventArrays.of(log, lexicon, reference)
+    events = without_routine(EventArrays.of(log, lexicon, reference))
+    if not len(events):
+        return _blank(events.visitors)
     names, findings = zip(*((name, found) for name, signal in SIGNALS.items() for found in signal(events)), strict=True)
-    nats = calibrate(reference, np.array([finding.strength for finding in findings]), events.lengths)
+    nats = calibrate(reference, findings, events.lengths)
     score, strongest = np.log2(1 + _combined(nats, np.array(names)) / ODD_NATS), nats.argmax(axis=0)
     least = reference.norm("least explained", lambda: _least_explained(score))
     reason, bounds = [""] * len(score), np.zeros((2, len(score)), np.int64)
     for visitor in np.flatnonzero((score > 0) & (explain_all | (score >= least))).tolist():
         finding = findings[strongest[visitor]]
         stretch, reason[visitor] = finding.explain(visitor)
-        rows, first = finding.events.row, log.offsets.item(visitor)
-        bounds[:, visitor] = rows.item(stretch.start) - first, rows.item(stretch.stop - 1) + 1 - first
+        (first, last), offset = finding.events.rows(stretch), log.offsets.item(visitor)
+        bounds[:, visitor] = first - offset, last + 1 - offset
     signal = pd.array([*names, ""], "str").take(np.where(score > 0, strongest, len(names)))
     words = {"signal": signal, "reason": pd.array(reason, "str")}
     return pd.DataFrame({"score": score, "odd": score >= 1, **words, "start": bounds[0], "stop": bounds[1]})

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from clickscape.pipeline.behaviour.outliers.estimators import log_likelihood_ratios, share_of, smoothed_rates
-from clickscape.pipeline.behaviour.outliers.event_arrays import EventArrays
+from clickscape.pipeline.behaviour.outliers.event_arrays import EventArrays, times
 from clickscape.pipeline.behaviour.outliers.finding import Finding, quantize, strongest_stretch
-from clickscape.pipeline.wording import counted, percent
+from clickscape.pipeline.wording import percent
 
 WINDOW = 20  # events: a long form, filled in once
 STUCK = 0.85  # share of the usual fresh actions that someone stuck does not get to
@@ -33,8 +33,8 @@ def circling(events: EventArrays) -> Iterator[Finding]:
         # The numbers of unseen actions depend on the batch, so they break no tie.
         most = min(counts, key=lambda action: (-counts[action], min(action, known)))
         return (
-            f"{events.texts[most]} {counted(int(np.count_nonzero(actions == most)), 'time')} "
-            f"{events.time_taken(stretch)}. "
+            f"{events.texts[most]} {times(int(np.count_nonzero(actions == most)))}"
+            f"{events.whereabouts(stretch, most)} {events.time_taken(stretch)}. "
             f"{counts.total():,} of those {len(actions):,} events redid one of the session’s last {WINDOW} at the same "
             f"address, {norm}."
         )

@@ -14,9 +14,8 @@ NAMED_STEPS = 3
 
 
 def loop(events: EventArrays) -> Iterator[Finding]:
-    """Yield the strongest loop among events, among the addresses of page views, and among their pages."""
+    """Yield the strongest loop among events at their addresses, and among pages."""
     yield _cycles(events, events.action_at_url, "addresses")
-    yield _cycles(events.views, events.views.action_at_url, "addresses")
     yield _cycles(events.views, events.views.action, "actions")  # a script whose URLs carry a changing parameter
 
 

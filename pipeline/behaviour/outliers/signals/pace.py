@@ -37,7 +37,8 @@ def _haste(events: EventArrays) -> Iterator[Finding]:
     norm = f"The typical visitor takes {duration(usual)} from one to the next."
 
     def describe(stretch: slice) -> str:
-        return f"Got through {stretch.stop - stretch.start:,} {events.noun}s {events.time_taken(stretch)}. {norm}"
+        count, what = stretch.stop - stretch.start, events.chiefly(*events.rows(stretch))
+        return f"Got through {count:,} {events.noun}s {events.time_taken(stretch)}. {what} {norm}"
 
     yield strongest_stretch(events, haste * (informative | (haste < 0)), describe, lead=WINDOW)
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from pandas.api.extensions import ExtensionArray
 
 from clickscape.pipeline.behaviour.outliers.estimators import rarity_threshold, share_of
 from clickscape.pipeline.behaviour.outliers.event_arrays import EventArrays
@@ -13,7 +12,7 @@ from clickscape.pipeline.wording import counted, percent
 
 SLACK_NATS = 0.3  # taken off each step, as in CUSUM: everyone strays a little
 MAX_NATS = 3.0  # for one step: a single jump is a bookmark or a second tab
-RARE = 0.15  # only the least-taken steps, up to this share of all, can count against a visitor
+RARE = 0.15  # only the least-taken steps, up to this share of all steps and of visitors, can count against a visitor
 KEY_BITS = 32  # a step is one number: its source, and then its target
 
 
@@ -26,7 +25,7 @@ def path(events: EventArrays) -> Iterator[Finding]:
     yield _rare_steps(views, section[section >= 0], events.paths, "sections")
 
 
-def _rare_steps(events: EventArrays, keys: np.ndarray, names: ExtensionArray, between: str) -> Finding:
+def _rare_steps(events: EventArrays, keys: np.ndarray, names: list[str], between: str) -> Finding:
     inside, size = ~events.opens_session, np.int64(len(names))
     # A session's first event is no step: it gets the number 0, and is never counted.
     pairs, step, new = numbered((np.roll(keys, 1) * size + keys + 1) * inside, events.owner)
@@ -36,6 +35,7 @@ def _rare_steps(events: EventArrays, keys: np.ndarray, names: ExtensionArray, be
     def learn() -> tuple[np.ndarray, np.ndarray, int, float]:
         visitors = np.bincount(step[new], minlength=len(pairs))
         few = rarity_threshold(visitors, np.bincount(step, events.weight * inside), RARE)
+        few = min(few, int(RARE * events.visitors) + 1)
         taken = visitors > 0
         steps = sources[taken] << KEY_BITS | targets[taken]
         return steps, visitors[taken].astype(np.int32), few, share_of((visitors <= few)[step[inside]])

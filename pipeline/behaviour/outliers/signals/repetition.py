@@ -12,7 +12,7 @@ from clickscape.pipeline.behaviour.outliers.finding import Finding, strongest_of
 from clickscape.pipeline.behaviour.outliers.norms import Reference
 from clickscape.pipeline.engine.arrays import in_order
 from clickscape.pipeline.ingest.log.events import SECOND
-from clickscape.pipeline.wording import counted, percent
+from clickscape.pipeline.wording import percent
 
 REACH = 6  # events: room to correct a field or two between tries
 COUNTED_REPEATS = 3  # only the start of a run shapes the norm, so a long one weighs no more
@@ -23,13 +23,13 @@ QUOTED_SHARE = 0.95  # a higher quantile would be the outliers' own when a few a
 
 
 def repetition(events: EventArrays) -> Iterator[Finding]:
-    """Yield the least likely run of one action, for three kinds of run: unbroken, at one address, and rapid."""
+    """Yield the least likely run of one action, for three kinds of run: across addresses, at one, and rapid."""
     earlier, later = _repeats(events)
     pause = events.time.take(later) - events.time.take(earlier)
+    stayed = events.action_at_url.take(later) == events.action_at_url.take(earlier)
     manners = {
-        "one straight after another": later - earlier == 1,
-        f"at one address, each within {REACH} events of the last": events.action_at_url.take(later)
-        == events.action_at_url.take(earlier),
+        "from one address straight to another": (later - earlier == 1) & ~stayed,
+        f"at one address, each within {REACH} events of the last": stayed,
         "each within 1 s of the last": (pause > INSTANT * SECOND) & (pause <= SECOND),
     }
     for manner, linked in manners.items():
@@ -71,8 +71,8 @@ def _runs(events: EventArrays, earlier: np.ndarray, later: np.ndarray, manner: s
         run = runs[best[visitor]]
         stretch = slice(first.item(run), last.item(run) + 1)
         action, count = events.action.item(stretch.start), size.item(run)
-        words = f"{events.texts[action]} {count:,} times {events.time_taken(stretch)}, {manner}. {norm(action, count)}"
-        return stretch, words
+        what = f"{events.texts[action]} {count:,} times{events.whereabouts(stretch, action)}"
+        return stretch, f"{what} {events.time_taken(stretch)}, {manner}. {norm(action, count)}"
 
     return Finding(events, strength, explain)
 
@@ -115,5 +115,4 @@ def _norm_in_words(reference: Reference, longest: np.ndarray, count: int) -> str
         return f"{reference.among(len(longest) - int(longest.searchsorted(count)))} got that far."
     share = percent(longest.searchsorted(usual, "right") / len(longest))
     usually = "never repeat it that way" if usual == 1 else f"stop at {usual:,} or fewer"
-    who = counted(len(longest), "sampled visitor") if reference.norms.sampled else f"{len(longest):,}"
-    return f"Of the {who} who do it, {share} {usually}."
+    return f"Of the {reference.counted(len(longest))} who do it, {share} {usually}."

@@ -20,13 +20,9 @@ CLOCK_SAMPLE = 10_000  # events: plenty to show the tick of the clock
 CLOCK_NOISE = 0.5  # ticks of the clock: pauses that it cannot tell apart are not known to be equal
 
 
-def rhythm(events: EventArrays) -> Iterator[Finding]:
-    """Yield the stretch with the most unusually even pauses, among all events and among page views."""
-    for series in (events, events.views):
-        yield from _beat(series.where(~series.follows | (series.pause > INSTANT), series.noun))
-
-
-def _beat(events: EventArrays) -> Iterator[Finding]:
+def rhythm(series: EventArrays) -> Iterator[Finding]:
+    """Yield the stretch with the most unusually even pauses."""
+    events = series.where(~series.follows | (series.pause > INSTANT), series.noun)
     whole = events.depth >= WINDOW
     if not events.norm("has windows", lambda: bool(whole.any())):
         return
@@ -46,7 +42,7 @@ def _beat(events: EventArrays) -> Iterator[Finding]:
         beat = duration(max(median(pauses.tolist()), 0.1))
         return (
             f"Kept a beat of about {beat} between {events.noun}s for {len(pauses):,} pauses "
-            f"{events.time_taken(stretch)}. "
+            f"{events.time_taken(stretch)}. {series.chiefly(*events.rows(stretch))} "
             f"{percent(share_of(_alike(pauses)))} were within a factor of 2 of the one before, {norm}."
         )
 

@@ -28,7 +28,7 @@ def sessions(events: EventArrays) -> Iterator[Finding]:
     def describe(stretch: slice) -> str:
         return (
             f"Started a session {stretch.stop - stretch.start:,} times {starts.time_taken(stretch)}. "
-            f"The typical visitor who returns does so after {duration(usual)}."
+            f"{events.chiefly(*starts.rows(stretch))} The typical visitor who returns does so after {duration(usual)}."
         )
 
     yield strongest_stretch(starts, quantize(haste * returns), describe, lead=1)
