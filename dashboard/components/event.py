@@ -1,6 +1,7 @@
 """What is known of one event: its neighbours, what leads to it, and who does it."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -13,6 +14,7 @@ from clickscape.dashboard.figures.event_map import TYPES
 from clickscape.dashboard.figures.plots import colour_of
 from clickscape.dashboard.view import View
 from clickscape.pipeline.analysis import EventVectors
+from clickscape.pipeline.analysis.events import Failures
 from clickscape.pipeline.wording import counted, percent
 
 
@@ -38,21 +40,24 @@ def cosine_bars(table: pd.DataFrame, keys: pd.Series) -> html.Div:
 
 
 def about_event(view: View, found: EventVectors, event: str) -> list[Any]:
-    nearest = found.nearest(event)  # first, as it explains an event that has no vector
-    facts, users = found.events.set_index("event").loc[event], found.clusters(event)
-    keys = found.keys
+    if found.is_error(event):
+        failures = found.failures(event)
+        count, whole, left = failures.times, True, [_lead_up(found, event, failures), *_addresses(failures)]
+    else:
+        left = [_nearest(found.nearest(event), found.keys)]  # first, as it explains an event that has no vector
+        count = found.events.set_index("event")["count"][event]
+        whole = view.analysis.inventory.sampled == view.analysis.inventory.visitors
+    users, key = found.clusters(event), found.key_of(pd.Series([event], dtype="str"))[event]
     links = [
-        link_button("Show its visitors on the map", view.link("/", did=keys[event])),
-        link_button("Explain its visitors", view.link("/cluster", group=f"did:{keys[event]}"), primary=True),
+        link_button("Show its visitors on the map", view.link("/", did=key)),
+        link_button("Explain its visitors", view.link("/cluster", group=f"did:{key}"), primary=True),
     ]
-    times, doers = counted(facts["count"], "time"), counted(len(found.visitors(event)), "visitor")
-    whole = view.analysis.inventory.sampled == view.analysis.inventory.visitors
+    times, doers = counted(count, "time"), counted(len(found.visitors(event)), "visitor")
     usage = f"{times}, by {doers}." if whole else f"By {doers} in all. {times} in the sample."
     title = html.Div([html.H2(event), html.P(usage, className="caption")])
-    near = _lead_up(found.leads_to(event), keys) if facts["type"] == "error" else _nearest(nearest, keys)
     return [
         html.Div([title, html.Div(links if len(users) else [], className="row")], className="spread inline"),
-        html.Div([near, _users(view, users)], className="grid events"),
+        html.Div([html.Div(left, className="stack"), _users(view, users)], className="grid events"),
     ]
 
 
@@ -60,13 +65,40 @@ def _nearest(table: pd.DataFrame, keys: pd.Series) -> html.Section:
     return panel("Nearest events", "Used in like places and ways. A cosine of 1 is the same.", cosine_bars(table, keys))
 
 
-def _lead_up(table: pd.DataFrame, keys: pd.Series) -> html.Section:
+def _lead_up(found: EventVectors, error: str, failures: Failures) -> html.Section:
+    table = found.leads_to(error)
+    table = table[table["times"] > 0]
     figures = [
-        (f"before {percent(share)} · fails {percent(rate)}" if share else "only near") + f" · cosine {cosine:.2f}"
-        for share, rate, cosine in zip(table["share"], table["rate"], table["cosine"], strict=True)
+        f"{_part(times, failures)} · fails {percent(rate)}"
+        for times, rate in zip(table["times"], table["rate"], strict=True)
     ]
-    caption = "Nearest events, with the share of these errors that each came just before, and how often it fails so."
-    return panel("What leads to this", caption, event_bars(table, keys, table["share"], figures, "lead-up"))
+    listed = event_bars(table, found.key_of(table["event"]), table["share"], figures, "lead-up")
+    others = failures.times - failures.opening - int(table["times"].sum())
+    rest = {"Nothing: it opened the session": failures.opening, "Other events": others}
+    caption = "What came just before each of these errors, and how often that event is followed by one."
+    return panel("What leads to this", caption, html.Div([listed, _shares(rest.items(), failures)], className="causes"))
+
+
+def _addresses(failures: Failures) -> list[html.Section]:
+    if not failures.located:
+        return []
+    table, distinct = failures.addresses, failures.distinct_addresses
+    rest = {
+        f"{distinct - len(table):,} not listed": failures.located - int(table["times"].sum()),
+        "No address": failures.times - failures.located,
+    }
+    lines = [*zip(table["address"], table["times"], strict=True), *rest.items()]
+    caption = "At one address." if distinct == 1 else f"At {distinct:,} addresses, the commonest first."
+    return [panel("Where it fails", caption, _shares(lines, failures))]
+
+
+def _shares(lines: Iterable[tuple[str, int]], failures: Failures) -> html.Div:
+    colour = TYPES["error"].colour
+    return bars([Bar(label, times, _part(times, failures), colour) for label, times in lines if times], failures.times)
+
+
+def _part(times: int, failures: Failures) -> str:
+    return f"{times:,} · {percent(times / max(failures.times, 1))}"
 
 
 def _users(view: View, users: pd.DataFrame) -> html.Section:

@@ -35,7 +35,8 @@ OFTEN = {  # what lies behind a signal, for someone who comes looking for one ki
     "Loop": "monitors, mass exports",
     "Repetition": "rage clicks, trying ids",
     "Going in circles": "stuck visitors",
-    "Mix of events": "error loops",
+    "Errors": "error loops, dead links",
+    "Missing step": "bypassed forms, lost events",
 }
 COLUMNS = [
     number("rank", "#", width=54) | {"filter": False},

@@ -26,7 +26,7 @@ GUIDE = {
     "Kinds of visitor": "Visitors who use the site in much the same way form a cluster. The clusters were found from "
     "what people did, and are numbered by size. Each has a page below.",
     "What sets them apart": "A bar is the share of the cluster who did something, and its tick the share of everyone "
-    "else. Events and times are medians. A rage click is three quick clicks on one thing.",
+    "else. Events and times are medians. A rage click is three quick clicks on one thing, other than paging.",
     "Journeys": "Read them from left to right. “Left” is where a session ends. People drop off at a page if "
     "more of those who reach it leave than at other pages.",
     "Stable or shaky": "How much of a cluster is found again in half of the visitors. Lean less on a shaky one.",

@@ -11,14 +11,28 @@ from clickscape.pipeline.analysis.cluster_identity import named_clusters
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.visitors import visitor_rows
 from clickscape.pipeline.behaviour.events.equations import find_examples, ranked
-from clickscape.pipeline.behaviour.events.stages import event_coordinates, event_space
+from clickscape.pipeline.behaviour.events.errors import SESSION_START
+from clickscape.pipeline.behaviour.events.stages import error_counts, event_coordinates, event_space
 from clickscape.pipeline.behaviour.events.training import MOST_EVENTS, RAREST, Space
-from clickscape.pipeline.behaviour.stages import clusters, cohort
+from clickscape.pipeline.behaviour.stages import clusters, cohort, lexicon
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.privacy.anonymity import FEWEST_VISITORS
+from clickscape.pipeline.privacy.redactor import HIDDEN
 from clickscape.pipeline.wording import counted
 
 DEFAULT_MAP = "pca"  # as in the paper: only a linear map keeps an equation's arrows parallel
 ANSWERS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Failures:
+    """All the occurrences of one error in the log."""
+
+    times: int
+    opening: int  # of them were the first event of a session
+    located: int  # of them have an address
+    distinct_addresses: int
+    addresses: pd.DataFrame  # address, times, visitors, share: the commonest of those that may be shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +55,13 @@ class EventVectors:
     def keys(self) -> pd.Series:
         """What a link should hold for each of `events`, indexed by its text. It outlasts a change of wording."""
         return self._context.event_keys(self.events["event"])
+
+    def key_of(self, events: pd.Series) -> pd.Series:
+        """The same for the texts of any events, with or without a vector."""
+        return self._context.event_keys(events)
+
+    def is_error(self, event: str) -> bool:
+        return bool(self._context.run[lexicon].actions["type"].iloc[self._action(event)] == "error")
 
     def text_of(self, event: str) -> str:
         """How the event with this key or text reads now."""
@@ -88,8 +109,11 @@ class EventVectors:
     def leads_to(self, event: str, count: int = ANSWERS) -> pd.DataFrame:
         """The nearest events and the commonest forerunners, with `times` that each came just before this event.
 
-        `share` is that number over this event's occurrences, and `rate` over the listed event's own.
+        `share` is that number over this event's occurrences, and `rate` over the listed event's own. An error needs
+        no vector, and is counted in the whole log. The cosine is missing where either event has no vector.
         """
+        if self.is_error(event):
+            return self._before_error(event, count)
         space, (row,) = self._space, self._rows(event)
         cosines = ranked(space.vectors, [row])
         times = pd.Series(space.steps[:, [row]].toarray().ravel().astype(int)).loc[cosines.index]
@@ -99,6 +123,19 @@ class EventVectors:
             times=times, share=times / counts[row], rate=times / counts[rows]
         )
         return table.sort_values(["times", "cosine"], ascending=False, ignore_index=True).head(count)
+
+    def failures(self, error: str, count: int = ANSWERS) -> Failures:
+        """How often an error occurred, and at which addresses."""
+        if not self.is_error(error):
+            raise InputError(f"This event is not an error: {self.text_of(error)}")
+        context, action = self._context, self._action(error)
+        counts = context.run[error_counts]
+        times, every = int(counts.uses[action]), counts.addresses[counts.addresses["error"] == action]
+        common = every[every["visitors"] >= FEWEST_VISITORS] if context.redaction else every.head(count)
+        shown = context.shown(tables.FAILURES, common.drop(columns="error").assign(share=common["times"] / times))
+        shown = shown[shown["address"] != HIDDEN].head(count).reset_index(drop=True)
+        opening = int(counts.before(action).get(SESSION_START, 0))
+        return Failures(times, opening, int(every["times"].sum()), len(every), shown)
 
     def examples(self) -> pd.DataFrame:
         """start, minus, plus, answer: equations that work in this log."""
@@ -134,6 +171,24 @@ class EventVectors:
             return kept, replace(space, events=events, vectors=space.vectors[kept], steps=steps)
 
         return context.run.remembered(context.patterns, "event space", make)
+
+    def _action(self, event: str) -> int:
+        """The event's row in the unredacted lexicon."""
+        return int(np.flatnonzero(self._context.run[lexicon].actions["text"] == self.text_of(event))[0])
+
+    def _before_error(self, error: str, count: int) -> pd.DataFrame:
+        context, space, action = self._context, self._space, self._action(error)
+        counts, actions, placed = context.run[error_counts], context.run[lexicon].actions, space.events["event"]
+        table = actions[["text", "type"]].rename(columns={"text": "event"})
+        cosines = pd.Series(dtype=float)
+        if len(row := np.flatnonzero(placed == self.text_of(error))):
+            cosines = ranked(space.vectors, row.tolist()).rename(index=placed)
+        times = counts.before(action).reindex(table.index, fill_value=0)
+        table = table.assign(cosine=table["event"].map(cosines), times=times, share=times / max(counts.uses[action], 1))
+        table["rate"] = times / np.maximum(counts.uses, 1)
+        table = table[((times > 0) | table["cosine"].notna()) & table["event"].isin(context.lexicon.actions["text"])]
+        table = table.sort_values(["times", "cosine"], ascending=False, ignore_index=True).head(count)
+        return context.shown(tables.EVENTS, table)
 
     def _did(self, event: str) -> np.ndarray:
         self._context.check_event(event)

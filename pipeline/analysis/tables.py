@@ -37,6 +37,7 @@ CONTRASTS = Table(log_text="text stop value", terms="attribute", numbers="here e
 JOURNEYS = Table(log_text="source target stop", numbers="step sessions share")
 
 EVENTS = Table(log_text="event subject section", terms="type", numbers="count x y cosine times share rate")
+FAILURES = Table(log_text="address", numbers="times visitors share")
 EQUATIONS = Table(log_text="start minus plus answer")
 
 PAGES = Table(log_text="url title terms", terms="category", numbers="score corrected sensitive harmless")

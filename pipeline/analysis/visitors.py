@@ -16,7 +16,7 @@ from clickscape.pipeline.behaviour.explanations.stages import habits
 from clickscape.pipeline.behaviour.explanations.timeline import timeline
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.outliers.rage import rage_clicks
-from clickscape.pipeline.behaviour.outliers.stages import outliers
+from clickscape.pipeline.behaviour.outliers.stages import outliers, paged
 from clickscape.pipeline.behaviour.robots.score import SURE, with_fleet_members
 from clickscape.pipeline.behaviour.stages import (
     automation,
@@ -93,7 +93,7 @@ class Visitor:
         """
         run = self._context.run
         log, words = visit_of(run, self.row)
-        raging = rage_clicks(log, words)
+        raging = rage_clicks(log, words, run[paged])
         if self._context.redaction and len(log.code):
             lines = _with_hidden_counted(timeline(*personal_visit(run, self.row), raging), timeline(log, words, raging))
         else:

@@ -11,7 +11,7 @@ from clickscape.pipeline.analysis.redaction.stages import public_patterns
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.counts import template_table
 from clickscape.pipeline.behaviour.evaluation.comparison import comparison
-from clickscape.pipeline.behaviour.events.stages import event_coordinates, event_space
+from clickscape.pipeline.behaviour.events.stages import error_counts, event_coordinates, event_space
 from clickscape.pipeline.behaviour.explanations.stages import habits, patterns
 from clickscape.pipeline.behaviour.health.stages import by_day
 from clickscape.pipeline.behaviour.labels.prediction import prediction
@@ -38,7 +38,7 @@ class Need(Enum):
     )
     ROBOTS = (stages.robots, stages.lengths, habits, by_day)
     EVENT_VECTORS = (event_space,)
-    EVENT_MAP = (event_coordinates, event_space, patterns, habits, stages.clusters)
+    EVENT_MAP = (event_coordinates, event_space, error_counts, patterns, habits, stages.clusters)
     LABELS = (prediction,)
     MODELS = (comparison,)
     INTERESTS = (site_pages, histories)

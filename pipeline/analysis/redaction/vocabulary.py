@@ -6,17 +6,19 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.analysis.redaction.catalog import HIDDEN_DEEDS
-from clickscape.pipeline.analysis.redaction.stages import disclosure, hiding, public_patterns
+from clickscape.pipeline.analysis.redaction.hiding import PAGE
+from clickscape.pipeline.analysis.redaction.stages import choices, disclosure, hiding, public_patterns
+from clickscape.pipeline.behaviour.events.errors import addresses_of
 from clickscape.pipeline.behaviour.explanations.journeys import stop_names
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.lexicon.places import usual
-from clickscape.pipeline.behaviour.stages import lexicon, sample
+from clickscape.pipeline.behaviour.stages import lexicon, sample, templates
 from clickscape.pipeline.engine.arrays import tally
 from clickscape.pipeline.ingest.pages.error_pages import TITLE_BREAK
 from clickscape.pipeline.interests.profiles.sensitive import harmless_texts, sensitive_texts
 from clickscape.pipeline.interests.profiles.stages import site_pages
-from clickscape.pipeline.privacy.anonymity import FEWEST_VISITORS
+from clickscape.pipeline.privacy.anonymity import FEWEST_VISITORS, generalised, shared
 
 NEARLY_ALL = 0.95  # of an event's occurrences must become one redacted event, for that one to stand in for it
 # Several visitors can share a customer or an address, so an attribute with such a name counts as an id.
@@ -32,7 +34,11 @@ def vocabulary(run: LogRun, personal: bool) -> pd.Series:
         words = run[disclosure].personal if personal else run[disclosure].public
         cleared = [*_words(words), *_attribute_values(run, personal), *_listed_pages(run, personal)]
         if not personal:
-            cleared += [run[public_patterns].table["text"], pd.Series(stop_names(words), dtype="str")]
+            cleared += [
+                run[public_patterns].table["text"],
+                pd.Series(stop_names(words), dtype="str"),
+                _failing_addresses(run),
+            ]
         texts = pd.concat(cleared)
         found = pd.concat([pd.Series(texts.array, texts.array), _stand_ins(run, words)])
         return found[~found.index.duplicated()]
@@ -88,6 +94,22 @@ def _attribute_values(run: LogRun, personal: bool) -> list[pd.Series]:
     if not run[hiding].sensitive:
         return found
     return [values[harmless_texts(values) if personal else ~sensitive_texts(values)] for values in found]
+
+
+def _failing_addresses(run: LogRun) -> pd.Series:
+    """The addresses at which five visitors met an error, unless they would be hidden as pages."""
+    log, found = run[sample], run[disclosure]
+    urls, failed = log.catalog["url"], (log.catalog["type"] == "error").to_numpy()
+    hidden = addresses_of(urls[found.hidden_page | (found.hidden_event & failed)])
+    at = np.flatnonzero(failed[log.code])
+    seen = tally(log.owner[at], (failed.cumsum() - 1)[log.code[at]], (len(log.visitors), int(failed.sum())))
+    addresses = addresses_of(urls[failed])
+    common = addresses.isin(shared(addresses, seen)) & ~addresses.isin(hidden)
+    # An error page is one page whatever its address, so the page that the address asked for is judged too.
+    addresses, pages = addresses[common], run[templates].of(urls[failed][common])
+    for page in (pages, generalised(pages, found.shared.addresses)):
+        addresses = addresses.mask(run[choices].overruling(sensitive_texts(addresses), PAGE + page), "")
+    return addresses
 
 
 def _listed_pages(run: LogRun, personal: bool) -> list[pd.Series]:

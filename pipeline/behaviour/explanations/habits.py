@@ -23,7 +23,7 @@ def action_counts(log: EventLog, lexicon: Lexicon) -> sparse.csr_array:
     return tally(log.owner, lexicon.action_of[log.code], (len(log.visitors), len(lexicon.actions)))
 
 
-def habit_table(log: EventLog, lexicon: Lexicon) -> pd.DataFrame:
+def habit_table(log: EventLog, lexicon: Lexicon, paged: np.ndarray) -> pd.DataFrame:
     """For each visitor: events, sessions, pages (distinct), seconds, pace (seconds an event), errors, rage (bool)."""
 
     def count(flags: np.ndarray) -> np.ndarray:
@@ -40,7 +40,7 @@ def habit_table(log: EventLog, lexicon: Lexicon) -> pd.DataFrame:
             "seconds": seconds,
             "pace": seconds / np.where(timed > 0, timed, np.nan),
             "errors": count(lexicon.is_type("error").take(log.code)) > 0,
-            "rage": count(rage_clicks(log, lexicon)) > 0,
+            "rage": count(rage_clicks(log, lexicon, paged)) > 0,
         }
     )
 

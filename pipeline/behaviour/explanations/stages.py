@@ -12,6 +12,7 @@ from clickscape.pipeline.behaviour.explanations.names import name_groups
 from clickscape.pipeline.behaviour.explanations.patterns import Patterns, find_patterns
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
+from clickscape.pipeline.behaviour.outliers.stages import paged
 from clickscape.pipeline.behaviour.stages import (
     cohort,
     each_named,
@@ -31,10 +32,10 @@ def patterns(run: LogRun) -> Patterns:
     return find_patterns(run[sample], run[lexicon], run[cohort].rows[: len(run[sample_order])])
 
 
-@stage(lexicon_extender, lexicon, step="Measuring visits")
+@stage(lexicon_extender, lexicon, paged, step="Measuring visits")
 def measures(run: LogRun) -> tuple[pd.DataFrame, sparse.csr_array]:
     """Every visitor's habit table, and a matrix of (visitors, the sample's actions) that says who did what."""
-    tables, deeds = zip(*each_named(run, partial(_measured, len(run[lexicon].actions))), strict=True)
+    tables, deeds = zip(*each_named(run, partial(_measured, len(run[lexicon].actions), run[paged])), strict=True)
     return pd.concat(tables, ignore_index=True), stacked(deeds)
 
 
@@ -55,5 +56,5 @@ def names_of(run: LogRun, found: Patterns, rows: np.ndarray, parts: np.ndarray) 
     )
 
 
-def _measured(actions: int, log: EventLog, words: Lexicon) -> tuple[pd.DataFrame, sparse.csr_array]:
-    return habit_table(log, words), action_counts(log, words)[:, :actions].astype(bool)
+def _measured(actions: int, paging: np.ndarray, log: EventLog, words: Lexicon) -> tuple[pd.DataFrame, sparse.csr_array]:
+    return habit_table(log, words, paging), action_counts(log, words)[:, :actions].astype(bool)

@@ -21,7 +21,9 @@ def calibrate(reference: Reference, findings: Sequence[Finding], lengths: np.nda
 
     def learn() -> tuple[float, np.ndarray]:
         weights = np.minimum(lengths, np.quantile(lengths[lengths > 0], LENGTH_QUANTILE, method="lower"))
-        tails = np.array([(0, 1) if each.calibrated else _exponential_tail(each.strength, weights) for each in findings])
+        tails = np.array(
+            [(0, 1) if each.calibrated else _exponential_tail(each.strength, weights) for each in findings]
+        )
         return float(np.average(weights, weights=weights)), tails
 
     usual_length, tails = reference.norm("calibration", learn)

@@ -13,6 +13,7 @@ BINS_PER_DOUBLING = 6  # measures within an eighth of each other count as equal
 CONTEXTS = 16  # a context is a group of comparable events, with a histogram of its own
 PRIOR_WEIGHT = 50  # a context with less weight than this is estimated mostly from the whole log
 MIN_PROBABILITY = 1e-3  # no single step is taken as rarer, so that it needs several to make an outlier
+OVERLAP = 2  # neighbouring windows of pauses share some, so each is worth less than a fresh one
 PRIOR_VISITORS = 50  # an action's rate is shrunk towards its type's as if this many more had done it...
 PRIOR_SHARE = 0.03  # ...plus this share of everyone, to outweigh a group that has the action to itself
 
@@ -42,17 +43,15 @@ def log_likelihood_ratios(usual: np.ndarray | float, odd: np.ndarray | float) ->
     return np.log([(1 - odd) / (1 - usual), odd / usual]).astype(np.float32)
 
 
-def smoothed_rates(events: EventArrays, name: str, rates: Callable[[], np.ndarray]) -> np.ndarray:
+def smoothed_rates(events: EventArrays, name: str, sums: Callable[[], np.ndarray]) -> np.ndarray:
     """Return each action's mean rate in the sample, shrunk towards its type's and the overall rate. Shape: (actions,).
 
-    `rates` gives one rate for each of `events.visitor_actions`. An action that the sample lacks gets its type's rate.
+    `sums` gives each action's sum of its visitors' rates. An action that the sample lacks gets its type's rate.
     """
     types = events.action_types
 
     def learn() -> tuple[np.ndarray, np.ndarray]:
-        successes, trials = (
-            np.bincount(events.visitor_actions.action, weights, len(types)) for weights in (rates(), None)
-        )
+        successes, trials = sums(), np.diff(events.action_offsets)
         prior = PRIOR_VISITORS + PRIOR_SHARE * events.visitors
         overall = (successes.sum() + 1) / (trials.sum() + 2)
         type_successes, type_trials = (np.bincount(types, weights, len(TYPES)) for weights in (successes, trials))

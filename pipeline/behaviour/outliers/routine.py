@@ -38,7 +38,7 @@ def _learn(events: EventArrays) -> tuple[np.ndarray, np.ndarray]:
 
     It must be the background of a visit. A script that does nothing else has a beat too, and stays odd.
     """
-    at, opens, pause = _by_action(events, events.action_types == TYPES.index("custom"))
+    at, opens, pause = _by_action(events, (events.action_types == TYPES.index("custom")) & events.log.timed)
     steady = np.zeros(len(at), bool)
     steady[1:] = (pause[1:] > INSTANT) & (pause[1:] < JITTER * pause[:-1]) & (pause[:-1] < JITTER * pause[1:])
     pair, first, size = opens.cumsum() - 1, at[opens], len(events.action_types)

@@ -57,7 +57,13 @@ def chosen(common: np.ndarray, holds: np.ndarray, broken: np.ndarray, visitors: 
 
 
 def firmest_broken(
-    events: EventArrays, name: str, rules: Rules, cases: Cases, breaks: np.ndarray, say: Callable[[int, int], str], extra: np.ndarray | float = 0
+    events: EventArrays,
+    name: str,
+    rules: Rules,
+    cases: Cases,
+    breaks: np.ndarray,
+    say: Callable[[int, int], str],
+    extra: np.ndarray | float = 0,
 ) -> Finding:
     """Find the firmest rule that each visitor breaks. `breaks` has shape (cases,).
 

@@ -11,6 +11,7 @@ from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.outliers.distance import score_by_distance
 from clickscape.pipeline.behaviour.outliers.norms import Norms
+from clickscape.pipeline.behaviour.outliers.rage import paged_actions
 from clickscape.pipeline.behaviour.outliers.score import fit_norms, ranked, score_batch
 from clickscape.pipeline.behaviour.outliers.stretches import stretch_counts
 from clickscape.pipeline.behaviour.stages import (
@@ -44,6 +45,12 @@ def outlier_model(run: LogRun) -> OutlierModel:
     own = _with_stretches(norms, run[sample], run[lexicon], scores)
     tables, stretches = zip(own, *each_named(run, partial(_judged, norms), run.log.batch_of(run[sampled])), strict=True)
     return OutlierModel(norms, pd.concat(tables, ignore_index=True), stacked(stretches))
+
+
+@stage(sample, lexicon, step="Measuring visits")
+def paged(run: LogRun) -> np.ndarray:
+    """The actions whose quick clicks are no rage: see `paged_actions`."""
+    return paged_actions(run[sample], run[lexicon])
 
 
 @stage(outlier_model)

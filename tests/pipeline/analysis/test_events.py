@@ -8,7 +8,7 @@ from clickscape.pipeline.behaviour.events.stages import event_space
 from clickscape.sample_data import simulate
 from clickscape.sample_data.simulator import DEMO_SITE
 from tests.pipeline.logs import two_kinds, visits
-from tests.pipeline.runs import rows_of
+from tests.pipeline.runs import analysed, batched_run_of, opener, rows_of
 
 
 @pytest.fixture(scope="module")
@@ -66,3 +66,38 @@ def test_a_tiny_log_gives_tiny_tables(paths, placed):
     found = event_vectors(visits(*paths, gap=5))
     assert np.isfinite(found.map("tsne")[["x", "y"]]).all(axis=1).sum() == placed
     assert found.examples().empty
+
+
+def failing(*paths):
+    """As `visits`, but a page whose name ends in `!` is not found."""
+    events = visits(*paths, gap=5)
+    titles = np.where(events["url"].str.endswith("!"), "Page not found", "")
+    return events.assign(title=titles, url="https://x.com" + events["url"].str.rstrip("!"))
+
+
+MISSING = "Hit the error “Page not found”"
+
+
+@pytest.mark.parametrize("batches", [1, 3])
+def test_every_occurrence_of_an_error_has_a_forerunner_and_an_address(batches):
+    events = failing(*["a old!"] * 6, "rare old!", "gone! gone!", "a b")
+    found = analysed(batched_run_of(events, batches)).events
+    failures, before = found.failures(MISSING), found.leads_to(MISSING)
+    assert (failures.times, failures.opening, failures.distinct_addresses) == (9, 1, 2)
+    assert rows_of(failures.addresses, "address", "times", "visitors") == [("x.com/old", 7, 7), ("x.com/gone", 2, 1)]
+    assert rows_of(before.head(1), "event", "share", "rate") == [("Viewed /a", 6 / 9, 6 / 7)]
+    assert dict(rows_of(before, "event", "times")) == {"Viewed /a": 6, "Viewed /rare": 1, MISSING: 1}
+
+
+def test_an_error_needs_no_vector():
+    found = event_vectors(failing(*["a b"] * 6, "a gone!"))
+    assert rows_of(found.leads_to(MISSING), "event", "times") == [("Viewed /a", 1)]
+    with pytest.raises(InputError, match="not an error"):
+        found.failures("Viewed /a")
+
+
+def test_presenting_lists_no_rare_sensitive_or_hidden_address(tmp_path):
+    events = failing(*["a old! hiv-test! staff/list!"] * 6, *["a ann-lee!"] * 4)
+    found = opener(tmp_path, events)().hiding(["page:x.com/staff"]).redacted().events
+    failures = found.failures(MISSING)
+    assert (failures.times, failures.addresses["address"].tolist()) == (22, ["x.com/old"])

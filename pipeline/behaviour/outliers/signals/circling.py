@@ -20,9 +20,7 @@ def circling(events: EventArrays) -> Iterator[Finding]:
     action_at_url, redone = events.in_session(events.action_at_url), np.zeros(len(events), bool)
     for back in range(1, WINDOW + 1):
         redone[back:] |= action_at_url[back:] == action_at_url[:-back]
-    usual = smoothed_rates(
-        events, "redoing", lambda: np.bincount(events.visitor_actions.pair_of, redone) / events.visitor_actions.counts
-    )
+    usual = smoothed_rates(events, "redoing", lambda: _summed_rates(events, np.flatnonzero(redone)))
     evidence = quantize(np.minimum(log_likelihood_ratios(usual, 1 - (1 - STUCK) * (1 - usual)), MAX_NATS))
     norm = f"against {percent(events.norm('redone', lambda: share_of(redone)))} {events.reference.everywhere}"
     known = events.reference.norms.actions
@@ -40,3 +38,11 @@ def circling(events: EventArrays) -> Iterator[Finding]:
         )
 
     yield strongest_stretch(events, evidence.T.take(2 * events.action + redone), describe, lead=1)
+
+
+def _summed_rates(events: EventArrays, redone: np.ndarray) -> np.ndarray:
+    """Return for each action the share of its uses that are among the `redone` events, summed over its visitors."""
+    done = events.visitor_actions
+    return np.bincount(
+        events.action.take(redone), 1 / done.counts.take(done.pair_of.take(redone)), len(events.action_types)
+    )

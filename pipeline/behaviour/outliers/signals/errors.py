@@ -17,7 +17,9 @@ ODDS_RATIO = 25  # the odds of an error in an unusual stretch, over its usual od
 def errors(events: EventArrays) -> Iterator[Finding]:
     """Yield the stretch in which errors most exceed their usual share."""
     failed = events.type == TYPES.index("error")
-    share, weighted = events.norm("errors", lambda: (share_of(failed), float(np.average(failed, weights=events.weight))))
+    share, weighted = events.norm(
+        "errors", lambda: (share_of(failed), float(np.average(failed, weights=events.weight)))
+    )
     if share == 1:
         return
     usual = min(max(weighted, MIN_SHARE), 1 - MIN_SHARE)

@@ -10,6 +10,7 @@ from clickscape.pipeline.behaviour.outliers.rules import CONFIDENCE, Cases, Rule
 from clickscape.pipeline.wording import percent
 
 REACH = 20  # events: two steps of one process are usually this close, and keep one order
+LEADS_ON = 0.1  # of those who do a step, at least this share do the other. Scrolling is a step towards nothing
 WITNESSES = 15  # visitors who show how far apart two actions are, and which comes first
 SKIPPED_NATS = 2  # added for a step that comes first: anyone can leave early, but not arrive without the way there
 
@@ -27,7 +28,7 @@ def _learn(events: EventArrays) -> tuple[Rules, np.ndarray]:
     # The rarest come first: a confirmation says more of the payment than of the home page.
     common, both = (np.flip(each) for each in events.together)
     visitors = np.broadcast_to(both.diagonal()[:, None], both.shape)
-    rules = chosen(common, both >= CONFIDENCE * visitors, visitors - both, visitors)
+    rules = chosen(common, (both >= CONFIDENCE * visitors) & (both >= LEADS_ON * visitors.T), visitors - both, visitors)
     done, offsets = events.visitor_actions, events.action_offsets
     source = offsets[rules.source, None] + rules.visitors[:, None] * np.arange(WITNESSES) // WITNESSES
     keys = done.action.astype(np.int64) * events.visitors + done.owner

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clickscape.pipeline.behaviour.outliers.estimators import bin_indices, median_of_medians, tail_surprisal
+from clickscape.pipeline.behaviour.outliers.estimators import OVERLAP, bin_indices, median_of_medians, tail_surprisal
 from clickscape.pipeline.behaviour.outliers.event_arrays import INSTANT, EventArrays
 from clickscape.pipeline.behaviour.outliers.finding import Finding, quantize, strongest_stretch
 from clickscape.pipeline.wording import duration
 
 WINDOW = 4  # pauses: only the longest is judged, so the wait between two batches of events is never missed
 THRESHOLD_NATS = 3.5  # nats: only the quickest 3% of windows count for haste, which spares people who are merely quick
-OVERLAP = 2  # neighbouring windows share pauses, so each is worth less than a fresh one
 
 
 def pace(events: EventArrays) -> Iterator[Finding]:

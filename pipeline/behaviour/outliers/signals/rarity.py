@@ -25,7 +25,11 @@ def rarity(events: EventArrays) -> Iterator[Finding]:
 
 def _rarest(events: EventArrays) -> Finding:
     """Find each visitor's rarest action. It needs no long visit, but tells only where most keep to common ones."""
-    known, done, new = events.norm("visitors", lambda: np.diff(events.action_offsets)), events.visitor_actions, events.reference.newcomers
+    known, done, new = (
+        events.norm("visitors", lambda: np.diff(events.action_offsets)),
+        events.visitor_actions,
+        events.reference.newcomers,
+    )
     visitors = np.pad(known, (0, len(events.action_types) - len(known))) + new
     nats = RAREST_WEIGHT * np.log((events.reference.norms.visitors + new) / np.maximum(visitors, 1))
     strength = np.zeros(events.visitors)
@@ -64,7 +68,10 @@ def _probing(events: EventArrays) -> Iterator[Finding]:
 
 def _learn(events: EventArrays) -> tuple[np.ndarray, int, float, float]:
     """Return each action's visitors, the most that a rare one has, and rare actions' probability and share."""
-    visitors, weights = np.bincount(events.visitor_actions.action), np.bincount(events.action, events.weight)
+    visitors, weights = (
+        np.diff(events.action_offsets),
+        np.bincount(events.action, events.weight, len(events.action_types)),
+    )
     few = min(rarity_threshold(visitors, weights, RARE), int(MAX_VISITOR_SHARE * events.visitors) + 1)
     usual = max(float(weights[visitors <= few].sum() / weights.sum()), MIN_PROBABILITY)
     return visitors.astype(np.int32), few, usual, share_of((visitors <= few)[events.action])

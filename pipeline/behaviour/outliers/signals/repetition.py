@@ -9,6 +9,7 @@ from scipy.special import betaln
 from clickscape.pipeline.behaviour.outliers.estimators import smoothed_rates
 from clickscape.pipeline.behaviour.outliers.event_arrays import INSTANT, EventArrays
 from clickscape.pipeline.behaviour.outliers.finding import Finding, strongest_of
+from clickscape.pipeline.behaviour.outliers.grouping import changes
 from clickscape.pipeline.behaviour.outliers.norms import Reference
 from clickscape.pipeline.engine.arrays import in_order
 from clickscape.pipeline.ingest.log.events import SECOND
@@ -78,14 +79,15 @@ def _runs(events: EventArrays, earlier: np.ndarray, later: np.ndarray, manner: s
 
 
 def _rates(events: EventArrays, first: np.ndarray, size: np.ndarray) -> np.ndarray:
-    """Return the rate of repeating for each visitor-action pair, as the mean over its runs.
+    """Return each action's rate of repeating, as the mean over a visitor's runs, summed over its visitors.
 
     `first` and `size` are the first event and the length of each run of two or more.
     """
     pair, counts = events.visitor_actions.pair_of[first], events.visitor_actions.counts
-    runs = counts - np.bincount(pair, size - 1, len(counts))
+    own = changes(pair).cumsum() - 1
+    runs = counts[pair] - np.bincount(own, size - 1)[own]
     repeated = np.minimum(size - 1, COUNTED_REPEATS) / np.minimum(size, COUNTED_REPEATS)
-    return np.bincount(pair, repeated, len(counts)) / runs
+    return np.bincount(events.action[first], repeated / runs, len(events.action_types))
 
 
 def _longest_runs(events: EventArrays, first: np.ndarray, size: np.ndarray) -> np.ndarray:
@@ -93,11 +95,12 @@ def _longest_runs(events: EventArrays, first: np.ndarray, size: np.ndarray) -> n
 
     Shape: (3, triples).
     """
-    longest = np.ones(len(events.visitor_actions.action), np.int64)
-    np.maximum.at(longest, events.visitor_actions.pair_of[first], size)
-    base = longest.max() + 1
-    pairs, visitors = np.unique(events.visitor_actions.action * base + longest, return_counts=True)
-    return np.array([*np.divmod(pairs, base), visitors], np.int32)
+    start = np.flatnonzero(changes(events.visitor_actions.pair_of[first]))
+    action, base = events.action[first[start]], np.int64(size.max(initial=1)) + 1
+    pairs, visitors = np.unique(action * base + np.maximum.reduceat(size, start), return_counts=True)
+    never = np.diff(events.action_offsets) - np.bincount(action, minlength=len(events.action_types))
+    pairs, visitors = np.append(pairs, np.arange(len(never)) * base + 1), np.append(visitors, never)
+    return np.array([*np.divmod(pairs, base), visitors], np.int32)[:, pairs.argsort()]
 
 
 def _surprisal(probability: np.ndarray, size: np.ndarray) -> np.ndarray:

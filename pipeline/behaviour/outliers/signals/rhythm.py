@@ -5,7 +5,7 @@ from statistics import median
 
 import numpy as np
 
-from clickscape.pipeline.behaviour.outliers.estimators import CONTEXTS, bin_indices, share_of, tail_surprisal
+from clickscape.pipeline.behaviour.outliers.estimators import CONTEXTS, OVERLAP, bin_indices, share_of, tail_surprisal
 from clickscape.pipeline.behaviour.outliers.event_arrays import INSTANT, EventArrays
 from clickscape.pipeline.behaviour.outliers.finding import Finding, quantize, strongest_stretch
 from clickscape.pipeline.ingest.log.events import SECOND
@@ -13,7 +13,6 @@ from clickscape.pipeline.wording import duration, percent
 
 WINDOW = 5  # pauses: enough to see a beat, few enough to see a short one
 THRESHOLD_NATS = 2.5  # nats: only the evenest twelfth of windows count for a beat
-OVERLAP = 2  # neighbouring windows share pauses, so each is worth less than a fresh one
 MAX_DEVIATION = 0.45  # standard deviation of log pauses: a timer with 50% jitter stays under it, and people seldom do
 STEEPNESS = 2  # nats for each e-fold that a window is under or over that
 CLOCK_SAMPLE = 10_000  # events: plenty to show the tick of the clock
@@ -22,6 +21,8 @@ CLOCK_NOISE = 0.5  # ticks of the clock: pauses that it cannot tell apart are no
 
 def rhythm(series: EventArrays) -> Iterator[Finding]:
     """Yield the stretch with the most unusually even pauses."""
+    if not series.norm("timed", lambda: series.log.timed):
+        return
     events = series.where(~series.follows | (series.pause > INSTANT), series.noun)
     whole = events.depth >= WINDOW
     if not events.norm("has windows", lambda: bool(whole.any())):

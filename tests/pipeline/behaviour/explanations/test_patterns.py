@@ -65,6 +65,6 @@ def test_habits_leave_out_the_time_between_sessions():
         url=["/a", "/b", "/b", "/a", "/c"],
         eventType=["url", "url", "error", "url", "url"],
     )
-    assert habit_table(log, lexicon).to_dict("records") == [
+    assert habit_table(log, lexicon, []).to_dict("records") == [
         {"events": 5, "sessions": 2, "pages": 3, "seconds": 12, "pace": 4, "errors": True, "rage": False}
     ]

@@ -8,7 +8,7 @@ from tests.pipeline.runs import one_visitor, rows_of, worded
 
 
 def lines_of(log, lexicon):
-    return timeline(log, lexicon, rage_clicks(log, lexicon))
+    return timeline(log, lexicon, rage_clicks(log, lexicon, []))
 
 
 def lines(seconds, **columns):

@@ -34,7 +34,7 @@ def views(events):
 @pytest.fixture(scope="module")
 def reasons(shop):
     """For one finding of a signal: its strongest visitors' reasons, each with the events that it is about."""
-    norms = Norms(len(shop.table), len(shop.lexicon.actions), False, {})
+    norms = Norms(len(shop.table), len(shop.lexicon.actions), False, False, {})
     arrays = EventArrays.of(shop.log, shop.lexicon, Reference(norms, newcomers=False))
 
     def of(signal, number, table):
@@ -70,12 +70,13 @@ def test_repetition(reasons, events, number):
         assert reason.startswith(f"{text} {count} times")
         same = events[events["text"] == text].reset_index()
         gaps = same.groupby("session")[["index", "time"]].diff()
-        manner = [gaps["index"] == 1, same["url"] == same["url"].shift(), gaps["time"].round(6).between(0.030001, 1)]
+        stayed = same["url"] == same["url"].shift()
+        manner = [(gaps["index"] == 1) & ~stayed, stayed, gaps["time"].round(6).between(0.030001, 1)]
         runs = (~(manner[number] & (gaps["index"] <= 6))).cumsum()
         longest = runs.map(runs.value_counts()).groupby(same["visitor"]).max()
         limit = int(found[1]) if (found := re.search(r"stop at (\d+)", reason)) else 1
         assert (
-            f"Of the {len(longest):,} who do it, {percent((longest <= limit).mean())} " in reason
+            f"Of the {len(longest):,} visitors who do it, {percent((longest <= limit).mean())} " in reason
             or f". {(longest >= count).sum()} of 1,000 visitors got that far" in reason
         )
 
@@ -115,14 +116,21 @@ def test_pace(reasons, events, views):
             assert f"takes {median_of_medians(table, 'session')} " in reason
 
 
-def test_steady_beat(reasons, views):
+def test_steady_beat(reasons, events):
+    def apart(table):
+        return table[~(table.groupby("visitor")["time"].diff().round(6) <= 0.03)]
+
     def alike(table):
         pauses = table.groupby("visitor")["time"].diff()
         return percent((pauses / pauses.shift()).dropna().between(0.5, 2, "neither").mean())
 
-    for reason, part in reasons("Steady beat", 1, views):
-        assert f"about {duration(part['time'].diff().median())} between page views for {len(part) - 1} " in reason
-        assert f"{alike(part)} were within a factor of 2 of the one before, against {alike(views)} " in reason
+    for reason, whole in reasons("Steady beat", 0, events):
+        part = apart(whole)
+        assert any(f"{text} {count} times" in reason for text, count in whole["text"].value_counts().items()) or (
+            f"It began: {part['text'].iloc[0]}." in reason
+        )
+        assert f"about {duration(part['time'].diff().median())} between events for {len(part) - 1} " in reason
+        assert f"{alike(part)} were within a factor of 2 of the one before, against {alike(apart(events))} " in reason
 
 
 def test_unusual_path(reasons, events, views):
@@ -151,10 +159,19 @@ def test_breadth(reasons, views):
         assert f"against {percent(new.mean())} " in reason
 
 
-def test_mix_of_events(reasons, events):
-    for reason, part in reasons("Mix of events", 1, events):
-        assert reason.startswith(f"{(part['type'] == 'click').sum()} of {len(part)} events")
-        assert f"were clicks, against {percent((events['type'] == 'click').mean())} " in reason
+def test_errors(reasons, events):
+    for reason, part in reasons("Errors", 0, events):
+        errors = part["text"][part["type"] == "error"].value_counts()
+        assert any(reason.startswith(f"{text} {count} times") for text, count in errors.items())
+        assert f"were {percent(errors.sum() / len(part))} of the events" in reason
+        assert f"against {percent((events['type'] == 'error').mean())} " in reason
+
+
+def test_the_rarest_action(reasons, events):
+    doers = events.groupby("text")["visitor"].nunique()
+    for reason, part in reasons("Rare actions", 1, events):
+        assert reason.startswith(part["text"].iloc[0])
+        assert reason.endswith(f". {doers[part['text'].iloc[0]]} of 1,000 visitors did that at all.")
 
 
 def test_many_sessions(reasons, events):
