@@ -20,7 +20,7 @@ MADE_TO_REPEAT = (
     r"|(?:in|de)crease|plus|minus|zoom|rotate|volume|undo|redo|datepicker|calendar"
 )
 MADE_FOR_ONCE = r"pay|buy|order|checkout|submit|save|send|confirm|apply|continue|download|(?:log|sign) ?(?:in|up)"
-ARROWS = "[-+−–<>‹›«»←→↑↓❮❯◀▶▲▼]"
+ARROWS = "[-+−–<>‹›«»←→↑↓❮❯◀▶▲▼]"  # noqa: RUF001 (the arrows themselves)
 
 
 @dataclass(frozen=True, eq=False)

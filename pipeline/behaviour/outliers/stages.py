@@ -20,6 +20,7 @@ from clickscape.pipeline.behaviour.stages import (
     each_named,
     lexicon,
     lexicon_extender,
+    robots,
     sample,
     sampled,
     vectors,
@@ -32,16 +33,17 @@ from clickscape.pipeline.settings import RECOMMENDED
 
 @dataclass(frozen=True, eq=False)
 class OutlierModel:
-    """The norms that were learned from the sample, and a row of scores and stretches for each visitor of the log."""
+    """The norms that were learned from the sample's people, and scores and stretches for every visitor."""
 
     norms: Norms
     scores: pd.DataFrame  # yet to be `ranked`
     stretches: sparse.csr_array  # see stretch_counts; empty for those without a reason
 
 
-@stage(sample, lexicon, lexicon_extender, step="Looking for odd visitors")
+@stage(sample, lexicon, lexicon_extender, robots, step="Looking for odd visitors")
 def outlier_model(run: LogRun) -> OutlierModel:
-    norms, scores = fit_norms(run[sample], run[lexicon], sampled=run[sampled] < len(run.log.visitors))
+    partly = run[sampled] < len(run.log.visitors)
+    norms, scores = fit_norms(run[sample], run[lexicon], sampled=partly, robots=run[robots][: run[sampled]])
     own = _with_stretches(norms, run[sample], run[lexicon], scores)
     tables, stretches = zip(own, *each_named(run, partial(_judged, norms), run.log.batch_of(run[sampled])), strict=True)
     return OutlierModel(norms, pd.concat(tables, ignore_index=True), stacked(stretches))

@@ -30,7 +30,8 @@ def breadth(events: EventArrays) -> Iterator[Finding]:
     def describe(stretch: slice) -> str:
         return (
             f"{np.count_nonzero(new[stretch]):,} of {stretch.stop - stretch.start:,} page views "
-            f"{views.time_taken(stretch)} were of an address new to this visitor, {norm}. {views.chiefly(*views.rows(stretch))}"
+            f"{views.time_taken(stretch)} were of an address new to this visitor, {norm}. "
+            f"{views.chiefly(*views.rows(stretch))}"
         )
 
     yield strongest_stretch(views, evidence.T.take(2 * depth + new), describe)

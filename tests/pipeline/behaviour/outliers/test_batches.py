@@ -39,7 +39,8 @@ def apart(whole, newcomers, *, backwards=False):
     order = np.concatenate([seen, unseen[::-1] if backwards else unseen])
     actions = whole.lexicon.actions.iloc[order].reset_index(drop=True)
     lexicon = replace(whole.lexicon, actions=actions, action_of=order.argsort()[whole.lexicon.action_of])
-    norms, _ = fit_norms(sample, replace(lexicon, actions=actions[: len(seen)]))
+    fitted = replace(lexicon, actions=actions[: len(seen)], action_of=np.minimum(lexicon.action_of, len(seen) - 1))
+    norms, _ = fit_norms(sample, fitted)
     return score_batch(norms, batch, lexicon, explain_all=True).set_axis(batch.visitors)
 
 
@@ -92,7 +93,7 @@ def test_a_newcomer_counts_among_those_who_do_a_thing(scored):
     first = apart(scored(visits(*random_paths(200), rare, gap=5)), ["v0200"])
     second = apart(scored(visits(*random_paths(200), rare, rare, gap=5)), ["v0201"])
     assert "were things that no other visitor did" in first["reason"].item()
-    assert second["signal"].item() != "Rare actions"
+    assert second["reason"].item().endswith("1 of 201 other visitors did that at all.")
 
 
 def test_a_type_of_event_that_the_sample_lacks_can_be_odd(readers, visit, scored):
