@@ -8,12 +8,13 @@
   const plotOf = (keys) => keys.parentNode.querySelector(".js-plotly-plot");
   const zooms = (plot) => plot.layout.xaxis?.fixedrange === false;
   const lassoes = (plot) => plot.querySelector('.modebar-btn[data-val="lasso"]');
+  const drawn = ({ __data__: { node, link } }) => (node ?? link?.target)?.label !== ""; // see figures/journeys.py
   const say = (words) => (document.getElementById("spoken").textContent = words);
   const mouse = (shape, type) => shape.dispatchEvent(new MouseEvent(type, { bubbles: true }));
 
   // The stops of a chart, a row for each series: the shapes of a diagram, and otherwise the points in sight.
   function stops(plot) {
-    const shapes = [".sankey-node", ".sankey-link", ".slice"].map((kind) => [...plot.querySelectorAll(kind)]);
+    const shapes = [".sankey-node", ".sankey-link", ".slice"].map((kind) => [...plot.querySelectorAll(kind)].filter(drawn));
     const rows = shapes.some((each) => each.length)
       ? shapes.map((each) => each.map((shape) => ({ shape })))
       : plot._fullData.flatMap((trace) => (trace.visible === true && trace.hoverinfo !== "skip" ? points(plot, trace) : []));

@@ -7,12 +7,13 @@ from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.panel import chart, panel
 from clickscape.dashboard.components.portrait import drop_off_lines
 from clickscape.dashboard.components.states import empty
-from clickscape.dashboard.figures.journeys import sankey
+from clickscape.dashboard.figures.journeys import least_height, sankey
 from clickscape.dashboard.figures.plots import colour_of
 from clickscape.pipeline.analysis import Portrait
 from clickscape.pipeline.wording import counted, percent
 
 PAGES_LISTED, DROP_OFFS = 6, 4
+WIDE_STEPS = 4  # a diagram with fewer stands beside another
 
 
 def drop_off_panel(portrait: Portrait) -> html.Section:
@@ -31,11 +32,7 @@ def journey_panels(portrait: Portrait, steps: int) -> tuple[html.Section, html.S
 
     whose = "their" if portrait.sampled == portrait.group.size else "a sample of"
     nothing = "These visitors saw no page." if portrait.sampled else "None of these visitors is in the sample."
-    flow = (
-        chart(sankey(found.flows, shade), name="Journeys, step by step", kind="medium")
-        if found.sessions
-        else empty(nothing)
-    )
+    flow = _diagram(found.flows, shade, steps < WIDE_STEPS) if found.sessions else empty(nothing)
     return (
         panel(
             "Typical journeys",
@@ -45,3 +42,9 @@ def journey_panels(portrait: Portrait, steps: int) -> tuple[html.Section, html.S
         panel("Entry pages", "Where their sessions begin.", ranked(found.entries)),
         panel("Exit pages", "Where their sessions end.", ranked(found.exits)),
     )
+
+
+def _diagram(flows: pd.DataFrame, shade: str, narrow: bool) -> html.Div:
+    drawn = chart(sankey(flows, shade, narrow), name="Journeys, step by step", kind="medium")
+    drawn.style = {"--least-height": f"{least_height(flows)}px"}  # type: ignore[attr-defined]
+    return drawn

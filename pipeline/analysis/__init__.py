@@ -8,11 +8,11 @@ from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.analysis.robots import Fleet
 from clickscape.pipeline.analysis.visitors import Visitor
 from clickscape.pipeline.analysis.work import Need
-from clickscape.pipeline.behaviour.explanations.journeys import LEFT, OTHER
+from clickscape.pipeline.behaviour.explanations.journeys import UNNAMED
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.workspace.journal import Change
 
 __all__ = [
-    "FILES", "LEFT", "OTHER", "Analysis", "Change", "Choices", "EventVectors", "Fleet", "Group", "Need", "Portrait",
+    "FILES", "UNNAMED", "Analysis", "Change", "Choices", "EventVectors", "Fleet", "Group", "Need", "Portrait",
     "UnplacedName", "Visitor", "analyze", "evaluate", "event_vectors", "open_log",
 ]  # fmt: skip

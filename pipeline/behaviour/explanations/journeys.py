@@ -8,8 +8,11 @@ import pandas as pd
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.ingest.log.events import EventLog
 
-STOPS_A_STEP = 5
-OTHER, LEFT = "Other", "Left"
+STOPS_A_STEP, MOST_STOPS = 5, 7  # more are drawn only while the rest outweigh the commonest
+LEAST_SHARE = 0.01  # of the sessions; a smaller stop would be a hairline under its name
+OWN_SHARE = 0.06  # of a step's sessions; a page with fewer is pooled with its section
+OTHER, LESS_COMMON, RARE, LEFT = "Other", "Less common", "Rare", "Left"
+UNNAMED = (OTHER, LESS_COMMON, RARE, LEFT)  # the stops that are no one page or section, in the order of drawing
 BEYOND_CHANCE = 3.0  # standard errors; two would let one of a site's many pages through by luck
 FEWEST_EXITS = 5  # with fewer, a standard error means little
 
@@ -26,12 +29,13 @@ def journeys(log: EventLog, lexicon: Lexicon, rows: np.ndarray, steps: int) -> J
     """The first `steps` stops of the sessions of the visitors in `rows`. Rows that the log lacks are left out."""
     names, stop, starts, ends = _walks(log, lexicon, rows)
     places = lexicon.places if _by_page(lexicon) else None
+    reached = [_by_section(stop[starts[starts + step < ends] + step], names, places) for step in range(steps)]
+    largest = max(each.value_counts().max() if len(each) else 0 for each in reached)
     columns = []
-    for step in range(steps):
-        going = starts + step < ends
+    for step, stops in enumerate(reached):
         column = np.full(len(starts), None)
         column[starts + step == ends] = LEFT
-        column[going] = _commonest(stop[starts[going] + step], names, places)
+        column[starts + step < ends] = _commonest(stops, LEAST_SHARE * len(starts), largest)
         columns.append(column)
     flows = pd.concat(
         pd.DataFrame({"step": step, "source": columns[step], "target": columns[step + 1]}) for step in range(steps - 1)
@@ -63,12 +67,17 @@ def drop_offs(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> pd.DataFrame
 
 def stop_names(lexicon: Lexicon) -> list[str]:
     """All that a stop of a journey can be called."""
-    return [*_names(lexicon), *(lexicon.places["topic"] + " pages"), OTHER, LEFT]
+    return [*_names(lexicon), *_section_names(lexicon.places), *UNNAMED]
 
 
 def _names(lexicon: Lexicon) -> np.ndarray:
     names = (lexicon.places["name"] if _by_page(lexicon) else lexicon.actions["deed"]).to_numpy(object)
-    return np.where(pd.Index(names).isin([OTHER, LEFT]), "“" + names + "”", names)  # a page may be called so too
+    pools = [*UNNAMED, *_section_names(lexicon.places[lexicon.places["folder"]])]
+    return np.where(pd.Index(names).isin(pools), "“" + names + "”", names)  # a page may be called so too
+
+
+def _section_names(places: pd.DataFrame) -> np.ndarray:
+    return (places["topic"] + " pages").to_numpy(object)
 
 
 def _shares(stops: np.ndarray) -> pd.DataFrame:
@@ -91,13 +100,26 @@ def _walks(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> tuple[np.ndarra
     return _names(lexicon), stop, starts, np.append(starts[1:], len(stop))[: len(starts)]
 
 
-def _commonest(stops: np.ndarray, names: np.ndarray, places: pd.DataFrame | None) -> np.ndarray:
-    """Each stop's name if it is among the commonest. Lesser pages are pooled by section, and the rest as one."""
+def _by_section(stops: np.ndarray, names: np.ndarray, places: pd.DataFrame | None) -> pd.Series:
+    """The name of each of one step's stops, or that of its section if it is a lesser page."""
     labels = names.copy()
-    counts = np.bincount(stops, minlength=len(names))
     if places is not None:
         section = places.iloc[places["section"]]
-        lesser = (counts < 0.06 * len(stops)) & section["folder"].to_numpy()
-        labels[lesser] = (section["topic"] + " pages").to_numpy(object)[lesser]
-    kept = pd.Series(counts).groupby(labels).sum().nlargest(STOPS_A_STEP).index
-    return np.where(pd.Index(labels).isin(kept), labels, OTHER)[stops]
+        lesser = (np.bincount(stops, minlength=len(names)) < OWN_SHARE * len(stops)) & section["folder"].to_numpy()
+        labels[lesser] = _section_names(section)[lesser]
+    return pd.Series(labels[stops], dtype=object)
+
+
+def _commonest(stops: pd.Series, least: float, largest: int) -> np.ndarray:
+    """One step's stops, with all but the commonest pooled. One with fewer than `least` sessions is always pooled.
+
+    A pool that would outweigh the `largest` named stop of any step is divided at its median session.
+    """
+    sizes = stops.value_counts()
+    rest = len(stops) - sizes.cumsum().to_numpy()
+    count = np.clip(1 + np.count_nonzero(rest >= max(sizes, default=0)), STOPS_A_STEP, MOST_STOPS)
+    pooled = sizes.iloc[min(count, max(1, np.count_nonzero(sizes >= least))) :]
+    pools = np.full(len(pooled), OTHER, object)
+    if pooled.sum() >= largest:
+        pools = np.where(pooled.cumsum() - pooled / 2 < pooled.sum() / 2, LESS_COMMON, RARE)
+    return np.where(stops.isin(pooled.index), stops.map(pd.Series(pools, pooled.index, object)), stops)

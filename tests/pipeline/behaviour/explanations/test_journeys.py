@@ -1,6 +1,7 @@
 import numpy as np
+import pytest
 
-from clickscape.pipeline.behaviour.explanations.journeys import LEFT, OTHER, drop_offs, journeys
+from clickscape.pipeline.behaviour.explanations.journeys import LEFT, LESS_COMMON, OTHER, RARE, drop_offs, journeys
 from tests.pipeline.logs import random_paths, visits
 from tests.pipeline.runs import rows_of, worded
 
@@ -14,6 +15,30 @@ def test_a_page_called_left_is_not_taken_for_leaving():
     lexicon.places.loc[lexicon.places["name"] == "/b", "name"] = LEFT
     flows = journeys(log, lexicon, np.arange(2), steps=2).flows
     assert sorted(flows["target"]) == [LEFT, f"“{LEFT}”"]
+
+
+def test_a_page_named_like_its_pooled_section_stays_apart():
+    log, lexicon = worded(visits(*["home blog/all"] * 20, *(f"home blog/{name}" for name in "xyz"), gap=5))
+    pool = lexicon.places.query("folder")["topic"].iloc[-1] + " pages"
+    lexicon.places.loc[lexicon.places["template"] == "/blog/all", "name"] = pool
+    flows = journeys(log, lexicon, np.arange(23), steps=2).flows
+    assert rows_of(flows, "target", "sessions") == [(f"“{pool}”", 20), (pool, 3)]
+
+
+@pytest.mark.parametrize(
+    ("counts", "named", "pools"),
+    [
+        ([30, 5, 5, 5, 5, 4, 4], 5, {OTHER: 8}),
+        ([10, 6, 6, 6, 6, 5, 4, 3], 6, {OTHER: 7}),
+        ([5] * 7 + [4, 4, 2, 2, 2, 2], 7, {LESS_COMMON: 8, RARE: 8}),
+        ([200, 1, 1], 1, {OTHER: 2}),
+    ],
+    ids=["the usual five", "more stops", "a long tail", "hairlines"],
+)
+def test_other_is_never_the_largest_stop(counts, named, pools):
+    paths = [page for page, count in zip("abcdefghijklm", counts, strict=False) for _ in range(count)]
+    sizes = journeys_of(*paths).flows.set_index("source")["sessions"]
+    assert (sizes.index.str.startswith("/").sum(), sizes.filter(regex="^[A-Z]").to_dict()) == (named, pools)
 
 
 def test_flows_count_sessions_and_pass_over_reloads():
@@ -40,7 +65,7 @@ def test_each_session_is_a_journey():
 def test_every_session_that_reaches_a_stop_goes_on_or_leaves():
     paths = [path[: 1 + 2 * (number % 5)] for number, path in enumerate(random_paths(200, "abcdefghijkl"))]
     flows = journeys_of(*paths).flows
-    assert OTHER in set(flows["source"])
+    assert {OTHER, RARE} & set(flows["source"])
     assert flows.query("step == 0")["sessions"].sum() == 200
     for step in (1, 2):
         arriving = flows[flows["step"] == step - 1].groupby("target")["sessions"].sum().drop(LEFT)
