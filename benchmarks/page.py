@@ -22,7 +22,7 @@ VIEWS = {
     "A new k": ("set({k: 6 + n})", "all('#map .legendtext').length == 6 + n"),
     "A lasso": ("set({lasso: `0,0,99,0,99,99,${n},99`})", "one('.selection') && one('#map .shapelayer path')"),
     "A cluster’s page": ("open('/cluster', {group: n})", "one('.sankey-link')"),
-    "A split": ("set({split: n})", "one('.leaf')"),
+    "A split": ("set({split: `${n}.0`})", "one('.tree .tree, .tree li > .empty')"),
     "A comparison": ("open('/compare', {a: n, b: n + 1})", "one('.side-head') && all('.sankey').length == 2"),
     "The outliers": ("open('/outliers')", "one('.ag-row a')"),
     "A visitor": ("all('.ag-row a')[n].click()", "one('.timeline')"),

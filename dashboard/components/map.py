@@ -10,6 +10,7 @@ from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.figures.colouring import Colouring, by_cluster, by_value
 from clickscape.dashboard.figures.visitor_map import MOST_DOTS, MOST_SVG_DOTS, visitor_map
 from clickscape.dashboard.view import View
+from clickscape.pipeline.analysis import Group
 from clickscape.pipeline.analysis.labelling import ATTRIBUTE
 
 SMALL_MAP_DOTS = 1200
@@ -43,12 +44,17 @@ def chosen_colouring(view: View) -> Colouring:
     return by_cluster(view.analysis)
 
 
-def map_of(view: View, colouring: Colouring, webgl: bool, small: bool = False) -> tuple[Figure, str]:
-    """The figure, and what its caption must say of it. A `small` map has fewer dots, and no names or legend."""
+def map_of(
+    view: View, colouring: Colouring, webgl: bool, small: bool = False, named: list[Group] | None = None
+) -> tuple[Figure, str]:
+    """The figure, and what its caption must say of it. It names the clusters, or else the `named` groups.
+
+    A `small` map has fewer dots, and no names or legend.
+    """
     where, most = view.analysis.map, SMALL_MAP_DOTS if small else MOST_DOTS
     # Each dot carries its visitor's id twice, so long ids leave room for fewer.
     dots = where.dots(colouring.groups, len(fitting(np.resize(view.analysis.ids.head(most), most).tolist(), ID_BYTES)))
-    labels = pd.DataFrame() if small else where.labels()
+    labels = pd.DataFrame() if small else where.labels(named)
     outline = where.outline(view["lasso"]) if view["lasso"] else None
     drawn = visitor_map(dots, colouring.legend, labels, webgl and len(dots) > MOST_SVG_DOTS, outline)
     # Zoom lasts until the dots move. assets/url.js reads the version here too.

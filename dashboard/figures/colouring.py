@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from clickscape.dashboard.figures.theme import FADED, MUTED, colour
-from clickscape.pipeline.analysis import Analysis
+from clickscape.pipeline.analysis import Analysis, Group
 
-REST = -2
+REST, OTHER_KINDS = -2, -1
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,14 @@ class Colouring:
 def by_cluster(analysis: Analysis) -> Colouring:
     legend = {group.cluster: Series(group.name, colour(group.colour)) for group in analysis.groups}
     return Colouring(analysis.map.clusters, legend)
+
+
+def by_part(analysis: Analysis, parts: list[Group], others: str = FADED) -> Colouring:
+    """A colour for each part of one cluster. The other clusters are drawn beneath, in the colour `others`."""
+    groups = analysis.map.numbered(parts)
+    legend = {OTHER_KINDS: Series("Other kinds", others)} if (groups == OTHER_KINDS).any() else {}
+    legend |= {number: Series(part.name, colour(part.colour)) for number, part in enumerate(parts)}
+    return Colouring(groups, legend)
 
 
 def by_value(values: pd.Series, blank: str = "Unknown") -> Colouring:

@@ -7,11 +7,10 @@ from plotly.graph_objects import Figure
 
 from clickscape.dashboard.components.cluster_names import unplaced_names
 from clickscape.dashboard.components.controls import choice, event_choice
+from clickscape.dashboard.components.kinds import OpenKind, cards, cards_title, open_kind, sizes
 from clickscape.dashboard.components.map import chosen_colouring, colourings, map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import change_button, chart, download, heading, link_button, panel
 from clickscape.dashboard.components.portrait import (
-    card,
-    cluster_sizes,
     export_button,
     figures,
     sample_remark,
@@ -22,9 +21,9 @@ from clickscape.dashboard.components.portrait import (
 from clickscape.dashboard.components.refining import refining, register_refining
 from clickscape.dashboard.components.robots import automated_line
 from clickscape.dashboard.components.states import empty
-from clickscape.dashboard.figures.colouring import Series
+from clickscape.dashboard.figures.colouring import Colouring, Series, by_part
 from clickscape.dashboard.figures.plots import Plots
-from clickscape.dashboard.figures.theme import PIN
+from clickscape.dashboard.figures.theme import FADED, MUTED, PIN
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis import Group, Need
@@ -35,16 +34,18 @@ MAP_CAPTION = "Each dot is a visitor, and alike ones lie close."
 CLEARED = {"lasso": "", "did": ""}
 PINNED = Series("Pinned", PIN, 1.3)
 HINT = (
-    "A cluster is a group of visitors who use the site in much the same way. Open one to see what sets it apart. "
+    "A cluster is a group of visitors who use the site in much the same way. Click its name to see what sets it "
+    "apart, or › for its finer kinds. "
     "On the map, click a dot to read that visit, or drag around many to have them explained."
 )
+FINER_HINT = "The cards below set each finer kind against the others. Click a name to have it explained in full."
 
 
 def layout(view: View) -> html.Div:
     colour = None if view.presenting else choice("colour", "Colour", colourings(view), view["colour"])
     tools = [*refining(), event_choice("did", "Light up", view), colour]
-    cards = html.Div(
-        [html.H2("What sets each kind apart"), event_choice("goal", "Goal", view)], className="spread inline"
+    above_cards = html.Div(
+        [html.H2(cards_title(None), id="cards-title"), event_choice("goal", "Goal", view)], className="spread inline"
     )
     curves = [
         panel(
@@ -73,7 +74,7 @@ def layout(view: View) -> html.Div:
                 ],
                 className="grid wide-narrow",
             ),
-            cards,
+            above_cards,
             html.Div(id="cards", className="grid cards"),
             html.Div(id="unplaced"),
             html.H2("How many kinds?"),
@@ -99,19 +100,21 @@ def register(app: Dash, services: Services) -> None:
     )
     def above_the_fold(search: str, webgl: bool) -> tuple[Any, ...]:
         view = services.view(search)
-        colouring = chosen_colouring(view)
+        kind, trail = open_kind(view)
         try:
             selection = _selection(view)
-            beside = _explained(view, selection) if selection else _sizes(view)
+            beside = _explained(view, selection) if selection else _sizes(view, kind)
         except InputError as error:
             selection, beside = None, panel("Selection", "", empty(str(error)), change_button("Clear", **CLEARED))
-        colouring = colouring.only(selection.members) if selection else colouring
+        colouring = _colouring(view, kind, selection)
         pinned, pin = _pin(view)
-        drawn, remark = map_of(view, colouring.marking(pinned.members, PINNED) if pinned else colouring, webgl)
-        return [_heading(view), automated_line(view)], drawn, MAP_CAPTION + remark, [pin, beside]
+        colouring = colouring.marking(pinned.members, PINNED) if pinned else colouring
+        drawn, remark = map_of(view, colouring, webgl, named=kind.parts if kind else None)
+        return [_heading(view), automated_line(view), trail], drawn, MAP_CAPTION + remark, [pin, beside]
 
     # It waits for the map, so that the browser paints that first.
     @app.callback(
+        Output("cards-title", "children"),
         Output("cards", "children"),
         Output("unplaced", "children"),
         Output("elbow", "figure"),
@@ -120,11 +123,20 @@ def register(app: Dash, services: Services) -> None:
         Input("map-caption", "children"),
         State("view", "data"),
     )
-    def below_the_fold(_: str, search: str) -> tuple[list[Any], Any, Figure, Figure, Figure]:
+    def below_the_fold(_: str, search: str) -> tuple[str, list[Any], Any, Figure, Figure, Figure]:
         view = services.view(search)
-        analysis, plots = view.analysis, Plots(view.analysis)
-        cards = [card(view, analysis.portrait(group)) for group in analysis.groups]
-        return cards, unplaced_names(view), plots.elbow(), plots.silhouette(), plots.silhouettes()
+        kind, plots = open_kind(view)[0], Plots(view.analysis)
+        curves = plots.elbow(), plots.silhouette(), plots.silhouettes()
+        return cards_title(kind), cards(view, kind), unplaced_names(view), *curves
+
+
+def _colouring(view: View, kind: OpenKind | None, selection: Group | None) -> Colouring:
+    """All fade but the selection, or else but the open kind."""
+    if kind and view["colour"] in ("", "cluster"):
+        colouring = by_part(view.analysis, kind.parts, MUTED if selection else FADED)
+        return colouring.only(selection.members) if selection else colouring
+    colouring, shown = chosen_colouring(view), selection or (kind.whole if kind else None)
+    return colouring.only(shown.members) if shown else colouring
 
 
 def _selection(view: View) -> Group | None:
@@ -144,10 +156,9 @@ def _pin(view: View) -> tuple[Group | None, html.Div | None]:
     return group, html.Div([html.Span(words), change_button("Unpin", pinned="")], className="banner spread pin")
 
 
-def _sizes(view: View) -> html.Section:
-    return panel(
-        "Sizes", "Visitors in each cluster.", cluster_sizes(view), html.P(HINT, className="hint"), kind="sizes"
-    )
+def _sizes(view: View, kind: OpenKind | None) -> html.Section:
+    caption, hint = ("Visitors in each finer kind.", FINER_HINT) if kind else ("Visitors in each cluster.", HINT)
+    return panel("Sizes", caption, sizes(view, kind), html.P(hint, className="hint"), kind="sizes")
 
 
 def _explained(view: View, group: Group) -> html.Div:

@@ -11,10 +11,11 @@ from clickscape.dashboard.components.map import chosen_colouring, map_of
 from clickscape.dashboard.components.panel import chart, data, heading, panel
 from clickscape.dashboard.components.portrait import card, cluster_sizes, sample_remark, tinted
 from clickscape.dashboard.components.robots import fleet_panel
+from clickscape.dashboard.components.split_tree import leaf
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.interests import lift_text, topic_colour, tree_chart
 from clickscape.dashboard.report.view import ReportView
-from clickscape.pipeline.analysis import Portrait
+from clickscape.pipeline.analysis import Group, Portrait
 from clickscape.pipeline.analysis.interests import EVERYONE, ROOT, lineage, name_of
 from clickscape.pipeline.settings import ALGORITHMS
 from clickscape.pipeline.wording import counted, percent, shortened
@@ -24,7 +25,7 @@ WEDGES, WEDGES_IN_ALL = 120, 4000  # of one tree and of all; the lightest are le
 LONGEST = 600  # characters of a reason, a remark or a filter
 GUIDE = {
     "Kinds of visitor": "Visitors who use the site in much the same way form a cluster. The clusters were found from "
-    "what people did, and are numbered by size. Each has a page below.",
+    "what people did, and are numbered by size. Each has a page below, with its finer kinds.",
     "What sets them apart": "A bar is the share of the cluster who did something, and its tick the share of everyone "
     "else. Events and times are medians. A rage click is three quick clicks on one thing, other than paging.",
     "Journeys": "Read them from left to right. “Left” is where a session ends. People drop off at a page if "
@@ -63,6 +64,7 @@ def cluster_section(view: ReportView, portrait: Portrait) -> html.Section:
         [
             html.Div(title, className="spread chapter"),
             html.Div([card(view, portrait), drop_off_panel(portrait)], className="grid halves lead"),
+            _finer_kinds(view, group),
             flow,
             None if portrait.mostly_hidden else _interests(view, group.key, "Their interests"),
         ],
@@ -112,6 +114,12 @@ def _map(view: ReportView) -> html.Section:
     drawn.update_layout(showlegend=False, dragmode=False).update_traces(customdata=None)
     caption = f"Each dot is a visitor, and those who behave alike lie close.{remark}"
     return panel("Map", caption, chart(drawn, name="Map of visitors", kind="large"))
+
+
+def _finer_kinds(view: ReportView, group: Group) -> html.Section | None:
+    lines = [leaf(view, group, part, html.Strong(shortened(part.name, LONGEST))) for part in group.parts()]
+    caption = "The groups within this cluster, each with its share of it and what sets it apart from the others."
+    return panel("Finer kinds", caption, *lines, kind="finer") if lines else None
 
 
 def _interests(view: ReportView, key: str, title: str) -> html.Section | None:

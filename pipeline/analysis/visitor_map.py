@@ -8,6 +8,7 @@ import pandas as pd
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.cluster_identity import named_clusters
 from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.groups import Group
 from clickscape.pipeline.analysis.outliers import ranks
 from clickscape.pipeline.analysis.selections import outline_of
 from clickscape.pipeline.behaviour.clusters.dots import dots, label_positions
@@ -88,8 +89,18 @@ class VisitorMap:
         table = shown.assign(visitor=run.log.visitors.array.take(rows), events=run.log.lengths[rows])
         return self._context.shown(tables.DOTS, table)
 
-    def labels(self) -> pd.DataFrame:
-        """x, y, name: where each cluster's name belongs."""
+    def numbered(self, groups: list[Group]) -> np.ndarray:
+        """The position among `groups` of the one that each is in, or -1."""
+        numbers = np.full(len(self.rows), -1)
+        for number, group in enumerate(groups):
+            numbers[group.members] = number
+        return numbers
+
+    def labels(self, groups: list[Group] | None = None) -> pd.DataFrame:
+        """x, y, name: where the name of each of some groups belongs, or else of each cluster."""
+        if groups:
+            where = self._spots(self.numbered(groups)).drop(-1, errors="ignore")
+            return where.assign(name=[groups[number].name for number in where.index])
         run = self._context.run
         where = run.remembered(chosen_map(run), f"labels {run.key(clusters)}", lambda: self._spots(self.clusters))
         return where.assign(name=named_clusters(self._context)["name"])

@@ -28,7 +28,6 @@ def test_an_event_lights_up_those_who_did_it(visit):
 
 def test_a_split_grows_into_a_tree(visit):
     page = visit("/cluster?group=0&k=3")
-    page.get_by_role("button", name="Split this cluster").click()
     page.get_by_role("button", name="Split", exact=True).first.click()
     expect(page.locator(".tree .tree .leaf").first).to_be_visible()
     expect(page.locator(".tree").first).to_be_in_viewport()

@@ -1,11 +1,13 @@
-"""The map on the Clusters page: which layout an address shows."""
+"""The map on the Clusters page: which layout an address shows, and a kind that is opened."""
 
 import json
+import re
+from html import unescape
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from clickscape.dashboard.report.document import reported
+from clickscape.dashboard.report.document import Report, reported
 from clickscape.dashboard.view import Services
 from clickscape.pipeline.analysis import Analysis, Choices, Need
 from clickscape.pipeline.behaviour.clusters import maps
@@ -75,3 +77,31 @@ def test_the_small_map_is_drawn_for_a_visitor_who_is_not_on_it(tab):
     callback = next(each for each in tab.callbacks if each["output"] == "visitor-map.figure")
     tab.finish("/", "?k=3")
     assert "Everyone else" in tab.call(callback, {"view": {"data": f"?k=3&id={brief}"}})
+
+
+@pytest.mark.parametrize("presenting", ["", "&present=on"])
+def test_a_kind_opens_into_its_parts_on_the_map_in_the_list_and_on_the_cards(tab, presenting):
+    params, values = opened(tab, f"/?k=3&kind=0{presenting}")
+    whole = (analysis_of(tab, k=3).redacted() if presenting else analysis_of(tab, k=3)).groups[0]
+    names = [part.name for part in whole.parts()]
+    assert (params["kind"], len(names) > 1) == (whole.key, True)
+    assert [unescape(each["name"]) for each in values["map"]["figure"]["data"]] == ["Other kinds", *names]
+    labels = {unescape(each["text"]).replace("<br>", " ") for each in values["map"]["figure"]["layout"]["annotations"]}
+    assert labels and labels <= set(names)
+    for where in ("beside-map", "cards"):
+        assert re.findall(r"group=([\w.]+)", json.dumps(values[where])) == [part.key for part in whole.parts()]
+    assert "All kinds" in json.dumps(values["clusters-heading"])
+
+
+@pytest.mark.parametrize("key", ["c000000", "has:device=mobile"])
+def test_what_is_no_cluster_is_not_opened(tab, key):
+    values = opened(tab, f"/?k=3&kind={key}")[1]
+    assert len(values["cards"]["children"]) == 3
+    assert "All kinds" in json.dumps(values["clusters-heading"])
+
+
+def test_the_report_lists_the_parts_of_each_kind(tab):
+    analysis = reported(analysis_of(tab, k=3))
+    text = Report(analysis, tab.services.opening).text
+    assert "Finer kinds" in text
+    assert all(part.name in text for group in analysis.groups for part in group.parts())
