@@ -158,7 +158,7 @@ class Jobs:
         """Maps are refined by a worker of their own, so that no other job waits for that."""
         if refined_coordinates in missing:
             if "refining" not in self._lanes:
-                self._lanes["refining"] = Lane(self._folder, background=True)
+                self._lanes["refining"] = Lane(self._folder, background=False)  # a report may wait for it
             return self._lanes["refining"]
         umap = run.settings.projection == "umap" and any(map(_needs_map, missing))
         return self.umap_lane() if umap else self._lanes["main"]

@@ -20,11 +20,11 @@ from tests.dashboard.callbacks import Tab
 
 @pytest.fixture(scope="module")
 def queued():
-    """The jobs that were handed out, each with whether its worker is one in the background. No worker is started."""
+    """The jobs that were handed out, each with its lane. No worker is started."""
     jobs = []
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Lane, "__init__", lambda lane, _, background: setattr(lane, "background", background))
-        patch.setattr(Lane, "add", lambda lane, job: jobs.append((lane.background, job)))
+        patch.setattr(Lane, "__init__", lambda *_, **__: None)
+        patch.setattr(Lane, "add", lambda lane, job: jobs.append((lane, job)))
         yield jobs
 
 
@@ -58,8 +58,10 @@ def test_a_tab_keeps_its_layout_and_a_fresh_one_gets_the_refined(tab, queued, mo
     quick, refined = analysis.map.versions
     params, values = opened(tab, address)
     assert (params["map"], values["refining"], values["refined"]) == (quick, {"disabled": False}, {"data": None})
-    [(in_background, job)] = queued
-    assert (in_background, [each.step for each in job.task.stages]) == (True, ["Refining the map"])
+    [(lane, job)] = queued
+    assert [each.step for each in job.task.stages] == ["Refining the map"]
+    analysis_of(tab, model="binary").work.ask(tab.services.jobs, [Need.CLUSTERS])
+    assert queued[-1][0] is not lane
 
     analysis.having(refine_map=True).work.do([Need.CLUSTERS])
     assert opened(tab, f"{address}&map={quick}")[1]["refined"] == {"data": [quick, refined]}
