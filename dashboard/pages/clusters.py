@@ -43,7 +43,7 @@ FINER_HINT = "The cards below set each finer kind against the others. Click a na
 
 def layout(view: View) -> html.Div:
     colour = None if view.presenting else choice("colour", "Colour", colourings(view), view["colour"])
-    tools = [*refining(), event_choice("did", "Light up", view), colour]
+    tools = [event_choice("did", "Light up", view), colour]
     above_cards = html.Div(
         [html.H2(cards_title(None), id="cards-title"), event_choice("goal", "Goal", view)], className="spread inline"
     )
@@ -69,7 +69,7 @@ def layout(view: View) -> html.Div:
             html.Div(id="clusters-heading", className="stack"),
             html.Div(
                 [
-                    panel("Map", html.Span(id="map-caption"), map_chart("map"), tools=tools),
+                    panel("Map", html.Span(id="map-caption"), *refining(), map_chart("map"), tools=tools),
                     html.Div(id="beside-map", className="cell"),
                 ],
                 className="grid wide-narrow",
