@@ -83,7 +83,7 @@ def summary_of(context: Context) -> dict[str, Any]:
         "visitors_sampled": run[stages.sampled],
         "min_events": cohort.min_events,
         "k": run[stages.k],
-        "recommended_k": sweep.recommended,
+        "recommended_k": run[stages.recommended],
         "elbow_k": sweep.elbow,
         "clear_groups": run[stages.permutation_test].clear_groups,
         "outliers": int((run[outliers]["odd"] & ~run[stages.robots]).sum()),

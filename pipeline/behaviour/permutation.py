@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clickscape.pipeline.behaviour.clusters.sweep import Sweep, cluster_for_every_k
-from clickscape.pipeline.behaviour.embeddings.embed import embed
+from clickscape.pipeline.behaviour.embeddings.recommended import BY_PLACE, RecommendedEmbedding
 from clickscape.pipeline.behaviour.sequences.build import build_sequences
+from clickscape.pipeline.engine.arrays import unit
 from clickscape.pipeline.ingest.log.events import EventLog
-from clickscape.pipeline.progress import silent
 from clickscape.pipeline.settings import Settings
 
 SHUFFLE_SAMPLE = 700
@@ -37,5 +37,7 @@ def against_shuffled(log: EventLog, rows: np.ndarray) -> PermutationTest:
 
 
 def _sweep(log: EventLog) -> Sweep:
-    settings, order = Settings(), np.arange(len(log.visitors))
-    return cluster_for_every_k(embed(build_sequences(log, settings), order, settings, silent), order, settings)
+    """Always by place: shuffling keeps each visitor's length and sessions, and with them most styles."""
+    sequences = build_sequences(log, Settings())
+    vectors = unit(RecommendedEmbedding.of_views(sequences, BY_PLACE).apply(sequences))
+    return cluster_for_every_k(vectors, np.arange(len(sequences)), Settings())

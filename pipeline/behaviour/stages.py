@@ -8,10 +8,12 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.behaviour.clusters.choosing_k import broad_k, stable_k
 from clickscape.pipeline.behaviour.clusters.maps import can_be_refined, project, refine, warm_up
 from clickscape.pipeline.behaviour.clusters.stability import resampled_overlaps
 from clickscape.pipeline.behaviour.clusters.sweep import Sweep, cluster_for_every_k
 from clickscape.pipeline.behaviour.embeddings.embed import Embedding, fit_embedding
+from clickscape.pipeline.behaviour.embeddings.recommended import RecommendedEmbedding
 from clickscape.pipeline.behaviour.fleets.search import Fleets, find_fleets
 from clickscape.pipeline.behaviour.inputs import (
     LogRun,
@@ -38,6 +40,8 @@ from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.events import EventLog, joined
 from clickscape.pipeline.ingest.pages.learning import learn_templates
 from clickscape.pipeline.ingest.pages.templates import Templates
+from clickscape.pipeline.models import RECOMMENDED
+from clickscape.pipeline.settings import SWEPT_K
 
 T = TypeVar("T")
 SAMPLE_EVENTS = 400_000  # the least that models are fitted on, if the log has them; a batch usually does
@@ -229,25 +233,37 @@ def chosen_map(run: LogRun) -> Stage[np.ndarray]:
     return refined_coordinates if run.settings.refine_map and run[refinable] else coordinates
 
 
-@stage(sweep, settings="k")
+@stage(vectors, sweep, cohort, step="Checking how stable the clusters are")
+def stability(run: LogRun) -> np.ndarray:
+    """(k, cluster) how much of each cluster comes back when half of the visitors are clustered afresh."""
+    return resampled_overlaps(run[vectors], run[sweep], run[cohort].order, run.settings, run.progress)
+
+
+@stage(embedding, sweep, stability)
+def recommended(run: LogRun) -> int:
+    """The recommended k. The paper's models go by silhouette and elbow alone, and the default by stability too."""
+    found = run[sweep]
+    if run.settings.model != RECOMMENDED:
+        return found.recommended
+    model, measures = run[embedding], (found.sizes[:SWEPT_K], run[stability][:SWEPT_K])
+    if isinstance(model, RecommendedEmbedding) and model.by_place and found.is_clear:
+        return stable_k(found.recommended, *measures)
+    return broad_k(found.mean_silhouettes, *measures) or found.recommended
+
+
+@stage(sweep, recommended, settings="k")
 def k(run: LogRun) -> int:
     """The number of clusters: the one asked for, or else the recommended one."""
     asked, possible = run.settings.k, len(run[sweep].clusters)
     if asked and asked > possible:
         raise InputError(f"k = {asked} is too many: these visitors can be split into {possible} at most.")
-    return asked or run[sweep].recommended
+    return asked or run[recommended]
 
 
 @stage(sweep, k)
 def clusters(run: LogRun) -> np.ndarray:
     """The cluster of each visitor of the cohort."""
     return run[sweep].clusters[run[k] - 1]
-
-
-@stage(vectors, sweep, cohort, step="Checking how stable the clusters are")
-def stability(run: LogRun) -> np.ndarray:
-    """(k, cluster) how much of each cluster comes back when half of the visitors are clustered afresh."""
-    return resampled_overlaps(run[vectors], run[sweep], run[cohort].order, run.settings, run.progress)
 
 
 @stage(sample, sample_order, step="Comparing with shuffled events", libraries="sklearn.cluster")

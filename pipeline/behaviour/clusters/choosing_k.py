@@ -11,6 +11,12 @@ NEAR_PEAK = 0.85  # silhouettes favour merging small clusters: up to the elbow, 
 # Where many visits are alike the silhouette creeps up with k and never falls below this share of its best. That is
 # no peak, so without an elbow the first k to reach this share is taken.
 PLATEAU = 0.95
+SPECK = 0.005  # a cluster with a smaller share of the visitors is a few outliers, and no kind
+NEARLY_ALL = 0.95  # a cluster with a larger share leaves the visitors as unsorted as they were
+FEWEST_KINDS, MOST_KINDS = 4, 10  # fewer are giants that say little, and more are hard to keep in mind
+STABLE = 0.75  # Hennig's (2007) least Jaccard overlap of a valid cluster
+MOSTLY = 0.9  # the share of visitors who should be in stable clusters
+GIANT = 0.5  # a kind with a larger share is split, if its parts are stable
 
 
 def squared_errors(vectors: Vectors, clusterings: np.ndarray) -> np.ndarray:
@@ -64,16 +70,63 @@ def elbow(errors: np.ndarray) -> int | None:
     return best + 2 if steps[best] >= np.log(CLEAR_STEP) else None
 
 
-def recommended_k(mean_silhouettes: np.ndarray, elbow_k: int | None, visitors: int) -> int:
+def fewest_members(visitors: int) -> float:
+    """Return the size below which a cluster is a speck."""
+    return max(2, SPECK * visitors)
+
+
+def are_balanced(sizes: np.ndarray) -> np.ndarray:
+    """Return whether each clustering has no speck, and no cluster of nearly everyone. `sizes` is (k, cluster)."""
+    visitors = sizes[0].sum()
+    specks = (sizes > 0) & (sizes < fewest_members(visitors))
+    return ~specks.any(axis=1) & (sizes.max(axis=1) <= NEARLY_ALL * visitors)
+
+
+def recommended_k(
+    mean_silhouettes: np.ndarray, elbow_k: int | None, visitors: int, balanced: np.ndarray | None = None
+) -> int:
     """Return the k at the silhouette's peak, moved up towards the elbow while the silhouette stays near that peak.
 
-    `mean_silhouettes` are for k = 1, 2, … For a curve with no peak, see PLATEAU.
+    The arrays are for k = 1, 2, … Only a k that is `balanced` is returned, or else 1. For a curve with no peak, see
+    PLATEAU.
     """
-    peak, best = int(mean_silhouettes.argmax()) + 1, mean_silhouettes.max()
-    if len(mean_silhouettes) == SWEPT_K and mean_silhouettes[peak - 1 :].min() > PLATEAU * best:
-        rule_of_thumb = max(2, round(np.sqrt(visitors / 2)))  # or a small log ends in clusters of two or three
-        return min(elbow_k or int(np.argmax(mean_silhouettes >= PLATEAU * best)) + 1, rule_of_thumb)
+    allowed = np.ones(len(mean_silhouettes), bool) if balanced is None else balanced
+    scores = np.where(allowed, mean_silhouettes, 0)
+    peak, best = int(scores.argmax()) + 1, scores.max()
+    if len(scores) == SWEPT_K and mean_silhouettes[peak - 1 :].min() > PLATEAU * best:
+        k = min(elbow_k or int(np.argmax(scores >= PLATEAU * best)) + 1, _rule_of_thumb(visitors))
+        return k if allowed[k - 1] else peak
     k = peak
-    while k < (elbow_k or peak) and mean_silhouettes[k] >= NEAR_PEAK * best:
+    while k < (elbow_k or peak) and allowed[k] and scores[k] >= NEAR_PEAK * best:
         k += 1
     return k
+
+
+def stable_k(k: int, sizes: np.ndarray, overlaps: np.ndarray) -> int:
+    """Return `k` lowered until its clusters are stable, which merges them. It stays if only giants would be left.
+
+    `sizes` and `overlaps` are (k, cluster).
+    """
+    fit = (_stable_shares(sizes, overlaps) >= MOSTLY) & are_balanced(sizes)
+    return next((fewer for fewer in range(k, FEWEST_KINDS - 1, -1) if fit[fewer - 1]), k)
+
+
+def broad_k(mean_silhouettes: np.ndarray, sizes: np.ndarray, overlaps: np.ndarray) -> int | None:
+    """Return the number of broad kinds in a continuum of visitors, or None if they are too few to have any.
+
+    From FEWEST_KINDS to MOST_KINDS it prefers stable clusters, then no giant, then the best silhouette.
+    """
+    visitors, ks = sizes[0].sum(), np.arange(1, len(sizes) + 1)
+    possible = are_balanced(sizes) & (ks >= FEWEST_KINDS) & (ks <= min(MOST_KINDS, _rule_of_thumb(visitors)))
+    stable, no_giant = _stable_shares(sizes, overlaps), sizes.max(axis=1) <= GIANT * visitors
+    best = max(np.flatnonzero(possible), key=lambda at: (stable[at], no_giant[at], mean_silhouettes[at]), default=None)
+    return None if best is None else int(best) + 1
+
+
+def _stable_shares(sizes: np.ndarray, overlaps: np.ndarray) -> np.ndarray:
+    return (sizes * (overlaps >= STABLE)).sum(axis=1) / sizes[0].sum()
+
+
+def _rule_of_thumb(visitors: int) -> int:
+    """The most clusters worth having, or a small log would end in clusters of two or three."""
+    return max(2, round(np.sqrt(visitors / 2)))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clickscape.pipeline.behaviour.clusters.choosing_k import fewest_members
 from clickscape.pipeline.behaviour.clusters.sweep import Sweep, every_k
 from clickscape.pipeline.engine.arrays import Vectors, tally
 from clickscape.pipeline.progress import Progress
@@ -16,7 +17,7 @@ def resampled_overlaps(
 ) -> np.ndarray:
     """Return each cluster's mean Jaccard overlap with its best match in reclustered half-samples (Hennig, 2007).
 
-    Shape: (k, clusters), with NaN for a cluster that no half-sample holds.
+    Shape: (k, clusters), with NaN for a speck, and for a cluster that no half-sample holds.
     """
     pool, random = order[:POOL], np.random.default_rng(0)
     largest = len(sweep.clusters)
@@ -30,4 +31,4 @@ def resampled_overlaps(
             sums[k] += (shared / np.maximum(sizes[:, None] + shared.sum(axis=0) - shared, 1)).max(axis=1)
             counts[k] += sizes > 0
         progress((done + 1) / RESAMPLES)
-    return sums / np.where(counts > 0, counts, np.nan)
+    return sums / np.where((counts > 0) & (sweep.sizes >= fewest_members(len(order))), counts, np.nan)

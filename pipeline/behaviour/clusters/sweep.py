@@ -1,11 +1,19 @@
 """Clusterings for every k, with the measures that compare them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from clickscape.pipeline.behaviour.clusters.agglomerative import agglomerative
-from clickscape.pipeline.behaviour.clusters.choosing_k import elbow, recommended_k, silhouettes, squared_errors
+from clickscape.pipeline.behaviour.clusters.choosing_k import (
+    NEAR_PEAK,
+    are_balanced,
+    elbow,
+    recommended_k,
+    silhouettes,
+    squared_errors,
+)
 from clickscape.pipeline.behaviour.clusters.kmeans import closest, kmeans
 from clickscape.pipeline.engine.arrays import Vectors, centroids, distinct_rows, similarity
 from clickscape.pipeline.settings import SWEPT_K, Settings
@@ -34,9 +42,23 @@ class Sweep:
     def elbow(self) -> int | None:
         return elbow(self.errors[:SWEPT_K])
 
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """(k, cluster) the number of visitors in each."""
+        return np.array([np.bincount(clusters, minlength=len(self.clusters)) for clusters in self.clusters])
+
     @property
     def recommended(self) -> int:
-        return recommended_k(self.mean_silhouettes[:SWEPT_K], self.elbow, self.clusters.shape[1])
+        """The k that the silhouettes and the elbow suggest."""
+        balanced = are_balanced(self.sizes[:SWEPT_K])
+        return recommended_k(self.mean_silhouettes[:SWEPT_K], self.elbow, self.clusters.shape[1], balanced)
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the visitors fall into separate groups, and not along a continuum where any k is as good."""
+        silhouettes = self.mean_silhouettes[:SWEPT_K]
+        near_peak = silhouettes >= NEAR_PEAK * silhouettes.max()
+        return len(silhouettes) < SWEPT_K or not near_peak[-1] or bool(self.elbow and near_peak[self.elbow - 1])
 
 
 def cluster_for_every_k(vectors: Vectors, order: np.ndarray, settings: Settings) -> Sweep:
