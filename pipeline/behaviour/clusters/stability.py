@@ -26,9 +26,13 @@ def resampled_overlaps(
         half = random.permutation(pool)[: (len(pool) + 1) // 2]
         again = every_k(vectors[half], np.arange(len(half)), settings)
         for k, clusters in enumerate(sweep.clusters[:, half]):
-            shared = tally(clusters, again[min(k, len(again) - 1)], (largest, settings.largest_k)).toarray()
-            sizes = shared.sum(axis=1)
-            sums[k] += (shared / np.maximum(sizes[:, None] + shared.sum(axis=0) - shared, 1)).max(axis=1)
-            counts[k] += sizes > 0
+            sums[k] += best_overlaps(clusters, again[min(k, len(again) - 1)], largest)
+            counts[k] += np.bincount(clusters, minlength=largest) > 0
         progress((done + 1) / RESAMPLES)
     return sums / np.where((counts > 0) & (sweep.sizes >= fewest_members(len(order))), counts, np.nan)
+
+
+def best_overlaps(clusters: np.ndarray, again: np.ndarray, count: int) -> np.ndarray:
+    """Return the Jaccard overlap of each of `count` clusters with its best match in another clustering of the rows."""
+    shared = tally(clusters, again, (count, again.max() + 1)).toarray()
+    return (shared / np.maximum(shared.sum(axis=1)[:, None] + shared.sum(axis=0) - shared, 1)).max(axis=1)

@@ -20,7 +20,7 @@ def _words(words: str) -> str:
 # What a page's or an event's name says on most sites. The one that tells most about a visitor comes first.
 INTENTS = {
     "checks out": _words("check.?out|purchased?|payment|transaction|order.?(?:completed?|placed)|kasse|paiement|pago"),
-    "fills a cart": _words("(?:add.?to.?)?(?:cart|basket)|warenkorb|panier|carrito|carrello|carrinho|koszyk|kosik"),
+    "fills a cart": _words("(?:addto|my|view)?(?:cart|basket)|warenkorb|panier|carrito|carrello|carrinho|koszyk|kosik"),
     "searches": r"(?:^|[^e])search|[?&](?:q|s|query)(?:[=&]|$)|" + _words("suche|recherche|buscar?|szukaj|zoeken"),
     "uses an account": _words("(?:my.?)?account|(?:log|sign).?(?:in|up)|register|anmelden|connexion|konto|cuenta"),
     "writes": r"^text:|^custom:post ",

@@ -10,8 +10,9 @@ import pandas as pd
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from clickscape.pipeline.behaviour.clusters.choosing_k import silhouettes
-from clickscape.pipeline.behaviour.clusters.kmeans import closest, lloyd
+from clickscape.pipeline.behaviour.clusters.choosing_k import STABLE, silhouettes
+from clickscape.pipeline.behaviour.clusters.kmeans import kmeans
+from clickscape.pipeline.behaviour.clusters.stability import best_overlaps
 from clickscape.pipeline.behaviour.clusters.sweep import by_size
 from clickscape.pipeline.behaviour.embeddings.reduction import leading_axes
 from clickscape.pipeline.behaviour.explanations.contrast import contrast
@@ -24,6 +25,7 @@ SIZE = 12
 MOST_PARTS = 4
 TELLING = 0.5  # patterns with this share of the highest chi-square are pruned
 SMALLEST_PART = 0.04
+RESAMPLES = 3  # fewer than for clusters, since a page waits for them
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,16 +45,32 @@ def split(patterns: Patterns, members: np.ndarray, siblings: np.ndarray, pruned_
     rows = unit(patterns.holds[members][:, left.index.to_numpy()] @ sparse.diags_array(weights))
     sample = np.random.default_rng(0).permutation(len(members))[:SAMPLE]
     vectors = unit(rows @ leading_axes(rows[sample], SIZE))
-    most = min(MOST_PARTS, len(distinct_rows(vectors[sample])[0]))
     import sklearn.cluster  # noqa: F401 (its threads can be limited only once it is loaded)
 
     with threadpool_limits(1, "openmp"):  # on a busy machine, they would mostly wait for each other
-        options = [closest(vectors, lloyd(vectors[sample], k)[0]) for k in range(2, most + 1)]
-    options = [parts for parts in options if np.bincount(parts).min() >= SMALLEST_PART * len(parts)]
-    if not options:
+        options = _options(vectors, sample)
+        overlaps = _least_overlaps(vectors, sample, options)
+    sized = [at for at, parts in enumerate(options) if at and np.bincount(parts).min() >= SMALLEST_PART * len(parts)]
+    if not sized:
         return Split(np.zeros(len(members), int), pruned)
-    best = silhouettes(vectors[sample], np.array(options)[:, sample]).mean(axis=1).argmax()
+    scores = silhouettes(vectors[sample], options[:, sample]).mean(axis=1)
+    best = max(sized, key=lambda at: (min(overlaps[at], STABLE), scores[at]))  # stable parts first, then distinct ones
     return Split(by_size(options[best]), pruned)
+
+
+def _options(vectors: Vectors, sample: np.ndarray) -> np.ndarray:
+    """Return each row's part for 1, 2, … parts, fitted on the rows in `sample`. Shape: (options, rows)."""
+    return kmeans(vectors, sample, min(MOST_PARTS, len(distinct_rows(vectors[sample])[0])))
+
+
+def _least_overlaps(vectors: Vectors, sample: np.ndarray, options: np.ndarray) -> np.ndarray:
+    """Return the stability of each option's least stable part, in halves of the sample. Shape: (options,)."""
+    random, sums = np.random.default_rng(0), [np.zeros(parts.max() + 1) for parts in options]
+    for _ in range(RESAMPLES):
+        again = _options(vectors, random.permutation(sample)[: len(sample) // 2])
+        for total, parts, found in zip(sums, options, again, strict=False):
+            total += best_overlaps(parts, found, len(total))
+    return np.array([total.min() for total in sums]) / RESAMPLES
 
 
 def widened(found: Split, vectors: Vectors, members: np.ndarray) -> Split:
