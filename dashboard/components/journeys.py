@@ -16,9 +16,11 @@ PAGES_LISTED, DROP_OFFS = 6, 4
 WIDE_STEPS = 4  # a diagram with fewer stands beside another
 
 
-def drop_off_panel(portrait: Portrait) -> html.Section:
+def drop_off_panel(portrait: Portrait) -> html.Section | None:
+    if not (lines := drop_off_lines(portrait, DROP_OFFS)):
+        return None
     caption = "Pages that lose more than their share of sessions. The bar is the rate there, and the tick on the rest."
-    return panel("Where they drop off", caption, html.Div(drop_off_lines(portrait, DROP_OFFS), className="drop-offs"))
+    return panel("Where they drop off", caption, html.Div(lines, className="drop-offs"))
 
 
 def journey_panels(portrait: Portrait, steps: int) -> tuple[html.Section, html.Section, html.Section]:

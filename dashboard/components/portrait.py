@@ -1,6 +1,6 @@
 """The parts of a group's portrait, for its card, its page and a comparison."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -8,8 +8,7 @@ import pandas as pd
 from dash import dcc, html
 
 from clickscape.dashboard.components.bars import Bar, bars
-from clickscape.dashboard.components.panel import data, download
-from clickscape.dashboard.components.states import empty
+from clickscape.dashboard.components.panel import data, download, panel
 from clickscape.dashboard.figures.plots import colour_of
 from clickscape.dashboard.figures.theme import swatch
 from clickscape.dashboard.view import View
@@ -18,6 +17,13 @@ from clickscape.pipeline.wording import counted, duration, percent
 
 TELLING_GAP = 0.25  # beside hidden pages, a pattern with a smaller difference in share would mislead
 STABLE, SHAKY = 0.75, 0.6  # Hennig's bounds on the mean Jaccard overlap
+FIGURES: dict[str, tuple[str, Callable[[float], str]]] = {
+    "events": ("Events", "{:,.0f}".format),
+    "seconds": ("Time", duration),
+    "pace": ("Per event", duration),
+    "errors": ("Errors", percent),
+    "rage": ("Rage clicks", percent),
+}
 
 
 def tinted(group: Group) -> dict[str, str]:
@@ -57,12 +63,7 @@ def stability_tag(group: Group) -> html.Span | None:
     return html.Span(f"{word} {percent(overlap)}", title=meaning, className=f"tag {kind}")
 
 
-def pattern_lines(
-    table: pd.DataFrame,
-    elsewhere: str = "elsewhere",
-    none: str = "Nothing stands out beyond chance.",
-    here: str = "here",
-) -> list[Any]:
+def pattern_lines(table: pd.DataFrame, elsewhere: str = "elsewhere", here: str = "here") -> list[Any]:
     """A line for each row of text, here and elsewhere, with a bar for the one and a tick for the other."""
     return [
         html.Div(
@@ -72,25 +73,31 @@ def pattern_lines(
             **data(figure=f"{percent(line.here)} {here}, {percent(line.elsewhere)} {elsewhere}"),
         )
         for line in table.itertuples()
-    ] or [empty(none)]
+    ]
+
+
+def description(portrait: Portrait) -> html.P:
+    return html.P(portrait.description, className="description")
 
 
 def telling_lines(portrait: Portrait, count: int, elsewhere: str = "elsewhere", **which: bool) -> list[Any]:
-    """A group's patterns, under a word on the hidden pages if it is those that set it apart."""
-    table = portrait.patterns(count, **which)
+    """A group's highlights, or else the patterns of one sort, under a word on any hidden pages that set it apart."""
+    table = portrait.patterns(count, **which) if which else portrait.highlights(count)
     if not portrait.mostly_hidden:
         return pattern_lines(table, elsewhere)
     remark = html.P("Most of what sets them apart is hidden.", className="hidden-remark")
-    table = table[(table["here"] - table["elsewhere"]).abs() >= TELLING_GAP]
-    return [remark, *(pattern_lines(table, elsewhere) if len(table) else [])]
+    return [remark, *pattern_lines(table[(table["here"] - table["elsewhere"]).abs() >= TELLING_GAP], elsewhere)]
+
+
+def filled(title: str, caption: str, lines: list[Any]) -> html.Section | None:
+    """A panel, unless it would be empty."""
+    return panel(title, caption, *lines) if lines else None
 
 
 def drop_off_lines(portrait: Portrait, count: int, words: str = "{}") -> list[Any]:
     """The bar is the share of arrivals at a page that leave, and the tick the same for the group's other pages."""
     table = portrait.drop_offs().head(count)
-    table = table.assign(text=table["stop"].map(words.format))
-    none = "No page loses them more than the others do." if portrait.sampled else "None of them is in the sample."
-    return pattern_lines(table, "on other pages", none, here="leave")
+    return pattern_lines(table.assign(text=table["stop"].map(words.format)), "on other pages", here="leave")
 
 
 def attribute_lines(view: View, portrait: Portrait, elsewhere: str = "elsewhere") -> list[Any]:
@@ -98,22 +105,20 @@ def attribute_lines(view: View, portrait: Portrait, elsewhere: str = "elsewhere"
     table = portrait.attributes()
     pairs = list(zip(table["attribute"], table["value"], strict=True))
     texts = [name if value == "true" else f"{name}: {value or 'unknown'}" for name, value in pairs]
-    lines = pattern_lines(
-        table.assign(text=texts), elsewhere, "There are no attributes to show, such as device or plan."
-    )
-    if view.presenting or table.empty:
+    lines = pattern_lines(table.assign(text=texts), elsewhere)
+    if view.presenting:
         return lines
     links = (view.link("/cluster", group=f"has:{name}={value}") for name, value in pairs)
     return [dcc.Link(line, href=link, className="pattern-link") for line, link in zip(lines, links, strict=True)]
 
 
-def figures(view: View, portrait: Portrait, against: str = "") -> html.Div:
+def figures(portrait: Portrait, against: str = "") -> html.Div:
     """Length, pace, trouble and the goal. With `against`, the other group's figure stands under each."""
-    others = _figures(view, portrait.reverse) if against and portrait.other.size else {}
+    others = _figures(portrait.reverse) if against and portrait.other.size else {}
     return html.Div(
         [
-            html.Div(value, **data(label=label, other=f"{others[label]} {against}" if others else ""))
-            for label, value in _figures(view, portrait).items()
+            html.Div(value, **data(label=label, other=f"{others[label]} {against}" if label in others else ""))
+            for label, value in _figures(portrait).items()
         ],
         className="figures",
         title="Medians for length and pace; shares of visitors for the rest.",
@@ -121,14 +126,15 @@ def figures(view: View, portrait: Portrait, against: str = "") -> html.Div:
 
 
 def card(view: View, portrait: Portrait) -> dcc.Link:
-    group = portrait.group
+    group, drop_off = portrait.group, drop_off_lines(portrait, 1, "Drop off at “{}”")
     parts = [
         html.H3(group.name, className="swatched"),
         html.P([size_of(group), stability_tag(group)], className="caption spread"),
         *([html.P(group.note, className="note")] if group.note else []),
-        *telling_lines(portrait, 3),
-        html.Div(drop_off_lines(portrait, 1, "Drop off at “{}”"), className="drop-off"),
-        figures(view, portrait),
+        description(portrait),
+        html.Div(telling_lines(portrait, 3), className="highlights"),
+        html.Div(drop_off, className="drop-off") if drop_off else None,
+        figures(portrait),
     ]
     return dcc.Link(parts, href=view.link("/cluster", group=group.key), className="panel card", style=tinted(group))
 
@@ -152,13 +158,8 @@ def visitor_links(view: View, ids: pd.Series, lengths: pd.Series, shown: Iterabl
     return bars([Bar(each, length, words, shade, view.link("/visitor", id=each)) for each, length, words in lines])
 
 
-def _figures(view: View, portrait: Portrait) -> dict[str, str]:
+def _figures(portrait: Portrait) -> dict[str, str]:
+    """Those that the log can measure."""
     habits, goal = portrait.habits, portrait.goal_rate
-    found = {
-        "Events": f"{habits['events']:,.0f}",
-        "Time": duration(habits["seconds"]) if view.analysis.inventory.period else "–",
-        "Per event": "–" if np.isnan(habits["pace"]) else duration(habits["pace"]),
-    }
-    for label, habit, kind in (("Errors", "errors", "error"), ("Rage clicks", "rage", "click")):
-        found[label] = percent(habits[habit]) if kind in portrait.recorded_types else "–"
+    found = {label: words(habits[habit]) for habit, (label, words) in FIGURES.items() if not np.isnan(habits[habit])}
     return found if goal is None else found | {"Goal": percent(goal)}

@@ -6,7 +6,7 @@ from dash import dcc, html
 
 from clickscape.dashboard.components.kinds import UNSPLIT
 from clickscape.dashboard.components.panel import change_button
-from clickscape.dashboard.components.portrait import telling_lines
+from clickscape.dashboard.components.portrait import description, telling_lines
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.view import View
 from clickscape.pipeline.analysis import Group
@@ -21,7 +21,8 @@ def split_tree(view: View, group: Group) -> html.Div | html.P:
 def leaf(view: View, whole: Group, part: Group, name: Any, action: Any = None) -> html.Div:
     """A part's size, and what sets it apart from the other parts."""
     share = html.P(f"{counted(part.size, 'visitor')} · {percent(part.size / whole.size)}", className="caption")
-    lines = telling_lines(view.analysis.portrait(part, whole.without(part)), 2, "in the other parts")
+    portrait = view.analysis.portrait(part, whole.without(part))
+    lines = telling_lines(portrait, 2, "in the other parts") or [description(portrait)]
     return html.Div([html.Div([name, share]), html.Div(lines, className="grid halves"), action], className="leaf")
 
 

@@ -11,8 +11,10 @@ from clickscape.dashboard.components.journeys import drop_off_panel, journey_pan
 from clickscape.dashboard.components.panel import heading, link_button, panel, popover
 from clickscape.dashboard.components.portrait import (
     attribute_lines,
+    description,
     export_button,
     figures,
+    filled,
     group_remark,
     sample_remark,
     size_of,
@@ -31,18 +33,18 @@ from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis import Group, Need, Portrait
 from clickscape.pipeline.wording import counted
 
-LINES = 6
+LINES, STEPS = 6, 4
 BARS = "The bar is their share, and the tick everyone else’s."
 
 
 def layout(view: View) -> html.Div:
     portrait = view.analysis.portrait(view["group"])
     group, central = portrait.group, portrait.central(LINES)
-    flow, entries, exits = journey_panels(portrait, steps=4)
+    flow, entries, exits = journey_panels(portrait, STEPS) if portrait.journeys(STEPS).sessions else (None, None, None)
     ids, lengths = central["visitor"], central["events"]
 
-    def patterns(title: str, caption: str, **which: bool) -> html.Section:
-        return panel(title, caption, *telling_lines(portrait, LINES, "elsewhere", **which))
+    def patterns(title: str, caption: str, **which: bool) -> html.Section | None:
+        return filled(title, caption, telling_lines(portrait, LINES, "elsewhere", **which))
 
     parts = [
         _heading(view, portrait),
@@ -51,36 +53,31 @@ def layout(view: View) -> html.Div:
         panel(
             "At a glance",
             "Medians for length and pace; shares of visitors for the rest.",
-            figures(view, portrait, "elsewhere"),
+            description(portrait),
+            figures(portrait, "elsewhere"),
             tools=event_choice("goal", "Goal", view),
             kind="glance",
         ),
-        html.Div(
-            [
-                patterns("What they do more", BARS, sequences=False),
-                patterns("Paths they take more", "Steps in a row, within one session.", sequences=True),
-            ],
-            className="grid halves",
+        _halves(
+            patterns("What they do more", BARS, sequences=False),
+            patterns("Paths they take more", "Steps in a row, within one session.", sequences=True),
         ),
         flow,
         drop_off_panel(portrait),
-        html.Div([entries, exits], className="grid halves"),
-        html.Div(
-            [
-                patterns("What they do less", BARS, more=False, sequences=False),
-                patterns("Paths they take less", "Steps in a row, within one session.", more=False, sequences=True),
-                panel(
-                    "Attributes",
-                    "Facts from the log that played no part in the clustering. Each opens as a group.",
-                    *attribute_lines(view, portrait),
-                ),
-                panel(
-                    "Most typical visitors",
-                    "Open one to read their visit.",
-                    visitor_links(view, ids, lengths, [counted(n, "event") for n in lengths], colour_of(group)),
-                ),
-            ],
-            className="grid halves",
+        _halves(entries, exits),
+        _halves(
+            patterns("What they do less", BARS, more=False, sequences=False),
+            patterns("Paths they take less", "Steps in a row, within one session.", more=False, sequences=True),
+            filled(
+                "Attributes",
+                "Facts from the log that played no part in the clustering. Each opens as a group.",
+                attribute_lines(view, portrait),
+            ),
+            panel(
+                "Most typical visitors",
+                "Typical in length, and in what they do. Open one to read their visit.",
+                visitor_links(view, ids, lengths, [counted(n, "event") for n in lengths], colour_of(group)),
+            ),
         ),
     ]
     if group.cluster >= 0:
@@ -100,6 +97,12 @@ def register(app: Dash, services: Services) -> None:
             change = view.analysis.annotations.mark("excluded", ids, "yes")
             offer_undo(view, change, f"Excluded {counted(change.touched, 'visitor')} from the clusters.")
             go_to(view.link("/"))
+
+
+def _halves(*panels: html.Section | None) -> html.Div | None:
+    """Those panels that there are, two to a row."""
+    kept = [each for each in panels if each is not None]
+    return html.Div(kept, className="grid halves filled") if kept else None
 
 
 def _heading(view: View, portrait: Portrait) -> html.Div:

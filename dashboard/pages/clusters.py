@@ -11,6 +11,7 @@ from clickscape.dashboard.components.kinds import OpenKind, cards, cards_title, 
 from clickscape.dashboard.components.map import chosen_colouring, colourings, map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import change_button, chart, download, heading, link_button, panel
 from clickscape.dashboard.components.portrait import (
+    description,
     export_button,
     figures,
     sample_remark,
@@ -172,7 +173,12 @@ def _explained(view: View, group: Group) -> html.Div:
         None if view.presenting else export_button(view, group),
         change_button("Clear", **CLEARED),
     ]
-    content = [*telling_lines(portrait, 5), figures(view, portrait), html.Div(actions, className="row wrap")]
+    content = [
+        description(portrait),
+        *telling_lines(portrait, 5),
+        figures(portrait),
+        html.Div(actions, className="row wrap"),
+    ]
     if remark := f"{group.remark} {sample_remark(portrait)}".strip():
         content.insert(0, html.P(remark, className="caption"))
     return html.Div(

@@ -7,8 +7,10 @@ from clickscape.dashboard.components.journeys import journey_panels
 from clickscape.dashboard.components.panel import heading, link_button, panel
 from clickscape.dashboard.components.portrait import (
     attribute_lines,
+    description,
     export_button,
     figures,
+    filled,
     group_remark,
     sample_remark,
     size_of,
@@ -22,7 +24,7 @@ from clickscape.pipeline.analysis.groups import AUTOMATED
 from clickscape.pipeline.errors import InputError
 
 REST = "rest"
-LINES = 7
+LINES, STEPS = 7, 3
 
 
 def layout(view: View) -> html.Div:
@@ -37,6 +39,7 @@ def layout(view: View) -> html.Div:
         _side(view, portrait, _picker(view, "a", "This group", options, first)),
         _side(view, portrait.reverse, _picker(view, "b", "That group", options | {REST: "Everyone else"}, second)),
     )
+    rows = [row for row in zip(*sides, strict=True) if any(cell.children is not None for cell in row)]
     return html.Div(
         [
             heading(
@@ -44,7 +47,7 @@ def layout(view: View) -> html.Div:
                 "Two groups of visitors, side by side.",
                 html.Div(event_choice("goal", "Goal", view), className="inline"),
             ),
-            html.Div([part for pair in zip(*sides, strict=True) for part in pair], className="grid halves"),
+            html.Div([cell for row in rows for cell in row], className="grid halves"),
         ],
         className="stack",
     )
@@ -80,20 +83,21 @@ def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
             html.Span(group.name, className="swatched"),
             size_of(group),
             group_remark(group),
-            figures(view, portrait),
+            description(portrait),
+            figures(portrait),
             tools=[picker, *more],
             kind="side-head",
         ),
-        panel(
-            "What they do more",
+        filled(
+            "What sets them apart",
             f"The bar is their share, and the tick the other group’s. {sample_remark(portrait)}",
-            *telling_lines(portrait, LINES, "there"),
+            telling_lines(portrait, LINES, "there"),
         ),
-        *journey_panels(portrait, steps=3),
-        panel(
+        *(journey_panels(portrait, STEPS) if portrait.journeys(STEPS).sessions else (None, None, None)),
+        filled(
             "Attributes",
             "Facts from the log that played no part in the clustering.",
-            *attribute_lines(view, portrait, "there"),
+            attribute_lines(view, portrait, "there"),
         ),
     ]
     return [html.Div(part, className="cell", style=tinted(group)) for part in panels]

@@ -63,9 +63,9 @@ def cluster_section(view: ReportView, portrait: Portrait) -> html.Section:
     return html.Section(
         [
             html.Div(title, className="spread chapter"),
-            html.Div([card(view, portrait), drop_off_panel(portrait)], className="grid halves lead"),
+            html.Div([card(view, portrait), drop_off_panel(portrait)], className="grid halves filled lead"),
             _finer_kinds(view, group),
-            flow,
+            flow if portrait.journeys(4).sessions else None,
             None if portrait.mostly_hidden else _interests(view, group.key, "Their interests"),
         ],
         id=f"cluster-{group.key}",

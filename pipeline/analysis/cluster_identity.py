@@ -12,6 +12,7 @@ from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.snapshots import members_now, snapshot_of, snapshots
 from clickscape.pipeline.behaviour.clusters.tracking import PURITY, Trace, free_colour, match, traces
+from clickscape.pipeline.behaviour.explanations.names import Name
 from clickscape.pipeline.behaviour.stages import clusters, cohort
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.workspace.journal import Change
@@ -23,7 +24,7 @@ NO_SUCH_CLUSTER = "There is no such cluster under these settings. Pick one on th
 
 def named_clusters(context: Context) -> pd.DataFrame:
     """A row for each cluster: name (the user's, if they gave one), note, found_name, key and colour."""
-    found, known = _found_names(context), Identities(context).placed
+    found, known = [name.text for name in found_names(context)], Identities(context).placed
     columns = {
         "name": [each.name or name for each, name in zip(known, found, strict=True)],
         "note": [each.note for each in known],
@@ -75,7 +76,7 @@ class Identities:
     def write(self, notes: Notes, key: str, name: str | None, note: str | None) -> Change:
         """None leaves a field as it is. The name that was found for the cluster counts as no name."""
         known = self.known(key)
-        if name and known in self.placed and name.strip() == _found_names(self._context)[self.placed.index(known)]:
+        if name and known in self.placed and name.strip() == found_names(self._context)[self.placed.index(known)].text:
             name = ""
         self._anchor(known)
         fields = {"name": name, "note": note}
@@ -128,7 +129,7 @@ class Identities:
         return self._run.remembered(clusters, f"traces {known.snapshot}", make)[known.part]
 
 
-def _found_names(context: Context) -> list[str]:
+def found_names(context: Context) -> list[Name]:
     run = context.run
     name = f"names {run.key(clusters)}"
     return run.remembered(context.patterns, name, lambda: context.names_of(run[cohort].rows, run[clusters]))

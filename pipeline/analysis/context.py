@@ -9,8 +9,9 @@ import pandas as pd
 
 from clickscape.pipeline.analysis.redaction.stages import disclosure, public_names, public_patterns
 from clickscape.pipeline.analysis.redaction.vocabulary import public_attributes, vocabulary
+from clickscape.pipeline.behaviour.explanations.names import Name, name_groups
 from clickscape.pipeline.behaviour.explanations.patterns import Patterns
-from clickscape.pipeline.behaviour.explanations.stages import measures, names_of, patterns
+from clickscape.pipeline.behaviour.explanations.stages import measures, patterns
 from clickscape.pipeline.behaviour.inputs import LogRun, ignored_events
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.lexicon.edits import are_ignored
@@ -77,11 +78,11 @@ class Context:
         """The attributes that may be named. Their values have yet to pass the redactor."""
         return self.run.log.attributes[public_attributes(self.run)] if self.redaction else self.run.log.attributes
 
-    def names_of(self, rows: np.ndarray, parts: np.ndarray) -> list[str]:
+    def names_of(self, rows: np.ndarray, parts: np.ndarray) -> list[Name]:
         """Names that tell the parts of some rows of the log from each other."""
         if self.redaction:
             return public_names(self.run, rows, parts)
-        return names_of(self.run, self.run[patterns], rows, parts)
+        return name_groups(self.run[patterns], rows, parts)
 
     @property
     def ids(self) -> pd.Series:

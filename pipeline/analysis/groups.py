@@ -21,7 +21,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clickscape.pipeline.analysis import selections, tables
-from clickscape.pipeline.analysis.cluster_identity import NO_SUCH_CLUSTER, Identities, named_clusters
+from clickscape.pipeline.analysis.cluster_identity import NO_SUCH_CLUSTER, Identities, found_names, named_clusters
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.fleet_names import fleet_names
 from clickscape.pipeline.behaviour.explanations.split import Split, split, widened
@@ -50,6 +50,7 @@ class Group:
     remark: str = ""  # how it differs from the group that was asked for, under today's settings
     # The rows of those who would belong to it if they were clustered
     left_out: np.ndarray = field(default_factory=lambda: np.empty(0, int), repr=False)
+    grounds: tuple[int, ...] = field(default=(), repr=False)  # the rows of the patterns that its found name rests on
 
     @property
     def is_cluster(self) -> bool:
@@ -105,8 +106,16 @@ class Group:
         name = f"names {self._place}"
         names = context.run.remembered(context.patterns, name, lambda: context.names_of(self.rows, parts))
         return [
-            Group(context, f"{self.key}.{part}", name, self.rows[parts == part], self.cluster, colour=self.colour)
-            for part, name in enumerate(names)
+            Group(
+                context,
+                f"{self.key}.{part}",
+                name,
+                self.rows[parts == part],
+                self.cluster,
+                colour=self.colour,
+                grounds=grounds,
+            )
+            for part, (name, grounds) in enumerate(names)
         ]
 
     def pruned_patterns(self) -> tuple[int, str]:
@@ -170,9 +179,11 @@ def lasting_key(context: Context, key: str) -> str:
 
 
 def cluster_groups(context: Context) -> list[Group]:
-    of, rows = context.run[clusters], context.run[cohort].rows
+    of, rows, found = context.run[clusters], context.run[cohort].rows, found_names(context)
     return [
-        Group(context, key, name, rows[of == cluster], cluster, note, found_name, colour)
+        Group(
+            context, key, name, rows[of == cluster], cluster, note, found_name, colour, grounds=found[cluster].grounds
+        )
         for cluster, name, note, found_name, key, colour in named_clusters(context).itertuples()
     ]
 

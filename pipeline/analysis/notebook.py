@@ -28,7 +28,7 @@ def as_html(summary: dict[str, Any], remarks: list[str], clusters: pd.DataFrame)
 def _row(cluster: Any) -> str:
     cells = (
         cluster.cluster,
-        f"<b>{escape(cluster.cluster_name)}</b>",
+        f"<b>{escape(cluster.cluster_name)}</b><br>{escape(cluster.description)}",
         f"{cluster.visitors:,}",
         percent(cluster.share),
         "–" if pd.isna(cluster.stability) else percent(cluster.stability),

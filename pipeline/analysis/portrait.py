@@ -15,15 +15,27 @@ from clickscape.pipeline.analysis.groups import Group
 from clickscape.pipeline.analysis.redaction.stages import MOSTLY, hidden_shares
 from clickscape.pipeline.analysis.visitors import visitor_rows
 from clickscape.pipeline.behaviour.explanations.contrast import contrast, telling
-from clickscape.pipeline.behaviour.explanations.habits import typical
+from clickscape.pipeline.behaviour.explanations.description import (
+    as_absences,
+    commonest,
+    describe,
+    highlights,
+    worth_saying,
+)
+from clickscape.pipeline.behaviour.explanations.habits import typical, unmeasured
 from clickscape.pipeline.behaviour.explanations.journeys import Journeys, drop_offs, journeys
+from clickscape.pipeline.behaviour.explanations.patterns import THEN, subjects_of
 from clickscape.pipeline.behaviour.explanations.stages import habits
 from clickscape.pipeline.behaviour.stages import lexicon, sample, vectors
 from clickscape.pipeline.engine.arrays import dense, similarity
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.privacy.redactor import HIDDEN
+from clickscape.pipeline.wording import counted
 
 T = TypeVar("T")
+SENTENCE = 3  # highlights that a description is made from; a card shows as many
+USUAL_LENGTHS = 0.2  # the share of a group, nearest its median length, among whom the most typical are sought
+SAME_GROUP = 0.02  # a pattern that is this close to all of a selection, and to none of the others, restates it
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,13 +53,25 @@ class Portrait:
 
     @cached_property
     def habits(self) -> pd.Series:
-        """The medians of events, sessions, pages, seconds and pace, and the shares with errors and with rage clicks."""
-        return self._remembered("habits", lambda: typical(self._context.run[habits].iloc[self.group.rows]))
+        """The medians of events, sessions, pages, seconds and pace, and the shares with errors and with rage clicks.
+
+        What the log cannot measure is NaN: time without times, say, or rage clicks without elements.
+        """
+        run = self._context.run
+        found = self._remembered("habits", lambda: typical(run[habits].iloc[self.group.rows]))
+        lacking = run.remembered(lexicon, "unmeasured", lambda: unmeasured(run[sample], run[lexicon]))
+        return found.mask(found.index.isin(lacking))
 
     @property
-    def recorded_types(self) -> set[str]:
-        """The types of event that the log has. Without errors in it, a share with errors means nothing."""
-        return set(self._context.run[lexicon].actions["type"].unique())
+    def description(self) -> str:
+        """One sentence on what they do, and do not do, with words such as "all" and "most" by the actual shares."""
+        exact = self.sampled == self.group.size
+        if len(found := worth_saying(self._highlights(SENTENCE), self.group.grounds)):
+            return describe(self._shown(found), exact)
+        common = self._shown(self._remembered("common", lambda: commonest(self._contrast)))
+        if common.empty:
+            return f"The median visitor has {counted(self.habits['events'], 'event')}." if self.group.size else ""
+        return describe(common.assign(elsewhere=0), exact, distinct=not self.other.size)
 
     @property
     def goal_rate(self) -> float | None:
@@ -78,6 +102,10 @@ class Portrait:
         """What the group does `more` often, or less: text, here, elsewhere. Sequences only, none of them, or any."""
         return self._remembered(f"patterns {count} {more} {sequences}", lambda: self._patterns(count, more, sequences))
 
+    def highlights(self, count: int = 3) -> pd.DataFrame:
+        """text, here, elsewhere: what its name rests on, and then the most telling of what they do or never do."""
+        return as_absences(self._shown(self._highlights(count)))
+
     def journeys(self, steps: int = 4) -> Journeys:
         """The first steps of the group's sessions, and where those begin and end."""
         return self._remembered(f"journeys {steps}", lambda: self._journeys(steps))
@@ -93,16 +121,16 @@ class Portrait:
         table = self._context.shown(
             tables.CONTRASTS, self._remembered(f"values {values}", lambda: self._values(values))
         )
-        return table[table["value"] != HIDDEN]
+        return table[(table["value"] != HIDDEN) & ~table["attribute"].map(self._selects_by).astype(bool)]
 
     def central(self, count: int) -> pd.DataFrame:
-        """visitor, events: those nearest the group's centre."""
+        """visitor, events: of those whose number of events is typical, the nearest to the group's centre."""
         name = f"central {count} {self._context.run.key(vectors)}"
         return visitor_rows(self._context, self._remembered(name, lambda: self._central(count)))
 
     def _remembered(self, name: str, make: Callable[[], T]) -> T:
         """Kept by who is on each side, and never by a name or a key, which can come to mean others."""
-        return self._context.run.remembered(self._context.patterns, f"{self._sides} {name}", make)
+        return self._context.run.remembered(self._context.patterns, f"{self._sides} {self._restated} {name}", make)
 
     @cached_property
     def _sides(self) -> str:
@@ -111,16 +139,42 @@ class Portrait:
         return hashlib.sha256(np.packbits(sides).tobytes()).hexdigest()
 
     @cached_property
-    def _beyond_chance(self) -> pd.DataFrame:
+    def _restated(self) -> list[str]:
+        """The subjects of the events by which either side was selected."""
+        texts = [side.name for side in (self.group, self.other) if side.key.startswith("did:")]
+        words = self._context.lexicon
+        return subjects_of(words)[words.actions["text"].isin(texts)].tolist() if texts else []
+
+    def _selects_by(self, attribute: str) -> bool:
+        return any(side.key.startswith(f"has:{attribute}=") for side in (self.group, self.other))
+
+    @cached_property
+    def _contrast(self) -> pd.DataFrame:
+        """Without the patterns that restate the selection."""
         table = contrast(self._context.run[self._context.patterns], self.group.rows, self.other.rows)
-        return table[table["sure"]]
+        if not self._restated:
+            return table
+        about_it = table["about"].map(lambda about: not set(about.split(THEN)).isdisjoint(self._restated))
+        return table[~about_it & ((table["here"] - table["elsewhere"]).abs() < 1 - SAME_GROUP)]
+
+    def _shown(self, table: pd.DataFrame) -> pd.DataFrame:
+        return self._context.shown(tables.CONTRASTS, table[["text", "here", "elsewhere"]])
+
+    def _highlights(self, count: int) -> pd.DataFrame:
+        group, found = self.group, self._context.run[self._context.patterns]
+        return self._remembered(
+            f"highlights {count} {group.grounds}",
+            lambda: highlights(found, self._contrast, group.rows, self.other.rows, count, group.grounds),
+        )
 
     def _patterns(self, count: int, more: bool, sequences: bool | None) -> pd.DataFrame:
-        table = self._beyond_chance[(self._beyond_chance["strength"] > 0) == more]
+        table = self._contrast[self._contrast["sure"] & ((self._contrast["strength"] > 0) == more)]
         if sequences is not None:
             table = table[(table["kind"] == "sequence") == sequences]
-        table = telling(self._context.run[self._context.patterns], table, self.group.rows, self.other.rows, count)
-        return self._context.shown(tables.CONTRASTS, table[["text", "here", "elsewhere"]])
+        if not more:  # less of one depth is more of another, and is told as that
+            table = table[table["kind"] != "habit"]
+        found = self._context.run[self._context.patterns]
+        return self._shown(telling(found, table, self.group.rows, self.other.rows, count))
 
     def _journeys(self, steps: int) -> Journeys:
         context = self._context
@@ -138,9 +192,11 @@ class Portrait:
         return pd.DataFrame(found, columns=["attribute", "value", "here", "elsewhere"])
 
     def _central(self, count: int) -> np.ndarray:
-        if len(self.group.members) < self.group.size:  # not all have vectors, so their lengths have to tell
-            lengths = pd.Series(self._context.run.log.lengths[self.group.rows], self.group.rows)
-            return (lengths - lengths.median()).abs().nsmallest(count).index.to_numpy()
+        lengths = pd.Series(self._context.run.log.lengths[self.group.rows])
+        off = (lengths.rank() - (len(lengths) + 1) / 2).abs()
+        if not self.group.is_clustered:  # not all have vectors, so their lengths have to tell
+            return self.group.rows[off.nsmallest(count).index]
+        usual = off.nsmallest(max(count, round(USUAL_LENGTHS * len(off))), keep="all").index
         own = self._context.run[vectors][self.group.members]
-        closeness = similarity(own, dense(own.sum(axis=0))[None])[:, 0]
-        return self.group.rows[pd.Series(closeness).nlargest(count).index]
+        closeness = similarity(own[usual.to_numpy()], dense(own.sum(axis=0))[None])[:, 0]
+        return self.group.rows[pd.Series(closeness, usual).nlargest(count).index]

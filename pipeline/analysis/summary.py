@@ -34,19 +34,21 @@ def cluster_table(context: Context) -> pd.DataFrame:
     groups = cluster_groups(context)
     portraits = [Portrait(context, group, group.everyone_else()) for group in groups]
     typical = pd.DataFrame([portrait.habits for portrait in portraits])
+    typical = typical.reindex(columns=["events", "sessions", "seconds", "pace", "errors", "rage"])
     table = pd.DataFrame(
         {
             "cluster": [group.cluster for group in groups],
             "cluster_name": [group.name for group in groups],
             "visitors": [group.size for group in groups],
             "share": [group.share for group in groups],
-            "patterns": [_in_words(portrait.patterns(PATTERNS)) for portrait in portraits],
+            "patterns": [_in_words(portrait.highlights(PATTERNS)) for portrait in portraits],
             **{f"median_{name}": typical[name] for name in ("events", "sessions", "seconds", "pace")},
             "error_rate": typical["errors"],
             "rage_click_rate": typical["rage"],
             "silhouette": silhouette_table(context).groupby("cluster")["silhouette"].mean(),
             "stability": [group.stability for group in groups],
             "note": [group.note for group in groups],
+            "description": [portrait.description for portrait in portraits],
         }
     )
     return context.shown(tables.CLUSTERS, table)

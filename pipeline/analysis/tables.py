@@ -28,7 +28,7 @@ SCORES = Table(terms="signal", numbers="score odd explained robot")
 
 NAMES = Table(user_text="name note found_name cluster_name", terms="key", numbers="x y cluster colour visitors share")
 CLUSTERS = Table(
-    user_text="cluster_name note",
+    user_text="cluster_name description note",
     quoting="patterns",
     numbers="cluster visitors share median_* error_rate rage_click_rate silhouette stability",
 )

@@ -1,6 +1,6 @@
 """The stages of a redacted analysis: its lexicons, its patterns and its names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,8 @@ from clickscape.pipeline.analysis.redaction.catalog import (
     wording_of,
 )
 from clickscape.pipeline.analysis.redaction.hiding import Hiding, beside_a_person, hidden_from_groups, page_topics
+from clickscape.pipeline.behaviour.explanations.names import Name, name_groups
 from clickscape.pipeline.behaviour.explanations.patterns import Patterns, find_patterns
-from clickscape.pipeline.behaviour.explanations.stages import names_of
 from clickscape.pipeline.behaviour.inputs import LogRun, renamed_events
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, build_lexicon, extended
 from clickscape.pipeline.behaviour.lexicon.edits import new_names, with_new_names
@@ -72,19 +72,19 @@ def disclosure(run: LogRun) -> Disclosure:
 
 @stage(disclosure, sample, cohort, sample_order, step="Finding the patterns that can be shown")
 def public_patterns(run: LogRun) -> Patterns:
-    return find_patterns(run[sample], run[disclosure].public, run[cohort].rows[: len(run[sample_order])])
+    """Those about hidden things are told, but give no names."""
+    found = find_patterns(run[sample], run[disclosure].public, run[cohort].rows[: len(run[sample_order])])
+    hidden = found.table["about"].str.contains("|".join([HIDDEN_PAGES, *HIDDEN_DEEDS.values(), MARK]), case=False)
+    return replace(found, table=found.table.assign(name=found.table["name"].mask(hidden, "")))
 
 
-def public_names(run: LogRun, rows: np.ndarray, parts: np.ndarray) -> list[str]:
-    """As `names_of`, from the patterns that can be shown. A part that is set apart by hidden things says so."""
-    names, found = names_of(run, run[public_patterns], rows, parts), run[disclosure]
+def public_names(run: LogRun, rows: np.ndarray, parts: np.ndarray) -> list[Name]:
+    """As `name_groups`, from the patterns that can be shown. A part that is set apart by hidden things says so."""
+    names, found = name_groups(run[public_patterns], rows, parts), run[disclosure]
     base = "Visitors of hidden pages" if found.hidden_page.any() else "Visitors with hidden events"
-    mostly = hidden_shares(run, rows, parts) > MOSTLY
-    hidden = [
-        at for at, name in enumerate(names) if mostly[at] or name.startswith((HIDDEN_PAGES, *HIDDEN_DEEDS.values()))
-    ]
+    hidden = np.flatnonzero(hidden_shares(run, rows, parts) > MOSTLY)
     for number, at in enumerate(hidden, 1):
-        names[at] = f"{base} ({number})" if len(hidden) > 1 else base
+        names[at] = Name(f"{base} ({number})" if len(hidden) > 1 else base)
     return names
 
 

@@ -1,12 +1,16 @@
 """The patterns that tell one set of visitors from another."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.behaviour.explanations.patterns import Patterns
+from clickscape.pipeline.behaviour.explanations.patterns import THEN, Patterns
 
 SURE = 4.0  # standard errors; thousands of patterns are tried, so chance alone reaches three
-LEAST_GAP = 0.03  # a smaller difference in share is not worth a line, however sure
+# However sure, a difference in share is worth a line only if it is large, or if one share is twice the other.
+LARGE_GAP, LEAST_GAP = 0.15, 0.05
+SAME_VISITORS = 0.85  # the Jaccard overlap from which two patterns say the same
 CANDIDATES = 60
 OVERLAP_SAMPLE = 400  # visitors of each side on whom two patterns are checked for saying the same
 
@@ -17,45 +21,65 @@ def contrast(patterns: Patterns, members: np.ndarray, others: np.ndarray) -> pd.
     `members` and `others` are rows of the log.
     """
     members, others = patterns.covered(members), patterns.covered(others)
-    counts = _counts(patterns, members)
+    counts = counts_among(patterns, members)
     complement = np.array_equal(np.sort(np.concatenate([members, others]), kind="stable"), patterns.clustered)
-    other_counts = patterns.table["visitors"].to_numpy() - counts if complement else _counts(patterns, others)
+    other_counts = patterns.table["visitors"].to_numpy() - counts if complement else counts_among(patterns, others)
     here, elsewhere = counts / max(len(members), 1), other_counts / max(len(others), 1)
-    effect = _cohens_h(here, elsewhere)  # it favours the exclusive
+    gap = np.abs(here - elsewhere)
+    notable = (gap >= LARGE_GAP) | ((gap >= LEAST_GAP) & (gap >= np.minimum(here, elsewhere)))
     # Anscombe's correction: without it, a handful of visitors against none passes for sure.
     evidence = _cohens_h((counts + 3 / 8) / (len(members) + 3 / 4), (other_counts + 3 / 8) / (len(others) + 3 / 4))
     sample = len(members) * len(others) / max(len(members) + len(others), 1)
     return patterns.table.assign(
         here=here,
         elsewhere=elsewhere,
-        strength=here - elsewhere + effect / 2,
-        sure=(np.abs(evidence) * np.sqrt(sample) >= SURE) & (np.abs(here - elsewhere) >= LEAST_GAP),
+        strength=strength_of(here, elsewhere),
+        sure=(np.abs(evidence) * np.sqrt(sample) >= SURE) & notable,
     )
+
+
+def strength_of(here: np.ndarray, elsewhere: np.ndarray) -> np.ndarray:
+    """The difference in shares plus half of Cohen's h, which favours the exclusive."""
+    return here - elsewhere + _cohens_h(here, elsewhere) / 2
 
 
 def telling(
-    patterns: Patterns, candidates: pd.DataFrame, members: np.ndarray, others: np.ndarray, count: int
+    patterns: Patterns,
+    candidates: pd.DataFrame,
+    members: np.ndarray,
+    others: np.ndarray,
+    count: int,
+    first: Sequence[int] = (),
 ) -> pd.DataFrame:
-    """The strongest rows of a contrast, passing over those that repeat an earlier one."""
-    best = candidates.loc[candidates["strength"].abs().nlargest(CANDIDATES).index]
+    """The strongest rows of a contrast, after those in `first`, passing over those that repeat an earlier one.
+
+    A pattern repeats another if it holds for nearly the same visitors, or is about nothing that the other is not.
+    """
+    leading = [row for row in first if row in candidates.index]
+    best = candidates.loc[list(dict.fromkeys([*leading, *candidates["strength"].abs().nlargest(CANDIDATES).index]))]
     sample = np.concatenate(
         [side[:: len(side) // OVERLAP_SAMPLE + 1] for side in map(patterns.covered, (members, others))]
     )
-    held = patterns.holds[sample][:, best.index.to_numpy()].toarray()
+    held = patterns.holds[sample][:, best.index.to_numpy(int)].toarray()
+    held = np.where(best["strength"] > 0, held, 1 - held) if (best["strength"] > 0).any() else held
     both = held.T @ held
-    overlap = both / np.maximum(both.diagonal()[:, None] + both.diagonal() - both, 1)  # Jaccard
+    overlap = both / np.maximum(both.diagonal()[:, None] + both.diagonal() - both, 1)
+    about = [f"{THEN}{subjects}{THEN}" for subjects in best["about"]]
     strength, repeats = best["strength"].abs().to_numpy(), np.zeros(len(best))
     chosen: list[int] = []
-    while len(chosen) < count and (repeats < 0.9).any():
-        chosen.append(int(np.argmax(np.where(repeats < 0.9, strength * (1 - repeats**2), -1))))
-        repeats = np.maximum(repeats, overlap[chosen[-1]])
-        repeats[chosen] = 1
+    while len(chosen) < count and (len(chosen) < len(leading) or (repeats < SAME_VISITORS).any()):
+        worth = np.where(repeats < SAME_VISITORS, strength * (1 - repeats**2), -1)
+        chosen.append(len(chosen) if len(chosen) < len(leading) else int(np.argmax(worth)))
+        told = about[chosen[-1]]
+        within = [each in told or (told in each and told.count(THEN) > 2) for each in about]
+        repeats = np.maximum.reduce([repeats, overlap[chosen[-1]], np.array(within, float)])
     return best.iloc[chosen]
+
+
+def counts_among(patterns: Patterns, members: np.ndarray) -> np.ndarray:
+    """(patterns,) how many of some visitors of the sample each is true of."""
+    return np.bincount(patterns.holds[members].indices, minlength=len(patterns.table))
 
 
 def _cohens_h(here: np.ndarray, elsewhere: np.ndarray) -> np.ndarray:
     return 2 * (np.arcsin(np.sqrt(here)) - np.arcsin(np.sqrt(elsewhere)))
-
-
-def _counts(patterns: Patterns, members: np.ndarray) -> np.ndarray:
-    return np.bincount(patterns.holds[members].indices, minlength=len(patterns.table))

@@ -48,3 +48,16 @@ def habit_table(log: EventLog, lexicon: Lexicon, paged: np.ndarray) -> pd.DataFr
 def typical(habits: pd.DataFrame) -> pd.Series:
     """The medians of a habit table, and for errors and rage the share of visitors."""
     return pd.concat([habits.select_dtypes("number").median(), habits.select_dtypes(bool).mean()])
+
+
+def unmeasured(log: EventLog, lexicon: Lexicon) -> list[str]:
+    """The columns of a habit table that say nothing of this log. A rage click takes times, and a thing to click on."""
+    catalog = log.catalog
+    has_target = (catalog["selector"] != "") | (catalog["value"] != "")
+    measured = {
+        "seconds": log.timed,
+        "pace": log.timed,
+        "errors": lexicon.is_type("error").any(),
+        "rage": log.timed and has_target[lexicon.is_type("click")].any(),
+    }
+    return [name for name, can in measured.items() if not can]

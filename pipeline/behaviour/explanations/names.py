@@ -1,58 +1,218 @@
-"""Short, distinct names for groups, from their strongest patterns."""
+"""Short names for groups. A name says what most of a group do, and what tells it from the groups that are like it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
 
-import pandas as pd
+import numpy as np
 
-from clickscape.pipeline.wording import shortened
+from clickscape.pipeline.behaviour.explanations.contrast import counts_among, strength_of
+from clickscape.pipeline.behaviour.explanations.depth import CAME_BACK, DEPTH, ONE_PAGE
+from clickscape.pipeline.behaviour.explanations.patterns import THEN, Patterns
+from clickscape.pipeline.behaviour.explanations.roles import LOG_IN, TRY_TO_LOG_IN, lowered
 
-PLACE_FIRST = 0.6  # a place names a group better than an event does, unless it is under this share as telling
-WIDER = 0.2  # and a whole section better than one page of it
-AS_TELLING = 0.85  # a second place this close to the first shares the name
-COMMON = 0.25  # unless this share of the others go there too
-FAINT = 0.2  # a group with no stronger pattern has nothing to be named after
-ONE_PAGE_SHARE = 0.6
-LONGEST = 38
-NAMELESS = "Mixed visits"
-
-
-def name_groups(contrasts: Sequence[pd.DataFrame], one_page_shares: Sequence[float]) -> list[str]:
-    """A name for each contrast. Where two would be the same, the group that it fits better keeps it."""
-    names: dict[int, str] = {}
-    for group in sorted(range(len(contrasts)), key=lambda group: -contrasts[group]["strength"].max()):
-        options = _options(contrasts[group], one_page_shares[group] >= ONE_PAGE_SHARE)
-        names[group] = next(name for name in options if name not in names.values())
-    return [names[group] for group in range(len(contrasts))]
-
-
-def _options(contrast: pd.DataFrame, bouncing: bool) -> Iterator[str]:
-    own = 1 - contrast["elsewhere"] ** 2  # what most others do too makes a poor name
-    contrast = contrast.assign(strength=contrast["strength"] * own * (1 + WIDER * (contrast["kind"] == "place")))
-    ranked = contrast[contrast["strength"] > 0].nlargest(40, "strength").drop_duplicates("topic")
-    places = ranked[ranked["role"] != ""]
-    strongest = ranked["strength"].max()
-    if ranked.empty or strongest < FAINT:
-        base = NAMELESS
-    elif places["strength"].max() >= PLACE_FIRST * strongest:
-        base = _after_places(places, bouncing)
-    else:
-        base = shortened(ranked["topic"].iloc[0], LONGEST)
-    yield base
-    for topic in [*places["topic"], *ranked["topic"]]:
-        if topic not in base:
-            yield f"{base}, {shortened(topic, LONGEST // 2)}"
-    number = 1
-    while True:
-        number += 1
-        yield f"{base} ({number})"
+MOST = 0.7  # of a group: a name holds for at least this share
+HARDLY_ANY = 0.1  # of a group may have done what its name says that they never do
+LEAST_GAP = 0.15  # in share, between a group and those whom its name tells it from
+FAINT = 0.25  # a trait with a lower score makes no name
+ABSENT = 0.6  # what they never do names them less well than what they do
+AS_GOOD = 0.7  # of the best trait's score, for another to take its place
+ALIKE = 0.1  # a group that falls short of a trait by less than this share has it too
+RIVALRY = 0.5  # of a group's size: fewer others who share its trait are no cause for a longer name
+OFTEN = 0.2  # of a group
+TRAITS, ALTERNATIVES = 12, 3  # tried for each group, and joined by "or"
+LONGEST = 64  # characters of a name of two traits
+EVERYONE, NAMELESS = "All visitors", "Do as the others do"
 
 
-def _after_places(places: pd.DataFrame, bouncing: bool) -> str:
-    first = places.iloc[0]
-    role = "bouncers" if bouncing else first["role"]
-    rivals = places[(places["strength"] >= AS_TELLING * first["strength"]) & (places["section"] != first["section"])]
-    rivals = rivals[rivals["elsewhere"] < COMMON]
-    second = rivals["topic"].iloc[0] if len(rivals) else "other" if first["here"] < 0.5 else ""
-    if second and len(pair := f"{first['topic']} & {second} {role}") <= LONGEST:
-        return pair
-    return f"{shortened(first['topic'], LONGEST - len(role) - 1)} {role}"
+class Name(NamedTuple):
+    text: str
+    grounds: tuple[int, ...] = ()  # the rows of the patterns that it rests on
+
+
+class Trait(NamedTuple):
+    """A pattern that most of a group have, or that most lack."""
+
+    row: int
+    score: float
+    absent: bool
+    held: int  # the pattern that the name must be true to: for "Stayed mostly in", that they went there
+
+
+def name_groups(patterns: Patterns, rows: np.ndarray, parts: np.ndarray) -> list[Name]:
+    """Distinct names for the parts of some rows of the log. Of two that would share one, the larger keeps it."""
+    if not parts.any():
+        return [Name(EVERYONE)]
+    groups = _Groups(patterns, [patterns.covered(rows[parts == part]) for part in range(parts.max() + 1)])
+    everyone = np.arange(len(groups.members))
+    traits = [groups.traits(group, everyone != group) for group in everyone.tolist()]
+    plain = [groups.after(group, found[0]).text if found else "" for group, found in enumerate(traits)]
+    taken: dict[str, int] = {}
+    names: dict[int, Name] = {}
+    for group in np.argsort(-groups.sizes, kind="stable").tolist():
+        options = groups.names(group, traits, plain, taken)
+        names[group] = next(name for name in options if name.text not in taken)
+        taken[names[group].text] = group
+    return [names[group] for group in everyone.tolist()]
+
+
+class _Groups:
+    """Some groups of the sample's visitors, and the share of each that every pattern is true of."""
+
+    def __init__(self, patterns: Patterns, members: list[np.ndarray]) -> None:
+        self.patterns, self.members = patterns, members
+        self.columns = patterns.holds.tocsc()
+        self.visits = {name: column.to_numpy() for name, column in patterns.visits.items()}
+        self.sizes = np.array([len(rows) for rows in members])
+        self.counts = np.array([counts_among(patterns, rows) for rows in members])
+        self.shares = self.counts / np.maximum(self.sizes, 1)[:, None]
+        table = patterns.table
+        self.text, self.name, self.topic, self.addition, self.absence, self.about = (
+            table[column].to_numpy(object) for column in ("text", "name", "topic", "addition", "absence", "about")
+        )
+        self.place, self.weight = table["place"].to_numpy(), table["weight"].to_numpy() * (self.name != "")
+        self.can_be_absent = self.absence != ""
+
+    def traits(self, group: int, others: np.ndarray) -> list[Trait]:
+        """What tells a group from some others, the best first."""
+        here, elsewhere = self.shares[group], self._shares_among(others)
+        absent = here < elsewhere
+        widest = np.zeros(self.place.max() + 2, int)
+        order = np.argsort(here, kind="stable")
+        widest[self.place[order]] = order
+        held = np.where((self.place >= 0) & (here < MOST) & ~absent, widest[self.place], np.arange(len(here)))
+        true = np.where(absent, (here <= 1 - MOST) & self.can_be_absent, here[held] >= MOST)
+        own = 1 - np.where(absent, 1 - elsewhere, elsewhere) ** 2  # what most others do too makes a poor name
+        score = np.abs(strength_of(here, elsewhere)) * own
+        score *= np.where(absent, ABSENT * np.minimum(self.weight, 1), self.weight)
+        score *= true & (np.abs(here - elsewhere) >= LEAST_GAP) & (self.sizes[group] > 0)
+        best = np.argsort(-score, kind="stable")[:TRAITS]
+        return [Trait(int(row), score[row], absent[row], int(held[row])) for row in best if score[row] >= FAINT]
+
+    def names(self, group: int, traits: list[list[Trait]], plain: list[str], taken: dict[str, int]) -> Iterator[Name]:
+        """Ever more names for a group, the best first. `plain` is what each group's best trait would call it."""
+        own, either = traits[group], self._either(group)
+        options = [self.after(group, trait) for trait in own]
+        if either and (not own or either[1] > own[0].score):
+            yield either[0]
+        for trait, name in zip(own, options, strict=True):
+            if trait.score < AS_GOOD * own[0].score:
+                break
+            rivals = self._rivals(group, trait)
+            for other in np.flatnonzero(rivals):  # one that uses the same place in another way is told apart already
+                if traits[other] and self.about[traits[other][0].row] == self.about[trait.row]:
+                    rivals[other] = plain[other] == name.text
+            rivals &= self.sizes[rivals].sum() >= RIVALRY * self.sizes[group]
+            if name.text in taken:
+                rivals[taken[name.text]] = True
+            yield from self._told_apart(group, trait, name, rivals) if rivals.any() else ()
+            yield name
+        last = options[0] if options else self._like(group)
+        if last.text in taken:
+            for row in self._favourites(group, np.arange(len(self.sizes)) == taken[last.text]):
+                if self.shares[group, row] >= OFTEN and self.topic[row] not in last.text:
+                    yield Name(f"{last.text} (often {self.topic[row]})", (*last.grounds, row))
+        yield from options or [last]
+        yield from (last._replace(text=f"{last.text} ({number})") for number in count(2))
+
+    def after(self, group: int, trait: Trait) -> Name:
+        """The name that a trait gives. That of a place says how they use it, where most use it in one way."""
+        row = trait.row
+        grounds: tuple[int, ...] = (trait.held,)
+        there, name, topic = self._have(group, trait), self.name[row], self.topic[row]
+        if trait.absent:
+            name = f"Visit {topic}" if topic and self.place[row] >= 0 else name
+            return Name(f"{self._never(group, row).capitalize()} {lowered(name)}", grounds)
+        visits = {column: values[self.members[group]] for column, values in self.visits.items()}
+        single = visits["pages"] == 1
+
+        def most(flags: np.ndarray) -> bool:
+            return bool(np.mean(there & flags) >= MOST)
+
+        if name == LOG_IN and most(visits["probing"]):
+            return Name(TRY_TO_LOG_IN, grounds)
+        if self.about[row] == DEPTH and most(single):
+            topic, grounds = "one page", ()
+        elif self.place[row] < 0 or not topic:
+            return Name(name, grounds)
+        manners = (
+            (visits["probing"], "Probe {}", ()),
+            (visits["glanced"], "Glance at {} and leave", (ONE_PAGE,)),
+            (single & (visits["sessions"] > 1), "Come back to {}", (CAME_BACK, ONE_PAGE)),
+            (single, "Only visit {}", (ONE_PAGE,)),
+        )
+        for flags, words, texts in manners:
+            if most(flags):
+                shown = (int(at) for text in texts for at in np.flatnonzero(self.text == text))
+                return Name(words.format(topic), (*grounds, *shown))
+        return Name(name, grounds)
+
+    def _never(self, group: int, row: int) -> str:
+        return "never" if self.shares[group, row] <= HARDLY_ANY else "seldom"
+
+    def _rivals(self, group: int, trait: Trait) -> np.ndarray:
+        """(groups,) the others that have a trait as much."""
+        shares = 1 - self.shares[:, trait.row] if trait.absent else self.shares[:, trait.row]
+        return (shares >= shares[group] - ALIKE) & (np.arange(len(shares)) != group)
+
+    def _told_apart(self, group: int, trait: Trait, name: Name, rivals: np.ndarray) -> Iterator[Name]:
+        """A name with a second trait, which its rivals lack."""
+        if trait.absent or " and " in name.text:
+            return
+        there, subjects = self._have(group, trait), set(self.about[trait.row].split(THEN))
+        for second in self.traits(group, rivals):
+            row, words = second.row, self.addition[second.row]
+            if second.absent:
+                words = self.absence[row].replace(" never ", f" {self._never(group, row)} ", 1)
+            elif self.topic[row] and self.topic[trait.row] and name.text.endswith(self.topic[trait.row]):
+                alike = self.place[row] >= 0 or self.name[row].split()[0] == name.text.split()[0]
+                words = f" and {self.topic[row]}" if alike else words
+            repeats = subjects & set(self.about[row].split(THEN)) or self.name[row] == self.name[trait.row]
+            if not repeats and len(name.text + words) <= LONGEST and np.mean(there & self._have(group, second)) >= MOST:
+                yield Name(name.text + words, (*name.grounds, second.held))
+
+    def _either(self, group: int) -> tuple[Name, float] | None:
+        """A name after two or three places or events, of which most have one, and its score."""
+        others = np.arange(len(self.sizes)) != group
+        rows = self._favourites(group, others)
+        for size in range(2, len(rows) + 1):
+            held = self._have_any(rows[:size])
+            if (here := held[self.members[group]].mean()) >= MOST and self.shares[group, rows[0]] < MOST:
+                rest = np.concatenate([self.members[other] for other in np.flatnonzero(others)])
+                elsewhere = held[rest].sum() / max(len(rest), 1)
+                *first, last = self.topic[rows[:size]]
+                text = f"{'Visit' if self.place[rows[0]] >= 0 else 'Do'} {', '.join(first)} or {last}"
+                score = ABSENT * float(strength_of(here, elsewhere)) * (1 - elsewhere**2)
+                return (Name(text, tuple(rows[:size])), score) if len(text) <= LONGEST and score >= FAINT else None
+        return None
+
+    def _like(self, group: int) -> Name:
+        """For a group in which most have nothing in common that the others lack."""
+        if len(rows := self._favourites(group, np.arange(len(self.sizes)) != group)[:2]) < 2:
+            return Name(NAMELESS)
+        first, second = self.topic[rows]
+        verb = "Browse pages" if self.place[rows[0]] >= 0 else "Do things"
+        return Name(f"{verb} such as {first} and {second}", tuple(rows))
+
+    def _favourites(self, group: int, others: np.ndarray) -> list[int]:
+        """The places, or else the events, that a group has most in excess of some others."""
+        here, elsewhere = self.shares[group], self._shares_among(others)
+        excess = (here - elsewhere) * (self.topic != "") * self.can_be_absent * (here > 1.5 * elsewhere) * self.weight
+        best = [int(row) for row in np.argsort(-excess, kind="stable")[:TRAITS] if excess[row] >= HARDLY_ANY / 2]
+        best = [row for row in best if (self.place[row] >= 0) == (self.place[best[0]] >= 0)]
+        topics = list(self.topic[best])
+        return [row for at, row in enumerate(best) if topics.index(topics[at]) == at][:ALTERNATIVES]
+
+    def _shares_among(self, groups: np.ndarray) -> np.ndarray:
+        return self.counts[groups].sum(axis=0) / max(self.sizes[groups].sum(), 1)
+
+    def _have(self, group: int, trait: Trait) -> np.ndarray:
+        """(members,) who has a trait."""
+        return self._have_any([trait.held])[self.members[group]] != trait.absent
+
+    def _have_any(self, rows: list[int]) -> np.ndarray:
+        """(the sample's visitors,) who has one of some patterns."""
+        columns, flags = self.columns, np.zeros(self.patterns.holds.shape[0], bool)
+        for row in rows:
+            flags[columns.indices[columns.indptr[row] : columns.indptr[row + 1]]] = True
+        return flags

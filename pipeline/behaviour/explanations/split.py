@@ -35,7 +35,7 @@ class Split:
 
 
 def split(patterns: Patterns, members: np.ndarray, siblings: np.ndarray, pruned_above: np.ndarray) -> Split:
-    table = contrast(patterns, members, siblings).drop(index=pruned_above)
+    table = contrast(patterns, members, siblings).drop(index=pruned_above).query("kind != 'habit'")
     pruned = np.concatenate([_most_telling(table, len(members), len(siblings)), pruned_above])
     left = table[~table.index.isin(pruned) & (table["here"] > 0.01) & (table["here"] < 1)]
     if len(members) < FEWEST_TO_SPLIT or left.empty:

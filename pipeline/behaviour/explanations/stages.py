@@ -6,9 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clickscape.pipeline.behaviour.explanations.contrast import contrast
 from clickscape.pipeline.behaviour.explanations.habits import action_counts, habit_table
-from clickscape.pipeline.behaviour.explanations.names import name_groups
 from clickscape.pipeline.behaviour.explanations.patterns import Patterns, find_patterns
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
@@ -42,18 +40,6 @@ def measures(run: LogRun) -> tuple[pd.DataFrame, sparse.csr_array]:
 @stage(measures)
 def habits(run: LogRun) -> pd.DataFrame:
     return run[measures][0]
-
-
-def names_of(run: LogRun, found: Patterns, rows: np.ndarray, parts: np.ndarray) -> list[str]:
-    """Names that tell the parts of some rows of the log from each other."""
-    if not parts.any():
-        return ["All visitors"]
-    inside = [parts == part for part in range(parts.max() + 1)]
-    one_page = run[habits]["pages"].to_numpy()[rows] == 1
-    return name_groups(
-        [contrast(found, rows[part], rows[~part]) for part in inside],
-        [one_page[part].mean() * (not one_page.all()) for part in inside],
-    )
 
 
 def _measured(actions: int, paging: np.ndarray, log: EventLog, words: Lexicon) -> tuple[pd.DataFrame, sparse.csr_array]:

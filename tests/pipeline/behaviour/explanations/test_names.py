@@ -1,40 +1,104 @@
+import re
+
 import numpy as np
+import pandas as pd
+import pytest
 
-from clickscape.pipeline.behaviour.explanations.stages import names_of, patterns
+from clickscape.pipeline.behaviour.explanations.description import as_absences, describe
+from clickscape.pipeline.behaviour.explanations.names import name_groups
+from clickscape.pipeline.behaviour.explanations.patterns import find_patterns
 from tests.pipeline.logs import random_paths, visits
-from tests.pipeline.runs import run_of
+from tests.pipeline.runs import rows_of, worded
+
+EACH = 20  # visitors in a group
 
 
-def named(events, groups):
-    """The names of equal groups of consecutive visitors."""
-    count = events["visitor"].nunique()
-    run = run_of(events)
-    return names_of(run, run[patterns], np.arange(count), np.arange(count) * groups // count)
+def named(*groups, urls=True, gap=5):
+    """The names of some groups, each of which is a path or a list of paths that its visitors take in turn."""
+    paths = [path for group in groups for path in np.resize(group, EACH).tolist()]
+    events = visits(*paths, gap=gap)
+    if not urls:
+        events["event"] = events.pop("url").str[1:]
+    rows = np.arange(len(paths))
+    return [name.text for name in name_groups(find_patterns(*worded(events), rows), rows, rows // EACH)]
 
 
-def test_groups_are_named_after_where_they_go():
-    events = visits(*["start pricing"] * 20, *["start docs/install docs/usage"] * 20, gap=5)
-    assert named(events, 2) == ["Pricing comparers", "Docs readers"]
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [
+        ("start pricing", "Check prices"),
+        ("start docs/install docs/usage", "Read the docs"),
+        ("start suche", "Search"),
+        ("start cart checkout", "Reach the checkout"),
+        ("start taschen/leder taschen/stoff", "Browse Taschen"),
+        ("start search-engine-tips", "Visit Search engine tips"),
+        ("start 2015/tea 2015/jam", "Browse pages from 2015"),
+        ("offers", "Glance at Offers and leave"),
+        ("robots.txt", "Fetch robots.txt"),
+    ],
+)
+def test_a_group_is_named_after_what_it_does(path, name):
+    assert named(path, "start about")[0] == name
 
 
-def test_groups_that_see_one_page_are_bouncers():
-    assert named(visits(*["pricing"] * 20, *["start blog"] * 20, gap=5), 2)[0] == "Pricing bouncers"
+def test_a_name_holds_for_most_of_the_group():
+    assert named(["start sale"] * 3 + ["start bags"] * 2, "start about")[0] == "Visit Sale or Bags"
 
 
 def test_groups_that_differ_only_in_order_are_named_by_it():
-    events = visits(*["plans demo"] * 20, *["demo plans"] * 20, gap=5)
-    assert named(events, 2) == ["Plans → Demo", "Demo → Plans"]
+    assert named("plans demo", "demo plans") == ["Go from Plans to Demo", "Go from Demo to Plans"]
 
 
-def test_without_urls_groups_are_named_after_their_events():
-    events = visits(*["open play_song"] * 20, *["open upload_file"] * 20, gap=5)
-    events["event"] = events.pop("url").str[1:]
-    assert named(events, 2) == ["Play song", "Upload file"]
+def test_groups_that_go_anywhere_are_named_by_their_depth():
+    pages = [f"page{letter}" for letter in "abcdefghijklmnopqrst"]
+    wide = [" ".join(np.roll(pages, -start)[:6]) for start in range(EACH)]
+    assert named(pages, wide) == ["Glance at one page and leave", "Browse widely"]
+
+
+def test_a_name_tells_a_group_from_one_that_does_the_same_and_more():
+    assert named("start cart", "start cart checkout", "start about")[0] == "Open the cart but never reach the checkout"
+
+
+def test_without_urls_names_drop_what_all_events_share():
+    groups = "app_open app_play_song", "app_open app_upload_file", "app_open app_login_failure"
+    assert named(*groups, urls=False) == ["Play song", "Upload file", "Run into “login failure”"]
+
+
+def test_items_are_named_by_their_series():
+    def items(letter):
+        return [f"{letter}{10 + number} {letter}{10 + (number + 1) % 10}" for number in range(10)]
+
+    assert named(items("A"), items("B"), urls=False) == ["Browse A10 to A19", "Browse B10 to B19"]
+
+
+@pytest.mark.parametrize("group", ["?page_id=101", "hr/a hr/b", "12345/67890", "a-very-long-title-" * 4 + "x start"])
+def test_a_name_has_no_template_or_ellipsis(group):
+    assert not re.search(r"[/?…→]|:id", named(group, "start about")[0])
 
 
 def test_groups_with_nothing_to_tell_them_apart_still_get_distinct_names():
-    assert named(visits(*["a b"] * 30, gap=5), 3) == ["Mixed visits", "Mixed visits (2)", "Mixed visits (3)"]
+    assert len(set(named("a b", "a b", "a b"))) == 3
+    assert len(set(named(*np.reshape(random_paths(100), (20, 5))))) == 20
 
 
-def test_twenty_slices_of_one_crowd_get_twenty_names():
-    assert len(set(named(visits(*random_paths(100), gap=5), 20))) == 20
+def lines(*rows):
+    return pd.DataFrame(rows, columns=["text", "here", "elsewhere"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "exact", "sentence"),
+    [
+        ([("Viewed /a", 1, 0), ("Came back", 1, 0)], True, "All viewed /a and came back."),
+        ([("Viewed /a", 1, 0)], False, "Nearly all viewed /a."),
+        ([("Viewed /a", 0.91, 0), ("Came back", 0.91, 0)], True, "Nearly all viewed /a, and nearly all came back."),
+        ([("Viewed /a", 0.57, 0), ("Clicked “Like”", 0, 0.9)], True, "Over half viewed /a; none clicked “Like”."),
+        ([("Signup", 0.001, 0.9)], True, "Hardly any did “Signup”."),
+    ],
+)
+def test_a_sentence_words_the_actual_shares(rows, exact, sentence):
+    assert describe(lines(*rows), exact) == sentence
+
+
+def test_an_absence_has_the_shares_of_those_who_never_did_it():
+    found = as_absences(lines(("Clicked “Like”", 0, 0.75), ("Came back", 1, 0)))
+    assert rows_of(found, "text", "here", "elsewhere") == [("Never clicked “Like”", 1, 0.25), ("Came back", 1, 0)]

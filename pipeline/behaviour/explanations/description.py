@@ -1,0 +1,116 @@
+"""A group in one sentence, such as "All viewed “Pricing”, most came back, and none clicked “Buy”."."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.behaviour.explanations.contrast import telling
+from clickscape.pipeline.behaviour.explanations.depth import DEPTH
+from clickscape.pipeline.behaviour.explanations.patterns import Patterns
+from clickscape.pipeline.behaviour.explanations.roles import AMBIENT, lowered
+
+# From each share up, the word for it. Only all are "all", and only none are "none".
+QUANTIFIERS = {
+    0.9: "nearly all",
+    0.6: "most",
+    0.55: "over half",
+    0.45: "about half",
+    0.38: "under half",
+    0.29: "about a third",
+    0.22: "about a quarter",
+    0.1: "some",
+    0.05: "few",
+    0.0: "hardly any",
+}
+RARE = 0.3  # of a group: what more of them did is not told as something that they never did
+ABSENT = 0.8  # what they never do tells less than what they do
+MANY = 0.45  # a pattern of fewer has its line on the card, and no clause in the sentence
+LONGEST = 100  # characters in a sentence's clauses, beyond which a third is left out
+VERB = r"(Viewed|Visited|Clicked|Typed|Hit|Did|Went|Stayed|Saw|Had|Spent|Came|Mostly|Ended) "
+NO_DIFFERENCE = "Nothing sets them apart beyond chance"
+
+
+def highlights(
+    patterns: Patterns,
+    contrast: pd.DataFrame,
+    members: np.ndarray,
+    others: np.ndarray,
+    count: int,
+    first: Sequence[int],
+) -> pd.DataFrame:
+    """The most telling of what a group does more and of what it hardly does, out of the rows of a contrast.
+
+    The rows in `first` come first. One absence is enough, unless little else is to be said.
+    """
+    sure = contrast[contrast["sure"] | (contrast.index.isin(first) & (contrast["strength"].abs() > MANY))]
+    more, absent = sure["strength"] > 0, (sure["absence"] != "") & (sure["here"] <= RARE)
+    table = sure[more | absent].assign(strength=sure["strength"] * np.where(more, 1, ABSENT))
+    table["strength"] *= np.minimum(table["weight"] + 0.5, 1)  # a scroll tells little, however sure
+    found = telling(patterns, table, members, others, 2 * count, first)
+    later = ((found["strength"] < 0).cumsum() > 1) & (found["strength"] < 0) & ~found.index.isin(first)
+    return pd.concat([found[~later], found[later]]).head(count)
+
+
+def commonest(contrast: pd.DataFrame) -> pd.DataFrame:
+    """The event that most of a group did, and their commonest depth, for when nothing sets them apart."""
+    table = contrast[(contrast["here"] >= MANY) & (contrast["weight"] > AMBIENT)]
+    sides = table[table["kind"] == "event"], table[table["about"] == DEPTH]
+    return pd.concat([side.loc[(side["here"] * side["weight"]).nlargest(1).index] for side in sides])
+
+
+def as_absences(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows of text, here and elsewhere, where those that hold less here are turned into "Never …"."""
+    less = table["here"] < table["elsewhere"]
+    shares = {side: table[side].mask(less, 1 - table[side]) for side in ("here", "elsewhere")}
+    return table.assign(text=table["text"].mask(less, "Never " + _clauses(table["text"])), **shares)
+
+
+def worth_saying(table: pd.DataFrame, grounds: Sequence[int]) -> pd.DataFrame:
+    """Of some `highlights`, those that a name rests on, the first, and any that is true of many."""
+    more = table["here"] > table["elsewhere"]
+    many = table["here"].where(more, table["elsewhere"]) >= MANY
+    needed = table.index.isin(grounds) | (np.arange(len(table)) == 0)
+    table = table[needed | (many & (table["weight"] > AMBIENT))]
+    more = more[table.index]
+    return table[table.index.isin(grounds) | (more & (more.cumsum() <= 2)) | (~more & ((~more).cumsum() == 1))]
+
+
+def describe(table: pd.DataFrame, exact: bool, distinct: bool = True) -> str:
+    """A sentence from rows of text, here and elsewhere. Unless the shares are `exact`, it says neither all nor none.
+
+    If the rows are not `distinct` from the others', it says so.
+    """
+    do: list[tuple[float, str]] = []
+    never: list[tuple[float, str]] = []
+    length = 0
+    for clause, here, elsewhere in zip(_clauses(table["text"]), table["here"], table["elsewhere"], strict=True):
+        if len(do + never) < 2 or length + len(clause) <= LONGEST:
+            (never if here < elsewhere else do).append((here, clause))
+            length += len(clause)
+    parts = ["" if distinct else NO_DIFFERENCE, _listed(do, exact, less=False), _listed(never, exact, less=True)]
+    sentence = "; ".join(filter(None, parts))
+    return f"{sentence[:1].upper()}{sentence[1:]}."
+
+
+def _clauses(texts: pd.Series) -> pd.Series:
+    """Each text as it reads after "most" or "never". A user's name for an event may be no verb, and a path is none."""
+    quoted = ("did “" + texts + "”").mask(texts.str.contains(" → ", regex=False), "went " + texts)
+    return texts.map(lowered).astype("str").where(texts.str.match(VERB), quoted)
+
+
+def _quantifier(share: float, exact: bool, less: bool) -> str:
+    if exact and share in (0, 1):
+        return "all" if share else "none"
+    word = next(word for least, word in QUANTIFIERS.items() if share >= least)
+    return "few" if less and word == "some" else word
+
+
+def _listed(clauses: list[tuple[float, str]], exact: bool, less: bool) -> str:
+    """Two clauses share their "all" or "nearly all" where it is sure to be true of both at once."""
+    words = [_quantifier(share, exact, less) for share, _ in clauses]
+    both = max(sum(share for share, _ in clauses) - 1, 0)
+    if len(clauses) == 2 and both >= max(QUANTIFIERS) and words[0] == words[1] == _quantifier(both, exact, less):
+        return f"{words[0]} {clauses[0][1]} and {clauses[1][1]}"
+    told = [f"{word} {clause}" for word, (_, clause) in zip(words, clauses, strict=True)]
+    return ", and ".join(filter(None, [", ".join(told[:-1]), *told[-1:]]))
