@@ -59,11 +59,9 @@ def _breadth(visits: pd.DataFrame) -> Iterator[Habit]:
     pages, little = visits["pages"], " and little else"
     yield Habit(pages == 1, ONE_PAGE, "Stay on one page", " and nothing else", PAGES)
     yield Habit(pages.between(1, 2), "Saw only one or two pages", "See a page or two", little, PAGES)
-    for least, most in ((2, 3), (2, 4), (3, 5), (3, 9), (5, 9)):
-        name, addition = (
-            ("Look at a few pages", little) if most <= WIDE else ("Look at several pages", " and several other pages")
-        )
-        yield Habit(pages.between(least, most), f"Saw {least} to {most} pages", name, addition, PAGES)
+    for least, most in ((2, 3), (2, 4), (3, 5)):
+        yield Habit(pages.between(least, most), f"Saw {least} to {most} pages", "Look at a few pages", little, PAGES)
+    yield Habit(pages.between(3, 9), "Saw 3 to 9 pages", "Look at several pages", " and a few other pages")
     yield Habit(pages >= 3, "Saw 3 or more pages", "Look around", " and look around")
     for least in (WIDE, 7, 10, 20, 50):
         name = "Browse widely" if least < 50 else "Go through dozens of pages"

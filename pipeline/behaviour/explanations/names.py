@@ -93,7 +93,7 @@ class _Groups:
         """Ever more names for a group, the best first. `plain` is what each group's best trait would call it."""
         own, either = traits[group], self._either(group)
         options = [self.after(group, trait) for trait in own]
-        if either and (not own or either[1] > own[0].score):
+        if either and (not own or either[1] > own[0].score * (AS_GOOD if own[0].absent else 1)):
             yield either[0]
         for trait, name in zip(own, options, strict=True):
             if trait.score < AS_GOOD * own[0].score:
@@ -160,7 +160,8 @@ class _Groups:
         if trait.absent or " and " in name.text:
             return
         there, subjects = self._have(group, trait), set(self.about[trait.row].split(THEN))
-        for second in self.traits(group, rivals):
+        seconds = self.traits(group, rivals)  # a depth tells less here, as doing one thing more is also going deeper
+        for second in sorted(seconds, key=lambda each: -each.score * (0.5 if self.about[each.row] == DEPTH else 1)):
             row, words = second.row, self.addition[second.row]
             if second.absent:
                 words = self.absence[row].replace(" never ", f" {self._never(group, row)} ", 1)
