@@ -37,7 +37,8 @@ SEARCH_FOLDER = "(?:search(?:[_-]?results?)?|suche|recherche|buscar?|busqueda|ri
 # A path starts the text, or follows a host or a separator. The event name ui/search/opened is not one.
 PATH = r"""(?:(?:^|[\s"'(=]|:\d*|\.\w+)/|#)(?:\S*?[/#])?"""
 SEARCH_PAGE = rf"(?i)/{SEARCH_FOLDER}/?$"
-SHORT_ROUTE = r"(/search/)[A-Za-z]{1,3}$"  # as in /search/all and /search/en, which a log keeps as pages of its site
+# A log keeps these as pages of its site: /search/all, /search/en, and Drupal's ?q=node/230.
+SHORT_ROUTE = r"(/search/)[A-Za-z]{1,3}$|(\?q=)(?:node|taxonomy/term)/\d{1,7}$"
 
 SECRET_KEYS = (
     r"[\w.-]*(?:token|secret|password|api[_-]?key|access[_-]?key|signature|credential|sess(?:ion)?_?id)"

@@ -77,7 +77,7 @@ def _scrub_log_urls(urls: pd.Series) -> tuple[pd.Series, np.ndarray]:
     scrubbed, searched = scrub_text(urls), np.zeros(len(urls), bool)
     changed = (scrubbed != urls).to_numpy(copy=True)
     if changed.any():
-        routes = urls[changed].str.replace(patterns.SHORT_ROUTE, r"\1", regex=True) == scrubbed[changed]
+        routes = urls[changed].str.replace(patterns.SHORT_ROUTE, r"\1\2", regex=True) == scrubbed[changed]
         changed[np.flatnonzero(changed)[routes]] = False
         searched[changed] = matches(urls[changed], TYPED)
     return scrubbed.where(changed, urls), searched
