@@ -14,14 +14,14 @@ from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.engine.memo import Memo
 from clickscape.pipeline.ingest.log.batches import BatchedLog
 from clickscape.pipeline.ingest.log.events import EventLog
-from clickscape.pipeline.ingest.pages.languages import find_languages
+from clickscape.pipeline.ingest.pages.languages import possible_languages
 from clickscape.pipeline.ingest.pages.learning import learn_templates
 from clickscape.pipeline.ingest.pages.templates import Templates
 from clickscape.pipeline.ingest.pages.urls import split_up
 from clickscape.pipeline.workspace.notes import Notes
 
 # How events were worded before format 3: fixed patterns made the templates, and a name had to fit only most events.
-OLD_SHARES = Shares(page=0.8, title=0.4)
+OLD_SHARES = Shares(page=0.8, title=0.4, namesakes=False)
 OLD_LANGUAGES = (
     "ar bg ca cs cz da de el en es et fa fi fr he hi hu it ja jp ko lt lv nb nl no pl pt ro ru sk sl sr sv th tr uk "
     "vi zh"
@@ -49,7 +49,8 @@ def keys_by_text(log: BatchedLog) -> dict[str, set[str]]:
 def with_old_pages(log: EventLog) -> EventLog:
     """A batch under the templates that it had before format 3."""
     urls, codes = log.catalog["url"], OLD_LANGUAGES.split()
-    regional = find_languages(split_up(urls), pd.Series(1.0, urls.index))
+    marks = pd.concat(possible_languages(split_up(urls))).drop_duplicates()
+    regional = marks[marks.str.contains("[-_]")]
     languages = pd.Index([*regional, *(f"/{code}" for code in codes), *(f"{code}." for code in codes)], "str")
     return replace(log, catalog=log.catalog.assign(page=Templates(languages=languages).of(urls)), derived=Memo())
 

@@ -20,14 +20,21 @@ TRANSLATION_SAMPLE = 500_000  # clicks
 
 
 def action_table(
-    log: EventLog, identity: Identity, page_of: np.ndarray, places: pd.DataFrame, traffic: np.ndarray, at_home: float
+    log: EventLog,
+    identity: Identity,
+    page_of: np.ndarray,
+    places: pd.DataFrame,
+    traffic: np.ndarray,
+    at_home: float,
+    namesakes: bool,
 ) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:
     """The distinct things that visitors do, their variants, and which of them each row of the catalog is.
 
     Actions: key (of its first variant), token (the recommended scheme's), type, subject, deed (`Clicked “Start
     trial”`), text (the deed and, if it has one, its page; unique), page (its usual page, or -1) and section (its
     commonest, or -1). Variants: key, action, events, and whether the key's element is that action under `any_caption`.
-    An event is named with a page if at least the share `at_home` of its occurrences are there.
+    An event is named with a page if at least the share `at_home` of its occurrences are there. With
+    `namesakes`, a text counts all events that it is true of, and a deed that actions would share is their whole text.
     """
     (token_of, token_names), (caption_of, captions) = (pd.factorize(identity.table[each]) for each in PAIR)
     token_of, caption_of = token_of[identity.row], caption_of[identity.row]
@@ -39,7 +46,7 @@ def action_table(
     table["page"] = usual(action_of, page_of, traffic, at_home).reindex(table.index, fill_value=-1)
     section_of = np.append(places["section"], -1)[page_of]
     table["section"] = usual(action_of, section_of, traffic, 0)
-    _word(table, places)
+    _word(table, places, namesakes)
     final = pd.factorize(table["text"])[0].astype(np.int32)
     variants = table[["key"]].assign(
         action=final, events=np.bincount(action_of, traffic), any_caption=np.bincount(action_of, merged) > 0
@@ -58,7 +65,7 @@ def further_actions(events: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
         page=events["page"].where(events["token"].str.contains(f"^url:|^custom:.*{REQUESTED_PAGE}"), -1)
     )
     table["section"] = np.append(places["section"], -1)[table["page"]]
-    _word(table, places)
+    _word(table, places, namesakes=False)
     return table[COLUMNS].assign(text=table["text"].where(table["page"] >= 0, table["deed"]), events=0)
 
 
@@ -79,7 +86,7 @@ def _one_thing(log: EventLog, tokens: pd.Index, token_of: np.ndarray, caption_of
     return tokens.str.contains("#", regex=False) | ((constant >= 0.95 * repeaters) & (repeaters >= 5))
 
 
-def _word(table: pd.DataFrame, places: pd.DataFrame) -> None:
+def _word(table: pd.DataFrame, places: pd.DataFrame, namesakes: bool) -> None:
     table[["type", "identity"]] = table["token"].str.extract(r"(?s)(\w+):(.*)")
     table["key"], kind = event_keys(table), table["type"]
     page = places["name"].reindex(table["page"]).set_axis(table.index).fillna("")
@@ -90,10 +97,17 @@ def _word(table: pd.DataFrame, places: pd.DataFrame) -> None:
     table["subject"] = subject.mask(kind == "url", page.replace("", "a page")).map(lambda words: shortened(words, 80))
     table["deed"] = kind.map(VERBS) + " " + table["subject"].map(quoted)
     where = page.map(on_page).astype("str").where((page != "") & (page != table["subject"]) & (kind != "url"), "")
-    text = table["deed"] + where
     # Links with one caption are one action, but a button with an id is not the same as another, or as a link.
-    alike = text.duplicated(keep=False) & (kind == "click") & table["identity"].str.contains("#", regex=False)
-    table["text"] = text.mask(alike, table["deed"] + " (" + element + ")" + where)
+    deed, apart = table["deed"], (kind == "click") & table["identity"].str.contains("#", regex=False)
+    alike = apart & (deed + where).duplicated(keep=False)
+    if namesakes:
+        shared = deed.duplicated(keep=False) & (kind != "url")
+        pooled = shared & ~apart & deed.isin(deed[~apart & (where == "")])
+        where, table["page"] = where.mask(pooled, ""), table["page"].mask(pooled, -1)
+        alike |= shared & (where == "") & deed.isin(deed[apart])
+    table["text"] = deed.mask(alike, deed + " (" + element + ")") + where
+    if namesakes:
+        table["deed"] = deed.mask(shared, table["text"])
 
 
 def _element_words(element: str) -> str:

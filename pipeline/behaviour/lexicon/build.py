@@ -21,9 +21,10 @@ class Shares(NamedTuple):
 
     page: float  # of an event's occurrences, for it to be named with their page
     title: float  # of the views of a template that stands for several pages, for it to go by their title
+    namesakes: bool  # whether a name must also count all that it is true of, so that namesakes are pooled or told apart
 
 
-TRUE_OF_ALL = Shares(page=1.0, title=0.95)  # a title can lag behind the address in a single-page app
+TRUE_OF_ALL = Shares(page=1.0, title=0.95, namesakes=True)  # a title can lag behind the address in a single-page app
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +56,8 @@ def build_lexicon(log: EventLog, shares: Shares = TRUE_OF_ALL) -> Lexicon:
     traffic = np.bincount(log.code, minlength=len(log.catalog))
     weights = traffic + 1e-6  # rows that a filter left unused still need a name
     page_of, pages = identity.numbered("page")
-    places, site = place_table(pages, page_of, log.catalog["title"], weights, shares.title)
-    actions, variants, action_of = action_table(log, identity, page_of, places, weights, shares.page)
+    places, site = place_table(pages, page_of, log.catalog["title"], weights, shares.title, shares.namesakes)
+    actions, variants, action_of = action_table(log, identity, page_of, places, weights, shares.page, shares.namesakes)
     actions["events"] = np.bincount(action_of, traffic).astype(np.int64)
     return Lexicon(places, actions, page_of, action_of, site, variants)
 

@@ -99,8 +99,7 @@ def _renamed(
         text.removesuffix(on_page(places["name"][page])) + on_page(after["name"][page])
         for text, page in zip(there["text"], there["page"], strict=True)
     ]
-    actions = actions.assign(
-        text=pd.Series(texts, there.index, dtype="str").reindex(actions.index).fillna(actions["text"])
-    )
+    text = pd.Series(texts, there.index, dtype="str").reindex(actions.index).fillna(actions["text"])
+    actions = actions.assign(text=text, deed=actions["deed"].mask(actions["deed"] == actions["text"], text))
     actions = under_names(actions, names)
     return after, actions.drop_duplicates("text", ignore_index=True), pd.factorize(actions["text"])[0].astype(np.int32)

@@ -53,14 +53,15 @@ def usual(keys: np.ndarray, values: np.ndarray, weights: np.ndarray, share: floa
 
 
 def place_table(
-    pages: pd.Index, page_of: np.ndarray, titles: pd.Series, traffic: np.ndarray, title_share: float
+    pages: pd.Index, page_of: np.ndarray, titles: pd.Series, traffic: np.ndarray, title_share: float, namesakes: bool
 ) -> tuple[pd.DataFrame, Site]:
     """A row for each page, in the order of `pages`, and then one for each folder of two pages or more.
 
-    `page_of`, `titles` and `traffic` are by row of the catalog. Columns: template, path, name (its title, or else
-    its path), found_name (the same, even once a user has renamed it), topic (a word or two for it), label (how a
-    sentence calls it), folder (bool), section (the row of the page's section). A template that stands for
-    several pages goes by a title only if that has the `title_share` of its traffic.
+    `page_of`, `titles` and `traffic` are by row of the catalog. Columns: template, path, name (its title, or else its
+    path), found_name (the same, even once a user has renamed it), topic (a word or two for it), label (how a sentence
+    calls it), folder (bool), section (the row of the page's section). A template that stands for several pages goes by
+    a title only if that has the `title_share` of its traffic. With `namesakes`, a path tells apart sections of one
+    name, and a page that has less than that share of the traffic under its title.
     """
     known = page_of >= 0
     visits = np.bincount(page_of[known], traffic[known], len(pages))
@@ -72,20 +73,22 @@ def place_table(
     )
     table["path"] = table["template"].map(site.path).astype("str")
     least = np.where(stands_for_several(pages), title_share, USUAL_SHARE)
-    title = _titles(page_of, titles, traffic, visits, least).reindex(table.index)
+    title, own_share = (each.reindex(table.index) for each in _titles(page_of, titles, traffic, visits, least))
     if (home := table["path"] == "/").any():  # its title is mostly a slogan
         title = title.mask(title == "Home").mask(home, "Home")
-    table["name"] = table["found_name"] = title.fillna(table["path"]).astype("str")
+    name = title.mask((own_share < title_share) & ~home & namesakes, title + " (" + table["path"] + ")")
+    table["name"] = table["found_name"] = name.fillna(table["path"]).astype("str")
     front = title.reindex(pages.get_indexer(table["template"])).set_axis(table.index)
     table["topic"] = pd.Series(map(_topic, table["path"], front.fillna(""), table["folder"]), dtype="str")
     table["topic"] = _recased(table["topic"], title.dropna())
     # A page and its variants by query make a folder too, but nobody would call that a section.
     has_pages = {level for page in pages for level in levels(page.partition("?")[0])[:-1]}
     has_pages = {level for level in has_pages if not re.search(r"\.(html?|php|aspx?|jsp)$", level)}
-    single = front.fillna(table["path"]).astype("str").map(quoted)
-    table["label"] = single.mask(
-        table["folder"] & table["template"].isin(has_pages), "the " + table["topic"] + " section"
-    )
+    single = front.fillna(table["path"]).astype("str").where(table["folder"], table["name"]).map(quoted)
+    is_section = table["folder"] & table["template"].isin(has_pages)
+    unclear = _share_a_topic(table[is_section]).reindex(table.index, fill_value=False)
+    called = table["topic"].mask(unclear & namesakes, table["path"])
+    table["label"] = single.mask(is_section, "the " + called + " section")
     section = folders.get_indexer(sections(pd.Index(table["template"]), site.wrappers))
     table["section"] = np.where(section >= 0, section + len(pages), table.index)
     return table, site
@@ -138,6 +141,15 @@ def _topic(path: str, title: str, folder: bool) -> str:
     return shortened(re.sub(r"[-_+]+|\.\w+$|:id", " ", last).strip().capitalize(), 32)
 
 
+def _share_a_topic(folders: pd.DataFrame) -> pd.Series:
+    """Whether another folder of each one's topic lies outside it, as /men/shoes does for /women/shoes."""
+    # Folders that lie inside one another are neighbours in sorted order, so the first and the last tell for all.
+    folder = (folders["template"] + "/").sort_values()
+    first, last = (folder.groupby(folders["topic"]).transform(end) for end in ("first", "last"))
+    holds_all = [own == start and end.startswith(own) for own, start, end in zip(folder, first, last, strict=True)]
+    return ~pd.Series(holds_all, folder.index, bool)
+
+
 def _recased(topics: pd.Series, titles: pd.Series) -> pd.Series:
     """Paths are in lower case, so words such as API and YouTube take their capitals from the titles."""
     written = Counter(word for title in titles for word in re.findall(r"\w+", title))
@@ -150,12 +162,17 @@ def _recased(topics: pd.Series, titles: pd.Series) -> pd.Series:
 
 def _titles(
     page_of: np.ndarray, titles: pd.Series, traffic: np.ndarray, visits: np.ndarray, least: np.ndarray
-) -> pd.Series:
-    """By page: the part of its usual title that fewest others have. Only the busiest page keeps a shared one."""
+) -> tuple[pd.Series, pd.Series]:
+    """By page: the part of its usual title that fewest others have, and its share of the visits to pages of that name.
+
+    Only the busiest page keeps a shared one.
+    """
     codes, distinct = pd.factorize(titles)
     titled = (page_of >= 0) & (distinct != "")[codes]
     found = usual(page_of[titled], codes[titled], traffic[titled], least)
     parts = pd.Series(distinct[found.to_numpy(int)], found.index, dtype="str").str.split(TITLE_BREAK, regex=True)
     spread = Counter(part for title in set(map(tuple, parts)) for part in set(title))
     own = parts.map(lambda title: shortened(min(title, key=spread.__getitem__).strip(), 48))
-    return own.iloc[np.argsort(-visits[own.index.to_numpy(int)], kind="stable")].drop_duplicates()
+    weight = pd.Series(visits[own.index.to_numpy(int)], own.index)
+    kept = own.iloc[np.argsort(-weight.to_numpy(), kind="stable")].drop_duplicates().astype("str")
+    return kept, weight / weight.groupby(own).transform("sum")

@@ -4,27 +4,39 @@ import pandas as pd
 
 from clickscape.pipeline.privacy.scrubber import matches
 
-TITLE_BREAK = r"\s+[|·•–—-]\s+|\s*::\s*"  # between the parts of a title, such as the page's name and the site's
-_CODE = r"(?:(?:http |error |fehler |erreur |erro |errore |ошибка )?(?:40[0134]|410|429|50[0234])(?: error)?)"
-_THING = r"(?:(?:the|this|that|requested) )*(?:page|product|article|file|content|url|item|site|service|resource)"
+TITLE_BREAK = r"\s{1,9}[|·•–—-]\s+|\s{0,9}::\s*"  # between the parts of a title, such as the page's name and the site's
+LONGEST_TITLE = 200  # characters; an error page's is far shorter
+_WORD, _STATUS = "(?:http|error|fehler|erreur|erro|errore|ошибка):? ", "(?:40[0134]|410|429|50[0234]|52[0-6])"
+_CODE = f"(?:(?:{_WORD}|#)?{_STATUS}(?: error)?)"
+_THING = r"(?:(?:the|this|that|requested) )*(?:page|product|article|file|content|url|item|site|service|resource|object)"
+_SOUGHT = r"(?: you(?: are|.re| were)? (?:looking for|requested))?"
 _PHRASES = (
-    rf"(?:{_THING} )?(?:was |is )?not found|nothing found"
+    rf"(?:{_THING} )?(?:was |is )?not found|nothing found|whoops, our bad"
     rf"|{_THING} (?:is )?(?:temporarily )?(?:unavailable|not available)"
-    rf"|{_THING} (?:can.?t|cannot|can not|could not|couldn.?t) be found|{_THING} (?:does not|doesn.?t) exist"
-    r"|(?:(?:internal )?server|application|unexpected) error|error(?: page)?|an error (?:has )?occurred"
+    rf"|{_THING}{_SOUGHT} (?:(?:can.?t|cannot|can not|could not|couldn.?t) be found|(?:does not|doesn.?t) exist)"
+    r"|(?:(?:internal )?server|application|unexpected|runtime) error|error(?: page)?|an error (?:has )?occurred"
     r"|something went wrong|access denied|forbidden|bad (?:gateway|request)|gateway time-?out"
+    r"|unauthori[sz]ed|too many requests|connection timed out"
     r"|(?:seite )?(?:wurde )?nicht gefunden|fehler|page (?:non trouvée|introuvable|indisponible)|erreur"
     r"|página (?:no|não) encontrada|pagina (?:non trovata|niet gevonden)|stránka (?:nebyla )?nenalezena"
     r"|nie znaleziono strony|strona nie (?:została znaleziona|istnieje)|страница не найдена|sidan hittades inte"
     r"|sayfa bulunamad.|ページが見つかりません(?:でした)?|页面未找到|页面不存在|페이지를 찾을 수 없습니다"
 )
-_GAP = r"[\s:,.!()-]*"
+_GAP = r"[\s:,.!()-]{0,5}"
 # A whole part of the title must say so: “How to fix a 404 error” is an article.
-_ERROR = rf"(?:(?:oops|sorry){_GAP})?(?P<error>(?:{_CODE}{_GAP})?(?:{_PHRASES})(?:{_GAP}{_CODE}\)?)?|{_CODE})[.!]*"
-ERROR_TITLE = rf"(?i)(?:^|{TITLE_BREAK}){_ERROR}(?:$|{TITLE_BREAK})"
+# A number alone says so only at the start or if it is 404, as “Invoice - 500” is none.
+_ERROR = (
+    rf"(?:(?:oops|(?:we.re )?sorry){_GAP}(?:but )?)?(?P<error>(?:{_CODE}{_GAP})?(?:{_PHRASES})(?:{_GAP}{_CODE})?\)?"
+    rf"|{_WORD}{_STATUS}|{_STATUS} error|^{_STATUS}|404)(?:[.!]+1?| at /\S*)?"
+)
+_BREAK = rf"{TITLE_BREAK}|\||\s[»~/]\s"
+ERROR_TITLE = rf"(?i)(?:^|{_BREAK}){_ERROR}(?:$|{_BREAK})"
+# A colon is too weak a break for the other phrases: “Python: runtime error” is an article.
+_BESIDE_COLON = r"(?i)^(?:[^:]+: (page not found)|(page not found): [^:]+)$"
 
 
 def errors_in(titles: pd.Series) -> pd.Series:
     """`Page Unavailable | Shop` gives `Page Unavailable`, and the title of any other page gives an empty text."""
+    titles = titles.where(titles.str.len() <= LONGEST_TITLE, "").str.replace(_BESIDE_COLON, r"\1\2", regex=True)
     suspect = titles[matches(titles, ERROR_TITLE)]
     return suspect.str.extract(ERROR_TITLE)["error"].reindex(titles.index).fillna("").astype("str")

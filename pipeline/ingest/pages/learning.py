@@ -4,13 +4,21 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from clickscape.pipeline.engine.arrays import tally
+from clickscape.pipeline.engine.arrays import on_distinct, tally
 from clickscape.pipeline.engine.texts import Texts
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.pages.error_pages import errors_in
 from clickscape.pipeline.ingest.pages.languages import find_languages, without_languages
 from clickscape.pipeline.ingest.pages.templates import Templates
-from clickscape.pipeline.ingest.pages.urls import Values, documents, has_route, split_up, with_routes
+from clickscape.pipeline.ingest.pages.urls import (
+    Values,
+    documents,
+    has_route,
+    is_among,
+    positions,
+    split_up,
+    with_routes,
+)
 
 SHARING_VISITORS = 5  # a value that this many share is a page; a log of under 15 visitors takes a third of them
 SHARE_OF_SLOT = 0.005  # and this share of all who fill its slot: a large site's rare values are too many to be pages
@@ -20,6 +28,7 @@ MANY_VALUES = 20  # fewer words in a slot are a site's sections, however little 
 LOYAL_SHARE = 0.9  # of those who see several URLs in a slot keep to one value of it, if the values are accounts
 APP_SHARE = 0.1  # of the traffic: a document that is this busy and mostly seen with a fragment is an app
 NUMBERED_NAME = r"^(?:[a-z]+[._+-])*[a-z]{3,}[._+-]?\d{1,4}(?:[._+-][a-z]+)*$"  # office365, top-100-tips.html
+PEOPLE = r"^(?:u|users?|members?|profiles?|people|accounts?|patients?)/$"  # slots whose titles are people's names
 FEWEST_IN_SERIES = 3  # user17, user18 and user19 are ids
 
 
@@ -38,11 +47,12 @@ def learn_templates(log: EventLog) -> Templates:
     shared = table["visitors"] >= np.maximum(least, SHARE_OF_SLOT * table["slot_visitors"])
     # A private page often has its owner's words for a title, so the title counts only if some others see it too.
     titled = table["titled"] & (~private | (table["visitors"] > 1) | ~table["like_an_id"])
+    titled &= ~(private & on_distinct(table["slot"], lambda slots: slots.str.contains(PEOPLE)))
     is_page = (shared | titled | (_is_numbered_name(table) & ~private)) & ~table["accounts"]
     many = table[["values", "slot_visitors"]].min(axis=1) >= MANY_VALUES
-    in_id_slot = table["slot"].isin(table["slot"][many & (private | (table["accounts"] & ~table["like_an_id"]))])
-    pages = table["key"][is_page & (table["like_an_id"] | in_id_slot)]
-    return Templates(apps, languages, pd.Index(table["slot"][in_id_slot].unique(), "str"), pd.Index(pages, "str"))
+    id_slots = pd.Index(table["slot"][many & (private | (table["accounts"] & ~table["like_an_id"]))].unique(), "str")
+    pages = table["key"][is_page & (table["like_an_id"] | is_among(table["slot"], id_slots))]
+    return Templates(apps, languages, id_slots, pd.Index(pages, "str"))
 
 
 def with_own_pages(log: EventLog) -> EventLog:
@@ -124,7 +134,7 @@ def _are_loyal(urls: sparse.csr_array, values: sparse.csr_array) -> np.ndarray:
 def _hold_own_ids(ids: pd.Index, texts: pd.Series, saw: sparse.csr_array, slot: np.ndarray) -> np.ndarray:
     """(values,) whether each is a visitor's id, in a slot where that visitor tends to be among those who see it."""
     first = np.flatnonzero(~ids.duplicated())
-    owner = np.append(first, -1)[ids[first].get_indexer(texts)]
+    owner = np.append(first, -1)[positions(texts, ids[first])]
     found = np.zeros(len(texts), bool)
     if len(at := np.flatnonzero(owner >= 0)):
         hits = np.bincount(slot[at], saw[owner[at], at])

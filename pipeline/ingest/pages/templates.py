@@ -14,7 +14,7 @@ from clickscape.pipeline.engine.texts import Texts
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.pages.error_pages import errors_in
 from clickscape.pipeline.ingest.pages.languages import without_languages
-from clickscape.pipeline.ingest.pages.urls import ID, Values, split_up, with_routes
+from clickscape.pipeline.ingest.pages.urls import ID, Values, is_among, split_up, with_routes
 
 DEEPEST = 12  # folders; the rest of a path is one name, or a deep path would take quadratic time
 SPLIT = "split"
@@ -71,8 +71,8 @@ class Templates:
     def _of_distinct(self, urls: pd.Series) -> pd.Series:
         values = Values.of(without_languages(with_routes(split_up(urls), self.apps), self.languages))
         row, distinct = values.distinct
-        in_id_slot = distinct["slot"].isin(self.id_slots).to_numpy()[row]
-        kept = distinct["key"].isin(self.pages).to_numpy()[row]
+        in_id_slot = is_among(distinct["slot"], self.id_slots)[row]
+        kept = is_among(distinct["key"], self.pages)[row]
         pages = values.spelled(values.text.where(kept, values.masked.where(~in_id_slot, ID)))
         if split := [template for template, becomes in self.edits if becomes == SPLIT]:
             pages = pages.mask(pages.isin(split), values.spelled(values.text))

@@ -1,7 +1,7 @@
 """URLs taken apart into hosts, folders and parameters, a whole column at a time."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from urllib.parse import unquote
@@ -23,10 +23,10 @@ TRACKING = (
     r"|next|redirect\w*|return_?(?:to|ur[il]|path)?)"
 )
 ID = ":id"
-# A UUID, a date, an email address, or a word with three digits in it.
+# A UUID, a date, an email address, an @handle, or a word with three digits in it.
 LIKE_AN_ID = (
     r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b\d{4}-\d\d(?:-\d\d)?\b"
-    r"|\b[\w.+-]+@[\w.-]+\.[a-z]{2,}|\b(?:[a-z_]*\d){3}\w*"
+    r"|\b[\w.+-]+@[\w.-]+\.[a-z]{2,}|^@[\w.-]+|\b(?:[a-z_]*\d){3}\w*"
 )
 # A whole value that is a number, or a jumble with a digit inside it.
 SHORT_ID = re.compile(r"-?\d+|(?=\w{6})(?:[a-z_]*\d+[a-z_]+\d\w*|[a-f]*\d[0-9a-f]*|[a-z_]*\d\d\w*)")
@@ -35,20 +35,36 @@ ORIGIN = r"(?:[a-zA-Z][a-zA-Z0-9+.-]*:)?//"
 # Without a scheme, shop.com/cart starts with a host, and cart.html does not.
 BARE_HOST = r"(?i)^(?:(?:[a-z0-9-]+\.)+[a-z]{2,}|localhost|\d+(?:\.\d+){3})(?::\d+)?(?:[/?#]|$)"
 BARE_FILE = r"(?i)^[^/?#]*\.(?:s?html?|php|aspx?|jsp|cfm|cgi|do|pdf|xml|json|txt|js|css|png|jpe?g|gif|svg)(?:[/?#]|$)"
+SAME_SITE = r"^(?:www\d?|m)\.(.+\.)"
+ROUTE_PARAMETER = r"(?i)^!?((?:view|page|tab|route|screen|section|module|action)=)"  # in a fragment
 INDEX_PAGE = r"(?i)(^|/)(?:index|default)\.(?:html?|php|aspx?)/*$"
-PARTS = rf"(?s)^(?:{ORIGIN}(?:[^/?#]*@)?(?P<host>[^/?#]*))?(?P<path>[^?#]*)\??(?P<query>[^#]*)#?(?P<fragment>.*)"
 
 
 def split_up(urls: pd.Series) -> pd.DataFrame:
     """host, path, query and fragment of each URL. A fragment such as `#/orders` is always a path."""
-    urls = urls.str.strip().str.replace(r"/?(?:\?[^#]*)?#!?/", "/", regex=True)
-    bare = urls.str.contains(BARE_HOST) & ~urls.str.contains(BARE_FILE)
-    found = pc.extract_regex(pa.array(urls.mask(bare, "//" + urls[bare]), pa.large_string()), PARTS)
-    parts = pd.DataFrame({name: pc.struct_field(found, name) for name in re.compile(PARTS).groupindex}, dtype="str")
+    urls = _replaced(urls.str.strip(), "#", r"/?(?:\?[^#]*)?#!?/", "/")
+    urls, fragment = _cut(urls, "#")
+    urls, query = _cut(urls, "?")
+    has_origin = urls.str.contains(f"^{ORIGIN}")
+    rest = urls[~has_origin]
+    bare = (rest.str.contains(BARE_HOST) & ~rest.str.contains(BARE_FILE)).reindex(urls.index, fill_value=False)
+    host, path = _cut(_cut(urls, "//")[1].where(has_origin, urls.where(bare, "/" + urls)), "/")
     host = on_distinct(
-        parts["host"], lambda few: few.str.lower().str.replace(r"^(?:www\d?|m)\.(.+\.)", r"\1", regex=True)
+        host,
+        lambda few: few.str.lower().str.replace(r"(?s)^.*@", "", regex=True).str.replace(SAME_SITE, r"\1", regex=True),
     )
-    return parts.assign(host=host, path=parts["path"].str.replace(r"(?is);jsessionid=.*", "", regex=True))
+    path = _replaced(path.mask(has_origin | bare, "/" + path), ";", r"(?is);jsessionid=.*", "")
+    return pd.DataFrame({"host": host, "path": path, "query": query, "fragment": fragment})
+
+
+def positions(texts: pd.Series, among: pd.Index) -> np.ndarray:
+    """`among.get_indexer(texts)`, without making a Python object of each text."""
+    found = pc.index_in(pa.array(texts, pa.large_string()), pa.array(among, pa.large_string()))
+    return np.asarray(found.fill_null(-1))
+
+
+def is_among(texts: pd.Series, among: pd.Index) -> np.ndarray:
+    return positions(texts, among) >= 0
 
 
 def documents(parts: pd.DataFrame) -> pd.Series:
@@ -58,7 +74,7 @@ def documents(parts: pd.DataFrame) -> pd.Series:
 
 def has_route(parts: pd.DataFrame) -> pd.Series:
     """Whether each fragment could be an app's route, unlike `#:~:text=a` or `#token=b`."""
-    return parts["fragment"].str.contains(r"^!?[^=?:]+(?:\?|$)")
+    return parts["fragment"].str.contains(r"^!?[^=?:]+(?:\?|$)") | parts["fragment"].str.match(ROUTE_PARAMETER)
 
 
 def with_routes(parts: pd.DataFrame, apps: Collection[str]) -> pd.DataFrame:
@@ -66,7 +82,8 @@ def with_routes(parts: pd.DataFrame, apps: Collection[str]) -> pd.DataFrame:
     if not len(apps):
         return parts
     routed = parts[documents(parts).isin(apps) & has_route(parts)]
-    route = split_up("/" + routed["fragment"].str.lstrip("!/")).set_axis(routed.index)
+    fragment = routed["fragment"].str.replace(ROUTE_PARAMETER, r"?\1", regex=True)
+    route = split_up("/" + fragment.str.lstrip("!/")).set_axis(routed.index)
     parts = parts.copy()
     parts.loc[routed.index, "path"] = routed["path"].str.replace(INDEX_PAGE, "", regex=True) + route["path"]
     parts.loc[routed.index, "query"] = route["query"]
@@ -77,7 +94,8 @@ def with_routes(parts: pd.DataFrame, apps: Collection[str]) -> pd.DataFrame:
 class Values:
     """The folders of some URLs in order, and then the values of their parameters. Each field has an item for each.
 
-    A *slot* is where a value stands: `x.com/` at the start of a path, `node/` after that folder, or `?page_id=`.
+    A *slot* is where a value stands: `x.com/` at the start of a path, `node/` after that folder, `node/:id/` after an
+    id in it, or `?page_id=`. A bare `id` means something else on each page, so its slot is `order.php?id=`.
     """
 
     url: np.ndarray  # the row of its URL
@@ -90,20 +108,17 @@ class Values:
     @classmethod
     def of(cls, parts: pd.DataFrame) -> "Values":
         """From the rows of `split_up`."""
-        url, folder = _pieces(parts["path"].str.replace(INDEX_PAGE, "", regex=True), "/")
-        owner, pair = _pieces(parts["query"], "&")
-        kept = pair.test(lambda pairs: pairs.str.contains(r"=\s*\S") & ~pairs.str.contains(f"(?i)^{TRACKING}="))
-        owner, pair = owner[kept], pair.take(kept).compact()
+        url, folder = _pieces(_replaced(parts["path"], "(?i)index|default", INDEX_PAGE, ""), "/")
+        owner, pair = _pieces(parts["query"], "&", _is_of_the_page)
         name = pair.map(lambda pairs: _unescaped(pairs.str.replace(r"(?s)=.*", "=", regex=True)).str.lower())
         raw = Texts.join([folder, pair.map(lambda pairs: pairs.str.replace(r"^[^=]*=", "", regex=True))]).map(
             _unescaped
         )
-        masked, first = raw.map(_masked), np.diff(url, prepend=-1) != 0
-        before = Texts.of(parts["host"]).take(url).where(first, masked.take(np.arange(len(url)) - 1))
+        masked = raw.map(_masked)
         return cls(
             url=np.concatenate([url, owner]),
             parameter=Texts.join([Texts.repeat("", len(url)), name]),
-            slot=Texts.join([before.compact().map(lambda texts: texts + "/"), name.map(lambda texts: "?" + texts)]),
+            slot=_slots(Texts.of(parts["host"]), url, masked.take(np.arange(len(url))), owner, name),
             text=raw.map(lambda texts: texts.str.lower()),
             masked=masked,
             hosts=parts["host"],
@@ -126,12 +141,51 @@ class Values:
         return self.hosts + "/" + paths + queries.mask(queries != "", "?" + queries)
 
 
-def _pieces(texts: pd.Series, separator: str) -> tuple[np.ndarray, Texts]:
-    """The pieces of all texts that are not blank, each with the row of its text."""
+def _cut(texts: pd.Series, separator: str) -> tuple[pd.Series, pd.Series]:
+    """What comes before the first separator, and after it. A regular expression with groups takes far longer."""
+    lists = pc.split_pattern(pa.array(texts, pa.large_string()), separator, max_splits=1)
+    sizes, pieces = np.asarray(pc.list_value_length(lists)), pc.list_flatten(lists)
+    first = np.cumsum(sizes) - sizes
+    before, after = pieces.take(first), pieces.take(pa.array(first + 1, mask=sizes < 2)).fill_null("")
+    return pd.Series(before, dtype="str").set_axis(texts.index), pd.Series(after, dtype="str").set_axis(texts.index)
+
+
+def _replaced(texts: pd.Series, clue: str, pattern: str, replacement: str) -> pd.Series:
+    """A replacement that is slow, and so is skipped if no text has the `clue`."""
+    return texts.str.replace(pattern, replacement, regex=True) if texts.str.contains(clue).any() else texts
+
+
+def _slots(host: Texts, url: np.ndarray, folder: Texts, owner: np.ndarray, name: Texts) -> Texts:
+    """The slots of some masked folders and then of some parameters. `url` and `owner` are their rows of `host`."""
+    at, first = np.arange(len(url)), np.diff(url, prepend=-1) != 0
+    before = host.take(url).where(first, folder.take(at - 1)).compact()
+    after_id = before.equals(ID) & ~first
+    named = before.take(np.maximum.accumulate(np.where(after_id, 0, at))).map(lambda texts: texts + "/")
+    folders = named.where(~after_id, named.where(after_id).compact().map(lambda texts: texts + ID + "/"))
+    parameters, bare = name.map(lambda texts: "?" + texts), name.equals("id=")
+    last = url.searchsorted(owner, "right") - 1
+    if (bare := bare & (np.append(url, -1)[last] == owner)).any():
+        parameters = parameters.where(~bare, folder.take(last).where(bare).compact().map(lambda texts: texts + "?id="))
+    return Texts.join([folders, parameters])
+
+
+def _is_of_the_page(pairs: pd.Series) -> pd.Series:
+    tracking = pc.match_substring_regex(pa.array(pairs, pa.large_string()), f"(?i)^{TRACKING}=")
+    return pairs.str.contains(r"=\s*\S") & ~np.asarray(tracking)
+
+
+def _is_filled(folders: pd.Series) -> pd.Series:
+    return folders.str.strip() != ""
+
+
+def _pieces(
+    texts: pd.Series, separator: str, wanted: Callable[[pd.Series], pd.Series] = _is_filled
+) -> tuple[np.ndarray, Texts]:
+    """The pieces of all texts that are `wanted`, each with the row of its text."""
     lists = pc.split_pattern(pa.array(texts, pa.large_string()), separator)
-    pieces = Texts.of(pd.Series(pc.list_flatten(lists), dtype="str"))
-    kept = pieces.test(lambda distinct: distinct.str.strip() != "")
-    return np.asarray(pc.list_parent_indices(lists))[kept], pieces.take(kept)
+    pieces = pd.Series(pc.list_flatten(lists), dtype="str")
+    kept = wanted(pieces).to_numpy(bool)
+    return np.asarray(pc.list_parent_indices(lists))[kept], Texts.of(pieces[kept])
 
 
 def _joined(row: np.ndarray, pieces: pd.Series, rows: int, separator: str) -> pd.Series:
@@ -142,7 +196,7 @@ def _joined(row: np.ndarray, pieces: pd.Series, rows: int, separator: str) -> pd
 
 def _unescaped(texts: pd.Series) -> pd.Series:
     escaped = texts[texts.str.contains("%", regex=False)].map(unquote).astype("str").str.replace("?", "%3F")
-    return texts.mask(texts.index.isin(escaped.index), escaped).str.strip().str.replace(" ", "+", regex=False)
+    return texts.mask(texts.index.isin(escaped.index), escaped).str.strip().str.replace(r"[\x00- ]", "+", regex=True)
 
 
 def _masked(texts: pd.Series) -> pd.Series:
@@ -150,8 +204,12 @@ def _masked(texts: pd.Series) -> pd.Series:
     texts = texts.copy()
     humped = texts.str.contains(r"[a-z\d][A-Z]")
     texts[humped] = [WORD.sub(lambda word: ID if is_jumble(word[0]) else word[0], text) for text in texts[humped]]
-    masked = pc.replace_substring_regex(pa.array(texts.str.lower(), pa.large_string()), LIKE_AN_ID, ID)
-    texts = pd.Series(masked, dtype="str").str.replace(f"^-{ID}$", ID, regex=True)
+    return Texts.of(texts.str.lower().mask(texts.str.fullmatch(r"-?[0-9]+"), ID)).map(_without_ids).expand()
+
+
+def _without_ids(texts: pd.Series) -> pd.Series:
+    masked = pc.replace_substring_regex(pa.array(texts, pa.large_string()), LIKE_AN_ID, ID)
+    texts = pd.Series(masked, dtype="str").replace(f"-{ID}", ID)
     numbered = texts.str.contains(r"^-?\w*\d\w*$")
     texts[numbered] = [ID if SHORT_ID.fullmatch(text) else text for text in texts[numbered]]
     return texts

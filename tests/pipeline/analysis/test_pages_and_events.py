@@ -61,6 +61,21 @@ def test_an_event_is_named_with_a_page_only_if_it_always_happens_there():
     assert words.actions["text"].tolist() == ["Did “promo”", "Did “buy” on /b"]
 
 
+def test_a_name_without_a_page_counts_all_links_of_its_caption_and_is_told_from_a_button():
+    clicks = {"event": "click", "url": ["/a", "/b", "/a"], "value": "Help"}
+    _, words = one_visitor(**clicks, selector=["a.menu", "a.menu", "a.hint"])
+    assert words.actions[["text", "events"]].to_numpy().tolist() == [["Clicked “Help”", 3]]
+    _, words = one_visitor(**clicks, selector=["a.menu", "a.menu", "button#ask"])
+    assert words.actions["deed"].tolist() == ["Clicked “Help” (menu)", "Clicked “Help” on /a"]
+
+
+def test_pages_of_one_title_and_sections_of_one_name_are_told_apart():
+    urls = ["/men/shoes/a", "/men/shoes/b", "/kids/shoes/a", "/kids/shoes/b", "/men/shoes/a"]
+    _, words = one_visitor(url=urls, title=["Boots", "Clogs", "Boots", "Wellies", "Boots"])
+    expected = {"“Boots (/men/shoes/a)”", "/kids/shoes/a", "the /men/shoes section", "the Men section"}
+    assert expected < set(words.places["label"])
+
+
 def test_captions_tell_buttons_of_one_class_apart():
     clicks = {"event": "click", "selector": "button.btn", "value": ["Buy now", "Cancel plan"] * 2}
     tokens = run_of(visits("a a a a").assign(**clicks))[sequences].tokens

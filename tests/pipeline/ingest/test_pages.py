@@ -59,6 +59,7 @@ CASES = {
     "/a?size=m&GCLID=z&colour=red&ref=news": "/a?colour=red&size=m",
     "/a?refund=yes&assessment=open&affordable=y": "/a?affordable=y&assessment=open&refund=yes",
     "/a;jsessionid=AB12?x=y&PHPSESSID=abc": "/a?x=y",
+    "/a%0Ab%00c": "/a+b+c",
     "/Caf%C3%A9//index.html": "/café",
 }
 URLS = st.lists(
@@ -111,6 +112,13 @@ def learned(visits, **columns):
         ("/faq /faq?utm_source=a /faq?gclid=b /faq#fees /faq#refunds", {"/faq"}),
         ("/it /it/laptops /it/contact /it/vpn /hr/leave /hr/pay /hr/contact /", None),
         ("/it/docs /de/docs /pricing /de/pricing /fr /en-GB/about", {"/docs", "/pricing", "/", "/about"}),
+        ("/hr/faq /it/faq /hr/team /it/team /hi-fi/amps /", None),
+        ("/de/a /a /hr /it /", {"/a", "/hr", "/it", "/"}),
+        ("/app#view=inbox /app#view=sent /app#token=a", {"/app?view=inbox", "/app?view=sent", "/app"}),
+        ("/@{name} /about /users/new", {"/:id", "/about", "/users/new"}),
+        ("/?q=node/230 /?q=taxonomy/term/4 /?q=knee", {"/?q=node/230", "/?q=taxonomy/term/4", "/"}),
+        ("/post.php?id=100 /order.php?id={own}", {"/post.php?id=100", "/order.php?id=:id"}),
+        ("/post/{own}/100 /order/{own}/{own}", {"/post/:id/100", "/order/:id/:id"}),
         ("//de.x.com/docs //x.com/docs //it.x.com/vpn", {"x.com/docs", "it.x.com/vpn"}),
     ],
 )
@@ -130,6 +138,11 @@ def test_a_title_of_its_own_makes_a_page_but_a_number_in_it_does_not():
 def test_a_private_page_is_an_id_although_its_owner_gave_it_a_title():
     titles = [f"Plan of {letter}" for letter in "abcdefgh"]
     assert learned([f"/doc/{500 + at}" for at in range(8)], title=titles) == {"/doc/:id"}
+
+
+def test_a_persons_own_page_is_an_id_although_it_has_their_name_for_a_title():
+    names = [first + second + "son" for first in "bcdfg" for second in "aeiou"]
+    assert learned([f"/users/{name}" for name in names], title=names) == {"/users/:id"}
 
 
 def test_a_visitors_id_is_no_page_however_many_see_it():
@@ -156,6 +169,14 @@ def test_an_error_page_is_an_error_and_one_page_whatever_its_address():
         ("How to fix a 404 error | Blog", ""),
         ("Error handling", ""),
         ("Peugeot 404", ""),
+        ("We're sorry, but something went wrong (500)", "something went wrong (500)"),
+        ("The page you were looking for doesn't exist (404)", "The page you were looking for doesn't exist (404)"),
+        ("Page not found at /jo", "Page not found"),
+        ("Not Found (#404)", "Not Found (#404)"),
+        ("Shop.com: Page Not Found", "Page Not Found"),
+        ("Shop » 429 Too Many Requests", "429 Too Many Requests"),
+        ("Invoice - 500", ""),
+        ("Python: runtime error", ""),
     ],
 )
 def test_error_titles(title, error):

@@ -17,7 +17,7 @@ def test_a_page_is_named_by_its_title_without_the_sites_name():
 
 
 def test_only_the_busiest_page_keeps_a_shared_title():
-    assert texts(url=["/one", "/two", "/two"], title="Acme") == ["Viewed /one", "Viewed “Acme”", "Viewed “Acme”"]
+    assert texts(url=["/one", "/two", "/two"], title="Acme") == ["Viewed /one", *["Viewed “Acme (/two)”"] * 2]
 
 
 def test_pages_that_differ_by_an_id_are_one():
