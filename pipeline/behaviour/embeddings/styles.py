@@ -47,8 +47,8 @@ class Styles:
         returns = [name for name in minorities if name.endswith("sessions")][:1]
         telling = [name for name in INTENTS if name in minorities] + returns
         coarse, fine = (cls._of(table, telling + [f"{n} pages" for n in bands]) for bands in (PAGES, FINER_PAGES))
-        shares = np.bincount(coarse._first(table), minlength=len(coarse)) / len(table)
-        return fine if shares.max() > COMMONEST else coarse
+        largest, largest_fine = (np.bincount(styles._first(table)).max() for styles in (coarse, fine))
+        return fine if largest > max(COMMONEST * len(table), largest_fine) else coarse
 
     @classmethod
     def _of(cls, table: pd.DataFrame, candidates: list[str]) -> "Styles":

@@ -43,6 +43,11 @@ def test_what_most_visitors_do_is_no_style():
     assert Styles.fit(sequences_of(visits("login", "login", "login", "a"))).traits == ()
 
 
+@pytest.mark.parametrize(("commonest", "traits"), [("a", ("2 pages",)), ("a b", ("3 pages", "2 pages"))])
+def test_breadth_is_cut_finer_only_to_split_a_giant(commonest, traits):
+    assert Styles.fit(sequences_of(visits("a", "a b", "a b c", *[commonest] * 3))).traits == traits
+
+
 def even_sizes():
     return np.tril(np.ones((12, 12))) * (27_720 / np.arange(1, 13))[:, None]
 
