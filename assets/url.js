@@ -103,7 +103,8 @@
 
     // Only the outline goes to the server, which applies it to every visitor, drawn or not, and keeps who they are.
     lasso(selected) {
-      const outline = selected?.lassoPoints;
+      const { x, y } = selected?.range ?? {}; // Plotly reports a rectangular lasso as a box
+      const outline = selected?.lassoPoints ?? (x && { x: [x[0], x[1], x[1], x[0]], y: [y[0], y[0], y[1], y[1]] });
       if (!outline) return;
       const stride = Math.ceil(outline.x.length / MOST_CORNERS);
       const corners = outline.x.flatMap((x, at) => (at % stride ? [] : [x, outline.y[at]]));
