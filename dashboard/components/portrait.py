@@ -1,5 +1,6 @@
 """The parts of a group's portrait, for its card, its page and a comparison."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -94,10 +95,10 @@ def filled(title: str, caption: str, lines: list[Any]) -> html.Section | None:
     return panel(title, caption, *lines) if lines else None
 
 
-def drop_off_lines(portrait: Portrait, count: int, words: str = "{}") -> list[Any]:
+def drop_off_lines(portrait: Portrait, count: int, words: Callable[[str], str] = str) -> list[Any]:
     """The bar is the share of arrivals at a page that leave, and the tick the same for the group's other pages."""
     table = portrait.drop_offs().head(count)
-    return pattern_lines(table.assign(text=table["stop"].map(words.format)), "on other pages", here="leave")
+    return pattern_lines(table.assign(text=table["stop"].map(words)), "on other pages", here="leave")
 
 
 def attribute_lines(view: View, portrait: Portrait, elsewhere: str = "elsewhere") -> list[Any]:
@@ -126,7 +127,7 @@ def figures(portrait: Portrait, against: str = "") -> html.Div:
 
 
 def card(view: View, portrait: Portrait) -> dcc.Link:
-    group, drop_off = portrait.group, drop_off_lines(portrait, 1, "Drop off at “{}”")
+    group, drop_off = portrait.group, drop_off_lines(portrait, 1, _drop_off_words)
     parts = [
         html.H3(group.name, className="swatched"),
         html.P([size_of(group), stability_tag(group)], className="caption spread"),
@@ -156,6 +157,12 @@ def cluster_sizes(view: View) -> html.Div:
 def visitor_links(view: View, ids: pd.Series, lengths: pd.Series, shown: Iterable[str], shade: str) -> html.Div:
     lines = zip(ids, lengths, shown, strict=True)
     return bars([Bar(each, length, words, shade, view.link("/visitor", id=each)) for each, length, words in lines])
+
+
+def _drop_off_words(stop: str) -> str:
+    """In a log without pages, a stop is a deed, such as `Did “pay”`."""
+    is_deed = re.match(r"(Did|Clicked|Typed in|Hit the error) “", stop)
+    return f"Drop off after they {stop[0].lower()}{stop[1:]}" if is_deed else f"Drop off at “{stop}”"
 
 
 def _figures(portrait: Portrait) -> dict[str, str]:

@@ -26,7 +26,7 @@ from clickscape.pipeline.behaviour.explanations.habits import typical, unmeasure
 from clickscape.pipeline.behaviour.explanations.journeys import Journeys, drop_offs, journeys
 from clickscape.pipeline.behaviour.explanations.patterns import THEN, subjects_of
 from clickscape.pipeline.behaviour.explanations.stages import habits
-from clickscape.pipeline.behaviour.stages import lexicon, sample, vectors
+from clickscape.pipeline.behaviour.stages import lengths, lexicon, sample, vectors
 from clickscape.pipeline.engine.arrays import dense, similarity
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.privacy.redactor import HIDDEN
@@ -124,9 +124,10 @@ class Portrait:
         return table[(table["value"] != HIDDEN) & ~table["attribute"].map(self._selects_by).astype(bool)]
 
     def central(self, count: int) -> pd.DataFrame:
-        """visitor, events: of those whose number of events is typical, the nearest to the group's centre."""
+        """visitor, events: of those whose number of events of interest is typical, the nearest to the group's centre."""
         name = f"central {count} {self._context.run.key(vectors)}"
-        return visitor_rows(self._context, self._remembered(name, lambda: self._central(count)))
+        rows = self._remembered(name, lambda: self._central(count))
+        return visitor_rows(self._context, rows).assign(events=self._context.run[lengths][rows])
 
     def _remembered(self, name: str, make: Callable[[], T]) -> T:
         """Kept by who is on each side, and never by a name or a key, which can come to mean others."""
@@ -192,8 +193,8 @@ class Portrait:
         return pd.DataFrame(found, columns=["attribute", "value", "here", "elsewhere"])
 
     def _central(self, count: int) -> np.ndarray:
-        lengths = pd.Series(self._context.run.log.lengths[self.group.rows])
-        off = (lengths.rank() - (len(lengths) + 1) / 2).abs()
+        rank = pd.Series(self._context.run[lengths][self.group.rows]).rank()
+        off = (rank - rank.median()).abs()
         if not self.group.is_clustered:  # not all have vectors, so their lengths have to tell
             return self.group.rows[off.nsmallest(count).index]
         usual = off.nsmallest(max(count, round(USUAL_LENGTHS * len(off))), keep="all").index

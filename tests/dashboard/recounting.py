@@ -4,13 +4,28 @@ To teach it a new sentence, add a line to `SENTENCES`, `DEEDS`, `PLACES` or `fig
 """
 
 import re
-from functools import cache
+from functools import cache, cached_property
 
 import pandas as pd
 
 LOG_LINE = r'(?P<visitor>\S+) - - \[(?P<time>.*?)\] "(?P<method>\w+) (?P<path>\S+) \S+ (?P<status>\d+)'
 DEMO_URL = r"//(?:www\.)?(?P<host>[^/]+)(?:/(?:de|fr|es)\b)?/?(?P<path>[^?#]*)(?P<query>\?plan=\w+)?"
 PLACE = r"(“[^”]+”|the .+? section|\S*/\S*)"
+BOTH = r" and (?=(?:viewed|visited|clicked|typed|hit|did|went|stayed|saw|had|spent|came) )"
+QUANTIFIERS = {  # the shares of which a reader would accept each word
+    "all": (1, 1),
+    "nearly all": (0.9, 1),
+    "most": (0.6, 0.9),
+    "over half": (0.51, 0.6),
+    "about half": (0.45, 0.55),
+    "under half": (0.35, 0.49),
+    "about a third": (0.28, 0.39),
+    "about a quarter": (0.2, 0.3),
+    "some": (0.05, 0.3),
+    "few": (0.01, 0.25),
+    "hardly any": (0, 0.05),
+    "none": (0, 0),
+}
 
 
 def read_demo(file):
@@ -31,6 +46,7 @@ def read_demo(file):
         words=raw["eventName"].str.replace("_", " ") + caption.where(raw["eventType"] != "text", ""),
         element=element,
         path=path,
+        address=raw["pageUrl"].str.extract(r"//(?:www\.)?([^?#]*)")[0].str.lower(),
         query=url["query"],
         title=raw["pageTitle"].str.split(" | ", regex=False).str[0].mask(path == "/", "Home"),
     ).assign(page=lambda events: events["title"] + events["query"])
@@ -51,11 +67,12 @@ def read_server_log(file):
         query="",
         title=nothing.mask(raw["path"] == "/", "Home"),
         page=raw["path"],
+        address=raw["path"],
     )
 
 
 class Recount:
-    """`events` has visitor, session, time, type, words (such as a caption), element, path, query, title, page."""
+    """`events` has visitor, session, time, type, words (such as a caption), element, page and its parts."""
 
     def __init__(self, events):
         self.events = events = events.sort_values(["visitor", "time"], kind="stable", ignore_index=True)
@@ -99,6 +116,34 @@ class Recount:
             entered = step & reached.groupby(session).shift(fill_value=False)
             reached = step & entered.groupby([session, (~step).cumsum()]).cummax()
         return self.ever(reached.reindex(self.events.index, fill_value=False))
+
+    def times(self, flags):
+        return flags.groupby(self.events["visitor"]).sum()
+
+    @cached_property
+    def visits(self):
+        """For each visitor: events, sessions, pages and seconds."""
+        events = self.events
+        waits = -events["time"].groupby(self.session).diff(-1).dt.total_seconds().clip(lower=-15 * 60)
+        measured = events.assign(address=events["address"].str.rstrip("/") + events["query"], wait=waits)
+        return measured.groupby("visitor").agg(
+            events=("type", "size"),
+            sessions=("session", "nunique"),
+            pages=("address", "nunique"),
+            seconds=("wait", "sum"),
+        )
+
+    def is_true(self, description, members):
+        """Whether each quantifier of a sentence fits the share of the members who did what it says."""
+        description = description.removeprefix("Nothing sets them apart beyond chance; ").removesuffix(".")
+        for clause in re.split(rf"(?:; |, and |, )(?=(?:{'|'.join(QUANTIFIERS)}) )", description):
+            word, deeds = re.fullmatch(rf"(?i)({'|'.join(QUANTIFIERS)}) (.*)", clause).groups()
+            each = (deed.removeprefix("went ") if "→" in deed else deed for deed in re.split(BOTH, deeds))
+            held = pd.concat([self.holds(deed[0].upper() + deed[1:]) for deed in each], axis=1).all(axis=1)
+            least, most = QUANTIFIERS[word.lower()]
+            if not least <= held[members].mean() <= most:
+                return False
+        return True
 
     def leaving(self, stop, members):
         """The shares of the members' arrivals at a page, and at the other pages, that end a session."""
@@ -148,6 +193,22 @@ DEEDS = {
     "did “(.+)”": lambda log, words: log.named("custom", words),
 }
 SENTENCES = {  # each gives whether it is true of each visitor
+    "Never (.+)": lambda log, deed: ~log.holds(deed[0].upper() + deed[1:]),
+    "Saw only one page": lambda log: log.visits["pages"] == 1,
+    "Saw only one or two pages": lambda log: log.visits["pages"] <= 2,
+    r"Saw (\d+)(?: (?:to|or) (\d+))? pages": lambda log, least, most: log.visits["pages"].between(
+        int(least), int(most or least)
+    ),
+    r"Saw (\d+) or more pages": lambda log, least: log.visits["pages"] >= int(least),
+    r"Had (\d+) events or fewer": lambda log, most: log.visits["events"] <= int(most),
+    r"Had (\d+) events or more": lambda log, least: log.visits["events"] >= int(least),
+    "Spent under 10 seconds": lambda log: log.visits["seconds"] < 10,
+    "Spent under a minute": lambda log: log.visits["seconds"] < 60,
+    r"Spent (\d+) minutes or more": lambda log, least: log.visits["seconds"] >= 60 * int(least),
+    "Came only once": lambda log: log.visits["sessions"] == 1,
+    "Came back": lambda log: log.visits["sessions"] > 1,
+    r"Came (\d+) times or more": lambda log, least: log.visits["sessions"] >= int(least),
+    r"(.+) (\d+) times or more": lambda log, deed, least: log.times(log.did(deed)) >= int(least),
     f"Visited {PLACE}": lambda log, place: log.ever(log.at(place)),
     f"Stayed mostly [io]n {PLACE}": lambda log, place: log.at(place).groupby(log.events["visitor"]).mean() > 0.5,
     f"Went from {PLACE} to {PLACE}": lambda log, *places: log.in_turn(*map(log.at, places)),

@@ -13,7 +13,6 @@ from clickscape.sample_data import write_simulation
 from tests.dashboard.recounting import Recount, read_demo, read_server_log
 
 FORMATS = {"Events": "{:,.0f}".format, "Time": duration, "Per event": duration}  # the other figures are shares
-NO_CLAIMS = {"Nothing stands out beyond chance.", "No page loses them more than the others do."}
 CLIENTS = [  # what each kind picks its requests from, and how its sessions often end
     ("GET / 200,GET /blog/tea 200,GET /blog/jam 200,GET /blog/oat 200,GET /feed 301,GET /a.css 200", "GET /about 200"),
     ("GET / 200,GET /docs/run 200,GET /docs/api 200,POST /login 302,GET /old 302,GET /a.js 200", "GET /gone 404"),
@@ -64,14 +63,16 @@ def recounted(text, label, figure, recount, members, others):
     """A claim as the raw file would have it."""
     if label:
         value = recount.figures(members)[label]
-        return "–" if pd.isna(value) else FORMATS.get(label, percent)(value), label, ""
+        return FORMATS.get(label, percent)(value), label, ""
     if text.startswith("Drop off at "):
         here, elsewhere = recount.leaving(text.removeprefix("Drop off at ").strip("“”"), members)
         return text, "", f"{percent(here)} leave, {percent(elsewhere)} on other pages"
     if figure:
         holds = recount.holds(text)
         return text, "", f"{percent(holds[members].mean())} here, {percent(holds[others].mean())} elsewhere"
-    if text in NO_CLAIMS or text.startswith(("Stable ", "Shaky ", "Unstable ")):  # the model's, and not the file's
+    if text.endswith("."):
+        return text if recount.is_true(text, members) else "untrue", "", ""
+    if text.startswith(("Stable ", "Shaky ", "Unstable ")):  # the model's, and not the file's
         return text, "", ""
     return f"{counted(len(members), 'visitor')} · {percent(len(members) / (len(members) + len(others)))}", "", ""
 

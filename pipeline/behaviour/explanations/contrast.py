@@ -56,7 +56,8 @@ def telling(
     A pattern repeats another if it holds for nearly the same visitors, or is about nothing that the other is not.
     """
     leading = [row for row in first if row in candidates.index]
-    best = candidates.loc[list(dict.fromkeys([*leading, *candidates["strength"].abs().nlargest(CANDIDATES).index]))]
+    ranked = candidates["about"].iloc[np.argsort(-candidates["strength"].abs().to_numpy(), kind="stable")]
+    best = candidates.loc[list(dict.fromkeys([*leading, *ranked.drop_duplicates().index[:CANDIDATES]]))]
     sample = np.concatenate(
         [side[:: len(side) // OVERLAP_SAMPLE + 1] for side in map(patterns.covered, (members, others))]
     )

@@ -1,6 +1,7 @@
 """Patterns of how much a visitor does, wherever that is: pages seen, events, time spent and visits."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,9 @@ from clickscape.pipeline.ingest.log.events import EventLog
 DEPTH, RETURN = "(depth)", "(return)"  # what these patterns are about; a card has one of each at most
 ONE_PAGE, CAME_BACK = "Saw only one page", "Came back"
 FEW_EVENTS, BRIEF = 3, 60  # a glance has no more events than this, or lasts fewer seconds
-WIDE = 5  # pages, from which browsing is called wide
+BANDS = (2, 3, 4, 5, 6, 10, 16, 30)  # pages: where a range of breadth may begin
+WIDE = 4  # pages, from which browsing is called wide
+SAW = "Saw"
 PAGES, OTHER_MEASURES = 0.95, 0.65  # how well they name a group: pages are what a designer pictures
 
 
@@ -59,14 +62,24 @@ def _breadth(visits: pd.DataFrame) -> Iterator[Habit]:
     pages, little = visits["pages"], " and little else"
     yield Habit(pages == 1, ONE_PAGE, "Stay on one page", " and nothing else", PAGES)
     yield Habit(pages.between(1, 2), "Saw only one or two pages", "See a page or two", little, PAGES)
-    for least, most in ((2, 3), (2, 4), (3, 5)):
-        yield Habit(pages.between(least, most), f"Saw {least} to {most} pages", "Look at a few pages", little, PAGES)
-    yield Habit(pages.between(3, 9), "Saw 3 to 9 pages", "Look at several pages", " and a few other pages")
-    yield Habit(pages >= 3, "Saw 3 or more pages", "Look around", " and look around")
-    for least in (WIDE, 7, 10, 20, 50):
-        name = "Browse widely" if least < 50 else "Go through dozens of pages"
-        addition = " and much else" if least < 50 else " and dozens of other pages"
-        yield Habit(pages >= least, f"Saw {least} or more pages", name, addition, PAGES)
+    for least, beyond in combinations(BANDS, 2):
+        if beyond <= 3 * least:
+            span = {1: f"{least}", 2: f"{least} or {least + 1}"}.get(beyond - least, f"{least} to {beyond - 1}")
+            name, addition = _by_breadth(least, beyond - 1)
+            yield Habit(pages.between(least, beyond - 1), f"{SAW} {span} pages", name, addition, PAGES)
+    for least in BANDS:
+        yield Habit(pages >= least, f"{SAW} {least} or more pages", *_by_breadth(least, np.inf), PAGES)
+
+
+def _by_breadth(least: int, most: float) -> tuple[str, str]:
+    """The name and the addition for those who see so many pages."""
+    if most <= 5:
+        return "Look at a few pages", " and little else"
+    if most < 10:
+        return "Look at several pages", " and a few other pages"
+    if least >= BANDS[-1]:
+        return "Go through dozens of pages", " and dozens of other pages"
+    return ("Browse widely", " and much else") if least >= WIDE else ("Look around", " and look around")
 
 
 def _length(events: pd.Series) -> Iterator[Habit]:

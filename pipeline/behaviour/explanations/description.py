@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.behaviour.explanations.contrast import telling
+from clickscape.pipeline.behaviour.explanations.contrast import LARGE_GAP, telling
 from clickscape.pipeline.behaviour.explanations.depth import DEPTH
 from clickscape.pipeline.behaviour.explanations.patterns import Patterns
 from clickscape.pipeline.behaviour.explanations.roles import AMBIENT, lowered
@@ -45,6 +45,7 @@ def highlights(
     """
     sure = contrast[contrast["sure"] | (contrast.index.isin(first) & (contrast["strength"].abs() > MANY))]
     more, absent = sure["strength"] > 0, (sure["absence"] != "") & (sure["here"] <= RARE)
+    absent &= sure["elsewhere"] - sure["here"] >= LARGE_GAP  # as "never", 0% against 6% would read 100% against 94%
     table = sure[more | absent].assign(strength=sure["strength"] * np.where(more, 1, ABSENT))
     table["strength"] *= np.minimum(table["weight"] + 0.5, 1)  # a scroll tells little, however sure
     found = telling(patterns, table, members, others, 2 * count, first)
@@ -71,7 +72,8 @@ def worth_saying(table: pd.DataFrame, grounds: Sequence[int]) -> pd.DataFrame:
     more = table["here"] > table["elsewhere"]
     many = table["here"].where(more, table["elsewhere"]) >= MANY
     needed = table.index.isin(grounds) | (np.arange(len(table)) == 0)
-    table = table[needed | (many & (table["weight"] > AMBIENT))]
+    steps = table["kind"] == "sequence"
+    table = table[needed | (many & (table["weight"] > AMBIENT) & ~(steps & (steps.cumsum() > 1)))]
     more = more[table.index]
     return table[table.index.isin(grounds) | (more & (more.cumsum() <= 2)) | (~more & ((~more).cumsum() == 1))]
 
@@ -110,7 +112,8 @@ def _listed(clauses: list[tuple[float, str]], exact: bool, less: bool) -> str:
     """Two clauses share their "all" or "nearly all" where it is sure to be true of both at once."""
     words = [_quantifier(share, exact, less) for share, _ in clauses]
     both = max(sum(share for share, _ in clauses) - 1, 0)
-    if len(clauses) == 2 and both >= max(QUANTIFIERS) and words[0] == words[1] == _quantifier(both, exact, less):
+    simple = len(clauses) == 2 and "," not in clauses[0][1]
+    if simple and both >= max(QUANTIFIERS) and words[0] == words[1] == _quantifier(both, exact, less):
         return f"{words[0]} {clauses[0][1]} and {clauses[1][1]}"
     told = [f"{word} {clause}" for word, (_, clause) in zip(words, clauses, strict=True)]
     return ", and ".join(filter(None, [", ".join(told[:-1]), *told[-1:]]))

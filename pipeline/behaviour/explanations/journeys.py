@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
+from clickscape.pipeline.behaviour.lexicon.plain import in_plain_words
 from clickscape.pipeline.ingest.log.events import EventLog
 
 STOPS_A_STEP, MOST_STOPS = 5, 7  # more are drawn only while the rest outweigh the commonest
@@ -71,7 +72,7 @@ def stop_names(lexicon: Lexicon) -> list[str]:
 
 
 def _names(lexicon: Lexicon) -> np.ndarray:
-    names = (lexicon.places["name"] if _by_page(lexicon) else lexicon.actions["deed"]).to_numpy(object)
+    names = (lexicon.places["name"] if _by_page(lexicon) else in_plain_words(lexicon).actions["deed"]).to_numpy(object)
     pools = [*UNNAMED, *_section_names(lexicon.places[lexicon.places["folder"]])]
     return np.where(pd.Index(names).isin(pools), "“" + names + "”", names)  # a page may be called so too
 

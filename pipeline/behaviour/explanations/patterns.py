@@ -1,6 +1,7 @@
 """Things that can be said of a visitor, such as "Went from Pricing to Sign up", and who they are true of."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -10,10 +11,12 @@ from scipy import sparse
 from clickscape.pipeline.behaviour.embeddings.vocabulary import least_count
 from clickscape.pipeline.behaviour.explanations.depth import depth_patterns, visit_table
 from clickscape.pipeline.behaviour.explanations.habits import action_counts
-from clickscape.pipeline.behaviour.explanations.roles import action_roles, lowered, place_roles, without_shared_words
+from clickscape.pipeline.behaviour.explanations.roles import action_roles, lowered, place_roles
 from clickscape.pipeline.behaviour.lexicon.actions import VERBS
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.lexicon.places import containing
+from clickscape.pipeline.behaviour.lexicon.plain import in_plain_words
+from clickscape.pipeline.behaviour.sequences.keys import REQUESTED_PAGE
 from clickscape.pipeline.engine.arrays import tally
 from clickscape.pipeline.ingest.log.events import EventLog
 
@@ -43,6 +46,11 @@ class Patterns:
     clustered: np.ndarray  # the rows of those whom `visitors` counts
     visits: pd.DataFrame  # the sample's `visit_table`
 
+    @cached_property
+    def by_pattern(self) -> sparse.csc_array:
+        """`holds`, stored so that the visitors of a pattern are quick to find."""
+        return self.holds.tocsc()
+
     def covered(self, rows: np.ndarray) -> np.ndarray:
         """Those of some rows of the log that are in the sample."""
         return rows[rows < self.holds.shape[0]]
@@ -50,7 +58,7 @@ class Patterns:
 
 def find_patterns(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> Patterns:
     """The patterns of all of a log's visitors, of whom those in `rows` are clustered."""
-    lexicon = without_shared_words(lexicon)
+    lexicon = in_plain_words(lexicon)
     page, action = lexicon.page_of[log.code], lexicon.action_of[log.code]
     section = np.append(lexicon.places["section"], -1)[page]
     deliberate, visits = is_deliberate(log, lexicon), visit_table(log, lexicon)
@@ -83,8 +91,9 @@ def is_deliberate(log: EventLog, lexicon: Lexicon) -> np.ndarray:
 
 def subjects_of(lexicon: Lexicon) -> pd.Series:
     """(actions,) what the patterns of each are `about`."""
-    actions = without_shared_words(lexicon).actions
-    viewed = _about(lexicon.places).reindex(actions["page"].where(actions["type"] == "url", -1))
+    actions = in_plain_words(lexicon).actions
+    of_page = actions["token"].str.contains(f"^url:|^custom:.*{REQUESTED_PAGE}")  # a POST is about its address
+    viewed = _about(lexicon.places).reindex(actions["page"].where(of_page, -1))
     return viewed.set_axis(actions.index).fillna(actions["subject"].str.lower())
 
 

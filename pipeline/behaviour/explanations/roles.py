@@ -5,8 +5,6 @@ whole name that means one thing on every site, such as `Warenkorb`, is put into 
 """
 
 import re
-from dataclasses import replace
-from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 import pandas as pd
@@ -15,8 +13,8 @@ from clickscape.pipeline.behaviour.lexicon.actions import VERBS
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 
 T = TypeVar("T")
-LONGEST_TOPIC = 30  # characters
-GOAL, TASK, PLACE, EVENT, CLICK, AMBIENT = 1.4, 1.15, 1.0, 0.9, 0.7, 0.3  # how well each sort of thing names a group
+LONGEST_TOPIC, LONGEST_EVENT = 30, 48  # characters; an event’s last word is often the one that matters
+GOAL, TASK, PLACE, EVENT, CLICK, AMBIENT = 1.4, 1.15, 1.0, 0.9, 0.7, 0.1  # how well each sort of thing names a group
 WIDER = 1.2  # and a section does so better than one page of it
 LOG_IN, TRY_TO_LOG_IN = "Open the login page", "Try to log in"
 
@@ -48,6 +46,7 @@ BY_PATH = {
     r"(/feed|[/.=](rss|atom)\d*)(\.xml)?$": "Fetch the feed",
     r"/xmlrpc\.php": "Call xmlrpc.php",
     r"/wp-login\.php\?(action=register|registration=)": "Try to register",
+    r"/wp-comments-post\.php": "Send a comment",
     r"/wp-cron\.php": "Call wp-cron.php",
 }
 # By a custom event's words. They are those of GA4's and Segment's specifications.
@@ -57,12 +56,13 @@ BY_EVENT = {
     r"add(ed)? to (cart|basket)|product added": ("Add to cart", TASK),
     r"search(ed)?|view search results|products searched": ("Search", TASK),
     r"view (item|product)|product viewed": ("Look at products", CLICK),
+    r"view (promotion|item list)|(promotion|product list) viewed": ("See offers", AMBIENT),
     r"sign(ed)? ?up": ("Sign up", GOAL),
     r"log(ged)? ?in|sign(ed)? ?in": ("Log in", EVENT),
 }
 BY_ERROR = {
     r".*\b(404|410|not found|page unavailable)\b.*": "Hit a missing page",
-    r"HTTP 40[13]": "Get refused",
+    r"HTTP (40[1356]|429)": "Get refused",
     r"HTTP 5\d\d": "Hit a server error",
 }
 KINDS_OF_PAGE = r"category|product|item|tags?|author|post|article|page|user|collection|topic"
@@ -100,24 +100,6 @@ def action_roles(lexicon: Lexicon, rows: pd.Index, deliberate: pd.Series) -> pd.
         for row, kind, subject, deed, page in actions[["type", "subject", "deed", "page"]].itertuples()
     ]
     return pd.DataFrame(found, rows, Role._fields)
-
-
-def without_shared_words(lexicon: Lexicon) -> Lexicon:
-    """The lexicon without the words with which all custom events begin or end, such as `onboarding`."""
-    actions = lexicon.actions
-    custom = actions[(actions["type"] == "custom") & actions["deed"].str.startswith(f"{VERBS['custom']} “")]
-    names = [subject.split() for subject in custom["subject"].unique()]
-    first = " ".join(_shared_start(names))
-    last = " ".join(reversed(_shared_start([words[::-1] for words in names])))
-    short = custom["subject"].str.removeprefix(f"{first} ").str.removesuffix(f" {last}")
-    if len(names) < 3 or not (first or last) or short.nunique() < len(names) or short.str.len().min() < 3:
-        return lexicon
-    actions = actions.copy()
-    for column in ("deed", "text"):
-        rows = zip(custom[column], custom["subject"], short, strict=True)
-        actions.loc[custom.index, column] = [words.replace(f"“{old}”", f"“{new}”", 1) for words, old, new in rows]
-    actions.loc[custom.index, "subject"] = short
-    return replace(lexicon, actions=actions)
 
 
 def lowered(name: str) -> str:
@@ -164,7 +146,7 @@ def _action_role(kind: str, subject: str, deed: str, page: Role | None, delibera
         return Role(_clipped(deed), PLACE, "", f" without “{_clipped(deed)}”")
     if kind == "custom" and re.fullmatch(r"POST|PUT|PATCH|DELETE|HEAD|OPTIONS|redirect", subject):
         return _request_role(subject, page)
-    words = _clipped(subject)
+    words = _clipped(subject, LONGEST_EVENT if kind == "custom" else LONGEST_TOPIC)
     if kind == "error":
         return _task(_looked_up(BY_ERROR, subject) or (f"Run into “{words}”" if words else "Run into an error"), EVENT)
     if not words:
@@ -176,13 +158,17 @@ def _action_role(kind: str, subject: str, deed: str, page: Role | None, delibera
     weight = EVENT if deliberate else AMBIENT
     if re.match(ACTIVE, words, re.I):
         return _task(words[0].upper() + words[1:], weight)._replace(topic=f"“{words}”")
+    if re.fullmatch(r"[a-z]{3,}ed", words):
+        return _task(words.capitalize(), weight)
     verb = "Run into" if re.search(r"(?i)\b(fail(ure|ed)?|error)\b", words) else "Reach" if " " in words else "Do"
     return Role(f"{verb} “{words}”", weight, f"“{words}”", f" without “{words}”")
 
 
 def _request_role(method: str, page: Role | None) -> Role:
     """A request in a server's log that is no page view."""
-    if page is None or not page.name or method == "redirect":
+    if method == "redirect":
+        return _task("Get redirected", CLICK)
+    if page is None or not page.name:
         return Role("", 0)
     if page.name == LOG_IN and method == "POST":
         return _task(TRY_TO_LOG_IN, TASK)
@@ -199,13 +185,9 @@ def _looked_up(table: dict[str, T], words: str) -> T | None:
     return next((found for pattern, found in table.items() if re.fullmatch(pattern, words, re.I)), None)
 
 
-def _shared_start(names: list[list[str]]) -> list[str]:
-    return [words[0] for words in takewhile(lambda words: len(set(words)) == 1, zip(*names, strict=False))]
-
-
-def _clipped(words: str) -> str:
+def _clipped(words: str, longest: int = LONGEST_TOPIC) -> str:
     """The first words of a long text, without an ellipsis or a word that was cut."""
     kept = " ".join(re.sub(r"\S*…$|…|→", " ", words).split()) or words.strip("… ")
-    if len(kept) > LONGEST_TOPIC:
-        kept = kept[: LONGEST_TOPIC + 1].rpartition(" ")[0] or kept[:LONGEST_TOPIC]
+    if len(kept) > longest:
+        kept = kept[: longest + 1].rpartition(" ")[0] or kept[:longest]
     return kept if kept == words else re.sub(LOOSE_END, "", kept).rstrip(",:;")

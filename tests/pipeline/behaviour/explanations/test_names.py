@@ -51,7 +51,7 @@ def test_groups_that_differ_only_in_order_are_named_by_it():
 
 def test_groups_that_go_anywhere_are_named_by_their_depth():
     pages = [f"page{letter}" for letter in "abcdefghijklmnopqrst"]
-    wide = [" ".join(np.roll(pages, -start)[:6]) for start in range(EACH)]
+    wide = [" ".join(np.roll(pages, -start)[:12]) for start in range(EACH)]
     assert named(pages, wide) == ["Glance at one page and leave", "Browse widely"]
 
 
@@ -60,8 +60,21 @@ def test_a_name_tells_a_group_from_one_that_does_the_same_and_more():
 
 
 def test_without_urls_names_drop_what_all_events_share():
-    groups = "app_open app_play_song", "app_open app_upload_file", "app_open app_login_failure"
+    groups = "app_open app_play_song", "app_open app_uploadFile", "app_open app__loginFailure"
     assert named(*groups, urls=False) == ["Play song", "Upload file", "Run into “login failure”"]
+
+
+def test_groups_of_like_breadth_are_named_by_their_numbers():
+    pages = [f"page{letter}" for letter in "abcdefghijklmnopqrst"]
+    groups = ([" ".join(np.roll(pages, -start)[:size]) for start in range(EACH)] for size in (2, 4))
+    assert named(*groups) == ["See 2 pages", "See 4 pages"]
+
+
+def test_a_part_is_named_after_its_cluster_too():
+    events = visits(*["start search"] * EACH, *["start search cart"] * EACH, *["start about"] * 2 * EACH, gap=5)
+    rows = np.arange(2 * EACH)
+    names = name_groups(find_patterns(*worded(events), np.arange(4 * EACH)), rows, rows // EACH)
+    assert [name.text for name in names] == ["Search but never open the cart", "Search and open the cart"]
 
 
 def test_items_are_named_by_their_series():

@@ -68,3 +68,9 @@ def test_habits_leave_out_the_time_between_sessions():
     assert habit_table(log, lexicon, []).to_dict("records") == [
         {"events": 5, "sessions": 2, "pages": 3, "seconds": 12, "pace": 4, "errors": True, "rage": False}
     ]
+
+
+def test_a_small_difference_between_large_shares_is_not_worth_a_line():
+    patterns = patterns_of(*["a"] * 1880, *["x"] * 120, *["a"] * 1780, *["x"] * 220)
+    table = contrast(patterns, np.arange(2000), np.arange(2000, 4000)).set_index("text")
+    assert not table.loc["Viewed /a", "sure"]
