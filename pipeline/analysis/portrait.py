@@ -124,7 +124,7 @@ class Portrait:
         return table[(table["value"] != HIDDEN) & ~table["attribute"].map(self._selects_by).astype(bool)]
 
     def central(self, count: int) -> pd.DataFrame:
-        """visitor, events: of those whose number of events of interest is typical, the nearest to the group's centre."""
+        """visitor, events (those of interest): of the visitors of a usual length, those nearest the centre."""
         name = f"central {count} {self._context.run.key(vectors)}"
         rows = self._remembered(name, lambda: self._central(count))
         return visitor_rows(self._context, rows).assign(events=self._context.run[lengths][rows])

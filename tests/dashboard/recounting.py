@@ -90,7 +90,7 @@ class Recount:
 
     def inside(self, section):
         """A section is a folder with pages in it, and has its own front page."""
-        path, name = self.events["path"], as_regex(section.replace(" ", "-").removeprefix("/"))
+        path, name = self.events["path"].str.lower(), as_regex(section.replace(" ", "-").removeprefix("/"))
         folders = path.drop_duplicates().str.extract(f"(?i)^((?:.*/)?{name}/).")[0].dropna()
         return (path + "/").str.startswith(tuple(set(folders)))
 

@@ -61,8 +61,8 @@ def depth_patterns(visits: pd.DataFrame, timed: bool) -> tuple[sparse.csr_array,
 def _breadth(visits: pd.DataFrame) -> Iterator[Habit]:
     pages, little = visits["pages"], " and little else"
     yield Habit(pages == 1, ONE_PAGE, "Stay on one page", " and nothing else", PAGES)
-    yield Habit(pages.between(1, 2), "Saw only one or two pages", "See a page or two", little, PAGES)
-    for least, beyond in combinations(BANDS, 2):
+    yield Habit(pages.between(1, 2), "Saw only one or two pages", "See a page or two", little, 0.95 * PAGES)
+    for least, beyond in sorted(combinations(BANDS, 2), key=lambda band: band[1] - band[0]):  # the narrow win ties
         if beyond <= 3 * least:
             span = {1: f"{least}", 2: f"{least} or {least + 1}"}.get(beyond - least, f"{least} to {beyond - 1}")
             name, addition = _by_breadth(least, beyond - 1)

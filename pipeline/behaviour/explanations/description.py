@@ -46,8 +46,8 @@ def highlights(
     sure = contrast[contrast["sure"] | (contrast.index.isin(first) & (contrast["strength"].abs() > MANY))]
     more, absent = sure["strength"] > 0, (sure["absence"] != "") & (sure["here"] <= RARE)
     absent &= sure["elsewhere"] - sure["here"] >= LARGE_GAP  # as "never", 0% against 6% would read 100% against 94%
-    table = sure[more | absent].assign(strength=sure["strength"] * np.where(more, 1, ABSENT))
-    table["strength"] *= np.minimum(table["weight"] + 0.5, 1)  # a scroll tells little, however sure
+    worth = np.where(more, 1, ABSENT) * np.minimum(sure["weight"] + 0.5, 1)  # a scroll tells little, however sure
+    table = sure.assign(strength=sure["strength"] * worth)[more | absent]
     found = telling(patterns, table, members, others, 2 * count, first)
     later = ((found["strength"] < 0).cumsum() > 1) & (found["strength"] < 0) & ~found.index.isin(first)
     return pd.concat([found[~later], found[later]]).head(count)

@@ -17,6 +17,7 @@ HARDLY_ANY = 0.1  # of a group may have done what its name says that they never 
 LEAST_GAP = 0.15  # in share, between a group and those whom its name tells it from
 FAINT = 0.25  # a trait with a lower score makes no name
 ABSENT = 0.6  # what they never do names them less well than what they do
+DEEPER = 0.5  # a depth tells less as a second trait, since to do one thing more is also to go deeper
 AS_GOOD = 0.7  # of the best trait's score, for another to take its place
 ALIKE = 0.1  # a group that falls short of a trait by less than this share has it too
 RIVALRY = 0.5  # of a group's size: fewer others who share its trait are no cause for a longer name
@@ -93,6 +94,7 @@ class _Groups:
         score *= np.where(absent, ABSENT * np.minimum(self.weight, 1), self.weight)
         score *= true & (np.abs(here - elsewhere) >= LEAST_GAP) & (self.sizes[group] > 0)
         depths = np.flatnonzero(self.about == DEPTH)
+        score[depths] *= DEEPER if self.whole else 1
         score[depths[np.argsort(-score[depths], kind="stable")[ALTERNATIVES:]]] = 0  # many say nearly the same
         best = np.argsort(-score, kind="stable")[:TRAITS]
         return [Trait(int(row), score[row], absent[row], int(held[row])) for row in best if score[row] >= FAINT]
@@ -201,8 +203,7 @@ class _Groups:
     def _told_apart(self, group: int, trait: Trait, name: Name, rivals: np.ndarray) -> Iterator[Name]:
         """A name with a second trait, which its rivals lack."""
         seconds = [] if trait.absent else self.traits(group, self.shares_among(rivals))
-        # A depth tells less here, as to do one thing more is also to go deeper.
-        for second in sorted(seconds, key=lambda each: -each.score * (0.5 if self.about[each.row] == DEPTH else 1)):
+        for second in sorted(seconds, key=lambda each: -each.score * (DEEPER if self.about[each.row] == DEPTH else 1)):
             subjects, more = (set(self.about[each.row].split(THEN)) for each in (trait, second))
             if not subjects & more and (both := self._joined(group, trait, name, second)):
                 yield both

@@ -11,7 +11,10 @@ def analysis():
     """Sixty who read, and forty who also like what they read. The log has an order, but no times."""
     readers = random_paths(60, ["read", "scroll", "open"], longest=30)
     events = visits(*readers, *(f"{path} like like like" for path in readers[:40]), gap=1)
-    events["event"], events["order"] = events.pop("url").str[1:], events.pop("time")
+    events["event"], events["order"] = (
+        events.pop("url").str[1:],
+        events.pop("time").groupby(events["visitor"]).cumcount(),
+    )
     events["plan"] = np.where(events["visitor"] < "v0060", "free", "paid")
     return analysis_of(events, k=2)
 

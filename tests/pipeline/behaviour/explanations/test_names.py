@@ -66,8 +66,8 @@ def test_without_urls_names_drop_what_all_events_share():
 
 def test_groups_of_like_breadth_are_named_by_their_numbers():
     pages = [f"page{letter}" for letter in "abcdefghijklmnopqrst"]
-    groups = ([" ".join(np.roll(pages, -start)[:size]) for start in range(EACH)] for size in (2, 4))
-    assert named(*groups) == ["See 2 pages", "See 4 pages"]
+    groups = ([" ".join(np.roll(pages, -start)[:size]) for start in range(EACH)] for size in (3, 4))
+    assert named(*groups) == ["See 3 pages", "See 4 pages"]
 
 
 def test_a_part_is_named_after_its_cluster_too():
