@@ -66,7 +66,7 @@ class Portrait:
     def description(self) -> str:
         """One sentence on what they do, and do not do, with words such as "all" and "most" by the actual shares."""
         exact = self.sampled == self.group.size
-        if len(found := worth_saying(self._highlights(SENTENCE), self.group.grounds)):
+        if len(found := worth_saying(self._highlights(SENTENCE, every_ground=True), self.group.grounds)):
             return describe(self._shown(found), exact)
         common = self._shown(self._remembered("common", lambda: commonest(self._contrast)))
         if common.empty:
@@ -161,11 +161,11 @@ class Portrait:
     def _shown(self, table: pd.DataFrame) -> pd.DataFrame:
         return self._context.shown(tables.CONTRASTS, table[["text", "here", "elsewhere"]])
 
-    def _highlights(self, count: int) -> pd.DataFrame:
+    def _highlights(self, count: int, every_ground: bool = False) -> pd.DataFrame:
         group, found = self.group, self._context.run[self._context.patterns]
         return self._remembered(
-            f"highlights {count} {group.grounds}",
-            lambda: highlights(found, self._contrast, group.rows, self.other.rows, count, group.grounds),
+            f"highlights {count} {group.grounds} {every_ground}",
+            lambda: highlights(found, self._contrast, group.rows, self.other.rows, count, group.grounds, every_ground),
         )
 
     def _patterns(self, count: int, more: bool, sequences: bool | None) -> pd.DataFrame:

@@ -38,14 +38,19 @@ def highlights(
     others: np.ndarray,
     count: int,
     first: Sequence[int],
+    every_first: bool,
 ) -> pd.DataFrame:
     """The most telling of what a group does more and of what it hardly does, out of the rows of a contrast.
 
-    The rows in `first` come first. One absence is enough, unless little else is to be said.
+    The rows in `first` come first: `every_first` one, or else those that differ enough for a line with a bar.
+    One absence is enough, unless little else is to be said.
     """
-    sure = contrast[contrast["sure"] | (contrast.index.isin(first) & (contrast["strength"].abs() > MANY))]
+    sure = contrast[
+        contrast["sure"] | (contrast.index.isin(first) & ((contrast["strength"].abs() > MANY) | every_first))
+    ]
     more, absent = sure["strength"] > 0, (sure["absence"] != "") & (sure["here"] <= RARE)
-    absent &= sure["elsewhere"] - sure["here"] >= LARGE_GAP  # as "never", 0% against 6% would read 100% against 94%
+    # As "never", 0% against 6% would read 100% against 94%.
+    absent &= (sure["elsewhere"] - sure["here"] >= LARGE_GAP) | (sure.index.isin(first) & every_first)
     worth = np.where(more, 1, ABSENT) * np.minimum(sure["weight"] + 0.5, 1)  # a scroll tells little, however sure
     table = sure.assign(strength=sure["strength"] * worth)[more | absent]
     found = telling(patterns, table, members, others, 2 * count, first)

@@ -217,6 +217,8 @@ class _Groups:
             text = name.text.replace(ANY_PAGE, f"a page {apart} {topic}" if second.absent else topic)
         elif second.absent:
             text = first + self.absence[row].replace(" never ", f" {self._never(group, row)} ", 1)
+        elif self.text[trait.row].startswith(SAW) and (is_place or self.name[row].startswith("Browse ")):
+            text = f"{first} including {topic or self.name[row].removeprefix('Browse ')}"
         elif topic and first.endswith(f" {self.topic[trait.row]}") and (is_place or self.name[row][:3] == first[:3]):
             text = f"{first} and {topic}"
         else:

@@ -159,7 +159,7 @@ def _action_role(kind: str, subject: str, deed: str, page: Role | None, delibera
     if re.match(ACTIVE, words, re.I):
         return _task(words[0].upper() + words[1:], weight)._replace(topic=f"“{words}”")
     if re.fullmatch(r"[a-z]{3,}ed", words):
-        return _task(words.capitalize(), weight)
+        return Role(f"Have {words}", weight, "", f" but have not {words}")
     verb = "Run into" if re.search(r"(?i)\b(fail(ure|ed)?|error)\b", words) else "Reach" if " " in words else "Do"
     return Role(f"{verb} “{words}”", weight, f"“{words}”", f" without “{words}”")
 

@@ -83,7 +83,7 @@ def test_a_split_follows_a_renamed_event():
     run = run_of(events, k=2)
     analysed(run).group("0").parts()
     after = analysed(changed(run, renamed=renamed))
-    assert all("Chose" in part.name for part in after.group("0").parts())
+    assert all("chose" in part.name.lower() for part in after.group("0").parts())
 
 
 def test_identical_visitors_cannot_be_split():

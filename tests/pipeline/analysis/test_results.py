@@ -47,7 +47,7 @@ def test_formulas_stay_text_in_exports(tmp_path):
     analysis.write(tmp_path)
     texts = [(tmp_path / name).read_text(encoding="utf-8") for name in ("visitors.csv", "clusters.csv")]
     cells = {cell for text in texts for row in csv.reader(text.splitlines()) for cell in row}
-    assert cells >= {"'=1+1", "'=2+2", "'=3+3", "'@name"}
+    assert cells >= {"Do “=1+1”", "'=2+2", "'=3+3", "'@name"}
     assert not any(cell.startswith(("=", "@")) for cell in cells)
 
 
