@@ -10,6 +10,7 @@ from clickscape.dashboard.components.panel import change_button, chart, download
 from clickscape.dashboard.figures.days import arrivals_by_day
 from clickscape.dashboard.view import KEEP_AUTOMATED, ON, View
 from clickscape.pipeline.analysis import Fleet, Group
+from clickscape.pipeline.analysis.robots import SHOWN_STEPS
 from clickscape.pipeline.wording import counted, percent
 
 MOST_STEPS = 8  # of a script, on a card
@@ -38,7 +39,7 @@ def fleet_panel(view: View, fleet: Fleet, *, linked: bool = True) -> html.Sectio
     parts: list[Any] = [
         html.Div(
             [
-                html.H3("Its commonest script"),
+                html.H3("How its commonest script begins" if len(first) >= SHOWN_STEPS else "Its commonest script"),
                 _script(first["event"] + (" on " + first["page"]).where(first["page"] != "", "")),
             ]
         ),
@@ -49,7 +50,7 @@ def fleet_panel(view: View, fleet: Fleet, *, linked: bool = True) -> html.Sectio
         parts.append(html.Div([html.H3("New ids by day"), arrivals]))
     title = dcc.Link(group.name, href=view.link("/cluster", group=group.key)) if linked else f"Fleet: {group.name}"
     following = "all" if first["visitors"].max() == group.size else f"{first['visitors'].max():,}"
-    caption = f"{counted(group.size, 'id')}, of which {following} follow this script."
+    caption = f"{counted(group.size, 'id')}, of which {following} follow the script shown."
     return panel(title, caption, html.Div(parts, className="fleet"))
 
 

@@ -15,7 +15,7 @@ NAMED_STEPS, LONGEST = 3, 56  # a name has this many steps at most, and fewer if
 
 
 def scripts(context: Context) -> pd.DataFrame:
-    """The rows of `Fleets.scripts`, whose action and page are rows of the sample's lexicon, with text, subject and type."""
+    """`Fleets.scripts` with text, subject and type. Its actions and pages are rows of the sample's lexicon."""
     run = context.run
     steps, words = run[fleets].scripts, run[lexicon]
     steps = steps.loc[steps["action"] >= 0, ["fleet", "script", "visitors", "action"]]

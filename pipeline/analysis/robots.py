@@ -11,9 +11,11 @@ from clickscape.pipeline.analysis.fleet_names import scripts
 from clickscape.pipeline.analysis.groups import Group, find_group
 from clickscape.pipeline.analysis.visitors import automation_table, client_table, leaves_out_robots, visitor_rows
 from clickscape.pipeline.behaviour.explanations.stages import measures
+from clickscape.pipeline.behaviour.fleets.paths import OPENING
 from clickscape.pipeline.behaviour.health.stages import by_day
 from clickscape.pipeline.behaviour.stages import automation, fleets, is_automated, lexicon
 
+SHOWN_STEPS = OPENING  # of a script, at most
 NOTABLE_SHARE = 0.05  # of all who do a thing: a fleet with less hardly moves its figures
 SEQUEL_SHARE = 0.9  # of the people who do one thing have done another, for it to be that one's next step
 NOTABLE_GAP = 0.02  # between a rate with the fleet and without
