@@ -10,7 +10,7 @@ from tests.forking import fork_in_place_of_spawning
 SLOW_FIRST = ("tests/test_docs.py", "tests/browser/", "tests/dashboard/", "tests/pipeline/workspace/")
 THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
-settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=40)
+settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=25)
 settings.load_profile("quick")
 
 

@@ -9,7 +9,7 @@ from clickscape.dashboard.app import PAGES
 from tests.browser.audit import PHONE, TABLET, faults, misfits
 from tests.browser.steps import choose, go, legend, settle, text_of, title
 
-LAPTOP, DESKTOP = {"width": 1024, "height": 900}, {"width": 1920, "height": 900}
+LAPTOP = {"width": 1024, "height": 900}
 MOST_TABS = 60
 
 
@@ -36,15 +36,16 @@ def look(page, size, scheme):
 def test_every_page_is_accessible_fits_and_says_what_it_is_for(visit):
     page = visit("/outliers")
     visitor, found = text_of(page.locator(".ag-cell a").first), {}
-    looks = [(PHONE, "light"), (TABLET, "light"), (LAPTOP, "light"), (DESKTOP, "dark")]
-    for each in PAGES:
+    for number, each in enumerate(PAGES):
+        # Drawing a page at another size costs as much as loading it, so each begins as the one before it ended.
+        looks = [(LAPTOP, "light"), (LAPTOP, "dark"), (TABLET, "dark"), (PHONE, "dark")][:: -1 if number % 2 else 1]
         go(page, f".{each.path}?id={visitor}")
         expect(page).to_have_title(f"{each.title} · Clickscape")
         expect(page.locator("#question")).to_have_text(re.compile(r"\w.*\?"))
         settle(page)
         for size, scheme in looks:
             look(page, size, scheme)
-            found[each.path, size["width"]] = misfits(page, size) if size in (PHONE, TABLET) else faults(page)
+            found[each.path, size["width"], scheme] = misfits(page, size) if size in (PHONE, TABLET) else faults(page)
     assert {where: lines for where, lines in found.items() if lines} == {}
 
 

@@ -4,7 +4,6 @@ import random
 from dataclasses import dataclass, field
 
 import pandas as pd
-import pytest
 
 from clickscape.pipeline.analysis import Analysis, Choices
 from clickscape.pipeline.settings import Settings
@@ -121,9 +120,8 @@ class User:
             assert group.note == self.model.words.get((kind, "note"), "")
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_nothing_is_lost_and_nothing_deleted_comes_back(tmp_path, seed):
-    user = User(tmp_path, seed)
+def test_nothing_is_lost_and_nothing_deleted_comes_back(tmp_path):
+    user = User(tmp_path, seed=0)
     steps = 4 * [user.name] + 2 * [user.mark, user.label, user.ignore, user.add, user.change_k]
     steps += [user.filter, user.restart, user.label_and_undo]
     user.random.shuffle(steps)

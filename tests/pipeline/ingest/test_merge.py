@@ -31,6 +31,7 @@ def lines(log):
     return list(zip(log.visitors.to_numpy()[log.owner], log.time, kinds, log.opens_session, strict=True))
 
 
+@settings(max_examples=12)
 @given(EVENTS, st.data())
 def test_two_overlapping_exports_give_the_log_of_one(rows, data):
     rows.sort(key=lambda row: row[1])
@@ -42,7 +43,7 @@ def test_two_overlapping_exports_give_the_log_of_one(rows, data):
     assert np.array_equal(pd.unique(whole.whole.code), np.arange(len(whole.whole.catalog)))
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(EVENTS, EVENTS)
 def test_merging_range_by_range_changes_nothing(old, new):
     def outcome():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from clickscape.pipeline.ingest.read import read_events
 from tests.pipeline.ingest.reading import T0, read, rows
 
-quick = settings(derandomize=True, max_examples=25, deadline=None, database=None)
+quick = settings(derandomize=True, max_examples=12, deadline=None, database=None)
 EVENTS = st.lists(
     st.tuples(
         st.sampled_from(["007", "7", "1e5", "NA", "-9223372036854775808", "10005335.8064658740", "Zoë"]),

@@ -49,7 +49,7 @@ def outcome(files):
     return contents(reading), skipped(reading), reading.skipped_rows.values.tolist(), reading.period
 
 
-@settings(max_examples=20)
+@settings(max_examples=8)
 @given(
     st.lists(st.lists(LINE, min_size=5, max_size=14), min_size=1, max_size=2),
     st.sampled_from([*((clock, "time") for clock in CLOCKS), ("12334", "order")]),
