@@ -55,10 +55,12 @@ class Plots:
         portrait = self.analysis.portrait(group)
         return sankey(portrait.journeys(steps).flows, colour_of(portrait.group))
 
-    def outlier_scores(self, marked: list[str] | None = None) -> Figure:
-        """Visitors by outlier score, with a line for each `marked` one."""
+    def outlier_scores(self, marked: list[str] | None = None, *, automated: bool = False) -> Figure:
+        """People by outlier score, or with `automated` everyone, with a line for each `marked` visitor."""
         outliers = self.analysis.outliers
-        return score_histogram(outliers.scores, outliers.scores_of(marked or []))
+        return score_histogram(
+            outliers.scores if automated else outliers.scores.query("not robot"), outliers.scores_of(marked or [])
+        )
 
     def lengths(self) -> Figure:
         """Visitors by their number of events."""

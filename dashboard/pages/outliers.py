@@ -182,7 +182,7 @@ def register(app: Dash, services: Services) -> None:
         return (
             drawn,
             f"Red dots are outliers. Lasso some to list them.{remark}",
-            Plots(view.analysis).outlier_scores(ticked),
+            Plots(view.analysis).outlier_scores(ticked, automated=view["who"] == "all"),
         )
 
     @app.callback(
@@ -219,7 +219,8 @@ def _act(view: View, action: str, visitors: list[str], label: str | None) -> tup
 def _kinds(view: View) -> dict[str, str]:
     """The signals that give someone a reason, and the one in the link."""
     scores = view.analysis.outliers.scores
-    found = {*scores.loc[scores["explained"], "signal"].unique(), view["signal"]} - {"", ANY}
+    listed = scores["explained"] & (~scores["robot"] | (view["who"] == "all"))
+    found = {*scores.loc[listed, "signal"].unique(), view["signal"]} - {"", ANY}
     return {ANY: "Any"} | {name: f"{name}: {OFTEN[name]}" if name in OFTEN else name for name in sorted(found)}
 
 

@@ -36,13 +36,13 @@ class Need(Enum):
         stages.permutation_test,
         by_day,
     )
-    ROBOTS = (stages.robots, stages.lengths, habits, by_day)
+    ROBOTS = (stages.robots, habits, by_day)
     EVENT_VECTORS = (event_space,)
     EVENT_MAP = (event_coordinates, event_space, error_counts, patterns, habits, stages.clusters)
     LABELS = (prediction,)
     MODELS = (comparison,)
     INTERESTS = (site_pages, histories)
-    INVENTORY = (template_table, stages.lengths, by_day)
+    INVENTORY = (template_table, stages.lengths, stages.robots, by_day)
 
 
 @dataclass(frozen=True, eq=False)

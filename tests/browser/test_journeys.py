@@ -63,6 +63,8 @@ def test_a_designer_finds_the_three_biggest_kinds_and_where_each_drops_off(visit
 def test_an_analyst_labels_scrapers_finds_the_rest_and_exports_them(page, address, truth):
     scrapers = set(truth.index[truth["oddity"] == "scraper"])
     page.goto(f"{address}/outliers")
+    choose(page, "Who", "People and robots")
+    settle(page)
     choose(page, "Kind of oddity", "Steady beat: scrapers")
     expect(page.get_by_role("gridcell", name="Pace", exact=True)).to_have_count(0)
     for number in range(5):

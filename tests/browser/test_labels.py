@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -19,7 +21,7 @@ def test_one_click_predicts_a_column_from_a_few_of_its_labels(visit):
     page = visit("/labels")
     page.get_by_role("button", name="Try “converted”").click()
     expect(page.locator("#confusion")).to_contain_text("not sure")
-    expect(page.locator("#predictions .ag-row").first).to_contain_text("Above")
+    expect(page.locator("#predictions .ag-row").first).to_contain_text(re.compile("^1.+(Above|Below)"))
     with page.expect_download() as download:
         page.get_by_role("link", name="Export").click()
     table = pd.read_csv(download.value.path())

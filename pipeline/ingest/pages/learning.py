@@ -20,6 +20,7 @@ from clickscape.pipeline.ingest.pages.urls import (
     with_routes,
 )
 
+ENOUGH_URLS = 100_000  # to learn from; of a log with far more, only some of the visitors are looked at
 SHARING_VISITORS = 5  # a value that this many share is a page; a log of under 15 visitors takes a third of them
 SHARE_OF_SLOT = 0.005  # and this share of all who fill its slot: a large site's rare values are too many to be pages
 PRIVATE_VISITORS = 2  # a value that no more than this many see is nearly private
@@ -35,6 +36,9 @@ FEWEST_IN_SERIES = 3  # user17, user18 and user19 are ids
 def learn_templates(log: EventLog) -> Templates:
     """A value that many visitors share, or that has a title of its own, is a page. One that is private is an id."""
     urls = Texts.of(log.catalog["url"])
+    if (step := len(urls.values) // ENOUGH_URLS) > 1 and len(log.visitors) > step * MANY_VALUES**2:
+        log = log.of(np.arange(0, len(log.visitors), step)).compact()
+        urls = Texts.of(log.catalog["url"])
     seen = tally(log.owner, urls.code[log.code], (len(log.visitors), len(urls.values))).sign()
     parts, traffic = split_up(urls.values), pd.Series(seen.sum(axis=0))
     title = _usual_titles(log, urls)
