@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from clickscape.cli.arguments import chosen_options, reading_options
+from clickscape.cli.arguments import chosen_options, goal_options, reading_options
 from clickscape.cli.inputs import event_files
 from clickscape.cli.outputs import refuse_to_overwrite
 from clickscape.cli.progress import progress_bar
@@ -23,6 +23,7 @@ def run(options: argparse.Namespace) -> None:
             progress=report,
             **reading_options(options),
             **chosen_options(options),
+            **goal_options(options),
         )
     analysis.write(options.out)
     summary = analysis.summary

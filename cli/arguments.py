@@ -47,6 +47,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     analyze.add_argument("--label-method", choices=LABEL_METHODS, help="default: recommended")
     analyze.add_argument("--scheduler", metavar="ADDRESS", help="work on a Dask cluster, as in tcp://HOST:8786")
     analyze.add_argument("--refine-map", action="store_true", default=None, help="take longer for a truer x and y")
+    _add_goal(analyze)
     _add_model(analyze)
     _add_settings(analyze)
 
@@ -57,6 +58,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     report.add_argument("--sensitive", action="store_true", help="include health, religion, sexuality and politics")
     report.add_argument("--hide", action="append", default=[], metavar="NAME", help="hide this page, section or event")
     report.add_argument("--preview", action="store_true", help="list what it would hide and name, and write nothing")
+    _add_goal(report)
     _add_model(report)
     _add_settings(report)
 
@@ -88,6 +90,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 def chosen_options(options: argparse.Namespace) -> dict[str, Any]:
     given = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
     return {name: value for name, value in given.items() if value is not None}
+
+
+def goal_options(options: argparse.Namespace) -> dict[str, Any]:
+    return {"goal": options.goal, "steps": options.step, "before_funnel": options.before_funnel}
 
 
 def reading_options(options: argparse.Namespace) -> dict[str, Any]:
@@ -167,6 +173,13 @@ def _add_key(parser: argparse.ArgumentParser) -> None:
     add("--list", action="store_true", help="list the keys’ numbers, dates and names")
     add("--revoke", type=int, metavar="NUMBER", help="revoke a key")
     _add_workspace(parser)
+
+
+def _add_goal(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--goal", default="", metavar="TEXT", help="an event's name, a URL path, or none (default: an obvious one)")
+    add("--step", action="append", metavar="TEXT", help="a step before the goal; repeat it in order (default: found)")
+    add("--before-funnel", action="store_true", help="cluster on what visitors do before the funnel")
 
 
 def _add_model(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ import textwrap
 
 import pandas as pd
 
-from clickscape.cli.arguments import chosen_options, reading_options
+from clickscape.cli.arguments import chosen_options, goal_options, reading_options
 from clickscape.cli.inputs import event_files
 from clickscape.cli.outputs import refuse_to_overwrite
 from clickscape.cli.progress import progress_bar
@@ -32,6 +32,7 @@ def run(options: argparse.Namespace) -> None:
             analysis = open_log(files, workspace=workspace, **reading_options(options), **chosen_options(options))
         else:
             analysis = Analysis.of_dataset(workspace, demo_dataset(workspace).id, Settings(**chosen_options(options)))
+        analysis = analysis.with_goal(**goal_options(options))
         known, kept = analysis.dataset_id, analysis.dataset_id in workspace.datasets
         dataset = workspace.datasets[known] if kept else Dataset(name_of_files(files), False, (known,))
         reported(analysis, **shown).work.do(NEEDS, progress)

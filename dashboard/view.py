@@ -19,7 +19,7 @@ from clickscape.pipeline.workspace.uploads import Uploads
 
 DEFAULT_NGRAMS, DEFAULT_SIZE, FULL = "1-5", "300", "full"
 FILTERS = ("url_contains", "url_lacks", "include", "exclude", "since", "until")
-TEXTS = ("scheme", "algorithm", "projection", "outlier_score", *FILTERS)
+TEXTS = ("scheme", "algorithm", "projection", "outlier_score", "before", *FILTERS)
 NUMBERS = ("k", "min_events", "session_minutes", "url_clusters")
 KEEP_AUTOMATED = "keep_automated"  # off unless it is ON, unlike the SWITCHES
 SWITCHES = ("pauses", "contraction", "phrases")

@@ -53,6 +53,7 @@ class Settings:
     url_lacks: str = ""  # drop events whose URL or its template holds this one
     since: str = ""  # keep only events from this day on, as 2024-03-14, in UTC
     until: str = ""  # and up to the end of this one
+    before: str = ""  # keep only what each visitor did before any of these events: their keys, one to a line
     keep_tracker_events: bool = False  # count a tracker's own events, such as session_start, as behaviour
     keep_automated: bool = False  # cluster robots and fleets with everyone else
     min_events: int | None = None  # briefer visitors are set aside

@@ -167,6 +167,6 @@ def _drop_off_words(stop: str) -> str:
 
 def _figures(portrait: Portrait) -> dict[str, str]:
     """Those that the log can measure."""
-    habits, goal = portrait.habits, portrait.goal_rate
+    habits, goal = portrait.habits, portrait.outcome
     found = {label: words(habits[habit]) for habit, (label, words) in FIGURES.items() if not np.isnan(habits[habit])}
-    return found if goal is None else found | {"Goal": percent(goal)}
+    return found if goal is None else found | {"Goal": percent(goal.rate)}

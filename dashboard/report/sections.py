@@ -1,11 +1,9 @@
 """The report's sections, for a reader who has never seen the dashboard."""
 
 from datetime import date
-from typing import Any
 
 from dash import html
 
-from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.journeys import drop_off_panel, journey_panels
 from clickscape.dashboard.components.map import chosen_colouring, map_of
 from clickscape.dashboard.components.panel import chart, data, heading, panel
@@ -13,15 +11,14 @@ from clickscape.dashboard.components.portrait import card, cluster_sizes, sample
 from clickscape.dashboard.components.robots import fleet_panel
 from clickscape.dashboard.components.split_tree import leaf
 from clickscape.dashboard.components.states import empty
-from clickscape.dashboard.figures.interests import lift_text, topic_colour, tree_chart
+from clickscape.dashboard.report.interests import interests_panel
 from clickscape.dashboard.report.view import ReportView
 from clickscape.pipeline.analysis import Group, Portrait
-from clickscape.pipeline.analysis.interests import EVERYONE, ROOT, lineage, name_of
+from clickscape.pipeline.analysis.interests import EVERYONE
 from clickscape.pipeline.settings import ALGORITHMS
 from clickscape.pipeline.wording import counted, percent, shortened
 
-OUTLIERS, TOPICS, FLEETS = 20, 8, 3  # listed
-WEDGES, WEDGES_IN_ALL = 120, 4000  # of one tree and of all; the lightest are left out
+OUTLIERS, FLEETS = 20, 3  # listed
 LONGEST = 600  # characters of a reason, a remark or a filter
 GUIDE = {
     "Kinds of visitor": "Visitors who use the site in much the same way form a cluster. The clusters were found from "
@@ -66,7 +63,7 @@ def cluster_section(view: ReportView, portrait: Portrait) -> html.Section:
             html.Div([card(view, portrait), drop_off_panel(portrait)], className="grid halves filled lead"),
             _finer_kinds(view, group),
             flow if portrait.journeys(4).sessions else None,
-            None if portrait.mostly_hidden else _interests(view, group.key, "Their interests"),
+            None if portrait.mostly_hidden else interests_panel(view, group.key, "Their interests"),
         ],
         id=f"cluster-{group.key}",
         className="stack sheet",
@@ -85,7 +82,7 @@ def closing(view: ReportView) -> html.Section:
     return html.Section(
         [
             html.Div(html.H2("Across the site"), className="chapter"),
-            _interests(view, EVERYONE, "Everyone’s interests") or nothing,
+            interests_panel(view, EVERYONE, "Everyone’s interests") or nothing,
             *(fleet_panel(view, fleet, linked=False) for fleet in view.analysis.robots.fleets[:FLEETS]),
             _outliers(view),
             html.P(method, className="caption"),
@@ -120,36 +117,6 @@ def _finer_kinds(view: ReportView, group: Group) -> html.Section | None:
     lines = [leaf(view, group, part, html.Strong(shortened(part.name, LONGEST))) for part in group.parts()]
     caption = "The groups within this cluster, each with its share of it and what sets it apart from the others."
     return panel("Finer kinds", caption, *lines, kind="finer") if lines else None
-
-
-def _interests(view: ReportView, key: str, title: str) -> html.Section | None:
-    subject = view.analysis.interests(key)
-    tree = subject.profile.tree
-    if tree.empty:
-        return None
-    lifts = tree["lift"].notna().any()
-    lines = [
-        Bar(_last_two(node.category), node.share, _share(node), topic_colour(node.category))
-        for node in tree[tree["category"] != ROOT].nlargest(TOPICS, "own").nlargest(TOPICS, "share").itertuples()
-    ]
-    wedges = min(WEDGES, WEDGES_IN_ALL // view.analysis.summary["k"])
-    caption = (
-        f"The topics of the pages viewed, from broad in the middle to narrow outside. {subject.profile.summary}"
-        + " Pages such as login and cart have no topic." * bool(subject.profile.unclassified)
-        + " 2× means twice everyone else’s share." * bool(lifts)
-        + " Counted in a sample of the visitors." * subject.sampled
-        + " The smallest topics are not drawn." * (len(tree) > wedges)
-    )
-    drawn = chart(tree_chart(tree.head(wedges), "sunburst", ROOT), name="Topics by weight", kind="topics")
-    return panel(title, caption, html.Div([drawn, bars(lines, 1)], className="grid halves interests"))
-
-
-def _last_two(category: str) -> str:
-    return " › ".join(map(name_of, lineage(category)[1:][-2:]))
-
-
-def _share(node: Any) -> str:
-    return " · ".join(filter(None, [percent(node.share), lift_text(node.lift)]))
 
 
 def _outliers(view: ReportView) -> html.Section:

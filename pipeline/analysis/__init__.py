@@ -3,6 +3,7 @@
 from clickscape.pipeline.analysis.analysis import FILES, Analysis
 from clickscape.pipeline.analysis.api import analyze, evaluate, event_vectors, open_log
 from clickscape.pipeline.analysis.events import EventVectors
+from clickscape.pipeline.analysis.funnel import Funnel, Outcome
 from clickscape.pipeline.analysis.groups import Group, UnplacedName
 from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.analysis.robots import Fleet
@@ -13,6 +14,6 @@ from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.workspace.journal import Change
 
 __all__ = [
-    "FILES", "UNNAMED", "Analysis", "Change", "Choices", "EventVectors", "Fleet", "Group", "Need", "Portrait",
-    "UnplacedName", "Visitor", "analyze", "evaluate", "event_vectors", "open_log",
+    "FILES", "UNNAMED", "Analysis", "Change", "Choices", "EventVectors", "Fleet", "Funnel", "Group", "Need",
+    "Outcome", "Portrait", "UnplacedName", "Visitor", "analyze", "evaluate", "event_vectors", "open_log",
 ]  # fmt: skip

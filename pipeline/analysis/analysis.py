@@ -1,7 +1,7 @@
 """An analysis of one log under one set of options."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import entry_points
@@ -15,6 +15,7 @@ from clickscape.pipeline.analysis.annotations import Annotations
 from clickscape.pipeline.analysis.context import Context, Redaction
 from clickscape.pipeline.analysis.denying import deny_list
 from clickscape.pipeline.analysis.events import EventVectors
+from clickscape.pipeline.analysis.funnel import Funnel, checked_funnel, funnel_events, funnel_of, goal_problem
 from clickscape.pipeline.analysis.groups import (
     Group,
     UnplacedName,
@@ -49,8 +50,10 @@ from clickscape.pipeline.analysis.visitor_map import VisitorMap
 from clickscape.pipeline.analysis.visitors import Visitor, client_table, find_visitors, visitor_table
 from clickscape.pipeline.analysis.work import Work
 from clickscape.pipeline.behaviour import stages
-from clickscape.pipeline.behaviour.inputs import known_labels
+from clickscape.pipeline.behaviour.goals.stages import conversions
+from clickscape.pipeline.behaviour.inputs import goals, known_labels
 from clickscape.pipeline.engine.arrays import Vectors
+from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.export import to_csv, write_outputs
 from clickscape.pipeline.ingest.servers.deny_list import DenyList
 from clickscape.pipeline.interests.ontology.about import About
@@ -58,7 +61,7 @@ from clickscape.pipeline.interests.profiles.stages import chosen_histories, taxo
 from clickscape.pipeline.settings import Lens, Settings
 from clickscape.pipeline.workspace.folder import Workspace, dataset_id
 
-FILES = ("visitors.csv", "clusters.csv", "summary.json")
+FILES = ("visitors.csv", "clusters.csv", "funnel.csv", "summary.json")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,7 +79,8 @@ class Analysis:
         cls, workspace: Workspace, dataset: str, settings: Settings, *, goal: str = "", stored_only: bool = False
     ) -> "Analysis":
         """The analysis of a workspace's dataset. If `stored_only`, slow work raises NotReady: see `work`."""
-        return cls(Context(replace(workspace.run(dataset, settings), stored_only=stored_only), workspace, goal))
+        context = Context(replace(workspace.run(dataset, settings), stored_only=stored_only), workspace)
+        return cls(context.aiming_at(goal))
 
     @property
     def settings(self) -> Settings:
@@ -99,7 +103,13 @@ class Analysis:
         """A row for every visitor, as in visitors.csv. Those not clustered have cluster -1, and no x or y."""
         table = self._context.shown(tables.VISITORS, visitor_table(self._context))
         table = table.join(self.labelling.table().iloc[:, 2:]) if self._has_labels else table
-        return table.join(client_table(self._context).filter(["address", "agent"]))
+        table = table.join(client_table(self._context).filter(["address", "agent"]))
+        if self._context.redaction:  # together, a few plain facts can single someone out
+            return table
+        if self.funnel:
+            table["reached_goal"] = self._context.run[conversions].reached.astype(int)
+        attributes = self.attributes.reset_index(drop=True)
+        return table.join(attributes.rename(columns={name: f"{name} (attribute)" for name in table}))
 
     @cached_property
     def clusters(self) -> pd.DataFrame:
@@ -170,9 +180,12 @@ class Analysis:
         return entry_points(group="clickscape.plotting")["plotly"].load()(self)
 
     def write(self, folder: Path | str) -> None:
-        """Write visitors.csv, clusters.csv and summary.json."""
-        texts = to_csv(self.visitors), to_csv(self.clusters), json.dumps(self.summary, indent=2) + "\n"
-        write_outputs({Path(folder, name): text for name, text in zip(FILES, texts, strict=True)})
+        """Write the `FILES`, but funnel.csv only with a goal."""
+        found = {"visitors.csv": self.visitors, "clusters.csv": self.clusters}
+        found |= {"funnel.csv": self.funnel.table()} if self.funnel else {}
+        texts = {name: to_csv(table) for name, table in found.items()}
+        texts["summary.json"] = json.dumps(self.summary, indent=2) + "\n"
+        write_outputs({Path(folder, name): text for name, text in texts.items()})
 
     # Its parts
 
@@ -195,10 +208,10 @@ class Analysis:
         return unplaced_names(self._context)
 
     def visitors_of(self, group: Group | str | int) -> pd.DataFrame:
-        """A group's rows of `visitors`, with their attributes."""
-        rows = (group if isinstance(group, Group) else self.group(group)).rows
-        table, attributes = (each.iloc[rows].reset_index(drop=True) for each in (self.visitors, self.attributes))
-        return table.join(attributes.rename(columns={name: f"{name} (attribute)" for name in table}))
+        """A group's rows of `visitors`."""
+        return self.visitors.iloc[(group if isinstance(group, Group) else self.group(group)).rows].reset_index(
+            drop=True
+        )
 
     def deny_list(self, group: Group | str | int) -> DenyList:
         """The addresses of a group's visitors that are safe to block. It takes a server's log."""
@@ -223,6 +236,16 @@ class Analysis:
     def interests(self, whose: str = EVERYONE, lens: Lens | None = None) -> Subject:
         """An interest profile by its key: see `interests.py`. It takes an analysis `with_interests`."""
         return find_subject(self._context, whose, lens or Lens())
+
+    @cached_property
+    def funnel(self) -> Funnel | None:
+        """The goal and the steps to it. None if no goal is chosen, and the log has no obvious one."""
+        return funnel_of(self._context)
+
+    @property
+    def goal_problem(self) -> str:
+        """Why the chosen goal is not in force, or nothing."""
+        return goal_problem(self._context)
 
     @property
     def map(self) -> VisitorMap:
@@ -267,6 +290,17 @@ class Analysis:
         return replace(
             self, _context=self._context.on(replace(self._context.run, settings=self.settings.having(**settings)))
         )
+
+    def with_goal(self, goal: str = "", steps: Sequence[str] | None = None, before_funnel: bool = False) -> "Analysis":
+        """With another goal than the dataset's: see `analyze`. Raises InputError for what the log does not have."""
+        context = self._context.aiming_at(goal)
+        if goal and (problem := goal_problem(context)):
+            raise InputError(problem)
+        if steps is not None:
+            funnels = (checked_funnel(context, steps),)
+            context = context.on(context.run.given(goals, replace(context.run[goals], funnels=funnels)))
+        aimed = replace(self, _context=context)
+        return aimed.having(before=funnel_events(context)) if before_funnel else aimed
 
     def with_labels(self, source: str, one_known_in: int = 1) -> "Analysis":
         """Given the labels that the workspace or an attribute holds: see `stored_labels`."""

@@ -1,6 +1,6 @@
-"""What users write about a dataset: names, notes, marks, labels, edits to events, and what to hide."""
+"""What users write about a dataset: names, notes, marks, labels, edits to events, the goal, and what to hide."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
@@ -9,10 +9,13 @@ import pandas as pd
 
 from clickscape.pipeline.analysis.cluster_identity import Identities
 from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.funnel import checked_funnel
 from clickscape.pipeline.analysis.groups import lasting_key
 from clickscape.pipeline.analysis.redaction.hiding import lasting_keys
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.counts import contents, listed_with
+from clickscape.pipeline.behaviour.goals.stages import indexed_log
+from clickscape.pipeline.behaviour.inputs import NO_GOAL
 from clickscape.pipeline.behaviour.labels.known import NOT_SURE, check_classes, read_labels
 from clickscape.pipeline.behaviour.lexicon.page_edits import merging, splitting
 from clickscape.pipeline.behaviour.lexicon.tracker import are_trackers_own
@@ -90,6 +93,16 @@ class Annotations:
     def merge_templates(self, templates: list[str]) -> Change:
         """Make one page of some templates. One alone is merged with all that differ from it only in their last part."""
         return self._edit_pages(merging(self._urls_of(templates).index.tolist(), self._notes.page_edits()))
+
+    def choose_goal(self, goal: str) -> Change:
+        """Keep a goal with the dataset. An empty one leaves it to the log, and "none" is none."""
+        notes = self._notes
+        return notes.choose_goal(goal if goal in ("", NO_GOAL) else self._context.run[indexed_log].key(goal))
+
+    def edit_funnel(self, steps: Sequence[str] | None) -> Change:
+        """Keep the steps before the goal that is in force. None has them found again."""
+        notes, (goal, keys) = self._notes, checked_funnel(self._context, steps or ())
+        return notes.edit_funnel(goal, None if steps is None else keys)
 
     def choose_hidden(self, choices: Mapping[str, bool]) -> None:
         """Say, for some keys of `Review`, whether reports and presenting hide them."""

@@ -47,6 +47,8 @@ def analyze(
     - `attributes` names the columns that describe a visitor, in place of a guess.
     - `without` lists visitors to set aside, `ignored` events to leave out, and `renamed` maps events to new names.
       An event is given by its text, such as `Viewed “Pricing”`.
+    - `goal` is an event's name, such as `purchase`, or a URL path, in place of the obvious one. `steps` lead to it in
+      place of those that are found, and `before_funnel` clusters on what visitors did before any of them.
     - `workspace` is a folder in which to keep results. Without one, nothing is kept on disk.
 
     Raises InputError for a mistake in the data or the options.
@@ -128,6 +130,9 @@ def _context(
     without: Iterable[str] = (),
     ignored: Iterable[str] = (),
     renamed: Mapping[str, str] | Iterable[tuple[str, str]] = (),
+    goal: str = "",
+    steps: Sequence[str] | None = None,
+    before_funnel: bool = False,
     **options: Any,
 ) -> Context:
     """What the caller sets aside, ignores or renames comes on top of what the workspace's notes say."""
@@ -151,4 +156,5 @@ def _context(
     for which, more in ((excluded_visitors, without), (ignored_events, ignored)):
         run = run.given(which, tuple(sorted({*run[which], *([more] if isinstance(more, str) else more)})))
     names = dict(run[renamed_events]) | dict(renamed)
-    return Context(run.given(renamed_events, tuple(sorted(names.items()))), kept_in)
+    analysis = Analysis(Context(run.given(renamed_events, tuple(sorted(names.items()))), kept_in))
+    return analysis.with_goal(goal, steps, before_funnel)._context

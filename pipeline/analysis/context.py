@@ -1,5 +1,6 @@
 """What the parts of an analysis share: the run, the user's notes, and the redactor that their tables leave through."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -7,12 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.redaction.stages import disclosure, public_names, public_patterns
 from clickscape.pipeline.analysis.redaction.vocabulary import public_attributes, vocabulary
 from clickscape.pipeline.behaviour.explanations.names import Name, name_groups
 from clickscape.pipeline.behaviour.explanations.patterns import Patterns
 from clickscape.pipeline.behaviour.explanations.stages import measures, patterns
-from clickscape.pipeline.behaviour.inputs import LogRun, ignored_events
+from clickscape.pipeline.behaviour.goals.stages import indexed_log
+from clickscape.pipeline.behaviour.indexing import NoSuchEvent
+from clickscape.pipeline.behaviour.inputs import LogRun, goals, ignored_events
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.lexicon.edits import are_ignored
 from clickscape.pipeline.behaviour.sequences.keys import known_actions
@@ -40,11 +44,14 @@ class Redaction(NamedTuple):
 class Context:
     run: LogRun
     workspace: Workspace | None = None
-    goal: str = ""  # an event, by its key or its text
     redaction: Redaction | None = None  # None shows everything
 
     def on(self, run: LogRun) -> "Context":
         return replace(self, run=run)
+
+    def aiming_at(self, goal: str) -> "Context":
+        """With this goal in place of the dataset's, unless it is empty."""
+        return self.on(self.run.given(goals, replace(self.run[goals], chosen=goal))) if goal else self
 
     def shown(self, declared: Table, table: pd.DataFrame) -> pd.DataFrame:
         """The table as it may leave the analysis. Every table goes through here."""
@@ -125,6 +132,15 @@ class Context:
         """
         keys = texts if self.redaction else self.run[lexicon].actions.set_index("text")["key"].reindex(texts)
         return keys.set_axis(pd.Index(texts))
+
+    def step_labels(self, steps: Sequence[str]) -> list[str]:
+        """How some steps read, or `HIDDEN`. Raises InputError for one that the log does not have: see `indexing`."""
+        try:
+            labels = pd.Series([self.run[indexed_log].label(step) for step in steps], dtype="str")
+        except NoSuchEvent:
+            self.refuse_if_redacted(HIDDEN_EVENT)
+            raise
+        return self.shown(tables.FUNNEL, pd.DataFrame({"name": labels}))["name"].tolist()
 
     def did(self, event: str) -> np.ndarray:
         """For each visitor of the log, whether they did the event with this key or text, hidden or not."""

@@ -11,6 +11,7 @@ import pandas as pd
 
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.funnel import Outcome, funnel_of
 from clickscape.pipeline.analysis.groups import Group
 from clickscape.pipeline.analysis.redaction.stages import MOSTLY, hidden_shares
 from clickscape.pipeline.analysis.visitors import visitor_rows
@@ -26,9 +27,9 @@ from clickscape.pipeline.behaviour.explanations.habits import typical, unmeasure
 from clickscape.pipeline.behaviour.explanations.journeys import Journeys, drop_offs, journeys
 from clickscape.pipeline.behaviour.explanations.patterns import THEN, subjects_of
 from clickscape.pipeline.behaviour.explanations.stages import habits
+from clickscape.pipeline.behaviour.goals.stages import happy_endings
 from clickscape.pipeline.behaviour.stages import lengths, lexicon, sample, vectors
 from clickscape.pipeline.engine.arrays import dense, similarity
-from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.privacy.redactor import HIDDEN
 from clickscape.pipeline.wording import counted
 
@@ -74,13 +75,10 @@ class Portrait:
         return describe(common.assign(elsewhere=0), exact, distinct=not self.other.size)
 
     @property
-    def goal_rate(self) -> float | None:
-        """The share who reached the analysis's goal. None without one, or if it is ignored or not in the log."""
-        try:
-            reached = self._context.did(self._context.goal) if self._context.goal else None
-        except InputError:
-            return None
-        return None if reached is None else float(reached[self.group.rows].mean())
+    def outcome(self) -> Outcome | None:
+        """How many of them reached the goal. None without one."""
+        funnel = funnel_of(self._context)
+        return funnel.outcome(self.group) if funnel else None
 
     @property
     def sampled(self) -> int:
@@ -111,9 +109,15 @@ class Portrait:
         return self._remembered(f"journeys {steps}", lambda: self._journeys(steps))
 
     def drop_offs(self) -> pd.DataFrame:
-        """stop, here, elsewhere: the pages that end more than their share of sessions, the costliest first."""
-        context, log = self._context, self._context.run[sample]
-        found = self._remembered("drop-offs", lambda: drop_offs(log, context.lexicon, self.group.rows))
+        """stop, here, elsewhere: the pages that end more than their share of sessions, the costliest first.
+
+        A session that reaches the goal is no drop-off, wherever it ends.
+        """
+        context, run = self._context, self._context.run
+        found = self._remembered(
+            f"drop-offs {run.key(happy_endings)}",
+            lambda: drop_offs(run[sample], context.lexicon, self.group.rows, run[happy_endings]),
+        )
         return context.shown(tables.CONTRASTS, found)
 
     def attributes(self, values: int = 3) -> pd.DataFrame:

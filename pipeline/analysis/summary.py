@@ -7,6 +7,7 @@ import pandas as pd
 
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.funnel import funnel_of, goal_problem
 from clickscape.pipeline.analysis.groups import cluster_groups
 from clickscape.pipeline.analysis.health import Health
 from clickscape.pipeline.analysis.inventory import Inventory
@@ -14,9 +15,9 @@ from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.inputs import excluded_ids
 from clickscape.pipeline.behaviour.outliers.stages import outliers
-from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.profiles.sensitive import harmless_texts
 from clickscape.pipeline.privacy.quotes import quoted_from_log
+from clickscape.pipeline.privacy.redactor import HIDDEN
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.wording import counted, percent
 
@@ -51,6 +52,14 @@ def cluster_table(context: Context) -> pd.DataFrame:
             "description": [portrait.description for portrait in portraits],
         }
     )
+    if funnel := funnel_of(context):
+        outcomes = [funnel.outcome(group) for group in groups]
+        table["goal_rate"], table["goal_visitors"] = (
+            [each.rate for each in outcomes],
+            [each.reached for each in outcomes],
+        )
+        if outcomes[0].amount is not None:
+            table["goal_amount"] = [each.amount for each in outcomes]
     return context.shown(tables.CLUSTERS, table)
 
 
@@ -89,6 +98,7 @@ def summary_of(context: Context) -> dict[str, Any]:
         "elbow_k": sweep.elbow,
         "clear_groups": run[stages.permutation_test].clear_groups,
         "outliers": int((run[outliers]["odd"] & ~run[stages.robots]).sum()),
+        **_goal(context),
         "health": [notice._asdict() for notice in Health(context).notices],
         **{
             name: getattr(run.settings, name)
@@ -123,7 +133,9 @@ def remarks_on(about: dict[str, Any], settings: Settings) -> list[str]:
         f"Skipped {counted(skip['rows'], 'row')}: {skip['reason']} (as in {skip['example']})."
         for skip in about["skipped"]
     ]
-    filtered = any(getattr(settings, name) for name in stages.FILTERS)
+    filtered = any(getattr(settings, name) for name in (*stages.FILTERS, "before"))
+    if settings.before:
+        found.append("The clusters are of what visitors did before the funnel.")
     if count := about["events_filtered"]:
         why = "filtered out, ignored or a tracker’s own" if filtered else "ignored or a tracker’s own"
         found.append(f"Left out {counted(count, 'event')}: {why}.")
@@ -156,13 +168,19 @@ def conditions_of(context: Context) -> list[str]:
         if (value := getattr(settings, name))
     ]
     found = [f"Events counted: {'; '.join(filters)}."] if filters else []
-    if context.goal:
-        try:
-            found.append(f"The goal: {context.event_text(context.goal)}.")
-        except InputError:
-            why = "hidden" if context.redaction else "ignored, or not in this log"
-            found.append(f"The goal is an event that is {why}.")
-    return found
+    if funnel := funnel_of(context):
+        proposed = ", proposed from the log" * funnel.is_proposed
+        found.append(
+            "The goal is an event that is hidden." if funnel.goal == HIDDEN else f"The goal{proposed}: {funnel.goal}."
+        )
+    return [*found, *filter(None, [goal_problem(context)])]
+
+
+def _goal(context: Context) -> dict[str, Any]:
+    if not (funnel := funnel_of(context)):
+        return {}
+    outcome = funnel.outcome()
+    return {"goal": {"name": funnel.goal, "proposed": funnel.is_proposed, **outcome._asdict()}}
 
 
 def _may_name(context: Context, pattern: str) -> bool:

@@ -8,7 +8,7 @@ VISITORS = Table(
     user_text="cluster_name verdict label",
     terms="signal",
     numbers="events cluster automated outlier_score x y rank odd excluded likeness cosine start stop "
-    "known confidence p_* rank_*",
+    "known confidence p_* rank_* reached_goal",
 )
 FLEETS = Table(quoting="name", log_text="event page sequel", numbers="script visitors share with_fleet without")
 ATTRIBUTES = Table(log_text="*", personal=True)
@@ -30,11 +30,13 @@ NAMES = Table(user_text="name note found_name cluster_name", terms="key", number
 CLUSTERS = Table(
     user_text="cluster_name description note",
     quoting="patterns",
-    numbers="cluster visitors share median_* error_rate rage_click_rate silhouette stability",
+    numbers="cluster visitors share median_* error_rate rage_click_rate silhouette stability goal_*",
 )
 CURVES = Table(numbers="k sse silhouette cluster")
 CONTRASTS = Table(log_text="text stop value", terms="attribute", numbers="here elsewhere")
 JOURNEYS = Table(log_text="source target stop", numbers="step sessions share")
+
+FUNNEL = Table(log_text="name", numbers="step visitors went_on others worst share")
 
 EVENTS = Table(log_text="event subject section", terms="type", numbers="count x y cosine times share rate")
 FAILURES = Table(log_text="address", numbers="times visitors share")

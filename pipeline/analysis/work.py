@@ -13,6 +13,7 @@ from clickscape.pipeline.behaviour.counts import template_table
 from clickscape.pipeline.behaviour.evaluation.comparison import comparison
 from clickscape.pipeline.behaviour.events.stages import error_counts, event_coordinates, event_space
 from clickscape.pipeline.behaviour.explanations.stages import habits, patterns
+from clickscape.pipeline.behaviour.goals.stages import happy_endings, people
 from clickscape.pipeline.behaviour.health.stages import by_day
 from clickscape.pipeline.behaviour.labels.prediction import prediction
 from clickscape.pipeline.behaviour.outliers.stages import outliers
@@ -35,6 +36,8 @@ class Need(Enum):
         outliers,
         stages.permutation_test,
         by_day,
+        happy_endings,
+        people,
     )
     ROBOTS = (stages.robots, habits, by_day)
     EVENT_VECTORS = (event_space,)

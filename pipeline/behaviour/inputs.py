@@ -34,6 +34,17 @@ class Labels:
         return f"Labels({self.digest})"
 
 
+@dataclass(frozen=True)
+class Goals:
+    """What a user has said of the goal. Goals and steps are written as in `indexing`."""
+
+    chosen: str = ""  # empty for the one that the log makes obvious, or NO_GOAL
+    funnels: tuple[tuple[str, tuple[str, ...]], ...] = ()  # goals, each with the steps that a user has put before it
+
+
+NO_GOAL = "none"
+
+goals: Input[Goals] = Input("goals", Goals())
 ignored_events: Input[tuple[str, ...]] = Input("ignored", ())  # by their keys, or else their texts
 counted_events: Input[tuple[str, ...]] = Input("counted", ())  # the keys of a tracker's own events that count after all
 renamed_events: Input[tuple[tuple[str, str], ...]] = Input("renamed", ())  # as `ignored`, with names

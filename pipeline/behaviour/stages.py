@@ -45,7 +45,7 @@ from clickscape.pipeline.settings import SWEPT_K
 
 T = TypeVar("T")
 SAMPLE_EVENTS = 400_000  # the least that models are fitted on, if the log has them; a batch usually does
-RECUTS = ("session_minutes", "keep_tracker_events")  # the other settings that change the events of interest
+RECUTS = ("session_minutes", "keep_tracker_events", "before")  # the other settings that change the events of interest
 FEWEST_PEOPLE = 20  # to cluster without the robots
 FILTERS = ("include", "exclude", "url_contains", "url_lacks", "since", "until")
 
@@ -76,7 +76,7 @@ def automation(run: LogRun) -> Automation:
 
 @stage(templates, whole_lexicon, ignored_events, counted_events, settings=" ".join((*FILTERS, *RECUTS)))
 def event_filter(run: LogRun) -> EventFilter:
-    whole = run[whole_lexicon] if run[ignored_events] else None
+    whole = run[whole_lexicon] if run[ignored_events] or run.settings.before else None
     return EventFilter(run.settings, run[templates], run[ignored_events], run[counted_events], whole)
 
 

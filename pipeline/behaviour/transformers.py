@@ -9,10 +9,10 @@ import pandas as pd
 
 from clickscape.pipeline.behaviour.embeddings.embed import Embedding, apply_embedding
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
-from clickscape.pipeline.behaviour.lexicon.edits import Renamed, extended_under_names, without_ignored
+from clickscape.pipeline.behaviour.lexicon.edits import Renamed, are_among, extended_under_names
 from clickscape.pipeline.behaviour.lexicon.tracker import are_trackers_own
 from clickscape.pipeline.behaviour.sequences.build import Sequences, build_sequences
-from clickscape.pipeline.behaviour.sequences.filtering import admitted, events_of_interest
+from clickscape.pipeline.behaviour.sequences.filtering import admitted, before_first, between_dates, events_of_interest
 from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.engine.arrays import Vectors
@@ -31,13 +31,17 @@ class EventFilter:
     templates: Templates
     ignored: tuple[str, ...]  # events, by their keys or their texts in `whole`
     counted: tuple[str, ...]  # the keys of those of a tracker's own events that are not to be ignored
-    whole: Lexicon | None  # needed only if any event is ignored
+    whole: Lexicon | None  # needed only if any event is ignored, or ends a visit
 
     def __call__(self, batch: EventLog) -> EventLog:
         log = self.templates.applied(batch)
         log = log.where(~self.is_bookkeeping(log))
-        kept = without_ignored(log, self.whole, self.ignored) if self.whole else log
-        return events_of_interest(kept, self.settings, self.templates)
+        if self.whole and self.settings.before:
+            log = between_dates(log, self.settings.since, self.settings.until)
+            log = before_first(log, are_among(log, self.whole, tuple(self.settings.before.splitlines())))
+        if self.whole and self.ignored:
+            log = log.where(~are_among(log, self.whole, self.ignored))
+        return events_of_interest(log, self.settings, self.templates)
 
     def is_bookkeeping(self, log: EventLog) -> np.ndarray:
         """(events,) whether each is one of a tracker's own that do not count."""

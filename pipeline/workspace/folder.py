@@ -15,6 +15,7 @@ from clickscape.pipeline.behaviour.inputs import (
     LogRun,
     counted_events,
     excluded_visitors,
+    goals,
     ignored_events,
     page_edits,
     renamed_events,
@@ -136,6 +137,8 @@ class Workspace:
             "label": len(notes.marks("label")),
             "event edit": len(renamed) + len(ignored) + len(notes.counted_events()),
             "page edit": len(notes.page_edits()),
+            "goal": len({notes.goals().chosen, *dict(notes.goals().funnels)} - {""}),
+            "segment": len(notes.segments()),
             "privacy choice": len(notes.hidden_choices()),
             "correction": len(self.profiles.own(identifier)),
             "pruned topic": len(self.profiles.pruned(identifier)),
@@ -222,7 +225,7 @@ class Workspace:
         run = Run(f"{dataset} {version}", read, settings, self.cache).given(dataset_id, dataset)
         run = run.given(renamed_events, renamed).given(ignored_events, ignored)
         run = run.given(counted_events, notes.counted_events()).given(page_edits, notes.page_edits())
-        return run.given(excluded_visitors, tuple(sorted(notes.marks("excluded").index)))
+        return run.given(goals, notes.goals()).given(excluded_visitors, tuple(sorted(notes.marks("excluded").index)))
 
 
 def opened(workspace: Workspace | Path | str | None) -> Workspace:

@@ -1,8 +1,9 @@
-"""What users write: marks on visitors, edits to events and pages, and what to hide. The cache never touches it."""
+"""What users write: marks on visitors, edits to events and pages, goals, segments, and what to hide."""
 
+import json
 import secrets
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Literal
 
 import pandas as pd
 
+from clickscape.pipeline.behaviour.inputs import Goals
 from clickscape.pipeline.engine.sqlite import transaction
 from clickscape.pipeline.ingest.log.former_ids import current_ids, own_first
 from clickscape.pipeline.workspace import journal
@@ -28,6 +30,14 @@ CREATE TABLE IF NOT EXISTS event_edits (
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS page_edits (
     dataset TEXT NOT NULL, template TEXT NOT NULL, becomes TEXT NOT NULL, PRIMARY KEY (dataset, template)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS goals (
+    dataset TEXT NOT NULL, goal TEXT NOT NULL, chosen INTEGER NOT NULL,
+    steps TEXT NOT NULL,  -- a JSON list of those before it, or empty to have them found
+    PRIMARY KEY (dataset, goal)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS segments (
+    dataset TEXT NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, definition TEXT NOT NULL, PRIMARY KEY (dataset, id)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS hidden (  -- the user's word on what reports and presenting hide
     dataset TEXT NOT NULL, key TEXT NOT NULL, hide INTEGER NOT NULL, PRIMARY KEY (dataset, key)
@@ -123,6 +133,32 @@ class Notes:
             if ignored is not None:
                 cells[key, "ignored"] = kept * (int(ignored) - int(ignored_by_default))
         return self.change("event_edits", cells)
+
+    def goals(self) -> Goals:
+        with self._open() as database:
+            query = "SELECT goal, chosen, steps FROM goals WHERE dataset = ? ORDER BY goal"
+            rows = database.execute(query, (self.dataset,)).fetchall()
+        funnels = tuple((goal, tuple(json.loads(steps))) for goal, _, steps in rows if steps)
+        return Goals(next((goal for goal, chosen, _ in rows if chosen), ""), funnels)
+
+    def choose_goal(self, goal: str) -> Change:
+        """An empty one leaves it to the log. A goal keeps its steps while another is chosen."""
+        chosen = {self.goals().chosen: 0, goal: 1}
+        return self.change("goals", {(each, "chosen"): value for each, value in chosen.items() if each})
+
+    def edit_funnel(self, goal: str, steps: Sequence[str] | None) -> Change:
+        """None has the steps found again."""
+        return self.change("goals", {(goal, "steps"): "" if steps is None else json.dumps(list(steps))})
+
+    def segments(self) -> list[tuple[str, str, str]]:
+        """The id, the name and the definition of each saved segment, by name."""
+        with self._open() as database:
+            query = "SELECT id, name, definition FROM segments WHERE dataset = ? AND definition != '' ORDER BY name"
+            return database.execute(query, (self.dataset,)).fetchall()
+
+    def keep_segment(self, identifier: str, name: str, definition: str) -> Change:
+        """With an empty name and definition, it is deleted."""
+        return self.change("segments", {(identifier, "name"): name, (identifier, "definition"): definition})
 
     def hidden_choices(self) -> dict[str, bool]:
         """For each page or event that the user has decided on, whether it is hidden from others."""

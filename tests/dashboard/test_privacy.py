@@ -129,7 +129,7 @@ def test_a_goal_and_a_filter_that_cannot_be_named_stay_in_force_and_come_back(ta
     assert "The goal is an event that is hidden." in sent and "no URLs that match a hidden pattern" in sent
     analysis = tab.services.view(urlsplit(address).query).analysis
     assert analysis.summary["events_filtered"] == 1
-    assert sum(analysis.portrait(group).goal_rate * group.size for group in analysis.groups) == pytest.approx(1)
+    assert sum(analysis.portrait(group).outcome.reached for group in analysis.groups) == 1
     back = tab.client.get(address.replace("present=on", "present=off")).headers["Location"]
     kept = {name: [str(value)] for name, value in (SETTINGS | asked).items()}
     assert parse_qs(urlsplit(back).query).items() >= kept.items()

@@ -33,7 +33,7 @@ from clickscape.pipeline.behaviour.stages import (
 )
 from clickscape.pipeline.engine.arrays import tally
 from clickscape.pipeline.engine.stage import Input, stage
-from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.ingest.log.events import EventLog, joined
 from clickscape.pipeline.interests.profiles.stages import site_pages
 
 MOSTLY = 0.5  # a group is one of hidden pages if more than this share of what sets it apart is hidden
@@ -62,7 +62,8 @@ class Disclosure:
 @stage(sample, sampled, lexicon, whole_lexicon, site_pages, choices, step="Deciding what can be shown")
 def disclosure(run: LogRun) -> Disclosure:
     log, plain, count = run[sample], wording_of(run[sample]), run.log.batch_of(run[sampled])
-    shared = SharedTexts.fit(plain, tally(log.owner, log.code, (len(log.visitors), len(log.catalog))))
+    every = joined([batch.load() for batch in run.log.batches[:count]])  # a goal is named though filters remove it
+    shared = SharedTexts.fit(plain, tally(every.owner, every.code, (len(log.visitors), len(log.catalog))))
     wording, topics = shared.apply(plain), pd.concat([_topics(run, batch) for batch in range(count)], ignore_index=True)
     hidden = hidden_from_groups(wording, topics, run[lexicon], run[choices])
     harmless, doubtful = beside_a_person(wording, topics, run[lexicon], run[choices])

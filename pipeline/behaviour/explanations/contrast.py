@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from clickscape.pipeline.behaviour.explanations.patterns import THEN, Patterns
 
@@ -24,18 +25,24 @@ def contrast(patterns: Patterns, members: np.ndarray, others: np.ndarray) -> pd.
     counts = counts_among(patterns, members)
     complement = np.array_equal(np.sort(np.concatenate([members, others]), kind="stable"), patterns.clustered)
     other_counts = patterns.table["visitors"].to_numpy() - counts if complement else counts_among(patterns, others)
-    here, elsewhere = counts / max(len(members), 1), other_counts / max(len(others), 1)
+    return patterns.table.assign(**differences(counts, len(members), other_counts, len(others)))
+
+
+def differences(counts: np.ndarray, size: int, other_counts: np.ndarray, other_size: int) -> dict[str, np.ndarray]:
+    """The columns that `contrast` adds, for how many of `size` visitors and of `other_size` others did some things."""
+    here, elsewhere = counts / max(size, 1), other_counts / max(other_size, 1)
     gap = np.abs(here - elsewhere)
     notable = (gap >= LARGE_GAP) | ((gap >= LEAST_GAP) & (gap >= np.minimum(here, elsewhere)))
+    sure = (np.abs(z_scores(counts, size, other_counts, other_size)) >= SURE) & notable
+    return {"here": here, "elsewhere": elsewhere, "strength": strength_of(here, elsewhere), "sure": sure}
+
+
+def z_scores(counts: ArrayLike, sizes: ArrayLike, other_counts: ArrayLike, other_sizes: ArrayLike) -> np.ndarray:
+    """By how many standard errors one share exceeds another, on the arcsine scale."""
+    counts, sizes, other_counts, other_sizes = map(np.asarray, (counts, sizes, other_counts, other_sizes))
     # Anscombe's correction: without it, a handful of visitors against none passes for sure.
-    evidence = _cohens_h((counts + 3 / 8) / (len(members) + 3 / 4), (other_counts + 3 / 8) / (len(others) + 3 / 4))
-    sample = len(members) * len(others) / max(len(members) + len(others), 1)
-    return patterns.table.assign(
-        here=here,
-        elsewhere=elsewhere,
-        strength=strength_of(here, elsewhere),
-        sure=(np.abs(evidence) * np.sqrt(sample) >= SURE) & notable,
-    )
+    evidence = _cohens_h((counts + 3 / 8) / (sizes + 3 / 4), (other_counts + 3 / 8) / (other_sizes + 3 / 4))
+    return evidence * np.sqrt(sizes / np.maximum(sizes + other_sizes, 1) * other_sizes)
 
 
 def strength_of(here: np.ndarray, elsewhere: np.ndarray) -> np.ndarray:

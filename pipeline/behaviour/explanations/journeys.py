@@ -7,6 +7,7 @@ import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.lexicon.plain import in_plain_words
+from clickscape.pipeline.engine.arrays import ragged
 from clickscape.pipeline.ingest.log.events import EventLog
 
 STOPS_A_STEP, MOST_STOPS = 5, 7  # more are drawn only while the rest outweigh the commonest
@@ -28,7 +29,7 @@ class Journeys:
 
 def journeys(log: EventLog, lexicon: Lexicon, rows: np.ndarray, steps: int) -> Journeys:
     """The first `steps` stops of the sessions of the visitors in `rows`. Rows that the log lacks are left out."""
-    names, stop, starts, ends = _walks(log, lexicon, rows)
+    names, stop, starts, ends, _ = _walks(log, lexicon, rows)
     places = lexicon.places if _by_page(lexicon) else None
     reached = [_by_section(stop[starts[starts + step < ends] + step], names, places) for step in range(steps)]
     largest = max(each.value_counts().max() if len(each) else 0 for each in reached)
@@ -48,13 +49,14 @@ def journeys(log: EventLog, lexicon: Lexicon, rows: np.ndarray, steps: int) -> J
     )
 
 
-def drop_offs(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> pd.DataFrame:
+def drop_offs(log: EventLog, lexicon: Lexicon, rows: np.ndarray, happy: np.ndarray) -> pd.DataFrame:
     """The stops that end more sessions than the group's usual rate would, beyond chance, the costliest first.
 
     Columns: stop, here (the share of arrivals there that leave), elsewhere (the same over the other stops).
-    Ranking by exits alone would only list the busiest pages.
+    Ranking by exits alone would only list the busiest pages. The end of a session whose events are `happy` is no exit.
     """
-    names, stop, _, ends = _walks(log, lexicon, rows)
+    names, stop, _, ends, at = _walks(log, lexicon, rows)
+    ends = ends[~happy[at[ends - 1]]]
     counts = {"arrivals": stop, "exits": stop[ends - 1]}
     table = pd.DataFrame({name: np.bincount(stops, minlength=len(names)) for name, stops in counts.items()})
     table = table.assign(stop=names)[table["arrivals"] > 0].groupby("stop", as_index=False).sum()
@@ -90,15 +92,16 @@ def _by_page(lexicon: Lexicon) -> bool:
     return bool((~lexicon.places["folder"]).sum() > 1)
 
 
-def _walks(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The stops' names, every session's stops in one array without reloads, and where each starts and ends in it."""
-    own, by_page = log.of(rows[rows < len(log.visitors)]), _by_page(lexicon)
-    stop, session = (lexicon.page_of if by_page else lexicon.action_of)[own.code], np.cumsum(own.opens_session)
-    stop, session = stop[stop >= 0], session[stop >= 0]
+def _walks(log: EventLog, lexicon: Lexicon, rows: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The stops' names, all sessions' stops without reloads, each session's start and end, and each stop's event."""
+    at = ragged(log.offsets, rows[rows < len(log.visitors)])[0]
+    stop = (lexicon.page_of if _by_page(lexicon) else lexicon.action_of)[log.code[at]]
+    session = np.cumsum(log.opens_session[at])
+    at, stop, session = at[stop >= 0], stop[stop >= 0], session[stop >= 0]
     moved = (np.diff(stop, prepend=-1) != 0) | (np.diff(session, prepend=0) != 0)
-    stop, session = stop[moved], session[moved]
+    at, stop, session = at[moved], stop[moved], session[moved]
     starts = np.flatnonzero(np.diff(session, prepend=0))
-    return _names(lexicon), stop, starts, np.append(starts[1:], len(stop))[: len(starts)]
+    return _names(lexicon), stop, starts, np.append(starts[1:], len(stop))[: len(starts)], at
 
 
 def _by_section(stops: np.ndarray, names: np.ndarray, places: pd.DataFrame | None) -> pd.Series:

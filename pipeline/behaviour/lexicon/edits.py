@@ -37,9 +37,10 @@ def are_ignored(whole: Lexicon, events: pd.DataFrame, ignored: tuple[str, ...]) 
     return _looked_up(whole, events, dict.fromkeys(ignored, "ignored")).notna().to_numpy()
 
 
-def without_ignored(log: EventLog, whole: Lexicon, ignored: tuple[str, ...]) -> EventLog:
+def are_among(log: EventLog, whole: Lexicon, listed: tuple[str, ...]) -> np.ndarray:
+    """(events,) whether each is one of some that are listed by their keys or texts."""
     events, row = keyed_events(extended(whole, log), log)
-    return log.where(~are_ignored(whole, events, ignored)[row][log.code])
+    return are_ignored(whole, events, listed)[row][log.code]
 
 
 def new_names(whole: Lexicon, log: EventLog, renamed: Renamed) -> pd.Series:

@@ -41,14 +41,28 @@ def events_of_interest(log: EventLog, settings: Settings, templates: Templates) 
     ):
         if text:
             log = log.where((test(log, text) == wanted)[log.code])
-    if settings.since:
-        log = log.where(log.time >= pd.Timestamp(settings.since).timestamp() * SECOND)
-    if settings.until:
-        log = log.where(log.time < (pd.Timestamp(settings.until) + pd.Timedelta(days=1)).timestamp() * SECOND)
+    log = between_dates(log, settings.since, settings.until)
     if settings.session_minutes:
         idle = np.diff(log.time, prepend=0) > settings.session_minutes * 60 * SECOND
         log = replace(log, opens_session=idle | (np.diff(log.owner, prepend=-1) > 0))
     return log
+
+
+def between_dates(log: EventLog, since: str, until: str) -> EventLog:
+    """Return the events from one day up to the end of another, in UTC. Either may be empty."""
+    if since:
+        log = log.where(log.time >= pd.Timestamp(since).timestamp() * SECOND)
+    if until:
+        log = log.where(log.time < (pd.Timestamp(until) + pd.Timedelta(days=1)).timestamp() * SECOND)
+    return log
+
+
+def before_first(log: EventLog, flagged: np.ndarray) -> EventLog:
+    """Return what each visitor did before the first of their `flagged` events, and not at the same moment."""
+    time = log.time if log.timed else np.arange(len(flagged))
+    first = np.full(len(log.visitors), np.iinfo(np.int64).max)
+    np.minimum.at(first, log.owner[flagged], time[flagged])
+    return log.where(time < first[log.owner])
 
 
 def check_any_left(lengths: np.ndarray) -> None:

@@ -3,7 +3,6 @@
 import pandas as pd
 import pytest
 
-from clickscape.pipeline import InputError
 from clickscape.pipeline.analysis import Analysis, open_log
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
@@ -92,17 +91,15 @@ def test_one_field_is_written_and_undone_without_the_other(shop):
 def test_a_renamed_goal_is_found_by_its_key_and_by_either_text(shop, goal):
     shop.edit(BUY, name="Bought")
     analysis = shop.open(goal)
-    assert (analysis.portrait(0).goal_rate, analysis.conditions) == (1, ["The goal: Bought."])
+    assert (analysis.portrait(0).outcome.rate, analysis.conditions) == (1, ["The goal: Bought."])
     assert analysis.group(f"did:{goal}").size == 6
 
 
-@pytest.mark.parametrize(("goal", "why"), [(BUY, "is ignored"), ("url:/gone", "no such event")])
-def test_an_ignored_or_unknown_goal_has_no_rate_and_a_reason(shop, goal, why):
+def test_an_ignored_goal_is_still_judged_and_an_unknown_one_has_a_reason(shop):
     shop.edit(BUY, ignored=True)
-    analysis = shop.open(goal)
-    assert analysis.portrait(0).goal_rate is None
-    with pytest.raises(InputError, match=why):
-        analysis.events.text_of(goal)
+    assert shop.open(BUY).portrait(0).outcome.rate == 1
+    unknown = shop.open("url:/gone")
+    assert unknown.portrait(0).outcome is None and "no such event" in unknown.goal_problem
 
 
 def test_python_callers_give_texts_which_overrule_the_workspace(shop):
@@ -114,7 +111,7 @@ def test_python_callers_give_texts_which_overrule_the_workspace(shop):
 
 @pytest.mark.parametrize("redacted", [False, True])
 def test_a_renamed_page_has_its_new_name_everywhere(tmp_path, redacted):
-    paths = [*random_paths(60), *["cart thanks cart thanks cart"] * 30, "a cart " * 80]
+    paths = [*random_paths(60), *["cart help cart help cart"] * 30, "a cart " * 80]
     shop = Shop(tmp_path, visits(*paths, gap=5))
     shop.edit("url:/cart", name="Basket")
     analysis = shop.open().having(keep_automated=True)  # so many who do just the same are a fleet

@@ -33,7 +33,7 @@ def test_one_visitor_is_their_row_of_the_table(run):
     table = analysed(run).visitors
     for row in (table["cluster"].idxmin(), table["outlier_score"].idxmax()):
         found = analysed(run).visitor(table["visitor"][row]).table
-        pd.testing.assert_frame_equal(found, table.iloc[[row]])
+        pd.testing.assert_frame_equal(found, table.iloc[[row], :10])
 
 
 def test_known_events_come_out_as_they_did(run, events):

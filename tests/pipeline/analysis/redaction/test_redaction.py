@@ -27,7 +27,7 @@ def as_shown(analysis, shown, visitor):
 def test_redaction_changes_no_number(analysis, shown):
     assert shown.visitors.select_dtypes("number").equals(analysis.visitors.select_dtypes("number"))
     assert shown.clusters.select_dtypes("number").equals(analysis.clusters.select_dtypes("number"))
-    assert told(analysis.visitors.to_csv() + analysis.clusters.to_csv()) == {"id", "topic"}
+    assert told(analysis.visitors.to_csv() + analysis.clusters.to_csv()) == {"account", "id", "topic"}
     assert told(shown.visitors.to_csv() + shown.clusters.to_csv()) == set()
 
 

@@ -78,8 +78,9 @@ def test_without_urls_the_stops_are_events():
     assert journeys(*worded(events), np.array([0]), steps=4).exits.values.tolist() == [["Did “play”", 1]]
 
 
-def drop_offs_of(*paths):
-    return drop_offs(*worded(visits(*paths, gap=5)), np.arange(len(paths)))
+def drop_offs_of(*paths, visitors=None):
+    log, words = worded(visits(*paths, gap=5))
+    return drop_offs(log, words, np.arange(len(paths))[:visitors], np.zeros(len(log.code), bool))
 
 
 def test_a_drop_off_is_a_high_rate_of_leaving_and_not_a_busy_page():
@@ -90,5 +91,5 @@ def test_a_drop_off_is_a_high_rate_of_leaving_and_not_a_busy_page():
 
 def test_chance_or_a_single_page_makes_no_drop_off():
     assert drop_offs_of(*random_paths(300, "abcdefgh")).empty
-    assert drop_offs(*worded(visits(*["a"] * 20, "b c")), np.arange(20)).empty
-    assert drop_offs(*worded(visits("a b")), np.arange(0)).empty
+    assert drop_offs_of(*["a"] * 20, "b c", visitors=20).empty
+    assert drop_offs_of("a b", visitors=0).empty

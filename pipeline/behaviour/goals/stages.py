@@ -1,0 +1,88 @@
+"""The stages of goals and funnels. They are of all events within the dates, whatever the other filters."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import takewhile
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.behaviour.goals.conversions import Conversions
+from clickscape.pipeline.behaviour.goals.proposal import obvious_goals
+from clickscape.pipeline.behaviour.goals.steps import found_steps
+from clickscape.pipeline.behaviour.indexing import EventIndex, IndexedLog, NoSuchEvent
+from clickscape.pipeline.behaviour.inputs import NO_GOAL, LogRun, goals, ignored_events, renamed_events
+from clickscape.pipeline.behaviour.lexicon.edits import are_ignored, names_given
+from clickscape.pipeline.behaviour.stages import event_filter, is_automated, robots, sample, templates, whole_lexicon
+from clickscape.pipeline.engine.stage import stage
+
+
+@stage(templates, whole_lexicon, step="Numbering all events")
+def event_index(run: LogRun) -> EventIndex:
+    return EventIndex.total(run.each_batch(partial(EventIndex.of_batch, run[templates], run[whole_lexicon])))
+
+
+@stage(event_index, whole_lexicon, event_filter, renamed_events, settings="since until")
+def indexed_log(run: LogRun) -> IndexedLog:
+    index, whole = run[event_index], run[whole_lexicon]
+    ignored = run[event_filter].ignores_by_default(index.events["key"]).to_numpy()
+    if run[ignored_events]:
+        ignored = ignored | are_ignored(whole, index.events, run[ignored_events])
+    names = names_given(whole, index.events, run[renamed_events])
+    return IndexedLog(run.log, index, whole, names, ~ignored, run.settings.since, run.settings.until)
+
+
+@stage(indexed_log, robots, step="Counting people")
+def people(run: LogRun) -> np.ndarray:
+    """Whether each visitor counts in the rates: all who came within the dates, however briefly, but for robots."""
+    log = run[indexed_log]
+    if not log.since and not log.until:
+        return ~run[robots]
+    return np.concatenate([stream.log.lengths > 0 for stream in log.streams()]) & ~run[robots]
+
+
+@stage(indexed_log, is_automated, goals, step="Following the funnel")
+def conversions(run: LogRun) -> Conversions:
+    """The goal is the chosen one, or else the most obvious. Its steps are the user's, or else found."""
+    log, chosen = run[indexed_log], run[goals].chosen
+    try:
+        goal = "" if chosen == NO_GOAL else log.key(chosen) if chosen else next(iter(obvious_goals(log)), "")
+    except NoSuchEvent as error:
+        return Conversions(problem=str(error))
+    if not goal:
+        return Conversions()
+    edited = dict(run[goals].funnels).get(goal)
+    steps = found_steps(log, goal, ~run[is_automated]) if edited is None else _known(log, edited)
+    return Conversions.of(log, (*steps, goal), not chosen, edited is not None)
+
+
+@stage(sample, indexed_log, conversions, settings="before", step="Telling success from dropping off")
+def happy_endings(run: LogRun) -> np.ndarray:
+    """For each event of the sample, whether its session reached the goal or any obvious one.
+
+    Filters may have taken the goal's own event away, so a session counts if it is the last to begin before that.
+    So does one that ends only because the settings keep what came `before` something.
+    """
+    log, every = run[sample], run[indexed_log]
+    wanted = [*run[conversions].steps[-1:], *obvious_goals(every), *_known(every, run.settings.before.splitlines())]
+    is_wanted = np.any([np.zeros(len(every.events), bool), *map(every.matching, wanted)], axis=0)
+    streams = takewhile(lambda stream: stream.first < len(log.visitors), every.streams())
+    hits = pd.concat(
+        pd.DataFrame({"visitor": each.visitor.astype(int), "time": each.log.time})[is_wanted[each.event]]
+        for each in streams
+    )
+    starts = np.flatnonzero(log.opens_session)
+    sessions = pd.DataFrame({"visitor": log.owner[starts].astype(int), "time": log.time[starts]}).reset_index()
+    by_time = (each.sort_values("time", kind="stable") for each in (hits, sessions))
+    happy = pd.merge_asof(*by_time, on="time", by="visitor")["index"]
+    return np.isin(np.arange(len(starts)), happy)[np.cumsum(log.opens_session) - 1]
+
+
+def _known(log: IndexedLog, steps: Sequence[str]) -> list[str]:
+    """A step may have gone with the data that it was chosen in."""
+    found = []
+    for step in steps:
+        with suppress(NoSuchEvent):
+            found.append(log.key(step))
+    return found

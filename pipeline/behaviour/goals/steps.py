@@ -1,0 +1,78 @@
+"""Finding a funnel's steps in the paths of those who reach the goal."""
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.behaviour.indexing import NEVER, IndexedLog, Occurrences, Stream
+
+CONVERTERS = 2000  # batches are read until they have this many, which is enough to tell what most of them do
+CANDIDATES = 40  # the commonest events among them
+MOST_STEPS = 6  # with the goal
+# The share of the converters who must have done a step, the share who must have done all steps in order, and the types
+# of event that can be steps. Each is tried only if the one before gives too few.
+ATTEMPTS = ((0.9, 0.75, ("url", "custom")), (0.6, 0.5, ("url", "custom")), (0.6, 0.5, ("url", "custom", "click")))
+ENOUGH_STEPS = 2
+LIFT = 2.0  # those who do a step reach the goal this many times as often as the others, or it is just something to do
+SAME_PEOPLE = 0.97  # two steps are one if the later keeps this share of the earlier's visitors
+COMMON, NEEDED = 0.3, 0.98  # what more of all people do is no step, unless this share of the converters did it
+HABITUAL = 8  # what the median converter does this often is browsing, and comes before any funnel
+
+
+def found_steps(log: IndexedLog, goal: str, people: np.ndarray) -> tuple[str, ...]:
+    """The keys of the steps before the goal. `people` says which visitors of the log count."""
+    done = _before_goal(log, goal, people)
+    theirs = done[done["converted"]]
+    deadline, pairs = theirs.groupby("visitor")["deadline"].first(), done.drop_duplicates(["visitor", "event"])
+    table = theirs.groupby(["event", "visitor"]).size().groupby("event").agg(["size", "median"])
+    table = table.assign(doers=pairs["event"].value_counts(), type=log.events["type"])
+    everyone = pairs["visitor"].nunique()
+    table = table[(table["doers"] <= COMMON * everyone) | (table["size"] >= NEEDED * len(deadline))]
+    others = (len(deadline) - table["size"]) / np.maximum(everyone - table["doers"], 1)
+    table = table[(table["size"] / table["doers"] >= LIFT * others) & (table["median"] < HABITUAL)]
+    table = table[~log.matching(goal)[table.index]]
+    best: list[int] = []
+    for support, coverage, types in ATTEMPTS:
+        candidates = table[table["type"].isin(types) & (table["size"] >= support * len(deadline))]
+        best = max(best, _chain(candidates.nlargest(CANDIDATES, "size"), theirs, pairs, deadline, coverage), key=len)
+        if len(best) >= ENOUGH_STEPS:
+            break
+    return tuple(log.events["key"].iloc[best[1 - MOST_STEPS :]])
+
+
+def _chain(
+    candidates: pd.DataFrame, theirs: pd.DataFrame, pairs: pd.DataFrame, deadline: pd.Series, coverage: float
+) -> list[int]:
+    """Work back from the goal, through events that ever more people do: a funnel narrows.
+
+    An event joins if enough converters did it before all the later steps. Of a page and an event that it sends, the
+    page is kept, as people know a site by its pages.
+    """
+    steps: list[int] = []
+    least, later = coverage * len(deadline), deadline.index
+    is_page = candidates["type"] == "url"
+    for event in (candidates["doers"] * np.where(is_page, SAME_PEOPLE, 1)).sort_values(kind="stable").index:
+        own, doers = theirs[theirs["event"] == event], pd.Index(pairs["visitor"][pairs["event"] == event])
+        last = own[own["time"] <= own["visitor"].map(deadline)].groupby("visitor")["time"].max()
+        if len(last) >= least and doers.isin(later).mean() < SAME_PEOPLE:
+            steps.insert(0, event)
+            deadline, later = last, doers
+    return steps
+
+
+def _before_goal(log: IndexedLog, goal: str, people: np.ndarray) -> pd.DataFrame:
+    """visitor, event, time, deadline (their first goal), converted: what some people did up to the goal."""
+    is_goal, parts, converters = log.matching(goal), [], 0
+    for stream in log.streams():
+        deadline = _first(stream, is_goal, len(people))
+        until = deadline[stream.visitor]
+        keep = people[stream.visitor] & (log.counts | is_goal)[stream.event] & (stream.time <= until)
+        columns = {"visitor": stream.visitor, "event": stream.event, "time": stream.time, "deadline": until}
+        parts.append(pd.DataFrame({name: column[keep] for name, column in columns.items()}))
+        if (converters := converters + int((people & (deadline < NEVER)).sum())) >= CONVERTERS:
+            break
+    return pd.concat(parts).assign(converted=lambda table: table["deadline"] < NEVER)
+
+
+def _first(stream: Stream, wanted: np.ndarray, visitors: int) -> np.ndarray:
+    at = wanted[stream.event]
+    return Occurrences(stream.visitor[at], stream.time[at], np.empty(0)).first(np.full(visitors, -NEVER))

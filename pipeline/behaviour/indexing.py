@@ -1,0 +1,198 @@
+"""All events of a log under one numbering, whatever the URL filters: what goals, funnels and segments are counted on.
+
+A *step* names something that visitors can do. It is an event's key (`custom:purchase`), its text or the user's name for
+it, a custom event's own name (`purchase`), or a URL's path (`/thanks`).
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
+from clickscape.pipeline.behaviour.sequences.filtering import between_dates
+from clickscape.pipeline.behaviour.sequences.keys import known_actions
+from clickscape.pipeline.engine.arrays import on_distinct, tally
+from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.log.batches import BatchedLog
+from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.ingest.pages.templates import Templates
+
+NEVER = np.iinfo(np.int64).max  # the time of what did not happen
+SUGGESTED_FROM = 2000  # of the commonest events, when a step is misspelt
+
+
+class NoSuchEvent(InputError):
+    """A step names nothing that the log has."""
+
+
+@dataclass(frozen=True, eq=False)
+class EventIndex:
+    """A log's distinct events and pages, and which of them each row of each batch's catalog is."""
+
+    events: pd.DataFrame  # key, type, text, deed, page (the one that it views, or else its usual one, or -1), visitors
+    pages: pd.DataFrame  # template, path, name
+    event_of: tuple[np.ndarray, ...]
+    page_of: tuple[np.ndarray, ...]  # -1 where there is no URL
+
+    @classmethod
+    def of_batch(cls, templates: Templates, whole: Lexicon, batch: EventLog) -> "EventIndex":
+        words = extended(whole, templates.applied(batch))
+        actions = words.actions
+        known = known_actions(whole.variants, actions["key"])  # an event seen on a new page is the same event
+        number, first = pd.factorize(np.where(known >= 0, known, np.arange(len(actions))))
+        event_of = number.astype(np.int32)[words.action_of]
+        doers = tally(batch.owner, event_of[batch.code], (len(batch.visitors), len(first)))
+        events = actions[["key", "type", "text", "deed", "page"]].take(first).reset_index(drop=True)
+        events["visitors"] = np.bincount(doers.indices, minlength=len(events))
+        pages = words.places[["template", "path", "name", "folder"]]
+        return cls(events, pages, (event_of,), (words.page_of,))
+
+    @classmethod
+    def total(cls, batches: Sequence["EventIndex"]) -> "EventIndex":
+        pages = pd.concat([each.pages[~each.pages["folder"]] for each in batches])
+        pages = pages.drop_duplicates("template", ignore_index=True).drop(columns="folder")
+        renumbered = [_rows(pages["template"], each.pages["template"]) for each in batches]
+        every = pd.concat(
+            each.events.assign(page=rows[each.events["page"]]) for each, rows in zip(batches, renumbered, strict=True)
+        )
+        by_key = every.groupby("key", sort=False)
+        events = by_key.first().assign(visitors=by_key["visitors"].sum()).reset_index()
+        return cls(
+            events,
+            pages,
+            tuple(_rows(events["key"], each.events["key"])[each.event_of[0]] for each in batches),
+            tuple(rows[each.page_of[0]] for each, rows in zip(batches, renumbered, strict=True)),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Stream:
+    """One batch's events by their rows in an index. Each array has an item for each event."""
+
+    log: EventLog
+    first: int  # the row in the whole log of its first visitor
+    event: np.ndarray
+    page: np.ndarray
+    time: np.ndarray  # in a log without times, an event's position stands for its time
+
+    @cached_property
+    def visitor(self) -> np.ndarray:
+        """Rows of the whole log."""
+        return self.log.owner + self.first
+
+    def where(self, keep: np.ndarray) -> "Stream":
+        return Stream(self.log.where(keep), self.first, self.event[keep], self.page[keep], self.time[keep])
+
+
+class Occurrences(NamedTuple):
+    """Each time that a step was done, by visitor and then by time."""
+
+    visitor: np.ndarray
+    time: np.ndarray
+    amount: np.ndarray  # NaN where the log gives none
+
+    def first(self, not_before: np.ndarray) -> np.ndarray:
+        """For each visitor of the log, when they first did it at or after a time of their own, or NEVER.
+
+        Events with equal times count in either order, as trackers send several at once.
+        """
+        found, late = np.full(len(not_before), NEVER), self.time >= not_before[self.visitor]
+        np.minimum.at(found, self.visitor[late], self.time[late])
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class IndexedLog:
+    """A log with its index, and the user's edits to its events."""
+
+    log: BatchedLog
+    index: EventIndex
+    whole: Lexicon
+    names: pd.Series  # for each of the index's events, the user's name, or missing
+    counts: np.ndarray  # and whether it is behaviour: neither ignored nor a tracker's own
+    since: str = ""
+    until: str = ""
+
+    @cached_property
+    def events(self) -> pd.DataFrame:
+        """The index's, with `label`: how each reads as a step."""
+        return self.index.events.assign(label=self.names.astype("str").fillna(self.index.events["deed"]))
+
+    def streams(self) -> Iterator[Stream]:
+        """The batches one after another, within the dates."""
+        index = self.index
+        for batch, first, event, page in zip(
+            self.log.batches, self.log.starts, index.event_of, index.page_of, strict=False
+        ):
+            log = between_dates(batch.load(), self.since, self.until)
+            time = log.time if self.log.timed else np.arange(len(log.code))
+            yield Stream(log, int(first), event[log.code], page[log.code], time)
+
+    def occurrences(self, steps: Sequence[str]) -> list[Occurrences]:
+        """Of each step, in one pass over the log."""
+        wanted = [self.matching(step) for step in steps]
+        found = [[_occurrences(stream, each) for each in wanted] for stream in self.streams()] if steps else []
+        return [Occurrences(*map(np.concatenate, zip(*parts, strict=True))) for parts in zip(*found, strict=True)]
+
+    def matching(self, step: str) -> np.ndarray:
+        """Whether each of the events is the step. Raises NoSuchEvent if none is."""
+        events = self.events
+        for found in self._readings(step):
+            if found.any():
+                return (found | self.names.isin(self.names[found].dropna())).to_numpy()
+        common = events.nlargest(SUGGESTED_FROM, "visitors")
+        known = [*common["key"][common["type"] == "custom"].str.removeprefix("custom:"), *self._paths[common.index]]
+        hint = "".join(f" Did you mean {each}?" for each in get_close_matches(step, known, 1))
+        raise NoSuchEvent(f"This log has no such event: {step}{'.' * bool(hint)}{hint}")
+
+    def label(self, step: str) -> str:
+        """How a step reads: as the commonest of its events."""
+        return self.events["label"][self.events["visitors"][self.matching(step)].idxmax()]
+
+    def key(self, step: str) -> str:
+        """The key of the step's event, which outlasts any renaming, or the step as it is if it has several."""
+        keys = self.events["key"][self.matching(step)]
+        return keys.item() if len(keys) == 1 else step
+
+    def _readings(self, step: str) -> Iterator[pd.Series]:
+        events, asked = self.events, pd.Series([step], dtype="str")
+        yield events["key"] == step
+        yield events["key"].isin(self.whole.actions["key"].reindex(known_actions(self.whole.variants, asked)))
+        yield from (events[column] == step for column in ("label", "text", "deed"))
+        yield events["key"] == f"custom:{step}"
+        yield (events["type"] == "custom") & (_folded(events["key"]) == _folded("custom:" + asked).item())
+        if "/" in step:
+            yield self._views_of(step)
+
+    def _views_of(self, address: str) -> pd.Series:
+        """On any host unless it names one, and with any query unless it has one."""
+        address = address.lower().partition("://")[2].removeprefix("www.") or address.lower()
+        pages = self._paths if address.startswith("/") else self.events["key"].str.removeprefix("url:").str.lower()
+        pages = pages if "?" in address else pages.str.replace(r"(?s)\?.*", "", regex=True)
+        return (self.events["type"] == "url") & (pages.str.rstrip("/") == address.rstrip("/"))
+
+    @cached_property
+    def _paths(self) -> pd.Series:
+        keys = self.events["key"].where(self.events["type"] == "url", "")
+        return keys.str.replace(r"^url:[^/]*", "", regex=True).str.lower()
+
+
+def _rows(among: pd.Series, texts: pd.Series) -> np.ndarray:
+    """Each text's row, or -1, and a last -1, so that a row of -1 stays so."""
+    return np.append(pd.Index(among).get_indexer(texts), -1).astype(np.int32)
+
+
+def _folded(keys: pd.Series) -> pd.Series:
+    return keys.str.lower().str.replace(r"[\s_-]+", " ", regex=True)
+
+
+def _occurrences(stream: Stream, wanted: np.ndarray) -> Occurrences:
+    at = np.flatnonzero(wanted[stream.event])
+    codes, distinct = pd.factorize(stream.log.code[at])
+    amounts = on_distinct(stream.log.catalog["amount"].take(distinct), lambda few: pd.to_numeric(few, errors="coerce"))
+    return Occurrences(stream.visitor[at], stream.time[at], amounts.to_numpy(float, na_value=np.nan)[codes])
