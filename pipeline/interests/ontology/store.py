@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,8 @@ from clickscape.pipeline.interests.ontology.index_store import RECOVERY_ADVICE, 
 
 if TYPE_CHECKING:
     from clickscape.pipeline.interests.classifier.classify import Classifier
+
+ENCODER_FILE = "encoder.txt"
 
 
 class Ontology:
@@ -32,12 +35,31 @@ class Ontology:
     def about(self) -> About:
         """The summary of the ontology in use. It is read anew each time, as another process may have imported one."""
         imported = self._imported.current()
-        return imported.about if imported else starter.about()
+        about = imported.about if imported else starter.about()
+        return replace(about, id=f"{about.id}+{encoder}") if (encoder := self.encoder) else about
+
+    @property
+    def encoder(self) -> str | None:
+        """The name or folder of the encoder that the recommended method uses in this workspace, if one was chosen."""
+        try:
+            return (self._folder / ENCODER_FILE).read_text("utf-8") or None
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def use_encoder(self, encoder: str | None) -> None:
+        """Use an encoder from now on, or none. It is fetched and tried first, so one that fails is not kept."""
+        if encoder:
+            encoder = str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder
+            self.classifier(encoder=encoder)
+            (self._folder / ENCODER_FILE).write_text(encoder, "utf-8")
+        else:
+            (self._folder / ENCODER_FILE).unlink(missing_ok=True)
 
     def classifier(self, method: str = "recommended", encoder: str | None = None) -> "Classifier":
         """Return a classifier, which stays open until the ontology changes. The starter is indexed on first use."""
         from clickscape.pipeline.interests.classifier.classify import Classifier
 
+        encoder = encoder or (self.encoder if method == "recommended" else None)
         with self._opening:
             stored = self.check() or self._indexed_starter()
             self._open = {key: opened for key, opened in self._open.items() if key[0] == stored}
