@@ -210,7 +210,7 @@ def checked_funnel(context: Context, steps: Sequence[str]) -> tuple[str, tuple[s
 def funnel_events(context: Context) -> str:
     """The value of `Settings.before` that stops each visit where the funnel begins."""
     log = context.run[indexed_log]
-    return "\n".join(log.events["key"][np.any([log.matching(step) for step in _needed(context)], axis=0)])
+    return "\n".join(log.events["key"][log.matching_any(_needed(context))])
 
 
 def _needed(context: Context) -> tuple[str, ...]:

@@ -14,12 +14,14 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
+from clickscape.pipeline.behaviour.lexicon.edits import page_names_in
 from clickscape.pipeline.behaviour.sequences.filtering import between_dates
 from clickscape.pipeline.behaviour.sequences.keys import known_actions
 from clickscape.pipeline.engine.arrays import on_distinct, tally
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.batches import BatchedLog
 from clickscape.pipeline.ingest.log.events import EventLog
+from clickscape.pipeline.ingest.pages.error_pages import errors_in
 from clickscape.pipeline.ingest.pages.templates import Templates
 
 NEVER = np.iinfo(np.int64).max  # the time of what did not happen
@@ -32,12 +34,11 @@ class NoSuchEvent(InputError):
 
 @dataclass(frozen=True, eq=False)
 class EventIndex:
-    """A log's distinct events and pages, and which of them each row of each batch's catalog is."""
+    """A log's distinct events, and which of them each row of each batch's catalog is."""
 
-    events: pd.DataFrame  # key, type, text, deed, page (the one that it views, or else its usual one, or -1), visitors
-    pages: pd.DataFrame  # template, path, name
+    events: pd.DataFrame  # key, type, text, deed, subject, is_page, visitors
     event_of: tuple[np.ndarray, ...]
-    page_of: tuple[np.ndarray, ...]  # -1 where there is no URL
+    page_of: tuple[np.ndarray, ...]  # a number for the page that it is on, which holds within the batch, or -1
 
     @classmethod
     def of_batch(cls, templates: Templates, whole: Lexicon, batch: EventLog) -> "EventIndex":
@@ -47,27 +48,21 @@ class EventIndex:
         number, first = pd.factorize(np.where(known >= 0, known, np.arange(len(actions))))
         event_of = number.astype(np.int32)[words.action_of]
         doers = tally(batch.owner, event_of[batch.code], (len(batch.visitors), len(first)))
-        events = actions[["key", "type", "text", "deed", "page"]].take(first).reset_index(drop=True)
+        events = actions[["key", "type", "text", "deed", "subject"]].take(first).reset_index(drop=True)
         events["visitors"] = np.bincount(doers.indices, minlength=len(events))
-        pages = words.places[["template", "path", "name", "folder"]]
-        return cls(events, pages, (event_of,), (words.page_of,))
+        errors = batch.catalog[batch.catalog["type"] == "error"]
+        served = errors.index[
+            (errors["status"] != "") | (errors["value"] == errors_in(errors["title"]).replace("", None))
+        ]
+        events["is_page"] = (events["type"] == "url") | events.index.isin(event_of[served])
+        return cls(events, (event_of,), (words.page_of,))
 
     @classmethod
     def total(cls, batches: Sequence["EventIndex"]) -> "EventIndex":
-        pages = pd.concat([each.pages[~each.pages["folder"]] for each in batches])
-        pages = pages.drop_duplicates("template", ignore_index=True).drop(columns="folder")
-        renumbered = [_rows(pages["template"], each.pages["template"]) for each in batches]
-        every = pd.concat(
-            each.events.assign(page=rows[each.events["page"]]) for each, rows in zip(batches, renumbered, strict=True)
-        )
-        by_key = every.groupby("key", sort=False)
-        events = by_key.first().assign(visitors=by_key["visitors"].sum()).reset_index()
-        return cls(
-            events,
-            pages,
-            tuple(_rows(events["key"], each.events["key"])[each.event_of[0]] for each in batches),
-            tuple(rows[each.page_of[0]] for each, rows in zip(batches, renumbered, strict=True)),
-        )
+        by_key = pd.concat([each.events for each in batches]).groupby("key", sort=False)
+        events = by_key.first().assign(visitors=by_key["visitors"].sum())
+        event_of = (events.index.get_indexer(each.events["key"]).astype(np.int32)[each.event_of[0]] for each in batches)
+        return cls(events.reset_index(), tuple(event_of), tuple(each.page_of[0] for each in batches))
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +70,7 @@ class Stream:
     """One batch's events by their rows in an index. Each array has an item for each event."""
 
     log: EventLog
+    batch: int
     first: int  # the row in the whole log of its first visitor
     event: np.ndarray
     page: np.ndarray
@@ -86,7 +82,7 @@ class Stream:
         return self.log.owner + self.first
 
     def where(self, keep: np.ndarray) -> "Stream":
-        return Stream(self.log.where(keep), self.first, self.event[keep], self.page[keep], self.time[keep])
+        return Stream(self.log.where(keep), self.batch, self.first, self.event[keep], self.page[keep], self.time[keep])
 
 
 class Occurrences(NamedTuple):
@@ -123,15 +119,24 @@ class IndexedLog:
         """The index's, with `label`: how each reads as a step."""
         return self.index.events.assign(label=self.names.astype("str").fillna(self.index.events["deed"]))
 
+    @property
+    def is_page(self) -> np.ndarray:
+        """Whether each of the events is the view of a page, which may be an error page."""
+        return self.events["is_page"].to_numpy()
+
+    def subject(self, event: int) -> str:
+        """What a row of `events` is about: a page's name, a button's caption, an error's message."""
+        if self.names.isna()[event]:
+            return self.events["subject"][event]
+        return page_names_in(self.names[[event]]).item()
+
     def streams(self) -> Iterator[Stream]:
         """The batches one after another, within the dates."""
-        index = self.index
-        for batch, first, event, page in zip(
-            self.log.batches, self.log.starts, index.event_of, index.page_of, strict=False
-        ):
+        for number, batch in enumerate(self.log.batches):
             log = between_dates(batch.load(), self.since, self.until)
+            event, page = (each[number][log.code] for each in (self.index.event_of, self.index.page_of))
             time = log.time if self.log.timed else np.arange(len(log.code))
-            yield Stream(log, int(first), event[log.code], page[log.code], time)
+            yield Stream(log, number, int(self.log.starts[number]), event, page, time)
 
     def occurrences(self, steps: Sequence[str]) -> list[Occurrences]:
         """Of each step, in one pass over the log."""
@@ -149,6 +154,9 @@ class IndexedLog:
         known = [*common["key"][common["type"] == "custom"].str.removeprefix("custom:"), *self._paths[common.index]]
         hint = "".join(f" Did you mean {each}?" for each in get_close_matches(step, known, 1))
         raise NoSuchEvent(f"This log has no such event: {step}{'.' * bool(hint)}{hint}")
+
+    def matching_any(self, steps: Sequence[str]) -> np.ndarray:
+        return np.any([np.zeros(len(self.events), bool), *map(self.matching, steps)], axis=0)
 
     def label(self, step: str) -> str:
         """How a step reads: as the commonest of its events."""
@@ -180,11 +188,6 @@ class IndexedLog:
     def _paths(self) -> pd.Series:
         keys = self.events["key"].where(self.events["type"] == "url", "")
         return keys.str.replace(r"^url:[^/]*", "", regex=True).str.lower()
-
-
-def _rows(among: pd.Series, texts: pd.Series) -> np.ndarray:
-    """Each text's row, or -1, and a last -1, so that a row of -1 stays so."""
-    return np.append(pd.Index(among).get_indexer(texts), -1).astype(np.int32)
 
 
 def _folded(keys: pd.Series) -> pd.Series:

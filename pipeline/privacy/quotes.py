@@ -18,6 +18,11 @@ def quoted_from_log(texts: pd.Series) -> pd.Series:
     return OPEN + unquoted(texts) + CLOSE
 
 
+def marked(text: str) -> str:
+    """The same for one text."""
+    return OPEN + text.replace(OPEN, "").replace(CLOSE, "") + CLOSE
+
+
 def unquoted(sentences: pd.Series) -> pd.Series:
     """The sentences as they read, without marks."""
     return sentences.str.replace(OPEN, "", regex=False).str.replace(CLOSE, "", regex=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -36,12 +37,12 @@ class Conversions:
             tuple(steps), is_proposed, is_edited, "", in_order([goal], count)[0], amount, entrants, times[:, entrants]
         )
 
-    @property
+    @cached_property
     def reached(self) -> np.ndarray:
         """(visitors,) whether each reached the goal, through the funnel or not."""
         return self.goal_time < NEVER
 
-    @property
+    @cached_property
     def depth(self) -> np.ndarray:
         """(visitors,) how many of the steps each did, in order."""
         depth = np.zeros(len(self.goal_time), np.int8)

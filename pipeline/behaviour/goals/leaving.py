@@ -17,7 +17,7 @@ def next_stops(log: IndexedLog, streams: Sequence[Stream], step: str, since: np.
     `since` says when each visitor came to the step, and is NEVER for those who are not asked about. It is what came
     after their last try that counts: the first view of another page or, in a log without pages, the next other event.
     """
-    is_step, is_view = log.matching(step), (log.events["type"] == "url").to_numpy()
+    is_step, is_view = log.matching(step), log.is_page
     is_stop = (is_view if is_view.sum() > 1 else log.counts) & ~is_step
     found = []
     for whole in streams:

@@ -33,13 +33,19 @@ def indexed_log(run: LogRun) -> IndexedLog:
     return IndexedLog(run.log, index, whole, names, ~ignored, run.settings.since, run.settings.until)
 
 
-@stage(indexed_log, robots, step="Counting people")
-def people(run: LogRun) -> np.ndarray:
-    """Whether each visitor counts in the rates: all who came within the dates, however briefly, but for robots."""
+@stage(indexed_log, step="Counting visitors")
+def present(run: LogRun) -> np.ndarray:
+    """Whether each visitor came within the dates."""
     log = run[indexed_log]
     if not log.since and not log.until:
-        return ~run[robots]
-    return np.concatenate([stream.log.lengths > 0 for stream in log.streams()]) & ~run[robots]
+        return np.ones(len(run.log.visitors), bool)
+    return np.concatenate([stream.log.lengths > 0 for stream in log.streams()])
+
+
+@stage(present, robots)
+def people(run: LogRun) -> np.ndarray:
+    """Whether each visitor counts in the rates: all who are `present`, however briefly, but for robots."""
+    return run[present] & ~run[robots]
 
 
 @stage(indexed_log, is_automated, goals, step="Following the funnel")
@@ -57,7 +63,14 @@ def conversions(run: LogRun) -> Conversions:
     return Conversions.of(log, (*steps, goal), not chosen, edited is not None)
 
 
-@stage(sample, indexed_log, conversions, settings="before", step="Telling success from dropping off")
+@stage(indexed_log, conversions)
+def successes(run: LogRun) -> np.ndarray:
+    """Whether each of the index's events is the goal, or an obvious one."""
+    log = run[indexed_log]
+    return log.matching_any([*run[conversions].steps[-1:], *obvious_goals(log)])
+
+
+@stage(sample, indexed_log, successes, settings="before", step="Telling success from dropping off")
 def happy_endings(run: LogRun) -> np.ndarray:
     """For each event of the sample, whether its session reached the goal or any obvious one.
 
@@ -65,8 +78,7 @@ def happy_endings(run: LogRun) -> np.ndarray:
     So does one that ends only because the settings keep what came `before` something.
     """
     log, every = run[sample], run[indexed_log]
-    wanted = [*run[conversions].steps[-1:], *obvious_goals(every), *_known(every, run.settings.before.splitlines())]
-    is_wanted = np.any([np.zeros(len(every.events), bool), *map(every.matching, wanted)], axis=0)
+    is_wanted = run[successes] | every.matching_any(_known(every, run.settings.before.splitlines()))
     streams = takewhile(lambda stream: stream.first < len(log.visitors), every.streams())
     hits = pd.concat(
         pd.DataFrame({"visitor": each.visitor.astype(int), "time": each.log.time})[is_wanted[each.event]]

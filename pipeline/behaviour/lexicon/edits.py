@@ -72,6 +72,11 @@ def extended_under_names(lexicon: Lexicon, log: EventLog, renamed: Renamed) -> L
     return replace(words, places=places, actions=actions, action_of=action[words.action_of])
 
 
+def page_names_in(names: pd.Series) -> pd.Series:
+    """A user may call a page's view `Viewed “Basket”` or just `Basket`. Both name the page Basket."""
+    return names.str.replace(rf"(?s)^{VERBS['url']} “?(.+?)”?$", r"\1", regex=True)
+
+
 def _looked_up(whole: Lexicon, events: pd.DataFrame, edits: Mapping[str, str]) -> pd.Series:
     """An edit to one caption of an element holds for the others, if they are its translations.
 
@@ -93,7 +98,7 @@ def _renamed(
     A view's name is also its page's, and so shows in the other events on that page.
     """
     views = names[(actions["type"] == "url") & (actions["page"] >= 0)].dropna()
-    pages = views.str.replace(rf"(?s)^{VERBS['url']} “?(.+?)”?$", r"\1", regex=True).groupby(actions["page"]).first()
+    pages = page_names_in(views).groupby(actions["page"]).first()
     after = with_page_names(places, pages)
     there = actions[actions["page"].isin(pages.index) & (actions["type"] != "url")]
     texts = [
