@@ -1,4 +1,4 @@
-// The Interests page: picking a category, and asking for an edit.
+// The Interests page: picking a category, and asking for an edit or a download.
 (function () {
   const dash = (window.dash_clientside = window.dash_clientside || {});
 
@@ -6,7 +6,7 @@
     if (!target.dataset?.edit) return;
     const edit = JSON.parse(target.dataset.edit);
     // The time makes the same edit twice in a row count as a change.
-    dash.set_props("edit", { "data-asked": { edit, time: Date.now() } });
+    dash.set_props(edit[0] === "download" ? "downloads" : "edit", { "data-asked": { edit, time: Date.now() } });
     if (edit[0] === "delete") dash.clickscape.change({ whose: "", beside: "", category: "" });
   });
 

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from clickscape.dashboard.figures.theme import MUTED, colour, figure, text
-from clickscape.pipeline.analysis.interests import ROOT, lineage, name_of, parent_of, trail_of
+from clickscape.pipeline.analysis.interests import ROOT, Outline, Subject, lineage, name_of, parent_of, trail_of
 from clickscape.pipeline.wording import percent
 
 SHAPES = {"sunburst": go.Sunburst, "treemap": go.Treemap}
@@ -25,9 +25,21 @@ LABEL_LETTERS = 14  # about what fits across a ring
 TILE_MARGINS = {"t": 24, "l": 3, "r": 3, "b": 3}
 MOST_SERIES = 7  # with Other, two lines of legend at half the page's width
 TICKS = {"day": "%e %b", "week": "%e %b", "month": "%b %Y", "year": "%Y"}
+BY_TOPIC = Outline()  # colours go by the top-level topic
+CENTRE = "rgb(226,229,235)"  # of a tree that opens below the root, as its branches have colours of their own
 
 
-def topic_colour(category: str) -> str:
+def colouring(subject: Subject, chosen: str) -> Outline:
+    """The outline whose branches get a colour each. Within one topic, the topic's colour would tell nothing apart."""
+    opening = subject.outline.opening
+    own = opening in lineage(chosen) and (subject.profile.by_section or opening != ROOT)
+    return subject.outline if own else BY_TOPIC
+
+
+def category_colour(category: str, outline: Outline = BY_TOPIC) -> str:
+    if outline.branches:
+        branch = next((path for path in lineage(category) if path in outline.branches), None)
+        return colour(outline.branches.index(branch)) if branch else MUTED
     if category == ROOT:
         return MUTED
     topic = category.split("/")[1]
@@ -42,7 +54,7 @@ def lift_text(lift: float) -> str:
     return "<0.1×" if lift < 0.05 else f"{lift:,.{0 if lift >= 9.95 else 1}f}×"
 
 
-def tree_chart(tree: pd.DataFrame, shape: str, chosen: str) -> go.Figure:
+def tree_chart(tree: pd.DataFrame, shape: str, chosen: str, outline: Outline = BY_TOPIC) -> go.Figure:
     """Centred on the chosen category, or on the nearest above it with children. `customdata` is where a click leads."""
     paths, parents = tree["category"].tolist(), set(tree["parent"])
     centre = next((path for path in reversed(lineage(chosen)) if path in parents), ROOT)
@@ -57,7 +69,7 @@ def tree_chart(tree: pd.DataFrame, shape: str, chosen: str) -> go.Figure:
         hoverinfo="text",
         level=centre,
         maxdepth=LEVELS,
-        marker={"colors": list(map(_fill, paths)), "line": {"width": 1.5, "color": MUTED}},
+        marker={"colors": [_fill(path, outline) for path in paths], "line": {"width": 1.5, "color": MUTED}},
     )
     if shape == "treemap":
         trace.update(pathbar_visible=False, marker_cornerradius=5, tiling_pad=2, marker_pad=TILE_MARGINS)
@@ -66,16 +78,18 @@ def tree_chart(tree: pd.DataFrame, shape: str, chosen: str) -> go.Figure:
     return figure(trace, uniformtext={"minsize": SMALLEST_LABEL, "mode": "hide"})
 
 
-def time_chart(weights: pd.DataFrame, category: str) -> go.Figure:
+def time_chart(weights: pd.DataFrame, category: str, outline: Outline = BY_TOPIC) -> go.Figure:
     """Stacked bars of `Profile.over_time`. The lighter children join what lies in `category` itself."""
     named = weights.drop(columns=category, errors="ignore").iloc[:, :MOST_SERIES]
     series = [
-        (name_of(path), topic_colour(path) if category == ROOT else colour(place), named[path])
+        (name_of(path), category_colour(path, outline) if category == outline.opening else colour(place), named[path])
         for place, path in enumerate(named)
     ]
     if len(named.columns) < len(weights.columns):
         rest = weights.drop(columns=named.columns).sum(axis=1)
-        series.append(("Other", MUTED, rest) if series else (name_of(category), topic_colour(category), rest))
+        series.append(
+            ("Other", MUTED, rest) if series else (name_of(category), category_colour(category, outline), rest)
+        )
     hover = "%{x|%e %b %Y}<br>%{fullData.name}: %{y:,.1~f}<extra></extra>"
     days = weights.index.strftime("%Y-%m-%d")
     return figure(
@@ -98,8 +112,9 @@ def _hover(category: str, share: float, lift: float) -> str:
     return f"<b>{text(trail_of(category)) or 'All'}</b><br>{percent(share)} of the profile{lifted}"
 
 
-def _fill(category: str) -> str:
-    if category == ROOT:
-        return "rgba(0,0,0,0)"
-    white = PALER * min(category.count("/") - 1, LEVELS)
-    return "rgb({:.0f},{:.0f},{:.0f})".format(*(v + (255 - v) * white for v in hex_to_rgb(topic_colour(category))))
+def _fill(category: str, outline: Outline) -> str:
+    if category in lineage(outline.opening):
+        return "rgba(0,0,0,0)" if category == ROOT else CENTRE
+    white = PALER * min(max(category.count("/") - outline.opening.count("/") - 1, 0), LEVELS)
+    channels = hex_to_rgb(category_colour(category, outline))
+    return "rgb({:.0f},{:.0f},{:.0f})".format(*(value + (255 - value) * white for value in channels))

@@ -8,13 +8,20 @@ from dash import ClientsideFunction, Dash, Input, html
 
 from clickscape.dashboard.components.controls import param
 from clickscape.dashboard.components.follower import Follower
-from clickscape.dashboard.components.interests import edits, files, trial
-from clickscape.dashboard.components.interests.choices import chosen_subjects, controls, live_people, with_interests
+from clickscape.dashboard.components.interests import edits, files, knowledge, trial
+from clickscape.dashboard.components.interests.choices import (
+    SECTIONS,
+    chosen_subjects,
+    controls,
+    live_people,
+    with_interests,
+)
 from clickscape.dashboard.components.interests.pages import page_list
+from clickscape.dashboard.components.interests.standouts import in_force, noun_of, standouts_panel
 from clickscape.dashboard.components.interests.tree import category_tree, pruned_list
 from clickscape.dashboard.components.panel import change_button, chart, download, heading, link_button, panel
 from clickscape.dashboard.components.states import empty
-from clickscape.dashboard.figures.interests import SHAPES, time_chart, tree_chart
+from clickscape.dashboard.figures.interests import SHAPES, colouring, time_chart, tree_chart
 from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis import Need
@@ -29,7 +36,7 @@ from clickscape.pipeline.analysis.interests import (
     trail_of,
     within,
 )
-from clickscape.pipeline.wording import counted
+from clickscape.pipeline.wording import counted, percent
 
 CHARTS = ("interests", "interests-beside")
 FIRST_SHAPE = next(iter(SHAPES))
@@ -45,7 +52,7 @@ def layout(view: View) -> html.Div:
     if view.presenting:
         credit = html.P(view.services.workspace.ontology.about.credit, className="caption")
         return html.Div([_heading(view, subjects), body, credit, follower], className="stack")
-    about = _halves(trial.trial_panel(), trial.ontology_panel(view.services.workspace.ontology.about))
+    about = _halves(trial.trial_panel(), knowledge.knowledge_panel(view.services))
     page = html.Div([_heading(view, subjects), controls(view, subjects), body, about], className="stack")
     return html.Div([*edits.editor(), page, follower])
 
@@ -68,20 +75,24 @@ def _body(view: View, subjects: list[Subject]) -> list[Any]:
     first, chosen = subjects[0], _chosen(view, subjects)
     if len(subjects) == 2:
         sides = [_panels(view, subjects, side, chosen) for side in (0, 1)]
+        for side, (subject, other) in enumerate(zip(subjects, reversed(subjects), strict=True)):
+            sides[side].insert(0, standouts_panel(subject, other.name, chosen))
         body: list[Any] = [_halves(*(part for pair in zip(*sides, strict=True) for part in pair))]
     elif first.profile.tree.empty:
         body = [html.Div(_nothing(view, first), className="panel")]
     else:
         shape, tree, *wide = _panels(view, subjects, 0, chosen)
-        body = [_halves(shape, tree), *wide]
-    if first.profile.visits and not view.presenting:
+        lead = standouts_panel(first, "everyone else", chosen) if first.profile.tree["lift"].notna().any() else None
+        body = [lead, _halves(shape, tree), *wide]
+    if first.profile.visits and not view.presenting and not first.profile.by_section:
         body.append(_queue(view, first))
-    return body
+    return [in_force(subjects), *body]
 
 
 def register(app: Dash, services: Services) -> None:
     edits.register(app, services)
     trial.register(app, services)
+    knowledge.register(app, services)
     files.register(app, services)
     FOLLOWER.register(app, services, _renewed)
     for name in CHARTS:
@@ -90,7 +101,8 @@ def register(app: Dash, services: Services) -> None:
 
 def _chosen(view: View, subjects: list[Subject]) -> str:
     """A category that is hidden, pruned or absent gives way to the nearest one above it, and is never named."""
-    category = view["category"]
+    openings = {each.outline.opening for each in subjects}
+    category = view["category"] or (openings.pop() if len(openings) == 1 else ROOT)
     while category and not any(within(each.profile.pages["category"], [category]).any() for each in subjects):
         category = parent_of(category)
     return category if category.startswith(ROOT) else ROOT
@@ -117,7 +129,6 @@ def _heading(view: View, subjects: list[Subject]) -> html.Div:
 
 def _facts(view: View, subjects: list[Subject]) -> list[Any]:
     first = subjects[0]
-    of_site = not first.key.startswith((HISTORY, LIVE))
     return [
         html.Span("Live", className="tag live") if _has_live(subjects) else None,
         html.Span("Simulated data", className="tag warning") if any(_simulated(view, s) for s in subjects) else None,
@@ -125,11 +136,16 @@ def _facts(view: View, subjects: list[Subject]) -> list[Any]:
         f"{first.profile.summary} " if len(subjects) == 1 else "",
         _sample_remark(view) if any(each.sampled for each in subjects) else "",
         "This group is mostly set apart by hidden pages, which are not counted here. " if first.mostly_hidden else "",
-        "Pages such as login and cart have no topic. " if of_site and first.profile.unclassified else "",
+        "Beside one person, only pages known to be harmless are put in a section. " if _withholds(first) else "",
         ""
         if first.profile.lens.sensitive
         else "Pages recognised as health, religion, sexuality or politics are left out.",
     ]
+
+
+def _withholds(subject: Subject) -> bool:
+    profile = subject.profile
+    return profile.by_section and subject.is_one_person and bool(profile.unclassified) and not profile.lens.sensitive
 
 
 def _sample_remark(view: View) -> str:
@@ -151,13 +167,14 @@ def _panels(view: View, subjects: list[Subject], side: int, chosen: str) -> list
         return [panel(subject.name, profile.summary, _nothing(view, subject)), html.Div(), html.Div(), html.Div()]
     shape = view["shape"] if view["shape"] in SHAPES else FIRST_SHAPE
     lift = f" Lift is over {'the other profile' if paired else 'everyone else'}." if profile.other else ""
+    title = f"{noun_of(subject).capitalize()}s"
     return [
         panel(
-            subject.name if paired else "Topics",
-            profile.summary if paired else "Size is weight. Click a topic to open it.",
+            subject.name if paired else title,
+            profile.summary if paired else _how_to_read(subject, chosen),
             chart(
-                tree_chart(profile.tree, shape, chosen),
-                name="Topics by weight",
+                tree_chart(profile.tree, shape, chosen, colouring(subject, chosen)),
+                name=f"{title} by weight",
                 kind="topics",
                 id=CHARTS[side],
                 chooses=True,
@@ -165,7 +182,7 @@ def _panels(view: View, subjects: list[Subject], side: int, chosen: str) -> list
             tools=None if side else _tabs("shape", {name: name.capitalize() for name in SHAPES}, shape, FIRST_SHAPE),
         ),
         panel(
-            "Categories",
+            "Sections and their pages" if profile.by_section else "Categories",
             WEIGHTS[profile.lens.weighting] + lift,
             category_tree(subject, chosen),
             pruned_list(subject),
@@ -175,21 +192,28 @@ def _panels(view: View, subjects: list[Subject], side: int, chosen: str) -> list
     ]
 
 
+def _how_to_read(subject: Subject, chosen: str) -> str:
+    shares, noun = subject.profile.tree.set_index("category")["share"], noun_of(subject)
+    if chosen == ROOT or chosen != subject.outline.opening or chosen not in shares:
+        return f"Size is {'visits' if subject.profile.by_section else 'weight'}. Click a {noun} to open it."
+    return f"Within {name_of(chosen)}, which is {percent(shares[chosen])} of the profile. Click it for all {noun}s."
+
+
 def _behind(view: View, subject: Subject, chosen: str) -> html.Section:
-    pages = subject.profile.behind(chosen)
-    extent = f"{counted(pages['visits'].sum(), 'visit')} to {counted(len(pages), 'page')}"
-    tools = [
-        change_button("All topics", category=""),
-        edits.edit_button(
-            "Prune", "prune", subject.source, chosen, extent, title="Leave this category out of the profile"
-        ),
-    ]
+    pages, by_section = subject.profile.behind(chosen), subject.profile.by_section
+    caption = "Each with its section." if by_section else "Each with its category, its vote and the terms that decided."
+    tools = [] if chosen == ROOT else [change_button(f"All {noun_of(subject)}s", category=ROOT)]
+    if tools and not by_section and not view.presenting:
+        extent = f"{counted(pages['visits'].sum(), 'visit')} to {counted(len(pages), 'page')}"
+        effect = f"{extent} here. This changes {subject.reach}"
+        tools.append(edits.edit_button("Prune", "prune", subject.source, chosen, effect))
+        caption += f" Pruning leaves {name_of(chosen)} out of {subject.reach}."
     listed = page_list(pages, subject, "pages", view.number("pages"))
     return panel(
         "Heaviest pages" if chosen == ROOT else f"Pages in {trail_of(chosen)}",
-        "Each with its category, its vote and the terms that decided.",
-        *(listed if len(pages) else [empty(f"{subject.name} has no page in this category.")]),
-        tools=None if chosen == ROOT else tools,
+        caption,
+        *(listed if len(pages) else [empty(f"{subject.name} has no page here.")]),
+        tools=tools,
         kind="behind",
     )
 
@@ -201,7 +225,8 @@ def _over_time(subject: Subject, chosen: str) -> html.Section:
         return panel(title, "", empty("There is no visit with a time here."))
     days = " to ".join(dict.fromkeys(f"{time.day} {time:%b %Y}" for time in subject.profile.span or ()))
     caption = f"The weight added in each {weights.index.name}, {days} (UTC)."
-    return panel(title, caption, chart(time_chart(weights, chosen), name="Topics over time", kind="over-time"))
+    drawn = time_chart(weights, chosen, colouring(subject, chosen))
+    return panel(title, caption, chart(drawn, name=f"{noun_of(subject).capitalize()}s over time", kind="over-time"))
 
 
 def _queue(view: View, subject: Subject) -> html.Section:
@@ -233,8 +258,11 @@ def _nothing(view: View, subject: Subject) -> html.Div:
         title, advice = "This log has no URLs", "Interests come from the pages viewed. Add a browser history instead."
     elif subject.sampled and not profile.visits and not view["period"]:
         title, advice = "No visits in the sample", "Try a larger group, or open a single visitor."
+    elif profile.visits and profile.by_section:
+        title, advice = "No section can be shown", "None of these pages may be named here."
     elif profile.visits:
         title, advice = "Nothing could be classified", "No title or address has a telling word. Correct a few pages."
+        action = change_button("Show the site’s sections", tree=SECTIONS, category="") if subject.of_log else action
     else:
         title, advice = "No visits to show", "Try another profile, or a longer period."
     return html.Div([html.H2(title), html.P(advice), action, pruned_list(subject)], className="state nothing")

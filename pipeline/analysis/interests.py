@@ -4,7 +4,9 @@
 profile. Any other key is a group's.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,23 +16,28 @@ from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.groups import find_group
 from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.analysis.redaction.vocabulary import hidden_site_pages
+from clickscape.pipeline.analysis.site_sections import site_sections
+from clickscape.pipeline.analysis.summary import DATE_FILTERS, URL_FILTERS, conditions_of
 from clickscape.pipeline.behaviour.stages import event_filter, sample, sampled
+from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.profiles.branches import is_sensitive
 from clickscape.pipeline.interests.profiles.browsing import Browsing, Correction
+from clickscape.pipeline.interests.profiles.contrast import NOTABLE_LIFT, NOTABLE_SHARE, Outline
 from clickscape.pipeline.interests.profiles.export import to_json
 from clickscape.pipeline.interests.profiles.profile import Profile
 from clickscape.pipeline.interests.profiles.stages import chosen_histories, histories, site_pages
 from clickscape.pipeline.interests.profiles.tree import ROOT, lineage, name_of, parent_of, trail_of, within
 from clickscape.pipeline.privacy.aliases import aliases_of
 from clickscape.pipeline.privacy.redactor import HIDDEN
-from clickscape.pipeline.settings import Lens
+from clickscape.pipeline.settings import SHORT_TERM_DAYS, Lens
 from clickscape.pipeline.workspace.folder import dataset_id
 
 __all__ = [
-    "EVERYONE", "HISTORY", "LIVE", "ROOT", "UNCLASSIFIED", "VISITOR", "Correction", "Profile", "Subject",
-    "is_sensitive", "lineage", "live_ids", "name_of", "parent_of", "to_json", "trail_of", "within",
+    "EVERYONE", "HISTORY", "LIVE", "NOTABLE_LIFT", "NOTABLE_SHARE", "ROOT", "UNCLASSIFIED", "VISITOR", "Correction",
+    "Outline", "Profile", "Subject", "is_sensitive", "lineage", "live_ids", "name_of", "parent_of", "to_json",
+    "trail_of", "within",
 ]  # fmt: skip
 EVERYONE, VISITOR, HISTORY, LIVE = "everyone", "visitor:", "history:", "live:"
 
@@ -46,6 +53,38 @@ class Subject:
     sampled: bool = False  # whether some of its visitors are left out, for lying outside the sample
     mostly_hidden: bool = False  # whether it is a group that hidden pages set apart, which its profile leaves out
     remark: str = ""  # how the group differs from the one that was asked for
+    outline: Outline = field(default_factory=Outline)  # its site's; a history or a live profile opens on the root
+    log_filters: tuple[str, ...] = ()  # which of the log's events count, in sentences
+    _sections: Callable[[], pd.Series] | None = field(default=None, repr=False)  # see `site_sections`
+
+    @property
+    def of_log(self) -> bool:
+        return self._sections is not None
+
+    def by_section(self) -> "Subject":
+        """The same visits in the site's own sections, in place of the ontology's topics."""
+        if self._sections is None:
+            raise InputError("Only the visitors of a log have sections: a browser’s history spans many sites.")
+        profile = self.profile.in_sections(self._sections())
+        return replace(self, profile=profile, outline=profile.outline())
+
+    @property
+    def filters(self) -> list[str]:
+        """What leaves visits out of the profile, in sentences. Hiding sensitive topics is not among them."""
+        lens, pruned = self.profile.lens, ", ".join(map(trail_of, self.profile.pruned))
+        days = [f"{word} {day.day} {day:%b %Y}" for word, day in (("from", lens.since), ("to", lens.until)) if day]
+        found = [
+            *self.log_filters,
+            f"Only visits {' '.join(days) if lens.since else 'up ' + days[0]}." if days else "",
+            f"Only the {SHORT_TERM_DAYS} days up to the newest visit." if lens.period == "short" else "",
+            f"Pruned from {self.reach}: {pruned}." if pruned else "",
+        ]
+        return [each for each in found if each]
+
+    @property
+    def reach(self) -> str:
+        """Whose profile a pruning changes."""
+        return "every profile of this dataset" if self.of_log else f"the profile of {self.name}"
 
     @property
     def is_one_person(self) -> bool:
@@ -90,9 +129,8 @@ def _of_log(context: Context, key: str, lens: Lens) -> Subject:
     run, source = context.run, context.run[dataset_id]
     lens = replace(lens, pruned=context.needed_workspace().profiles.pruned(source))
     if key == EVERYONE:
-        everyone = _page_views(context, np.empty(0, int))[1]
-        return Subject(key, "Everyone", source, Profile.of(everyone, lens), run[sampled] < len(run.log.visitors))
-    if key.startswith(VISITOR):
+        name, rows, hidden, remark = "Everyone", np.empty(0, int), False, ""
+    elif key.startswith(VISITOR):
         name, hidden, remark = key.removeprefix(VISITOR), False, ""
         rows = np.array([context.row_of(name)])
     else:
@@ -100,8 +138,14 @@ def _of_log(context: Context, key: str, lens: Lens) -> Subject:
         name, rows, hidden = group.name, group.rows, Portrait(context, group, group.everyone_else()).mostly_hidden
         key, remark = group.key if context.redaction else key, group.remark
     own, rest = _page_views(context, rows)
-    beyond_sample = len(rows) > 1 and bool(rows.max() >= run[sampled])
-    return Subject(key, name, source, Profile.of(own, lens, rest), beyond_sample, hidden, remark)
+    if key == EVERYONE:
+        profile, beyond_sample = Profile.of(rest, lens), run[sampled] < len(run.log.visitors)
+    else:
+        profile, beyond_sample = Profile.of(own, lens, rest), len(rows) > 1 and bool(rows.max() >= run[sampled])
+    filtered = any(getattr(run.settings, each) for each in URL_FILTERS | DATE_FILTERS)
+    filters = tuple(conditions_of(context)[:1]) if filtered else ()  # the others are about the goal
+    sections = partial(site_sections, context, len(rows) == 1, lens.sensitive)
+    return Subject(key, name, source, profile, beyond_sample, hidden, remark, profile.outline(), filters, sections)
 
 
 def _site(context: Context, personal: bool) -> pd.DataFrame:

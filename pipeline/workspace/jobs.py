@@ -14,7 +14,7 @@ from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.stages import refined_coordinates
 from clickscape.pipeline.engine.stage import Stage
 from clickscape.pipeline.workspace.folder import dataset_id
-from clickscape.pipeline.workspace.worker import Analyse, CompileUmap, Outcome, Task, work
+from clickscape.pipeline.workspace.worker import Analyse, CompileUmap, Download, Outcome, Task, work
 
 ABANDONED_SECONDS = 4  # a job that no page has asked about for this long gives way to one that is wanted
 CANCELLED_SECONDS = 2  # long enough for the polls that were under way; the page that says so does not poll
@@ -157,11 +157,15 @@ class Jobs:
     def _lane_for(self, run: LogRun, missing: Sequence[Stage[Any]]) -> Lane:
         """Maps are refined by a worker of their own, so that no other job waits for that."""
         if refined_coordinates in missing:
-            if "refining" not in self._lanes:
-                self._lanes["refining"] = Lane(self._folder, background=False)  # a report may wait for it
-            return self._lanes["refining"]
+            return self._lane("refining", background=False)  # a report may wait for it
         umap = run.settings.projection == "umap" and any(map(_needs_map, missing))
         return self.umap_lane() if umap else self._lanes["main"]
+
+    def _lane(self, name: str, background: bool) -> Lane:
+        """Its worker starts on first need."""
+        if name not in self._lanes:
+            self._lanes[name] = Lane(self._folder, background)
+        return self._lanes[name]
 
     def find(self, run: LogRun, wanted: Sequence[Stage[Any]]) -> Job | None:
         """The job for `wanted`, if one was ever started. Asking shows that someone still waits for it."""
@@ -170,12 +174,13 @@ class Jobs:
         return job
 
     def named(self, name: str, task: Task | None = None) -> Job | None:
-        """The job known by this name. A `task` starts it, unless it is running."""
+        """The job known by this name. A `task` starts it, unless it is running. Downloads hold up only each other."""
         with self._guard:
             job = self._jobs.get(key := frozenset([name]))
             if task and not (job and job.state == "working"):
                 job = self._jobs[key] = Job(task)
-                self._lanes["main"].add(job)
+                lane = self._lane("downloads", background=True) if isinstance(task, Download) else self._lanes["main"]
+                lane.add(job)
         return job
 
     def umap_lane(self) -> Lane:

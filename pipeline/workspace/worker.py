@@ -8,6 +8,7 @@ import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -23,6 +24,7 @@ from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 
 RESTART_SECONDS = 4  # unless work comes, a map that is already stored has the cores to itself for this long
+PREPARING = "Teaching the encoder the categories"
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,35 @@ class CompileUmap:
         warm_up("umap")
 
 
-Task: TypeAlias = Analyse | Import | CompileUmap
+@dataclass(frozen=True)
+class DownloadDirectory:
+    url: str
+
+    def __call__(self, workspace: Workspace, report: Report) -> None:
+        from clickscape.pipeline.interests.ontology.entries import Selection
+        from clickscape.pipeline.interests.ontology.importing import import_url  # slow to load
+
+        import_url(workspace.ontology, self.url, Selection(), report)
+        if workspace.ontology.encoder:  # or the first page to be classified would wait for it
+            report(PREPARING, 0)
+            workspace.ontology.classifier()
+
+
+@dataclass(frozen=True)
+class DownloadEncoder:
+    name: str
+
+    def __call__(self, workspace: Workspace, report: Report) -> None:
+        from clickscape.pipeline.interests.ontology.download import download_encoder
+
+        report("Downloading", 0)
+        download_encoder(self.name, partial(report, "Downloading"))
+        report(PREPARING, 0)
+        workspace.ontology.use_encoder(self.name)
+
+
+Download: TypeAlias = DownloadDirectory | DownloadEncoder
+Task: TypeAlias = Analyse | Import | CompileUmap | Download
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from clickscape.pipeline.analysis.interests import EVERYONE, HISTORY, LIVE, Subj
 from clickscape.pipeline.interests.live import Person
 from clickscape.pipeline.settings import PERIODS, WEIGHTINGS, Lens, day
 
-NOBODY, DATES, SHOWN = "nobody", "dates", "shown"
+NOBODY, DATES, SHOWN, SECTIONS = "nobody", "dates", "shown", "sections"
 
 
 def with_interests(view: View) -> Analysis:
@@ -30,10 +30,12 @@ def live_people(view: View) -> list[Person]:
 
 
 def chosen_subjects(view: View) -> list[Subject]:
-    """One, or two whose lifts are over each other."""
+    """One, or two whose lifts are over each other. They are summed by section if the view asks, and all have any."""
     live_people(view)
     analysis, lens = with_interests(view), _lens(view)
     subjects = [analysis.interests(key, lens) for key in _keys(view)]
+    if view["tree"] == SECTIONS and all(each.of_log for each in subjects):
+        subjects = [each.by_section() for each in subjects]
     if len(subjects) == 1:
         return subjects
     pairs = zip(subjects, reversed(subjects), strict=True)
@@ -58,7 +60,7 @@ def controls(view: View, subjects: list[Subject]) -> html.Div:
     fields = [
         choice("whose", "Whose profile", options, whose),
         choice("beside", "Side by side with", {NOBODY: "Nobody"} | options, beside),
-        choice("weighting", "Weight by", WEIGHTINGS, view["weighting"]),
+        None if subjects[0].profile.by_section else choice("weighting", "Weight by", WEIGHTINGS, view["weighting"]),
         choice("period", "Period", PERIODS | {DATES: "Date range"}, view["period"]),
         *dates,
         choice("sensitive", "Sensitive topics", {"hidden": "Hidden", SHOWN: "Shown"}, view["sensitive"]),

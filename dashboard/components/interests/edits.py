@@ -22,7 +22,7 @@ LONGEST_TITLE = 120
 
 
 def edit_button(label: str, action: str, *arguments: str, kind: str = "button", **props: Any) -> html.Button:
-    """interests.js hands the action to the `edit` element, so that a list of these needs no callback of its own."""
+    """interests.js hands the action to one element, so that a list of these needs no callback of its own."""
     return html.Button(label, className=kind, **data(edit=json.dumps([action, *arguments])), **props)
 
 
@@ -93,10 +93,10 @@ def register(app: Dash, services: Services) -> None:
                 notify(uncorrect(source, url), "green")
                 confirmation.close()
                 redraw()
-            case ["prune", source, category, extent]:
+            case ["prune", source, category, effect]:
                 edits, profile = kept_in(source)
                 edits.prune(profile, category)
-                send(undo_notice(f"Pruned {trail_of(category)}: {extent} here.", "pruning", source, category))
+                send(undo_notice(f"Pruned {trail_of(category)}: {effect}.", "pruning", source, category))
                 redraw()
             case ["restore", source, category]:
                 notify(restore(source, category), "green")

@@ -33,19 +33,15 @@ def grounds(score: float, terms: str) -> str:
 def _row(page: Any, subject: Subject, param: str) -> html.Li:
     # Addresses are not links: following one would tell its site who is reading the history.
     address = shortened(page.url.partition("://")[2] or page.url, LONGEST)
+    title, visits = shortened(page.title, LONGEST) or address, f"{counted(page.visits, 'visit')} · {address}"
+    name, category = html.Div(title, title=title, **data(below=visits)), trail_of(page.category) or "Unclassified"
+    key = f"{subject.key} {param} {page.Index}"  # keeps the focus on its page when the order changes
+    if subject.profile.by_section:
+        return html.Li([name, html.Div(category, title=category)], id=key)
     why = "Corrected by you" if page.corrected else grounds(page.score, page.terms)
-    category = trail_of(page.category) or "Unclassified"
     button = (
         edit_button("Remove", "ask to uncorrect", subject.source, page.url, page.title, title="Remove your correction")
         if page.corrected
         else edit_button("Correct", "correct", subject.source, page.url, page.title)
     )
-    title = shortened(page.title, LONGEST) or address
-    return html.Li(
-        [
-            html.Div(title, title=title, **data(below=f"{counted(page.visits, 'visit')} · {address}")),
-            html.Div(category, title=f"{category}\n{why}", **data(below=why)),
-            button,
-        ],
-        id=f"{subject.key} {param} {page.Index}",  # keeps the focus on its page when the order changes
-    )
+    return html.Li([name, html.Div(category, title=f"{category}\n{why}", **data(below=why)), button], id=key)

@@ -1,4 +1,4 @@
-"""A box that classifies pasted text, and a note on the ontology that does so."""
+"""A box that classifies pasted text."""
 
 import re
 from typing import Any
@@ -10,7 +10,7 @@ from dash import Dash, Input, Output, html
 from clickscape.dashboard.components.interests.pages import grounds
 from clickscape.dashboard.components.panel import panel
 from clickscape.dashboard.view import Services
-from clickscape.pipeline.analysis.categories import About, classify
+from clickscape.pipeline.analysis.categories import classify
 from clickscape.pipeline.analysis.interests import trail_of
 
 LONGEST = 500_000  # characters; far more than any page needs to show its topic
@@ -28,15 +28,6 @@ def trial_panel() -> html.Section:
     )
     caption = "Paste a page to see how it is classified. Nothing is fetched or kept."
     return panel("Try a page", caption, box, html.Div(id="trial-result", role="status"))
-
-
-def ontology_panel(about: About) -> html.Section:
-    facts = f"{about.name}: {about.categories:,} categories and {about.entries:,} entries."
-    command = html.Code("clickscape ontology download")
-    advice = html.P(["The starter is small and model-written. For the full directory, run ", command, " and reload."])
-    return panel(
-        "Ontology", facts, advice if about.starter else None, html.P(about.credit, className="caption"), kind="ontology"
-    )
 
 
 def register(app: Dash, services: Services) -> None:

@@ -1,8 +1,10 @@
-"""Fetch an ontology's dump over HTTP."""
+"""Fetch an ontology's dump over HTTP, or an encoder from Hugging Face."""
 
+import os
 import time
 from http.client import HTTPException, HTTPResponse
 from pathlib import Path, PurePosixPath
+from typing import Any
 from urllib import request
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
@@ -30,6 +32,31 @@ def download(url: str, scratch: Path, progress: Progress) -> File:
     except (OSError, HTTPException, ValueError) as error:
         raise InputError(f"{url} cannot be downloaded: {_cause(error)}. {BY_HAND}") from error
     return File(PurePosixPath(final.path).name or str(final.hostname), path, scratch)
+
+
+def download_encoder(name: str, progress: Progress) -> None:
+    """Put a model's files in Hugging Face's cache, where `Encoder` finds them. It needs the extra `embeddings`."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
+
+    from clickscape.pipeline.interests.classifier.encoder import MODEL_FILES, TOKENIZER_FILE
+
+    class Reporting(tqdm):
+        """The hub's client tells its progress only to a progress bar."""
+
+        def __init__(self, *_: Any, total: int | None = None, initial: int = 0, **__: Any) -> None:
+            self.total, self.n, self.disable = total, initial, True
+
+        def update(self, n: Any = 1) -> None:
+            self.n += n
+            progress(self.n / self.total if self.total else 0)
+
+    try:
+        hf_hub_download(name, TOKENIZER_FILE)  # too small to be worth a bar
+        hf_hub_download(name, MODEL_FILES[0], tqdm_class=Reporting)
+    except Exception as error:  # the hub's client raises its own, its transport's and the system's
+        raise InputError(f"{name} cannot be downloaded from Hugging Face: {_hub_cause(error)}.") from error
 
 
 def _opener() -> request.OpenerDirector:
@@ -73,3 +100,11 @@ def _cause(error: Exception) -> str:
     if isinstance(cause, TimeoutError):
         return "the server took too long"
     return getattr(cause, "strerror", None) or str(cause).strip()
+
+
+def _hub_cause(error: BaseException) -> str:
+    while error.__cause__ and not hasattr(error, "response"):
+        error = error.__cause__
+    if status := getattr(getattr(error, "response", None), "status_code", None):
+        return f"the server answered {status}"
+    return getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(".") or "the connection failed"

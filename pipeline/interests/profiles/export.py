@@ -12,10 +12,11 @@ from clickscape.pipeline.interests.profiles.tree import name_of
 
 
 def to_json(profile: Profile, ontology: About) -> str:
-    """The tree and how it was made. It names no page, and no category that was pruned."""
+    """The tree and how it was made. A tree of topics names no page, and no category that was pruned."""
     lens, (first, last) = profile.lens, [time.date().isoformat() for time in profile.span or ()] or (None, None)
     document = {
         "ontology": {"name": ontology.name, "credit": ontology.credit},
+        "tree_of": "sections" if profile.by_section else "topics",
         "weighting": lens.weighting,
         "period": lens.period,
         "first_day": first,

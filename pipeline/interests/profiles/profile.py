@@ -11,6 +11,7 @@ from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.profiles.branches import is_sensitive
 from clickscape.pipeline.interests.profiles.browsing import Browsing
+from clickscape.pipeline.interests.profiles.contrast import Outline, standouts
 from clickscape.pipeline.interests.profiles.tree import ROOT, build_tree, lineage, within
 from clickscape.pipeline.settings import SHORT_TERM_DAYS, Lens
 from clickscape.pipeline.wording import counted, percent
@@ -29,6 +30,7 @@ class Profile:
     browsing: Browsing  # only the visits that count
     lens: Lens
     other: "Profile | None" = None  # whom the lift is over
+    by_section: bool = False  # whether its categories are a site's own sections, and not topics
 
     @classmethod
     def of(cls, browsing: Browsing, lens: Lens, rest: Browsing | None = None) -> "Profile":
@@ -39,6 +41,12 @@ class Profile:
 
     def against(self, other: "Profile") -> "Profile":
         return replace(self, other=other)
+
+    def in_sections(self, sections: pd.Series) -> "Profile":
+        """The same visits, each adding one to its page's section. `sections` has a path for each of the pages."""
+        pages = self.browsing.pages.assign(category=sections, score=1.0, terms="", corrected=False)
+        other = self.other.in_sections(sections) if self.other else None
+        return Profile(replace(self.browsing, pages=pages), replace(self.lens, weighting="count"), other, True)
 
     @cached_property
     def pages(self) -> pd.DataFrame:
@@ -51,6 +59,18 @@ class Profile:
     def tree(self) -> pd.DataFrame:
         """A row for each category, with its weight, share and lift: see `build_tree`."""
         return build_tree(self._weights, self.other._weights if self.other else pd.Series(dtype=float))
+
+    @cached_property
+    def standouts(self) -> pd.DataFrame:
+        """The rows of `tree` that it cares about clearly more than the others do: see `contrast.standouts`."""
+        if not self.other:
+            return self.tree.head(0)
+        everyones = self.tree["category"].isin(lineage(self.outline().opening))  # a shop's Shopping tells nothing
+        return standouts(self.tree[~everyones], self._visits, self.other._visits)
+
+    def outline(self) -> Outline:
+        """Where its visits and the others', taken together, divide."""
+        return Outline.of(self._weights.add(self.other._weights, fill_value=0) if self.other else self._weights)
 
     @property
     def visits(self) -> int:
@@ -65,7 +85,15 @@ class Profile:
     def summary(self) -> str:
         """`1,200 visits to 80 pages, 4% unclassified.`"""
         counts = f"{counted(self.visits, 'visit')} to {counted(len(self.pages), 'page')}"
-        return f"{counts}, {percent(self.unclassified)} unclassified." if self.visits else "No visits."
+        if not self.visits:
+            return "No visits."
+        if self.by_section:
+            return (
+                f"{counts}, {percent(self.unclassified)} of the visits not shown."
+                if self.unclassified
+                else f"{counts}."
+            )
+        return f"{counts}, {percent(self.unclassified)} unclassified."
 
     @property
     def pruned(self) -> list[str]:
@@ -131,9 +159,13 @@ class Profile:
         worth = pages["score"].to_numpy() if self.lens.weighting == "vote" else 1.0
         return worth * (pages["category"] != UNCLASSIFIED).to_numpy()
 
-    @property
+    @cached_property
     def _weights(self) -> pd.Series:
         return self._within(ROOT).groupby("category")["weight"].sum()
+
+    @property
+    def _visits(self) -> pd.Series:
+        return self._within(ROOT).groupby("category")["visits"].sum()
 
 
 def _shown(browsing: Browsing, lens: Lens) -> Browsing:
