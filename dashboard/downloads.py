@@ -17,6 +17,7 @@ TABLES: dict[str, Callable[[View], pd.DataFrame]] = {
     "visitors": lambda view: view.analysis.visitors,
     "group": lambda view: view.analysis.visitors_of(view["group"]),
     "clusters": lambda view: view.analysis.clusters,
+    "funnel": lambda view: view.analysis.funnel_table,
     "labels": exported_labels,
     "skipped": lambda view: view.analysis.inventory.skipped_rows,
     "outliers": exported_outliers,

@@ -34,12 +34,16 @@ VISITORS = {"id": "", "like": "", "whose": VISITOR, "beside": VISITOR}  # and wh
 PLAIN = (
     *(PRESENT, "data", "model", "ngrams", "size", "since", "until", *CHOICES, *NUMBERS, *SWITCHES, KEEP_AUTOMATED),
     *("map", "lasso", "line", "above", "signal", "layout", "shade", "who"),
-    *("shape", "weighting", "period", "from", "to", "pages"),
+    *("shape", "weighting", "period", "from", "to", "pages", "step", "sort"),
 )
 PLAIN_GROUP = re.compile(
-    rf"{CLUSTER_KEY}(,{CLUSTER_KEY})*|lasso:[-\d.,a-f]+|(history|live|fleet):\w+|automated|rest|everyone|nobody"
+    rf"{CLUSTER_KEY}(,{CLUSTER_KEY})*|lasso:[-\d.,a-f]+|(history|live|fleet|segment):\w+|where:~[0-9a-f]+"
+    r"|automated|rest|everyone|nobody"
 )
-DOWNLOADS = ("visitors.csv", "clusters.csv", "outliers.csv", "robots.csv", "profile.json", "report.html")
+DOWNLOADS = (
+    *("visitors.csv", "clusters.csv", "funnel.csv", "findings.csv", "outliers.csv", "robots.csv"),
+    *("profile.json", "report.html"),
+)
 
 
 def register(server: Flask, services: Services) -> None:

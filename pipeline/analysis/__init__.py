@@ -7,6 +7,7 @@ from clickscape.pipeline.analysis.funnel import Funnel, Outcome
 from clickscape.pipeline.analysis.groups import Group, UnplacedName
 from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.analysis.robots import Fleet
+from clickscape.pipeline.analysis.segments import Segment
 from clickscape.pipeline.analysis.visitors import Visitor
 from clickscape.pipeline.analysis.work import Need
 from clickscape.pipeline.behaviour.explanations.journeys import UNNAMED
@@ -15,5 +16,5 @@ from clickscape.pipeline.workspace.journal import Change
 
 __all__ = [
     "FILES", "UNNAMED", "Analysis", "Change", "Choices", "EventVectors", "Fleet", "Funnel", "Group", "Need",
-    "Outcome", "Portrait", "UnplacedName", "Visitor", "analyze", "evaluate", "event_vectors", "open_log",
+    "Outcome", "Portrait", "Segment", "UnplacedName", "Visitor", "analyze", "evaluate", "event_vectors", "open_log",
 ]  # fmt: skip

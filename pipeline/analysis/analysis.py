@@ -8,6 +8,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.analysis import tables
@@ -36,6 +37,7 @@ from clickscape.pipeline.analysis.redaction.hiding import Hiding
 from clickscape.pipeline.analysis.redaction.review import Review
 from clickscape.pipeline.analysis.redaction.stages import hiding
 from clickscape.pipeline.analysis.robots import Robots
+from clickscape.pipeline.analysis.segments import Segments, named_groups
 from clickscape.pipeline.analysis.summary import (
     automated_counts,
     automated_remark,
@@ -73,6 +75,7 @@ class Analysis:
 
     _context: Context
     _label_remarks: tuple[str, ...] = field(default=())
+    _given_segments: Mapping[str, str] = field(default_factory=dict)  # definitions by name
 
     @classmethod
     def of_dataset(
@@ -109,7 +112,20 @@ class Analysis:
         if self.funnel:
             table["reached_goal"] = self._context.run[conversions].reached.astype(int)
         attributes = self.attributes.reset_index(drop=True)
-        return table.join(attributes.rename(columns={name: f"{name} (attribute)" for name in table}))
+        table = table.join(attributes.rename(columns={name: f"{name} (attribute)" for name in table}))
+        for group in self._named_segments:
+            name = f"{group.name} (segment)" if group.name in table else group.name
+            table[name] = np.bincount(group.rows, minlength=len(table))
+        return table
+
+    @property
+    def funnel_table(self) -> pd.DataFrame:
+        """group, step, name, visitors: for everyone, each cluster and then each segment, as in funnel.csv."""
+        if not self.funnel:
+            raise InputError(self.goal_problem or "There is no funnel without a goal.")
+        table = self.funnel.table()
+        more = [self.funnel.steps(group).assign(group=group.name)[table.columns] for group in self._named_segments]
+        return pd.concat([table, *more], ignore_index=True)
 
     @cached_property
     def clusters(self) -> pd.DataFrame:
@@ -182,7 +198,7 @@ class Analysis:
     def write(self, folder: Path | str) -> None:
         """Write the `FILES`, but funnel.csv only with a goal."""
         found = {"visitors.csv": self.visitors, "clusters.csv": self.clusters}
-        found |= {"funnel.csv": self.funnel.table()} if self.funnel else {}
+        found |= {"funnel.csv": self.funnel_table} if self.funnel else {}
         texts = {name: to_csv(table) for name, table in found.items()}
         texts["summary.json"] = json.dumps(self.summary, indent=2) + "\n"
         write_outputs({Path(folder, name): text for name, text in texts.items()})
@@ -248,6 +264,10 @@ class Analysis:
         return goal_problem(self._context)
 
     @property
+    def segments(self) -> Segments:
+        return Segments(self._context)
+
+    @property
     def map(self) -> VisitorMap:
         return VisitorMap(self._context)
 
@@ -302,10 +322,23 @@ class Analysis:
         aimed = replace(self, _context=context)
         return aimed.having(before=funnel_events(context)) if before_funnel else aimed
 
+    def with_segments(self, segments: Mapping[str, str]) -> "Analysis":
+        """With these definitions, by name, beside the saved segments in `visitors` and `funnel_table`.
+
+        Raises InputError for one that does not fit the log.
+        """
+        for name, definition in segments.items():
+            if not name.strip():
+                raise InputError(f"The segment “{definition}” needs a name.")
+            self.segments.group(definition)
+        return replace(self, _given_segments={**self._given_segments, **segments})
+
     def with_labels(self, source: str, one_known_in: int = 1) -> "Analysis":
         """Given the labels that the workspace or an attribute holds: see `stored_labels`."""
         labels = stored_labels(self._context, source, one_known_in)
-        return Analysis(self._context.on(self._context.run.given(known_labels, labels)))
+        return replace(
+            self, _context=self._context.on(self._context.run.given(known_labels, labels)), _label_remarks=()
+        )
 
     def with_interests(self, *keys: str) -> "Analysis":
         """Given the workspace's ontology and corrections as they are now, and the histories among some `keys`."""
@@ -322,7 +355,7 @@ class Analysis:
         choices = context.needed_workspace().notes(self.dataset_id).hidden_choices()
         ticked, cleared = (tuple(key for key in choices if choices[key] == hide) for hide in (True, False))
         run = context.run.given(hiding, Hiding(not sensitive, (*ticked, *context.run[hiding].ticked), cleared))
-        return Analysis(replace(context, run=run, redaction=Redaction(real_ids, sensitive)))
+        return Analysis(replace(context, run=run, redaction=Redaction(real_ids, sensitive)), (), self._given_segments)
 
     def hiding(self, keys: list[str]) -> "Analysis":
         """The same analysis, whose `redacted` form also hides the pages and events that have these keys in `review`."""
@@ -347,6 +380,10 @@ class Analysis:
     @property
     def _has_labels(self) -> bool:
         return bool(self._context.run[known_labels].visitors) and not self._context.redaction
+
+    @cached_property
+    def _named_segments(self) -> list[Group]:
+        return named_groups(self._context, self._given_segments)
 
     def _index(self, rows: Any) -> pd.Index:
         return pd.Index(self.ids.iloc[rows], name="visitor")

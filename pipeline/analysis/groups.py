@@ -7,26 +7,43 @@
 | `lasso:ID`, or `lasso:x,y,x,y,…` | a selection by its visitors, or by an outline on today's map |
 | `did:EVENT` | all who did an event |
 | `has:ATTRIBUTE=VALUE` | all who have a value of an attribute |
+| `where:DEFINITION` | a segment, as in `where:did /cart and device is mobile`: see `behaviour/segments/definition.py` |
+| `segment:ID` | a saved segment |
+| `finding:KEY` | all whom a finding is about |
 | `label:NAME` | all whom the user gave a label |
 | `fleet:KEY` | a fleet |
 | `automated` | all who are surely automated |
 """
 
 import re
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from clickscape.pipeline.analysis import selections, tables
+from clickscape.pipeline.analysis import finding_members, segment_members, selections, tables
 from clickscape.pipeline.analysis.cluster_identity import NO_SUCH_CLUSTER, Identities, found_names, named_clusters
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.fleet_names import fleet_names
+from clickscape.pipeline.analysis.segment_members import SAVED, WHERE
 from clickscape.pipeline.behaviour.explanations.split import Split, split, widened
 from clickscape.pipeline.behaviour.explanations.stages import patterns
-from clickscape.pipeline.behaviour.stages import clusters, cohort, fleets, is_automated, k, lengths, stability, vectors
+from clickscape.pipeline.behaviour.goals.stages import indexed_log, people
+from clickscape.pipeline.behaviour.segments.definition import Condition, Has, Within
+from clickscape.pipeline.behaviour.stages import (
+    clusters,
+    cohort,
+    fleets,
+    is_automated,
+    k,
+    lengths,
+    robots,
+    stability,
+    vectors,
+)
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted, percent
 from clickscape.pipeline.workspace.folder import dataset_id
@@ -44,13 +61,17 @@ class Group:
     name: str
     rows: np.ndarray = field(repr=False)  # its visitors' rows in the log, rising
     cluster: int = -1  # the one that it is, or is a part of
-    note: str = ""  # the user's, on a cluster
+    note: str = ""  # the user's on a cluster, or a saved segment's definition in words
     found_name: str = ""  # of a cluster, before the user named it
     colour: int = -1  # the number of its cluster's colour
     remark: str = ""  # how it differs from the group that was asked for, under today's settings
-    # The rows of those who would belong to it if they were clustered
+    # The rows of those who would belong to it if they were not automated
     left_out: np.ndarray = field(default_factory=lambda: np.empty(0, int), repr=False)
     grounds: tuple[int, ...] = field(default=(), repr=False)  # the rows of the patterns that its found name rests on
+    of_people: bool = False  # whether it is drawn from all people, however brief, and not from the clustered alone
+    # What it was selected by, and so is no news about it: the texts of some events, and the names of some attributes
+    by_events: tuple[str, ...] = field(default=(), repr=False)
+    by_attributes: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def is_cluster(self) -> bool:
@@ -62,14 +83,22 @@ class Group:
 
     @property
     def share(self) -> float:
-        """Its size as a share of the clustered visitors or, unless it `is_clustered`, of all visitors."""
+        """Its size as a share of its `whole`."""
+        return self.size / len(self.whole)
+
+    @cached_property
+    def whole(self) -> np.ndarray:
+        """The rows of those it is drawn from: the clustered visitors, all people, or for robots all visitors."""
         run = self._context.run
-        return self.size / len(run[cohort].rows if self.is_clustered else run.log.visitors)
+        if self.is_clustered:
+            return run[cohort].rows
+        are_people = self.of_people and run[people][self.rows].all()
+        return np.flatnonzero(run[people]) if are_people else np.arange(len(run.log.visitors))
 
     @property
     def is_clustered(self) -> bool:
-        """Whether all its visitors are."""
-        return len(self.members) == self.size
+        """Whether it is drawn from the clustered visitors."""
+        return not self.of_people and len(self.members) == self.size
 
     @cached_property
     def members(self) -> np.ndarray:
@@ -92,8 +121,11 @@ class Group:
         return find_group(self._context, self.key.rpartition(".")[0])
 
     def everyone_else(self) -> "Group":
-        """The clustered visitors who are not in it."""
-        return Group(self._context, "", "Everyone else", np.delete(self._context.run[cohort].rows, self.members))
+        """The clustered visitors who are not in it or, if it is `of_people`, all other people."""
+        run = self._context.run
+        among = np.flatnonzero(run[people]) if self.of_people else run[cohort].rows
+        rows = np.setdiff1d(among, self.rows, assume_unique=True)
+        return Group(self._context, "", "Everyone else", rows, of_people=self.of_people)
 
     def without(self, part: "Group") -> "Group":
         return Group(self._context, "", "The other parts", np.setdiff1d(self.rows, part.rows))
@@ -188,6 +220,34 @@ def cluster_groups(context: Context) -> list[Group]:
     ]
 
 
+def segment_group(context: Context, conditions: Sequence[Condition], inside: tuple[str, ...] = ()) -> Group:
+    """All people who meet every condition, who may be none. `inside` has the saved segments that are defined by it.
+
+    Robots are in it only if it asks for those in a group that has them.
+    """
+    matcher = segment_members.Matcher(context, partial(_named_in_segment, context, inside))
+    met = list(map(matcher.met, conditions))
+    name, chosen = segment_members.sentence(conditions, met), np.all([each.chosen for each in met], axis=0)
+    if any(isinstance(each, Within) and not each.negated for each in conditions):
+        group = Group(context, "", name, np.flatnonzero(chosen), of_people=True)
+    else:
+        group = _people_among(context, name, chosen)
+    log = context.run[indexed_log]
+    texts = [text for step in segment_members.steps_in(conditions) for text in log.events["text"][log.matching(step)]]
+    attributes = tuple(each.attribute for each in conditions if isinstance(each, Has))
+    key = segment_members.key_of(context, conditions)
+    return replace(group, key=key, by_events=tuple(texts), by_attributes=attributes)
+
+
+def saved_group(context: Context, segment: str, inside: tuple[str, ...] = ()) -> Group:
+    """A saved segment by its id, though nobody may be in it. Its note is its definition in words."""
+    if segment in inside:
+        raise InputError("A segment cannot be defined by itself.")
+    name, definition = segment_members.saved_one(context, segment)
+    group = _defined(context, definition, (*inside, segment))
+    return replace(group, key=f"{SAVED}:{segment}", name=name, note=f"{group.name}.")
+
+
 def unplaced_names(context: Context) -> list[UnplacedName]:
     context.refuse_if_redacted()
     identities, heirs = Identities(context), [*cluster_groups(context), None]
@@ -240,7 +300,8 @@ def _selection(context: Context, lasso: str) -> Group:
 
 def _doers(context: Context, event: str) -> Group:
     """An event's key quotes the log unredacted, so a redacted group goes by the text that is shown."""
-    group = _those(context, context.event_text(event), context.did(event))
+    text = context.event_text(event)
+    group = replace(_those(context, text, context.did(event)), by_events=(text,))
     return replace(group, key=f"did:{group.name}") if context.redaction else group
 
 
@@ -250,7 +311,28 @@ def _with_value(context: Context, condition: str) -> Group:
         raise InputError("There is no such attribute.")
     value = condition.removeprefix(f"{name}=")
     values = context.shown(tables.ATTRIBUTES, context.attributes[[name]])[name]
-    return _those(context, f"{name}: {value or 'unknown'}", (values == value).to_numpy())
+    group = _those(context, f"{name}: {value or 'unknown'}", (values == value).to_numpy())
+    return replace(group, by_attributes=(name,))
+
+
+def _defined(context: Context, text: str, inside: tuple[str, ...] = ()) -> Group:
+    """What is wrong with a definition would quote it, so a redacted analysis does not say."""
+    try:
+        return segment_group(context, segment_members.conditions_in(context, text), inside)
+    except InputError:
+        context.refuse_if_redacted(segment_members.UNREADABLE)
+        raise
+
+
+def _named_in_segment(context: Context, inside: tuple[str, ...], key: str) -> Group:
+    kind, _, rest = key.partition(":")
+    nested = {WHERE: _defined, SAVED: saved_group}
+    return nested[kind](context, rest, inside) if kind in nested else find_group(context, key)
+
+
+def _finding(context: Context, key: str) -> Group:
+    name, rows = finding_members.members(context, key)
+    return Group(context, "", name, rows, of_people=True)
 
 
 def _labelled(context: Context, label: str) -> Group:
@@ -271,19 +353,26 @@ def _automated(context: Context, _: str) -> Group:
 
 
 def _those(context: Context, name: str, chosen: np.ndarray) -> Group:
-    """The clustered among some visitors, or all of them if none is. `chosen` has an item for each of the log's."""
-    rows, clustered = np.flatnonzero(chosen & (context.run[lengths] > 0)), context.run[cohort].rows
-    if not len(inside := clustered[chosen[clustered]]):
-        return Group(context, "", name, rows, remark="None of these visitors is clustered.")
-    aside = np.setdiff1d(rows, inside, assume_unique=True)
-    remark = f"This leaves out {counted(len(aside), 'such visitor')} set aside from clustering." if len(aside) else ""
-    return Group(context, "", name, inside, remark=remark, left_out=aside)
+    """The people among some visitors, or the robots if there is nobody else."""
+    group = _people_among(context, name, chosen)
+    return group if group.size else Group(context, "", name, group.left_out, remark="All of these are automated.")
 
 
-KINDS = {
+def _people_among(context: Context, name: str, chosen: np.ndarray) -> Group:
+    """`chosen` has an item for each visitor of the log."""
+    run = context.run
+    aside = np.flatnonzero(chosen & run[robots] & (run[lengths] > 0))
+    remark = f"This leaves out {counted(len(aside), 'automated visitor')}." if len(aside) else ""
+    return Group(context, "", name, np.flatnonzero(chosen & run[people]), remark=remark, left_out=aside, of_people=True)
+
+
+KINDS: dict[str, Callable[[Context, str], Group]] = {
     "lasso": _selection,
     "did": _doers,
     "has": _with_value,
+    WHERE: _defined,
+    SAVED: saved_group,
+    "finding": _finding,
     "label": _labelled,
     "fleet": _fleet,
     AUTOMATED: _automated,

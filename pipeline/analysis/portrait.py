@@ -146,12 +146,12 @@ class Portrait:
     @cached_property
     def _restated(self) -> list[str]:
         """The subjects of the events by which either side was selected."""
-        texts = [side.name for side in (self.group, self.other) if side.key.startswith("did:")]
+        texts = [*self.group.by_events, *self.other.by_events]
         words = self._context.lexicon
         return subjects_of(words)[words.actions["text"].isin(texts)].tolist() if texts else []
 
     def _selects_by(self, attribute: str) -> bool:
-        return any(side.key.startswith(f"has:{attribute}=") for side in (self.group, self.other))
+        return attribute in (*self.group.by_attributes, *self.other.by_attributes)
 
     @cached_property
     def _contrast(self) -> pd.DataFrame:
@@ -199,7 +199,7 @@ class Portrait:
     def _central(self, count: int) -> np.ndarray:
         rank = pd.Series(self._context.run[lengths][self.group.rows]).rank()
         off = (rank - rank.median()).abs()
-        if not self.group.is_clustered:  # not all have vectors, so their lengths have to tell
+        if len(self.group.members) < self.group.size:  # not all have vectors, so their lengths have to tell
             return self.group.rows[off.nsmallest(count).index]
         usual = off.nsmallest(max(count, round(USUAL_LENGTHS * len(off))), keep="all").index
         own = self._context.run[vectors][self.group.members]

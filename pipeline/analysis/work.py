@@ -17,6 +17,7 @@ from clickscape.pipeline.behaviour.goals.stages import happy_endings, people
 from clickscape.pipeline.behaviour.health.stages import by_day
 from clickscape.pipeline.behaviour.labels.prediction import prediction
 from clickscape.pipeline.behaviour.outliers.stages import outliers
+from clickscape.pipeline.behaviour.segments.stages import goal_days, visit_days
 from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.engine.stage import Stage
 from clickscape.pipeline.interests.profiles.stages import histories, site_pages
@@ -38,6 +39,8 @@ class Need(Enum):
         by_day,
         happy_endings,
         people,
+        visit_days,
+        goal_days,
     )
     ROBOTS = (stages.robots, habits, by_day)
     EVENT_VECTORS = (event_space,)

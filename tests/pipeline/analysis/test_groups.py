@@ -60,10 +60,10 @@ def test_a_key_of_no_group_is_explained(analysis, key):
         analysis.group(key)
 
 
-def test_those_who_did_an_event_are_found_though_others_are_set_aside():
-    analysis = analysis_of(visits("a", "a b", "b c", "c a", gap=5), min_events=2)
+def test_those_who_did_an_event_are_found_however_brief_and_compared_with_all_others():
+    analysis = analysis_of(visits("a", "a b", "b c", "c a", "b", gap=5), min_events=2)
     group = analysis.group("did:Viewed /a")
-    assert group.rows.tolist() == [1, 3]
+    assert (group.rows.tolist(), group.everyone_else().rows.tolist(), group.share) == ([0, 1, 3], [2, 4], 0.6)
 
 
 def test_a_split_finds_subgroups_under_what_they_share():
