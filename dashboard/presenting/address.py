@@ -32,7 +32,20 @@ from clickscape.pipeline.settings import CHOICES, Settings
 
 VISITORS = {"id": "", "like": "", "whose": VISITOR, "beside": VISITOR}  # and what comes before the id
 PLAIN = (
-    *(PRESENT, "data", "model", "ngrams", "size", "since", "until", *CHOICES, *NUMBERS, *SWITCHES, KEEP_AUTOMATED),
+    *(
+        PRESENT,
+        "data",
+        "saved",
+        "model",
+        "ngrams",
+        "size",
+        "since",
+        "until",
+        *CHOICES,
+        *NUMBERS,
+        *SWITCHES,
+        KEEP_AUTOMATED,
+    ),
     *("map", "lasso", "line", "above", "signal", "layout", "shade", "who"),
     *("shape", "weighting", "period", "from", "to", "pages", "step", "sort"),
 )

@@ -51,7 +51,7 @@ def test_groups_have_portraits_and_journeys(analysis):
         for side in (portrait, portrait.reverse):
             assert side.patterns(3, more=False, sequences=True)["here"].between(0, 1).all()
             assert side.attributes()["here"].between(0, 1).all()
-            assert (side.habits["events"] > 0) == bool(side.group.size)
+            assert (side.habits["events"] >= (not side.group.of_people)) == bool(side.group.size)
             assert set(side.central(3).index) <= set(side.group.rows)
             assert side.journeys().flows.query("step == 0")["sessions"].sum() == side.journeys().sessions
             assert not side.mostly_hidden

@@ -136,7 +136,7 @@ def test_a_redacted_segment_has_the_same_visitors_and_quotes_nothing_rare(reopen
     shown = analysis.redacted().group("where:did /ann-lee and did /cart")
     assert (shown.rows.tolist(), shown.name) == (
         analysis.group("where:did /ann-lee").rows.tolist(),
-        "Visitors who did something hidden and viewed /cart",
+        "Visitors who viewed /… and viewed /cart",
     )
     assert "ann" not in shown.key
     assert analysis.group(shown.key).key == "where:did /ann-lee and did /cart"
