@@ -9,6 +9,7 @@ from clickscape.dashboard.pages.labels import exported_labels
 from clickscape.dashboard.pages.outliers import exported_outliers
 from clickscape.dashboard.report.document import NEEDS, Report, reported
 from clickscape.dashboard.view import Services, View
+from clickscape.pipeline.analysis import findings_table
 from clickscape.pipeline.errors import InputError, NotReady
 from clickscape.pipeline.export import to_csv
 from clickscape.pipeline.wording import percent
@@ -18,6 +19,7 @@ TABLES: dict[str, Callable[[View], pd.DataFrame]] = {
     "group": lambda view: view.analysis.visitors_of(view["group"]),
     "clusters": lambda view: view.analysis.clusters,
     "funnel": lambda view: view.analysis.funnel_table,
+    "findings": lambda view: findings_table(view.analysis.findings),
     "labels": exported_labels,
     "skipped": lambda view: view.analysis.inventory.skipped_rows,
     "outliers": exported_outliers,

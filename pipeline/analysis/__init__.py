@@ -3,6 +3,7 @@
 from clickscape.pipeline.analysis.analysis import FILES, Analysis
 from clickscape.pipeline.analysis.api import analyze, evaluate, event_vectors, open_log
 from clickscape.pipeline.analysis.events import EventVectors
+from clickscape.pipeline.analysis.findings import Finding, findings_table
 from clickscape.pipeline.analysis.funnel import Funnel, Outcome
 from clickscape.pipeline.analysis.groups import Group, UnplacedName
 from clickscape.pipeline.analysis.portrait import Portrait
@@ -15,6 +16,7 @@ from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.workspace.journal import Change
 
 __all__ = [
-    "FILES", "UNNAMED", "Analysis", "Change", "Choices", "EventVectors", "Fleet", "Funnel", "Group", "Need",
-    "Outcome", "Portrait", "Segment", "UnplacedName", "Visitor", "analyze", "evaluate", "event_vectors", "open_log",
+    "FILES", "UNNAMED", "Analysis", "Change", "Choices", "EventVectors", "Finding", "Fleet", "Funnel", "Group",
+    "Need", "Outcome", "Portrait", "Segment", "UnplacedName", "Visitor", "analyze", "evaluate", "event_vectors",
+    "findings_table", "open_log",
 ]  # fmt: skip

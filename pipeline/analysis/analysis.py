@@ -16,6 +16,7 @@ from clickscape.pipeline.analysis.annotations import Annotations
 from clickscape.pipeline.analysis.context import Context, Redaction
 from clickscape.pipeline.analysis.denying import deny_list
 from clickscape.pipeline.analysis.events import EventVectors
+from clickscape.pipeline.analysis.findings import Finding, findings_of, findings_table
 from clickscape.pipeline.analysis.funnel import Funnel, checked_funnel, funnel_events, funnel_of, goal_problem
 from clickscape.pipeline.analysis.groups import (
     Group,
@@ -63,7 +64,7 @@ from clickscape.pipeline.interests.profiles.stages import chosen_histories, taxo
 from clickscape.pipeline.settings import Lens, Settings
 from clickscape.pipeline.workspace.folder import Workspace, dataset_id
 
-FILES = ("visitors.csv", "clusters.csv", "funnel.csv", "summary.json")
+FILES = ("visitors.csv", "clusters.csv", "funnel.csv", "findings.csv", "summary.json")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -133,6 +134,11 @@ class Analysis:
         return cluster_table(self._context)
 
     @cached_property
+    def findings(self) -> list[Finding]:
+        """What is worth fixing, the most important first, as in findings.csv."""
+        return findings_of(self._context)
+
+    @cached_property
     def curves(self) -> pd.DataFrame:
         """k, sse, silhouette: how well each number of clusters fits, from 2 up."""
         return curve_table(self._context)
@@ -197,7 +203,11 @@ class Analysis:
 
     def write(self, folder: Path | str) -> None:
         """Write the `FILES`, but funnel.csv only with a goal."""
-        found = {"visitors.csv": self.visitors, "clusters.csv": self.clusters}
+        found = {
+            "visitors.csv": self.visitors,
+            "clusters.csv": self.clusters,
+            "findings.csv": findings_table(self.findings),
+        }
         found |= {"funnel.csv": self.funnel_table} if self.funnel else {}
         texts = {name: to_csv(table) for name, table in found.items()}
         texts["summary.json"] = json.dumps(self.summary, indent=2) + "\n"

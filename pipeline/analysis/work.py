@@ -13,6 +13,7 @@ from clickscape.pipeline.behaviour.counts import template_table
 from clickscape.pipeline.behaviour.evaluation.comparison import comparison
 from clickscape.pipeline.behaviour.events.stages import error_counts, event_coordinates, event_space
 from clickscape.pipeline.behaviour.explanations.stages import habits, patterns
+from clickscape.pipeline.behaviour.findings.stages import findings
 from clickscape.pipeline.behaviour.goals.stages import happy_endings, people
 from clickscape.pipeline.behaviour.health.stages import by_day
 from clickscape.pipeline.behaviour.labels.prediction import prediction
@@ -42,6 +43,7 @@ class Need(Enum):
         visit_days,
         goal_days,
     )
+    FINDINGS = (findings,)
     ROBOTS = (stages.robots, habits, by_day)
     EVENT_VECTORS = (event_space,)
     EVENT_MAP = (event_coordinates, event_space, error_counts, patterns, habits, stages.clusters)
