@@ -2,7 +2,7 @@
 
 from dash import html
 
-from clickscape.dashboard.components.controls import choice, event_choice
+from clickscape.dashboard.components.controls import choice
 from clickscape.dashboard.components.journeys import journey_panels
 from clickscape.dashboard.components.panel import heading, link_button, panel
 from clickscape.dashboard.components.portrait import (
@@ -42,11 +42,7 @@ def layout(view: View) -> html.Div:
     rows = [row for row in zip(*sides, strict=True) if any(cell.children is not None for cell in row)]
     return html.Div(
         [
-            heading(
-                "Compare",
-                "Two groups of visitors, side by side.",
-                html.Div(event_choice("goal", "Goal", view), className="inline"),
-            ),
+            heading("Compare", "Two groups of visitors, side by side."),
             html.Div([cell for row in rows for cell in row], className="grid halves"),
         ],
         className="stack",
@@ -81,7 +77,7 @@ def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
     panels = [
         panel(
             html.Span(group.name, className="swatched"),
-            size_of(group),
+            f"{size_of(group)} · {remark}" if (remark := sample_remark(portrait)) else size_of(group),
             group_remark(group),
             description(portrait),
             figures(portrait),
@@ -90,7 +86,7 @@ def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
         ),
         filled(
             "What sets them apart",
-            f"The bar is their share, and the tick the other group’s. {sample_remark(portrait)}",
+            "The bar is their share, and the tick the other group’s.",
             telling_lines(portrait, LINES, "there"),
         ),
         *(journey_panels(portrait, STEPS) if portrait.journeys(STEPS).sessions else (None, None, None)),
@@ -106,7 +102,7 @@ def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
 PAGE = Page(
     "/compare",
     "Compare",
-    (Need.CLUSTERS,),
+    (Need.CLUSTERS, Need.FINDINGS),
     layout,
     icon="compare",
     default_groups=default_groups,

@@ -47,7 +47,7 @@ PLAIN = (
         KEEP_AUTOMATED,
     ),
     *("map", "lasso", "line", "above", "signal", "layout", "shade", "who"),
-    *("shape", "weighting", "period", "from", "to", "pages", "step", "sort"),
+    *("shape", "tree", "weighting", "period", "from", "to", "pages", "step", "sort"),
 )
 PLAIN_GROUP = re.compile(
     rf"{CLUSTER_KEY}(,{CLUSTER_KEY})*|lasso:[-\d.,a-f]+|(history|live|fleet|segment):\w+|where:~[0-9a-f]+"

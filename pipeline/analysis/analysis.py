@@ -123,7 +123,7 @@ class Analysis:
     def funnel_table(self) -> pd.DataFrame:
         """group, step, name, visitors: for everyone, each cluster and then each segment, as in funnel.csv."""
         if not self.funnel:
-            raise InputError(self.goal_problem or "There is no funnel without a goal.")
+            return pd.DataFrame(columns=["group", "step", "name", "visitors"])
         table = self.funnel.table()
         more = [self.funnel.steps(group).assign(group=group.name)[table.columns] for group in self._named_segments]
         return pd.concat([table, *more], ignore_index=True)

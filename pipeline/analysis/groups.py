@@ -31,7 +31,7 @@ from clickscape.pipeline.analysis.fleet_names import fleet_names
 from clickscape.pipeline.analysis.segment_members import SAVED, WHERE
 from clickscape.pipeline.behaviour.explanations.split import Split, split, widened
 from clickscape.pipeline.behaviour.explanations.stages import patterns
-from clickscape.pipeline.behaviour.goals.stages import indexed_log, people
+from clickscape.pipeline.behaviour.goals.stages import indexed_log, people, present
 from clickscape.pipeline.behaviour.segments.definition import Condition, Has, Within
 from clickscape.pipeline.behaviour.stages import (
     clusters,
@@ -39,7 +39,6 @@ from clickscape.pipeline.behaviour.stages import (
     fleets,
     is_automated,
     k,
-    lengths,
     robots,
     stability,
     vectors,
@@ -361,7 +360,7 @@ def _those(context: Context, name: str, chosen: np.ndarray) -> Group:
 def _people_among(context: Context, name: str, chosen: np.ndarray) -> Group:
     """`chosen` has an item for each visitor of the log."""
     run = context.run
-    aside = np.flatnonzero(chosen & run[robots] & (run[lengths] > 0))
+    aside = np.flatnonzero(chosen & run[robots] & run[present])
     remark = f"This leaves out {counted(len(aside), 'automated visitor')}." if len(aside) else ""
     return Group(context, "", name, np.flatnonzero(chosen & run[people]), remark=remark, left_out=aside, of_people=True)
 

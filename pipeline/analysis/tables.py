@@ -46,6 +46,8 @@ PAGES = Table(log_text="url title terms", terms="category", numbers="score corre
 PERSONAL_PAGES = Table(
     log_text="url title terms", terms="category", numbers="score corrected sensitive harmless", personal=True
 )
+PLACES = Table(log_text="template path name topic", numbers="folder")
+PERSONAL_PLACES = Table(log_text="template path name topic", numbers="folder", personal=True)
 
 SKIPS = Table(terms="reason", user_text="example file place", numbers="rows")
 NOTICES = Table(terms="kind", user_text="text")
