@@ -76,13 +76,14 @@ def _body(view: View, subjects: list[Subject]) -> list[Any]:
     if len(subjects) == 2:
         sides = [_panels(view, subjects, side, chosen) for side in (0, 1)]
         for side, (subject, other) in enumerate(zip(subjects, reversed(subjects), strict=True)):
-            sides[side].insert(0, standouts_panel(subject, other.name, chosen))
+            sides[side].insert(0, standouts_panel(subject, f"{subject.name}: more than {other.name}", chosen))
         body: list[Any] = [_halves(*(part for pair in zip(*sides, strict=True) for part in pair))]
     elif first.profile.tree.empty:
         body = [html.Div(_nothing(view, first), className="panel")]
     else:
         shape, tree, *wide = _panels(view, subjects, 0, chosen)
-        lead = standouts_panel(first, "everyone else", chosen) if first.profile.tree["lift"].notna().any() else None
+        compared = first.profile.tree["lift"].notna().any()
+        lead = standouts_panel(first, "More than everyone else", chosen) if compared else None
         body = [lead, _halves(shape, tree), *wide]
     if first.profile.visits and not view.presenting and not first.profile.by_section:
         body.append(_queue(view, first))

@@ -18,7 +18,7 @@ from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.analysis.redaction.vocabulary import hidden_site_pages
 from clickscape.pipeline.analysis.site_sections import site_sections
 from clickscape.pipeline.analysis.summary import DATE_FILTERS, URL_FILTERS, conditions_of
-from clickscape.pipeline.behaviour.stages import event_filter, sample, sampled
+from clickscape.pipeline.behaviour.stages import event_filter, robots, sample, sampled
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
@@ -32,6 +32,7 @@ from clickscape.pipeline.interests.profiles.tree import ROOT, lineage, name_of, 
 from clickscape.pipeline.privacy.aliases import aliases_of
 from clickscape.pipeline.privacy.redactor import HIDDEN
 from clickscape.pipeline.settings import SHORT_TERM_DAYS, Lens
+from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.folder import dataset_id
 
 __all__ = [
@@ -106,7 +107,7 @@ def live_ids(*keys: str) -> list[str]:
 
 
 def find_subject(context: Context, key: str, lens: Lens) -> Subject:
-    """A part of the log has its lift over all the log's other visitors."""
+    """A part of the log has its lift over the log's other visitors. Robots are not among those, nor among everyone."""
     if context.redaction:
         lens = replace(lens, sensitive=context.redaction.sensitive)
     if not key.startswith((HISTORY, LIVE)):
@@ -144,6 +145,8 @@ def _of_log(context: Context, key: str, lens: Lens) -> Subject:
         profile, beyond_sample = Profile.of(own, lens, rest), len(rows) > 1 and bool(rows.max() >= run[sampled])
     filtered = any(getattr(run.settings, each) for each in URL_FILTERS | DATE_FILTERS)
     filters = tuple(conditions_of(context)[:1]) if filtered else ()  # the others are about the goal
+    if key == EVERYONE and (automated := int(run[robots].sum())):
+        filters += (f"Left out: {counted(automated, 'automated visitor')}.",)
     sections = partial(site_sections, context, len(rows) == 1, lens.sensitive)
     return Subject(key, name, source, profile, beyond_sample, hidden, remark, profile.outline(), filters, sections)
 
@@ -159,7 +162,7 @@ def _site(context: Context, personal: bool) -> pd.DataFrame:
 
 
 def _page_views(context: Context, rows: np.ndarray) -> tuple[Browsing, Browsing]:
-    """Those of some visitors, and the others’, in the sample. A single visitor is looked up wherever they are."""
+    """Those of some visitors, and of all other people, in the sample. One visitor is looked up wherever they are."""
     run, pages = context.run, _site(context, personal=len(rows) == 1)
     log, site, count = run[sample], run[site_pages], run.log.batch_of(run[sampled])
     counts = np.append(~hidden_site_pages(run) if context.redaction else np.ones(len(pages), bool), False)
@@ -169,7 +172,7 @@ def _page_views(context: Context, rows: np.ndarray) -> tuple[Browsing, Browsing]
         return Browsing(pages, page, events.time.view("datetime64[us]")).where(counts[page] & kept)
 
     page_of, theirs = np.concatenate(site.page_of[:count]), np.isin(log.owner, rows, kind="table")
-    own, rest = browsing(page_of, log, theirs), browsing(page_of, log, ~theirs)
+    own, rest = browsing(page_of, log, theirs), browsing(page_of, log, ~theirs & ~run[robots][log.owner])
     if len(rows) == 1 and (batch := run.log.batch_of(rows[0])) >= count:
         visit = run[event_filter](run.log.batches[batch].load().of(rows - run.log.starts[batch]))
         own = browsing(site.page_of[batch], visit, True)

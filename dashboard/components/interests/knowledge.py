@@ -106,6 +106,7 @@ def _button(label: str, action: str, name: str) -> html.Button:
 
 
 def _progress(job: Job, called: str) -> list[Any]:
+    """A step that cannot tell how far it is gets a moving bar."""
     percent = round(100 * job.share)
-    step = f"{job.step}: {percent}%" if percent else f"{job.step}…"
-    return [step, dmc.Progress(value=percent, size="sm", **aria(label=f"Progress of {called}"))]
+    bar = dmc.Progress(value=percent or 100, animated=not percent, size="sm", **aria(label=f"Progress of {called}"))
+    return [f"{job.step}: {percent}%" if percent else f"{job.step}…", bar]

@@ -16,12 +16,12 @@ CARDS = 4  # one row
 TREES = {"": "Topics", SECTIONS: "Site sections"}
 
 
-def standouts_panel(subject: Subject, others: str, chosen: str) -> html.Section:
-    """`others` names whom the subject is compared with. A click on a card opens its category."""
+def standouts_panel(subject: Subject, title: str, chosen: str) -> html.Section:
+    """The `title` says whom the subject is compared with. A click on a card opens its category."""
     cards = standout_cards(subject, chosen, clickable=True)
     caption = f"The {noun_of(subject)}s whose share here most exceeds theirs. 2× is twice their share."
     nothing = empty(f"No {noun_of(subject)} has a clearly larger share here.")
-    return panel(f"More than {others}", caption if cards else "", cards or nothing, kind="favoured")
+    return panel(title, caption if cards else "", cards or nothing, kind="favoured")
 
 
 def standout_cards(subject: Subject, chosen: str, clickable: bool) -> html.Div | None:

@@ -1,6 +1,7 @@
 """Fetch an ontology's dump over HTTP, or an encoder from Hugging Face."""
 
 import os
+import threading
 import time
 from http.client import HTTPException, HTTPResponse
 from pathlib import Path, PurePosixPath
@@ -52,6 +53,7 @@ def download_encoder(name: str, progress: Progress) -> None:
             self.n += n
             progress(self.n / self.total if self.total else 0)
 
+    tqdm.set_lock(threading.RLock())  # its own lock is a semaphore, which a killed worker would leak
     try:
         hf_hub_download(name, TOKENIZER_FILE)  # too small to be worth a bar
         hf_hub_download(name, MODEL_FILES[0], tqdm_class=Reporting)

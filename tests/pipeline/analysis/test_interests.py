@@ -54,6 +54,14 @@ def test_a_cluster_and_a_visitor_have_their_lift_over_everyone_else(reopen):
     assert topics(analysis, "visitor:v0031", "elsewhere")["Top/Science"] == pytest.approx((20 + 11 * 3) / (31 * 4))
 
 
+def test_robots_are_not_among_everyone(tmp_path):
+    people, crawler = [f"{SOCCER} {STARS}"] * 30, f"{STARS} {SOCCER} {STARS}"
+    events = visits(*people, crawler, gap=5)
+    events["user_agent"] = ["Mozilla/5.0 (X11; Linux x86_64; rv:120.0) Firefox/120.0"] * 60 + ["Googlebot/2.1"] * 3
+    everyone = opener(tmp_path, events)().with_interests().interests()
+    assert (everyone.profile.visits, everyone.filters) == (60, ["Left out: 1 automated visitor."])
+
+
 def test_a_correction_and_a_pruning_outlive_a_restart_and_can_be_undone(reopen, workspace):
     analysis = reopen()
     before, store = topics(analysis, "everyone"), workspace.profiles
