@@ -81,6 +81,7 @@ def everything_sent(tab, log):
     views = [(page.path, {"id": ids[0], "goal": event}) for page in PAGES]
     views += [("/visitor", {"id": each}) for each in (*ids[1:7], "Zqxnobody")]
     views += [("/cluster", {"group": key, "split": key}) for key in ("1", f"did:{event}")]
+    views += [("/compare", {"a": f"where:did {json.dumps(event)} and plan is {log['plan'][0]}", "b": "rest"})]
     views += [("/", {"did": event}), ("/", {"colour": "by:plan", "exclude": ids[0]}), ("/outliers", {"like": ids[3]})]
     views += [("/events", {"event": event, "equation": json.dumps([[event], []])})]
     views += [("/interests", {"whose": whose, "pages": 200}) for whose in ("0", f"visitor:{ids[0]}")]
