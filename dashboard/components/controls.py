@@ -4,14 +4,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import Dash, Input, Output, State
+from dash import Dash
 
 from clickscape.dashboard.components.payload import fitting
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.errors import InputError
 
 LISTED_EVENTS, LISTED_BYTES = 2000, 400_000
-GOAL = "goal"
 
 
 def param(name: str, default: str = "", at: str = "") -> dict[str, str]:
@@ -46,46 +45,43 @@ def event_options(keys: Iterable[str], texts: Iterable[str]) -> list[dict[str, s
 
 
 def event_choice(name: str, label: str, view: View) -> dmc.Select | None:
-    """A searchable list of the commonest events, by their keys. It can be left empty. A presenter gets none.
-
-    A goal that is ignored or unknown gets a note beside it. Other events are explained where they are shown.
-    """
+    """A searchable list of the commonest events, by their keys. It can be left empty. A presenter gets none."""
     if view.presenting:
         return None
     texts, chosen = view.analysis.inventory.commonest_events(LISTED_EVENTS), view[name]
     options = fitting(event_options(view.analysis.inventory.event_keys(texts), texts), LISTED_BYTES)
-    text, problem = _reading(view, chosen)
     if chosen and all(option["value"] != chosen for option in options):
-        options = [*event_options([chosen], [text]), *options]
+        options = [*event_options([chosen], [_reading(view, chosen)]), *options]
+    return event_select(param(name), label, options, chosen or None, placeholder="Any event…")
+
+
+def event_select(
+    identifier: Any, label: str, options: list[dict[str, str]], value: str | None, **props: Any
+) -> dmc.Select:
     return dmc.Select(
-        id=param(name),
+        id=identifier,
         label=label,
         data=options,
-        value=chosen or None,
-        error=problem if name == GOAL else None,
+        value=value,
         className="event-choice",
-        placeholder="Any event…",
         nothingFoundMessage="No such event",
         searchable=True,
         clearable=True,
+        allowDeselect=False,
         clearButtonProps={"aria-label": f"Clear {label}"},
         limit=60,
         size="xs",
         comboboxProps={"width": 420, "position": "bottom-end", "shadow": "md"},
+        **props,
     )
+
+
+def _reading(view: View, event: str) -> str:
+    try:
+        return view.analysis.events.text_of(event)
+    except InputError:
+        return "Not available"
 
 
 def register(app: Dash, services: Services) -> None:
-    @app.callback(
-        Output(param(GOAL), "error"), Input(param(GOAL), "value"), State("view", "data"), prevent_initial_call=True
-    )
-    def note(goal: str | None, search: str) -> str | None:
-        return _reading(services.view(search), goal or "")[1]
-
-
-def _reading(view: View, event: str) -> tuple[str, str | None]:
-    """How a chosen event reads, and what is wrong with it, if anything."""
-    try:
-        return view.analysis.events.text_of(event) if event else "", None
-    except InputError as error:
-        return "Not available", f"{error}. Choose another, or clear it with ×."
+    pass

@@ -4,9 +4,11 @@ import json
 from dataclasses import dataclass, replace
 from typing import Any
 
+import dash_mantine_components as dmc
 from dash import dcc, html
 
 from clickscape.dashboard.components.bars import Bar, bars
+from clickscape.dashboard.components.controls import choice
 from clickscape.dashboard.components.panel import aria, data, link_button
 from clickscape.dashboard.components.portrait import card, cluster_sizes, size_of, tinted
 from clickscape.dashboard.figures.plots import colour_of
@@ -15,6 +17,7 @@ from clickscape.pipeline.analysis import Group
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
 
+ORDERS = {"visitors": "Size", "rate": "Goal rate", "reached": "Goal count", "amount": "Amount"}  # fields of Outcome
 UNSPLIT = "These visitors are too few, or too alike, to split."
 
 
@@ -72,7 +75,7 @@ def cards(view: View, kind: OpenKind | None) -> list[Any]:
     if kind:
         return [
             card(view, analysis.portrait(part, kind.whole.without(part) if kind.is_split else None))
-            for part in kind.parts
+            for part in _in_order(view, kind.parts)
         ]
     return [
         html.Div(
@@ -80,8 +83,22 @@ def cards(view: View, kind: OpenKind | None) -> list[Any]:
             className="kind",
             style=tinted(group),
         )
-        for group in analysis.groups
+        for group in _in_order(view, analysis.groups)
     ]
+
+
+def card_order(view: View) -> dmc.Select | None:
+    """There is a choice only with a goal."""
+    if not (funnel := view.analysis.funnel) or view.presenting:
+        return None
+    options = {name: words for name, words in ORDERS.items() if name != "amount" or funnel.outcome().amount is not None}
+    return choice("sort", "Sort by", options, view["sort"] if view["sort"] in options else "")
+
+
+def _in_order(view: View, groups: list[Group]) -> list[Group]:
+    if not (funnel := view.analysis.funnel) or view["sort"] not in ORDERS:
+        return groups
+    return sorted(groups, key=lambda group: -(group.size and (getattr(funnel.outcome(group), view["sort"]) or 0)))
 
 
 def cards_title(kind: OpenKind | None) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 from dash import dcc, html
 
 from clickscape.dashboard.components.bars import Bar, bars
+from clickscape.dashboard.components.funnel import amount_of, goal_percent
 from clickscape.dashboard.components.panel import data, download, panel
 from clickscape.dashboard.figures.plots import colour_of
 from clickscape.dashboard.figures.theme import swatch
@@ -132,6 +133,7 @@ def card(view: View, portrait: Portrait) -> dcc.Link:
         html.H3(group.name, className="swatched"),
         html.P([size_of(group), stability_tag(group)], className="caption spread"),
         *([html.P(group.note, className="note")] if group.note else []),
+        _outcome(portrait),
         description(portrait),
         html.Div(telling_lines(portrait, 3), className="highlights"),
         html.Div(drop_off, className="drop-off") if drop_off else None,
@@ -159,6 +161,13 @@ def visitor_links(view: View, ids: pd.Series, lengths: pd.Series, shown: Iterabl
     return bars([Bar(each, length, words, shade, view.link("/visitor", id=each)) for each, length, words in lines])
 
 
+def _outcome(portrait: Portrait) -> html.P | None:
+    if (outcome := portrait.outcome) is None:
+        return None
+    worth = f" · worth {amount_of(outcome)}" * bool(outcome.amount)
+    return html.P(f"{outcome.reached:,} reached the goal · {goal_percent(outcome.rate)}{worth}", className="outcome")
+
+
 def _drop_off_words(stop: str) -> str:
     """In a log without pages, a stop is a deed, such as `Did “pay”`."""
     is_deed = re.match(r"(Did|Clicked|Typed in|Hit the error) “", stop)
@@ -169,4 +178,4 @@ def _figures(portrait: Portrait) -> dict[str, str]:
     """Those that the log can measure."""
     habits, goal = portrait.habits, portrait.outcome
     found = {label: words(habits[habit]) for habit, (label, words) in FIGURES.items() if not np.isnan(habits[habit])}
-    return found if goal is None else found | {"Goal": percent(goal.rate)}
+    return found if goal is None else found | {"Goal": goal_percent(goal.rate)}

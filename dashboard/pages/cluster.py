@@ -6,7 +6,7 @@ import dash_mantine_components as dmc
 from dash import ALL, Dash, Input, State, ctx, html
 
 from clickscape.dashboard.components import cluster_names
-from clickscape.dashboard.components.controls import event_choice
+from clickscape.dashboard.components.funnel import funnel_panel
 from clickscape.dashboard.components.journeys import drop_off_panel, journey_panels
 from clickscape.dashboard.components.panel import heading, link_button, panel, popover
 from clickscape.dashboard.components.portrait import (
@@ -55,13 +55,13 @@ def layout(view: View) -> html.Div:
             "Medians for length and pace; shares of visitors for the rest.",
             description(portrait),
             figures(portrait, "elsewhere"),
-            tools=event_choice("goal", "Goal", view),
             kind="glance",
         ),
         _halves(
             patterns("What they do more", BARS, sequences=False),
             patterns("Paths they take more", "Steps in a row, within one session.", sequences=True),
         ),
+        funnel_panel(view, group),
         flow,
         drop_off_panel(portrait),
         _halves(entries, exits),
@@ -135,7 +135,7 @@ def _exclusion(group: Group) -> dmc.Popover:
 PAGE = Page(
     "/cluster",
     "Cluster",
-    (Need.CLUSTERS,),
+    (Need.CLUSTERS, Need.FINDINGS),
     layout,
     register,
     default_groups=lambda _: {"group": "0"},

@@ -7,7 +7,9 @@ from plotly.graph_objects import Figure
 
 from clickscape.dashboard.components.cluster_names import unplaced_names
 from clickscape.dashboard.components.controls import choice, event_choice
-from clickscape.dashboard.components.kinds import OpenKind, cards, cards_title, open_kind, sizes
+from clickscape.dashboard.components.findings import findings_strip
+from clickscape.dashboard.components.goal import before_switch, goal_choice
+from clickscape.dashboard.components.kinds import OpenKind, card_order, cards, cards_title, open_kind, sizes
 from clickscape.dashboard.components.map import chosen_colouring, colourings, map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import change_button, chart, download, heading, link_button, panel
 from clickscape.dashboard.components.portrait import (
@@ -45,9 +47,7 @@ FINER_HINT = "The cards below set each finer kind against the others. Click a na
 def layout(view: View) -> html.Div:
     colour = None if view.presenting else choice("colour", "Colour", colourings(view), view["colour"])
     tools = [event_choice("did", "Light up", view), colour]
-    above_cards = html.Div(
-        [html.H2(cards_title(None), id="cards-title"), event_choice("goal", "Goal", view)], className="spread inline"
-    )
+    above_cards = html.Div([html.H2(cards_title(None))], id="above-cards", className="spread inline wrap")
     curves = [
         panel(
             "Elbow",
@@ -111,11 +111,16 @@ def register(app: Dash, services: Services) -> None:
         pinned, pin = _pin(view)
         colouring = colouring.marking(pinned.members, PINNED) if pinned else colouring
         drawn, remark = map_of(view, colouring, webgl, named=kind.parts if kind else None)
-        return [_heading(view), automated_line(view), trail], drawn, MAP_CAPTION + remark, [pin, beside]
+        return (
+            [_heading(view), findings_strip(view), automated_line(view), trail],
+            drawn,
+            MAP_CAPTION + remark,
+            [pin, beside],
+        )
 
     # It waits for the map, so that the browser paints that first.
     @app.callback(
-        Output("cards-title", "children"),
+        Output("above-cards", "children"),
         Output("cards", "children"),
         Output("unplaced", "children"),
         Output("elbow", "figure"),
@@ -124,11 +129,17 @@ def register(app: Dash, services: Services) -> None:
         Input("map-caption", "children"),
         State("view", "data"),
     )
-    def below_the_fold(_: str, search: str) -> tuple[str, list[Any], Any, Figure, Figure, Figure]:
+    def below_the_fold(_: str, search: str) -> tuple[list[Any], list[Any], Any, Figure, Figure, Figure]:
         view = services.view(search)
         kind, plots = open_kind(view)[0], Plots(view.analysis)
         curves = plots.elbow(), plots.silhouette(), plots.silhouettes()
-        return cards_title(kind), cards(view, kind), unplaced_names(view), *curves
+        controls = html.Div([goal_choice(view), card_order(view), before_switch(view)], className="row wrap inline")
+        return (
+            [html.H2(cards_title(kind), id="cards-title"), controls],
+            cards(view, kind),
+            unplaced_names(view),
+            *curves,
+        )
 
 
 def _colouring(view: View, kind: OpenKind | None, selection: Group | None) -> Colouring:
@@ -154,7 +165,7 @@ def _pin(view: View) -> tuple[Group | None, html.Div | None]:
         words = f"Pinned: {group.name}, {counted(group.size, 'visitor')}. {group.remark}"
     except InputError as error:
         group, words = None, f"Pinned: {error}"
-    return group, html.Div([html.Span(words), change_button("Unpin", pinned="")], className="banner spread pin")
+    return group, html.Div([html.Span(words), change_button("Unpin", pinned="")], className="banner spread pin pinned")
 
 
 def _sizes(view: View, kind: OpenKind | None) -> html.Section:
@@ -207,7 +218,7 @@ def _heading(view: View) -> html.Div:
 PAGE = Page(
     "/",
     "Clusters",
-    (Need.CLUSTERS,),
+    (Need.CLUSTERS, Need.FINDINGS),
     layout,
     register,
     icon="clusters",

@@ -17,7 +17,7 @@ from clickscape.pipeline.analysis import Analysis, Need
 from clickscape.pipeline.wording import counted
 from clickscape.pipeline.workspace.datasets import Dataset
 
-NEEDS = (Need.CLUSTERS, Need.INTERESTS)
+NEEDS = (Need.CLUSTERS, Need.FINDINGS, Need.INTERESTS)
 SCRIPTS = ("save.js", "small-charts.js", "touch.js")  # those of the dashboard that its charts need
 MOST_BYTES = 9_900_000  # with the frame around it, under the 10 MB that mail servers accept
 FRAME = """<!DOCTYPE html>

@@ -4,6 +4,8 @@ from datetime import date
 
 from dash import html
 
+from clickscape.dashboard.components.findings import findings_panel
+from clickscape.dashboard.components.funnel import funnel_panel
 from clickscape.dashboard.components.journeys import drop_off_panel, journey_panels
 from clickscape.dashboard.components.map import chosen_colouring, map_of
 from clickscape.dashboard.components.panel import chart, data, heading, panel
@@ -44,9 +46,11 @@ def opening(view: ReportView) -> html.Section:
     return html.Section(
         [
             heading(f"Who visits: {shortened(view.dataset.name, LONGEST)}", [simulated, _period(view)]),
+            findings_panel(view),
             panel("Summary", _lead(view), html.Div(figures, className="figures"), html.Ul(remarks), kind="glance"),
             None if analysis.settings.projection == "none" else _map(view),
             panel("Sizes", "Visitors in each cluster, in the map’s colours.", cluster_sizes(view), kind="contents"),
+            funnel_panel(view, None),
             panel("How to read this report", "", html.Div(guide, className="guide")),
         ],
         className="stack",
@@ -62,6 +66,7 @@ def cluster_section(view: ReportView, portrait: Portrait) -> html.Section:
             html.Div(title, className="spread chapter"),
             html.Div([card(view, portrait), drop_off_panel(portrait)], className="grid halves filled lead"),
             _finer_kinds(view, group),
+            funnel_panel(view, group) if portrait.outcome and portrait.outcome.reached else None,
             flow if portrait.journeys(4).sessions else None,
             None if portrait.mostly_hidden else interests_panel(view, group.key, "Their interests"),
         ],

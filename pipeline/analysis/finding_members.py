@@ -9,6 +9,7 @@ import pandas as pd
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.behaviour.findings.evidence import Found
 from clickscape.pipeline.behaviour.findings.stages import findings
+from clickscape.pipeline.behaviour.stages import whole_lexicon
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.privacy.columns import Table
 from clickscape.pipeline.privacy.redactor import HIDDEN
@@ -20,9 +21,11 @@ def shown_findings(context: Context) -> dict[str, Found]:
     """Past the redactor, and without those whose title it would leave a blank in."""
     found = [each for each in context.run[findings] if not each.attribute or each.attribute in context.attributes]
     texts = pd.DataFrame([(each.title, each.evidence) for each in found], columns=["title", "evidence"], dtype="str")
+    texts = context.shown(FINDINGS, texts)
+    texts["evidence"] = texts["evidence"].str.replace(f" {context.run[whole_lexicon].site.host}/", " /", regex=False)
     return {
         hashlib.sha256(f"{each.kind} {each.about}".encode()).hexdigest()[:6]: replace(each, title=title, evidence=text)
-        for each, (title, text) in zip(found, context.shown(FINDINGS, texts).itertuples(index=False), strict=True)
+        for each, (title, text) in zip(found, texts.itertuples(index=False), strict=True)
         if not (context.redaction and HIDDEN in title)
     }
 

@@ -13,12 +13,15 @@ from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.groups import Group, cluster_groups
 from clickscape.pipeline.behaviour.explanations.contrast import differences, z_scores
-from clickscape.pipeline.behaviour.goals.conversions import Conversions
+from clickscape.pipeline.behaviour.goals.conversions import Conversions, in_order
 from clickscape.pipeline.behaviour.goals.leaving import LEFT, done_before, next_stops
 from clickscape.pipeline.behaviour.goals.stages import conversions, indexed_log, people
 from clickscape.pipeline.behaviour.indexing import NEVER, Stream
+from clickscape.pipeline.behaviour.inputs import NO_GOAL
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.privacy.redactor import HIDDEN
+
+__all__ = ["NO_GOAL", "Funnel", "Outcome", "checked_funnel", "funnel_events", "funnel_of", "goal_problem"]
 
 EVERYONE = "Everyone"
 BEYOND_CHANCE = 2.5  # standard errors, for the worst of a few steps
@@ -79,19 +82,34 @@ class Funnel:
         """Whether `went_instead` and `differences` rest on a random part of the visitors."""
         return len(self._context.run.log.batches) > DETAILED_BATCHES
 
+    @property
+    def before(self) -> str:
+        """The value of `Settings.before` that stops each visit where the funnel begins."""
+        self._context.refuse_if_redacted()
+        return funnel_events(self._context)
+
+    def with_step(self, step: str) -> list[str]:
+        """The steps before the goal and one more, at the place where the most visitors get through them all."""
+        log, count = self._context.run[indexed_log], len(self._found.goal_time)
+        *known, added = log.occurrences([*self.keys, step])
+        through = [(in_order([*known[:at], added, *known[at:]], count)[-1] < NEVER).sum() for at in range(len(known))]
+        at = int(np.argmax(through))
+        return [*self.keys[:at], step, *self.keys[at:-1]]
+
     def outcome(self, group: Group | None = None) -> Outcome:
         """Those who reached the goal count whether or not they took every step."""
         rows, found = self._rows(group), self._found
         amount = float(found.amount[rows].sum()) if len(found.amount) else None
         return Outcome(len(rows), int(found.reached[rows].sum()), amount)
 
-    def steps(self, group: Group | None = None) -> pd.DataFrame:
-        """step, name, visitors, went_on (the share who came to the next step), others (the same for the rest), worst.
+    def steps(self, group: Group | None = None, against: Group | None = None) -> pd.DataFrame:
+        """step, name, visitors, went_on (the share who came to the next step), others, worst.
 
+        `others` is that share in the group that it is set `against`, or else among everyone else.
         For a group, the `worst` step is where it loses most visitors beyond the others' rate, if that is no chance. For
         everyone, it is the one from which the smallest share goes on.
         """
-        own, others = self._counts(self._rows(group)), self._counts(self._others(group))
+        own, others = self._counts(self._rows(group)), self._counts(against.rows if against else self._others(group))
         went_on, usual = (
             np.append(each[1:] / np.where(each[:-1], each[:-1], np.nan), np.nan) for each in (own, others)
         )

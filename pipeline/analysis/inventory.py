@@ -9,6 +9,7 @@ import pandas as pd
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.behaviour.counts import edited_events, template_table
+from clickscape.pipeline.behaviour.goals.stages import indexed_log
 from clickscape.pipeline.behaviour.stages import cohort, event_filter, lengths, lexicon, sampled
 
 PREVIEWED_EVENTS = 2_000_000  # about as many as can be filtered while someone types
@@ -110,6 +111,13 @@ class Inventory:
     def event_keys(self, texts: list[str]) -> list[str]:
         """What a link should hold for each of `commonest_events`."""
         return self._context.event_keys(pd.Series(texts, dtype="str")).tolist()
+
+    def steps(self, count: int) -> pd.DataFrame:
+        """key, name: what the most visitors do, whatever the filters. Each can be a goal, or a step of a funnel."""
+        self._context.refuse_if_redacted()
+        log = self._context.run[indexed_log]
+        events = log.events.nlargest(count, "visitors")[["key", "label"]].rename(columns={"label": "name"})
+        return self._context.shown(tables.INVENTORY, events.reset_index(drop=True))
 
     def event_table(self) -> pd.DataFrame:
         """key, text, type, events, name (the user's, or empty), ignored and tracker, the commonest first."""

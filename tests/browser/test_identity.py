@@ -66,14 +66,14 @@ def test_a_selection_is_the_same_people_on_another_map_and_can_be_pinned_compare
     expect(outline).to_have_count(0)
     expect(page.locator(".selection .caption").first).to_have_text(size)
     page.get_by_role("button", name="Pin, and select another").click()
-    expect(page.locator(".pin")).to_contain_text(f"{len(exported)} visitors")
+    expect(page.locator(".pinned")).to_contain_text(f"{len(exported)} visitors")
     expect(legend(page).last).to_have_text("Pinned")
     lasso(page, "map", 0.02, 0.6)
     page.get_by_role("link", name="Compare with pinned").click()
     expect(page.get_by_role("heading", name="Selection on the map")).to_have_count(2)
     page.go_back()
     page.get_by_role("button", name="Unpin").click()
-    expect(page.locator(".pin")).to_have_count(0)
+    expect(page.locator(".pinned")).to_have_count(0)
 
 
 def test_each_side_of_a_comparison_stays_when_the_other_changes(visit):

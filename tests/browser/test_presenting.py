@@ -149,7 +149,8 @@ def test_a_report_is_checked_before_it_is_saved_and_asks_for_nothing(page, site,
         report.goto(file.as_uri())
         expect(report.locator(".plot:not(.js-plotly-plot)")).to_have_count(0)
         assert heard == [file.as_uri()] and report.locator("canvas").count() == 0
-        assert len(re.findall(rb"/Type /Page\b", report.pdf(format="Letter"))) == 5  # the summary, 3 clusters, the rest
+        sheets = len(re.findall(rb"/Type /Page\b", report.pdf(format="Letter")))
+        assert 5 <= sheets <= 10  # one or two each for the summary, 3 clusters and the rest
         assert saved(report, report.get_by_title("Save as SVG").first).suggested_filename.endswith("-map.svg")
 
 

@@ -38,6 +38,7 @@ def errors(site: Site, walks: Walks) -> Iterator[Found]:
                     * bool(leave),
                     source,
                     _addresses(walks.failures[walks.failures["subject"] == event]),
+                    _with_robots(site, event, len(own)),
                 ]
                 what = f"saw {site.name(event)}" if are_pages else f"hit the error {site.name(event)}"
                 yield Found(
@@ -76,3 +77,9 @@ def _addresses(failures: pd.DataFrame) -> str:
     return f"It was at {named}" + (
         f" and {more:,} more {'address' if more == 1 else 'addresses'}." if more > 0 else "."
     )
+
+
+def _with_robots(site: Site, event: int, people: int) -> str:
+    everyone = site.log.events["visitors"][event]
+    whole_log = not site.log.since and not site.log.until
+    return f"With automated visitors, {everyone:,} did." if whole_log and everyone > people else ""

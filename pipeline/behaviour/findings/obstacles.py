@@ -7,7 +7,14 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.explanations.contrast import z_scores
-from clickscape.pipeline.behaviour.findings.evidence import Found, Site, against_the_rest, members_of, needed_z
+from clickscape.pipeline.behaviour.findings.evidence import (
+    FEWEST_VISITORS,
+    Found,
+    Site,
+    against_the_rest,
+    members_of,
+    needed_z,
+)
 from clickscape.pipeline.behaviour.findings.walks import NONE, ROUND_TRIPS, Walks
 from clickscape.pipeline.wording import counted, percent
 
@@ -19,6 +26,7 @@ GATE = re.compile(
 ENDING = re.compile(r"(log|sign).?(out|off)|thank|success|confirm|complete|unsubscribe|\bdone\b|\bsent\b|danke|merci")
 TIMES_USUAL = 2  # a rate must be this many times that of the rest of the site
 DEAD_END, GIVING_UP, LOOPING, RAGING = 0.6, 0.35, 0.1, 0.1  # and at least this, as shares of those who get there
+ONE_WAY = 0.8  # of those who get past a gate go on to one section
 ON_THE_WAY = 0.4  # of those who come to a step's successor pass a page, for it to stand between the two
 LEAST_LOSS = 0.2  # of those who meet it
 AIMLESS = 0.5  # a page is on the way if those who go elsewhere instead get on at most this often, relative to it
@@ -27,12 +35,14 @@ AIMLESS = 0.5  # a page is on the way if those who go elsewhere instead get on a
 def dead_ends(site: Site, walks: Walks) -> Iterator[Found]:
     """Of those who come from another page: to land on a page and leave is often to have found the answer."""
     trials = walks.views[walks.views["before"] != NONE]
-    trials = trials.assign(stuck=trials["left"] & ~trials["acted"], gave_up=trials["left"] | trials["turned_back"])
+    turned_back = trials["after"] == trials["before"]
+    trials = trials.assign(stuck=trials["left"] & ~trials["acted"], gave_up=trials["left"] | turned_back)
     for hit, least, gates in (("stuck", DEAD_END, False), ("gave_up", GIVING_UP, True)):
         tests = against_the_rest(trials, hit)
         for event, test in tests[_notable(site, tests, least)].iterrows():
-            words = _words(site, event)
-            if site.log.events["type"][event] != "url" or ENDING.search(words) or bool(GATE.search(words)) != gates:
+            if site.log.events["type"][event] != "url" or ENDING.search(_words(site, event)):
+                continue
+            if _is_gate(site, walks, event) != gates:
                 continue
             name, rate = site.name(event), percent(test["rate"])
             title = f"{rate} give up at {name}" if gates else f"{name} is a dead end for {rate} of those who get there"
@@ -41,10 +51,9 @@ def dead_ends(site: Site, walks: Walks) -> Iterator[Found]:
                 f"{test['hits']:,} of the {test['tried']:,} who came to it from another page {deed}. "
                 f"On other pages {percent(test['usual'])} do."
             )
-            key, lost = site.log.events["key"][event], test["hits"] - test["usual"] * test["tried"]
-            yield Found(
-                "wall" if gates else "dead end", key, title, evidence, members_of(trials, event, hit), lost, event
-            )
+            kind, key = "wall" if gates else "dead end", site.log.events["key"][event]
+            lost = test["hits"] - test["usual"] * test["tried"]
+            yield Found(kind, key, title, evidence, members_of(trials, event, hit), lost, event)
 
 
 def walls(site: Site, walks: Walks) -> Iterator[Found]:
@@ -57,9 +66,9 @@ def walls(site: Site, walks: Walks) -> Iterator[Found]:
     for step, exits in walks.exits.groupby("step"):
         moved, counts = exits["visitor"].unique(), exits["subject"].value_counts()
         for event in counts.index[counts >= site.fewest]:
-            is_gate = bool(GATE.search(_words(site, event)))
-            target = step + 1 + (event == steps[step + 1])
-            if target == len(steps) or (event in steps and not (is_gate and event == steps[step + 1])):
+            is_gate = event == steps[step + 1] and _is_gate(site, walks, event)
+            target = step + 1 + is_gate
+            if target == len(steps) or (event in steps and not is_gate):
                 continue
             met = np.sort(exits["visitor"][exits["subject"] == event].to_numpy())
             others, through = np.setdiff1d(moved, met), depth[met] > target
@@ -120,6 +129,20 @@ def _notable(site: Site, tests: pd.DataFrame, least: float) -> pd.Series:
         & (tests["hits"] >= site.fewest)
         & (tests["rate"] >= np.maximum(least, TIMES_USUAL * tests["usual"]))
     )
+
+
+def _is_gate(site: Site, walks: Walks, event: int) -> bool:
+    """By its name, or as people only pass through: they do nothing there, and those who go on go to one section.
+
+    The pages of a form are passed through too, but in a log without clicks nothing tells them from a gate.
+    """
+    if GATE.search(_words(site, event)):
+        return True
+    own = walks.views[walks.views["subject"] == event]
+    onward = site.log.events["key"][own["after"][(own["after"] != NONE) & (own["after"] != own["before"])]]
+    if len(onward) < FEWEST_VISITORS or not walks.views["acted"].any() or own["acted"].mean() > 1 - ONE_WAY:
+        return False
+    return bool(onward.str.extract(r"(/[^/?]*)", expand=False).value_counts().max() >= ONE_WAY * len(onward))
 
 
 def _words(site: Site, event: int) -> str:

@@ -22,7 +22,7 @@ class Walks:
     A row is of the first time, so that no visitor counts twice. A session that reaches a goal is never `left`.
     """
 
-    views: pd.DataFrame  # first (of all their pages), before (the page, or NONE), left, acted (there), turned_back
+    views: pd.DataFrame  # first (of all their pages), before and after (pages, or NONE), left, acted (there)
     deeds: pd.DataFrame  # events other than views: before (the event, or NONE), left, raged (at any time)
     moves: pd.DataFrame  # the subject is a pair of pages, as `pair` gives: looped (at any time)
     failures: pd.DataFrame  # errors, with a row for each address too
@@ -87,11 +87,8 @@ def _views(site: Site, stream: Stream, at: np.ndarray, session: np.ndarray, happ
     deliberate = np.flatnonzero(site.log.events["type"].isin(["click", "text"]).to_numpy()[stream.event])
     next_deed = np.append(deliberate, len(session))[deliberate.searchsorted(at)]
     acted = (next_deed < np.append(at[1:], len(session))) & (np.append(session, NONE)[next_deed] == session[at])
-    turned_back = (after == before) & (before != NONE)
     left = (after == NONE) & ~happy[at]
-    return _firsts(
-        visitor, page, first=_changes(visitor), before=before, left=left, acted=acted, turned_back=turned_back
-    )
+    return _firsts(visitor, page, first=_changes(visitor), before=before, after=after, left=left, acted=acted)
 
 
 def _deeds(site: Site, stream: Stream, at: np.ndarray, session: np.ndarray, happy: np.ndarray) -> pd.DataFrame:
