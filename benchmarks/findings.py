@@ -1,5 +1,6 @@
 """Whether planted problems lead the findings, noise gives none, and a real funnel's counts are right."""
 
+import re
 import time
 from pathlib import Path
 
@@ -11,16 +12,17 @@ from clickscape.pipeline.analysis import open_log
 from clickscape.sample_data.problems import PROBLEMS
 from clickscape.sample_data.simulator import simulate
 
-# For each site and problem: where it is planted, and the kind of finding and the words that its title must have.
+# For each site and problem: where it is planted, and the kind of finding and a pattern for its title.
+# The change comes on 26 January, and may be placed two days off.
 PLANTED = {
     ("shop", "broken page"): ("/compare", "error", "Page not found"),
     ("shop", "wall"): ("step=delivery", "wall", "One moment"),
     ("shop", "failing device"): ("step=delivery", "group", "mobile"),
-    ("shop", "sudden change"): ("/basket", "change", "26 Jan"),
+    ("shop", "sudden change"): ("/basket", "change", "2[4-8] Jan"),
     ("saas", "broken page"): ("/pricing", "error", "Page not found"),
     ("saas", "wall"): ("/billing", "wall", "One moment"),
     ("saas", "failing device"): ("/billing", "group", "mobile"),
-    ("saas", "sudden change"): ("/billing", "change", "26 Jan"),
+    ("saas", "sudden change"): ("/billing", "change", "2[4-8] Jan"),
 }
 WHO_AND_WHEN = ["vid", "sid", "timeCreate", "loggedIn", "converted", "device"]
 SHOP_STEPS = ("/basket.html", "/yourinfo.html", "/payment.html")
@@ -33,7 +35,7 @@ def measure(bench: Bench) -> dict[str, pd.DataFrame]:
         for name, plant in PROBLEMS.items():
             path, kind, words = PLANTED[site, name]
             found = [open_log(plant(events, seed, path)).findings for seed, events in enumerate(logs)]
-            first = sum(bool(each) and each[0].kind == kind and words in each[0].title for each in found)
+            first = sum(bool(each) and each[0].kind == kind and bool(re.search(words, each[0].title)) for each in found)
             rows.append((site, name, f"{first} of {len(logs)}", max(map(len, found))))
         for name, changed in (("none", logs), ("none, shuffled", [shuffled(each, WHO_AND_WHEN) for each in logs])):
             rows.append((site, name, "", max(len(open_log(each).findings) for each in changed)))

@@ -16,6 +16,7 @@ from clickscape.dashboard.pages import (
     connections,
     data,
     events,
+    funnel,
     importing,
     interests,
     labels,
@@ -33,6 +34,7 @@ from clickscape.dashboard.view import Services
 PAGES = (
     clusters.PAGE,
     cluster.PAGE,
+    funnel.PAGE,
     compare.PAGE,
     outliers.PAGE,
     robots.PAGE,

@@ -14,6 +14,7 @@ from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis import Change
 from clickscape.pipeline.analysis.funnel import NO_GOAL
 
+NEARLY_ALL = 0.9
 STALE = ("before", "step")  # the parameters that were about the funnel as it was
 
 
@@ -47,6 +48,20 @@ def before_switch(view: View) -> html.Button | None:
     else:
         return None
     return button
+
+
+def circular_remark(view: View) -> html.P | None:
+    """A word on the switch, where it would help."""
+    if view.presenting or view["before"] or not (funnel := view.analysis.funnel):
+        return None
+    reached = [funnel.outcome(group).reached for group in view.analysis.groups]
+    if len(reached) < 2 or not max(reached) > NEARLY_ALL * funnel.outcome().reached:
+        return None
+    words = (
+        f"One cluster has {max(reached):,} of the {funnel.outcome().reached:,} who reached the goal, since the steps "
+        "to it shape the clusters too. Cluster before the funnel to see which ways of browsing go with it."
+    )
+    return html.P(words, className="caption")
 
 
 def after_edit(view: View, change: Change, message: str, *also_stale: str) -> None:

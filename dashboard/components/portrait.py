@@ -114,13 +114,14 @@ def attribute_lines(view: View, portrait: Portrait, elsewhere: str = "elsewhere"
     return [dcc.Link(line, href=link, className="pattern-link") for line, link in zip(lines, links, strict=True)]
 
 
-def figures(portrait: Portrait, against: str = "") -> html.Div:
+def figures(portrait: Portrait, against: str = "", with_goal: bool = True) -> html.Div:
     """Length, pace, trouble and the goal. With `against`, the other group's figure stands under each."""
     others = _figures(portrait.reverse) if against and portrait.other.size else {}
     return html.Div(
         [
             html.Div(value, **data(label=label, other=f"{others[label]} {against}" if label in others else ""))
             for label, value in _figures(portrait).items()
+            if with_goal or label != "Goal"
         ],
         className="figures",
         title="Medians for length and pace; shares of visitors for the rest.",
@@ -137,7 +138,7 @@ def card(view: View, portrait: Portrait) -> dcc.Link:
         description(portrait),
         html.Div(telling_lines(portrait, 3), className="highlights"),
         html.Div(drop_off, className="drop-off") if drop_off else None,
-        figures(portrait),
+        figures(portrait, with_goal=False),
     ]
     return dcc.Link(parts, href=view.link("/cluster", group=group.key), className="panel card", style=tinted(group))
 
@@ -164,6 +165,8 @@ def visitor_links(view: View, ids: pd.Series, lengths: pd.Series, shown: Iterabl
 def _outcome(portrait: Portrait) -> html.P | None:
     if (outcome := portrait.outcome) is None:
         return None
+    if not outcome.reached:
+        return html.P("Nobody reached the goal", className="outcome none")
     worth = f" · worth {amount_of(outcome)}" * bool(outcome.amount)
     return html.P(f"{outcome.reached:,} reached the goal · {goal_percent(outcome.rate)}{worth}", className="outcome")
 

@@ -8,7 +8,7 @@ from plotly.graph_objects import Figure
 from clickscape.dashboard.components.cluster_names import unplaced_names
 from clickscape.dashboard.components.controls import choice, event_choice
 from clickscape.dashboard.components.findings import findings_strip
-from clickscape.dashboard.components.goal import before_switch, goal_choice
+from clickscape.dashboard.components.goal import before_switch, circular_remark, goal_choice
 from clickscape.dashboard.components.kinds import OpenKind, card_order, cards, cards_title, open_kind, sizes
 from clickscape.dashboard.components.map import chosen_colouring, colourings, map_chart, map_of, register_map
 from clickscape.dashboard.components.panel import change_button, chart, download, heading, link_button, panel
@@ -135,7 +135,7 @@ def register(app: Dash, services: Services) -> None:
         curves = plots.elbow(), plots.silhouette(), plots.silhouettes()
         controls = html.Div([goal_choice(view), card_order(view), before_switch(view)], className="row wrap inline")
         return (
-            [html.H2(cards_title(kind), id="cards-title"), controls],
+            [html.H2(cards_title(kind), id="cards-title"), controls, circular_remark(view)],
             cards(view, kind),
             unplaced_names(view),
             *curves,

@@ -8,7 +8,7 @@ from clickscape.dashboard.components import goal
 from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.controls import choice, event_select
 from clickscape.dashboard.components.funnel import amount_of, goal_percent, outcome_words, step_list
-from clickscape.dashboard.components.panel import aria, change_button, download, heading, panel
+from clickscape.dashboard.components.panel import aria, change_button, download, heading, link_button, panel
 from clickscape.dashboard.components.portrait import group_remark, pattern_lines
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.figures.plots import colour_of
@@ -33,7 +33,7 @@ def layout(view: View) -> html.Div:
     losses = table[table["went_on"].notna()]
     asked = losses["step"][losses["step"] == view.number("step")]
     step = next(iter([*asked, *losses["step"][losses["worst"]], *losses["step"]]), None)
-    title = f"{group.name if group else 'Everyone'}: the way to {funnel.goal[0].lower()}{funnel.goal[1:]}"
+    title = f"{group.name if group else 'Everyone'}: {goal_percent(funnel.outcome(group).rate)} reach the goal"
     parts = [
         heading(title, outcome_words(funnel.outcome(group)), download("Funnel", view.link("/download/funnel.csv"))),
         controls,
@@ -122,14 +122,20 @@ def _step(view: View, funnel: Funnel, group: Group | None, step: int) -> html.Se
         html.H3("Where the lost go instead"),
         bars(lines, 1) if lines else empty("Nobody is lost here."),
         html.H3("What goes with going on, among what they had done before"),
-        *pattern_lines(different, "of the lost", "who went on") or [empty("Nothing differs beyond chance.")],
-        _side_links(view, funnel, group, step),
+        *pattern_lines(different, "of the lost", "of those who went on") or [empty("Nothing differs beyond chance.")],
+        _side_links(view, funnel, group, step) if lines else None,
         kind="step-detail",
     )
 
 
-def _side_links(view: View, funnel: Funnel, group: Group | None, step: int) -> html.Div | None:
-    return None
+def _side_links(view: View, funnel: Funnel, group: Group | None, step: int) -> html.Div:
+    went_on, stopped = funnel.side_keys(step, group)
+    links = [
+        link_button("Explain the lost", view.link("/cluster", group=stopped)),
+        link_button("Compare whole visits", view.link("/compare", a=went_on, b=stopped)),
+        None if view.presenting else download("The lost", view.link("/download/group.csv", group=stopped)),
+    ]
+    return html.Div(links, className="row wrap")
 
 
 def _kinds(view: View, funnel: Funnel) -> html.Section:
@@ -177,7 +183,7 @@ def _kinds(view: View, funnel: Funnel) -> html.Section:
 PAGE = Page(
     "/funnel",
     "Funnel",
-    (Need.CLUSTERS,),
+    (Need.CLUSTERS, Need.FINDINGS),
     layout,
     register,
     icon="funnel",

@@ -12,6 +12,7 @@ import pandas as pd
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.groups import Group, cluster_groups
+from clickscape.pipeline.analysis.segment_members import path_key
 from clickscape.pipeline.behaviour.explanations.contrast import differences, z_scores
 from clickscape.pipeline.behaviour.goals.conversions import Conversions, in_order
 from clickscape.pipeline.behaviour.goals.leaving import LEFT, done_before, next_stops
@@ -127,6 +128,12 @@ class Funnel:
         groups = [(EVERYONE, None), *((group.name, group) for group in cluster_groups(self._context))]
         found = pd.concat([self.steps(group).assign(group=name) for name, group in groups], ignore_index=True)
         return found[["group", "step", "name", "visitors"]]
+
+    def side_keys(self, step: int, group: Group | None = None) -> tuple[str, str]:
+        """The keys of two groups: those who went on from a step, and those who stopped there."""
+        steps, within = self._found.steps, group.key if group else ""
+        went_on = path_key(self._context, steps[: step + 1], within=within)
+        return went_on, path_key(self._context, steps[:step], steps[step], within=within, never=steps[-1])
 
     def went_instead(self, step: int, group: Group | None = None, count: int = 5) -> pd.DataFrame:
         """name, share: what those who stopped at a step did after their last try. An empty name: the session ended."""

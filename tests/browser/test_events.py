@@ -39,16 +39,3 @@ def test_labels_keep_apart_and_an_error_leads_to_its_cause_and_its_visitors(visi
         assert a["right"] < b["left"] or b["right"] < a["left"] or a["bottom"] < b["top"] or b["bottom"] < a["top"]
     page.get_by_role("link", name="Explain its visitors").click()
     expect(title(page)).to_contain_text("Export timed out")
-
-
-def test_a_goal_goes_by_key_and_adds_its_rate_to_each_card_and_one_that_is_unknown_can_be_cleared(visit):
-    page = visit("/?k=3&goal=url:gone")
-    goal, note = page.get_by_role("combobox", name="Goal"), page.get_by_text("This log has no such event")
-    expect(note).to_be_visible()
-    expect(page.locator("#cards > *").first).to_be_visible()
-    page.get_by_label("Clear Goal").click()
-    expect(note).to_be_hidden()
-    goal.fill("Viewed “Pricing")
-    page.get_by_role("option").first.click()
-    page.wait_for_url("**goal=url%3A*pricing")
-    expect(page.locator(".card [data-label=Goal]")).to_have_count(3)

@@ -32,8 +32,9 @@ def changes(site: Site, days: np.ndarray) -> Iterator[Found]:
         return
     events = site.log.events[site.log.counts]
     tested = events.groupby(events["type"] == "error")["visitors"].nlargest(TESTED).index.get_level_values(-1)
-    level = FALSE_ALARMS / ((len(tested) + len(site.step_events)) * len(days))
-    found = [*_in_funnel(site, days, level), *_in_events(site, days, level, tested.to_numpy())]
+    level = FALSE_ALARMS / len(days)  # the funnel's few rates are a rule of their own
+    found = list(_in_funnel(site, days, level / max(len(site.step_events) - 1, 1)))
+    found += _in_events(site, days, level / max(len(tested), 1), tested.to_numpy())
     told: list[int] = []
     for day, each in sorted(found, key=lambda pair: -pair[1].weight):  # one release moves many figures
         if len(each.members) and all(abs(days.searchsorted(day) - days.searchsorted(other)) > 1 for other in told):

@@ -28,7 +28,7 @@ TIMES_USUAL = 2  # a rate must be this many times that of the rest of the site
 DEAD_END, GIVING_UP, LOOPING, RAGING = 0.6, 0.35, 0.1, 0.1  # and at least this, as shares of those who get there
 ONE_WAY = 0.8  # of those who get past a gate go on to one section
 ON_THE_WAY = 0.4  # of those who come to a step's successor pass a page, for it to stand between the two
-LEAST_LOSS = 0.2  # of those who meet it
+GATE_LOSS, PAGE_LOSS = 0.2, 0.55  # of those who meet it; a form on the way is expected to lose some
 AIMLESS = 0.5  # a page is on the way if those who go elsewhere instead get on at most this often, relative to it
 
 
@@ -66,9 +66,9 @@ def walls(site: Site, walks: Walks) -> Iterator[Found]:
     for step, exits in walks.exits.groupby("step"):
         moved, counts = exits["visitor"].unique(), exits["subject"].value_counts()
         for event in counts.index[counts >= site.fewest]:
-            is_gate = event == steps[step + 1] and _is_gate(site, walks, event)
-            target = step + 1 + is_gate
-            if target == len(steps) or (event in steps and not is_gate):
+            is_gate, is_next = _is_gate(site, walks, event), event == steps[step + 1]
+            target = step + 1 + is_next
+            if target == len(steps) or (event in steps and not (is_gate and is_next)):
                 continue
             met = np.sort(exits["visitor"][exits["subject"] == event].to_numpy())
             others, through = np.setdiff1d(moved, met), depth[met] > target
@@ -76,7 +76,12 @@ def walls(site: Site, walks: Walks) -> Iterator[Found]:
             on_the_way = through.sum() >= ON_THE_WAY * (site.people & (depth > target)).sum()
             heading_on = passed * len(met) <= AIMLESS * through.sum() * len(others)
             sure = z_scores(through.sum(), len(met), passed, len(others)) >= needed_z(tests) or not len(others)
-            if on_the_way and heading_on and sure and len(lost) >= max(site.fewest, LEAST_LOSS * len(met)):
+            if (
+                on_the_way
+                and heading_on
+                and sure
+                and len(lost) >= max(site.fewest, (GATE_LOSS if is_gate else PAGE_LOSS) * len(met))
+            ):
                 source, wall, beyond = site.step_name(step), site.name(event), site.step_name(target)
                 share = through.sum() / (site.people & (depth > target)).sum()
                 yield Found(
@@ -134,13 +139,13 @@ def _notable(site: Site, tests: pd.DataFrame, least: float) -> pd.Series:
 def _is_gate(site: Site, walks: Walks, event: int) -> bool:
     """By its name, or as people only pass through: they do nothing there, and those who go on go to one section.
 
-    The pages of a form are passed through too, but in a log without clicks nothing tells them from a gate.
+    The pages of a form are passed through too, but in a log with few clicks nothing tells them from a gate.
     """
     if GATE.search(_words(site, event)):
         return True
     own = walks.views[walks.views["subject"] == event]
     onward = site.log.events["key"][own["after"][(own["after"] != NONE) & (own["after"] != own["before"])]]
-    if len(onward) < FEWEST_VISITORS or not walks.views["acted"].any() or own["acted"].mean() > 1 - ONE_WAY:
+    if len(onward) < FEWEST_VISITORS or walks.views["acted"].mean() < 1 - ONE_WAY or own["acted"].mean() > 1 - ONE_WAY:
         return False
     return bool(onward.str.extract(r"(/[^/?]*)", expand=False).value_counts().max() >= ONE_WAY * len(onward))
 

@@ -9,9 +9,9 @@ CONVERTERS = 2000  # batches are read until they have this many, which is enough
 CANDIDATES = 40  # the commonest events among them
 MOST_STEPS = 6  # with the goal
 # The share of the converters who must have done a step, the share who must have done all steps in order, and the types
-# of event that can be steps. Each is tried only if the one before gives too few.
-ATTEMPTS = ((0.9, 0.75, ("url", "custom")), (0.6, 0.5, ("url", "custom")), (0.6, 0.5, ("url", "custom", "click")))
-ENOUGH_STEPS = 2
+# of event that can be steps. Each is tried only while there are fewer steps than its last number.
+NAMED = ("url", "custom")
+ATTEMPTS = ((0.9, 0.75, NAMED, 1), (0.6, 0.5, NAMED, 2), (0.6, 0.5, (*NAMED, "click"), 1))
 LIFT = 2.0  # those who do a step reach the goal this many times as often as the others, or it is just something to do
 SAME_PEOPLE = 0.97  # two steps are one if the later keeps this share of the earlier's visitors
 COMMON, NEEDED = 0.3, 0.98  # what more of all people do is no step, unless this share of the converters did it
@@ -31,11 +31,11 @@ def found_steps(log: IndexedLog, goal: str, people: np.ndarray) -> tuple[str, ..
     table = table[(table["size"] / table["doers"] >= LIFT * others) & (table["median"] < HABITUAL)]
     table = table[~log.matching(goal)[table.index]]
     best: list[int] = []
-    for support, coverage, types in ATTEMPTS:
+    for support, coverage, types, wanted in ATTEMPTS:
         candidates = table[table["type"].isin(types) & (table["size"] >= support * len(deadline))]
-        best = max(best, _chain(candidates.nlargest(CANDIDATES, "size"), theirs, pairs, deadline, coverage), key=len)
-        if len(best) >= ENOUGH_STEPS:
-            break
+        if len(best) < wanted:
+            chain = _chain(candidates.nlargest(CANDIDATES, "size"), theirs, pairs, deadline, coverage)
+            best = max(best, chain, key=len)
     return tuple(log.events["key"].iloc[best[1 - MOST_STEPS :]])
 
 

@@ -111,7 +111,7 @@ def test_python_callers_give_texts_which_overrule_the_workspace(shop):
 
 @pytest.mark.parametrize("redacted", [False, True])
 def test_a_renamed_page_has_its_new_name_everywhere(tmp_path, redacted):
-    paths = [*random_paths(60), *["cart help cart help cart"] * 30, "a cart " * 80]
+    paths = [*random_paths(60), *["cart misc cart misc cart"] * 30, "a cart " * 80]
     shop = Shop(tmp_path, visits(*paths, gap=5))
     shop.edit("url:/cart", name="Basket")
     analysis = shop.open().having(keep_automated=True)  # so many who do just the same are a fleet

@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 
@@ -29,7 +31,7 @@ def found_in(events, **options):
 def test_a_planted_problem_is_the_first_finding(simulated, problem):
     path, kind, words = PLANTED["shop", problem]
     first = open_log(PROBLEMS[problem](simulated, 1, path)).findings[0]
-    assert first.kind == kind and words in first.title
+    assert first.kind == kind and re.search(words, first.title)
 
 
 def test_a_sound_site_has_no_finding_and_nor_has_noise(simulated):

@@ -30,7 +30,12 @@ def shop(events):
 
 
 def test_the_obvious_goal_is_proposed_and_its_steps_are_found():
-    paths = [*["a cart pay thanks"] * 30, *["a cart pay"] * 10, *["a cart"] * 40, *random_paths(300)]
+    paths = [
+        *["a cart pay thanks", "b cart pay thanks"] * 15,
+        *["a cart pay"] * 10,
+        *["a cart"] * 40,
+        *random_paths(300),
+    ]
     funnel = open_log(visits(*paths, gap=5), **OPTIONS).funnel
     assert funnel.is_proposed and funnel.names == ["Viewed /cart", "Viewed /pay", "Viewed /thanks"]
     assert open_log(visits(*random_paths(50)), **OPTIONS).funnel is None
@@ -100,6 +105,7 @@ def test_a_goal_and_its_steps_are_kept_with_the_dataset_and_undone(events, tmp_p
 def test_counts_are_those_of_subsequences(words, gap):
     words = [*words, "abc"]
     events = visits(*(" ".join(f"z{word}") for word in words), gap=gap)
-    funnel = open_log(events if gap else events.drop(columns="time"), goal="/c", steps=["/a", "/b"], **OPTIONS).funnel
+    events = events if gap else events.drop(columns="time").assign(order=events.index)
+    funnel = open_log(events, goal="/c", steps=["/a", "/b"], **OPTIONS).funnel
     expected = [pd.Series(words).str.contains(".*".join("abc"[:count])).sum() for count in (1, 2, 3)]
     assert funnel.steps()["visitors"].tolist() == expected
