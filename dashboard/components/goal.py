@@ -40,14 +40,9 @@ def before_switch(view: View) -> html.Button | None:
     if view.presenting:
         return None
     if view["before"]:
-        button = change_button("Cluster on everything", before="")
-        button.title = "The clusters are now of what visitors did before the funnel."
-    elif funnel := view.analysis.funnel:
-        button = change_button("Cluster before the funnel", before=funnel.before)
-        button.title = "Leaves out all from the funnel’s first step on, so that no cluster is simply those who convert."
-    else:
-        return None
-    return button
+        return change_button("Cluster on everything", before="")
+    funnel = view.analysis.funnel
+    return change_button("Cluster before the funnel", before=funnel.before) if funnel else None
 
 
 def circular_remark(view: View) -> html.P | None:

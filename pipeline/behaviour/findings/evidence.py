@@ -86,7 +86,7 @@ def against_the_rest(trials: pd.DataFrame, hit: str) -> pd.DataFrame:
     return table.assign(
         rate=table["hits"] / table["tried"],
         usual=other_hits / np.maximum(other_tried, 1),
-        sure=z >= needed_z(np.count_nonzero(table["tried"] >= FEWEST_VISITORS)),
+        sure=z >= needed_z((table["tried"] >= FEWEST_VISITORS).sum()),
     )
 
 
