@@ -5,7 +5,7 @@ from typing import Any
 
 from clickscape.cli.arguments import chosen_options, goal_options, reading_options
 from clickscape.cli.inputs import event_files
-from clickscape.cli.outputs import refuse_to_overwrite
+from clickscape.cli.outputs import keep_model, refuse_to_overwrite
 from clickscape.cli.progress import progress_bar
 from clickscape.pipeline.analysis import FILES, analyze
 from clickscape.pipeline.wording import counted, percent
@@ -13,7 +13,8 @@ from clickscape.pipeline.workspace.folder import Workspace
 
 
 def run(options: argparse.Namespace) -> None:
-    refuse_to_overwrite([*options.files, options.labels], [options.out / name for name in FILES])
+    outputs = [options.out / name for name in FILES]
+    refuse_to_overwrite([*options.files, options.labels, options.use_model], [*outputs, options.save_model])
     with progress_bar() as report, event_files(options, report) as files:
         analysis = analyze(
             files,
@@ -21,6 +22,7 @@ def run(options: argparse.Namespace) -> None:
             workspace=Workspace(options.workspace),
             scheduler=options.scheduler,
             progress=report,
+            use_model=options.use_model,
             **reading_options(options),
             **chosen_options(options),
             **goal_options(options),
@@ -36,6 +38,7 @@ def run(options: argparse.Namespace) -> None:
     if "labels" in summary:
         _print_labels(summary["labels"])
     print(f"Wrote visitors.csv, clusters.csv and summary.json to {options.out}")
+    keep_model(analysis, options.save_model)
 
 
 def _print_labels(about: dict[str, Any]) -> None:

@@ -48,6 +48,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     analyze.add_argument("--scheduler", metavar="ADDRESS", help="work on a Dask cluster, as in tcp://HOST:8786")
     analyze.add_argument("--refine-map", action="store_true", default=None, help="take longer for a truer x and y")
     _add_goal(analyze)
+    _add_saved_model(analyze)
     _add_model(analyze)
     _add_settings(analyze)
 
@@ -59,6 +60,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     report.add_argument("--hide", action="append", default=[], metavar="NAME", help="hide this page, section or event")
     report.add_argument("--preview", action="store_true", help="list what it would hide and name, and write nothing")
     _add_goal(report)
+    _add_saved_model(report)
     _add_model(report)
     _add_settings(report)
 
@@ -180,6 +182,12 @@ def _add_goal(parser: argparse.ArgumentParser) -> None:
     add("--goal", default="", metavar="TEXT", help="an event's name, a URL path, or none (default: an obvious one)")
     add("--step", action="append", metavar="TEXT", help="a step before the goal; repeat it in order (default: found)")
     add("--before-funnel", action="store_true", help="cluster on what visitors do before the funnel")
+
+
+def _add_saved_model(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--save-model", type=Path, metavar="FILE", help="keep the clusters and their names, to apply to other logs")
+    add("--use-model", type=Path, metavar="FILE", help="give the visitors the clusters of a saved model")
 
 
 def _add_model(parser: argparse.ArgumentParser) -> None:

@@ -7,11 +7,12 @@ import pandas as pd
 
 from clickscape.cli.arguments import chosen_options, goal_options, reading_options
 from clickscape.cli.inputs import event_files
-from clickscape.cli.outputs import refuse_to_overwrite
+from clickscape.cli.outputs import keep_model, refuse_to_overwrite
 from clickscape.cli.progress import progress_bar
 from clickscape.dashboard.demo import demo_dataset
 from clickscape.dashboard.report.document import NEEDS, Report, reported
 from clickscape.pipeline.analysis import Analysis, open_log
+from clickscape.pipeline.analysis.saved_models import checked_model, with_model
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.export import write_output
 from clickscape.pipeline.progress import READING
@@ -24,15 +25,21 @@ MOST_HIDDEN = 40  # names that are listed; all that the report prints are
 
 
 def run(options: argparse.Namespace) -> None:
-    refuse_to_overwrite(options.files, [options.out])
+    refuse_to_overwrite([*options.files, options.use_model], [options.out, options.save_model])
+    chosen, goal = chosen_options(options), goal_options(options)
+    model = options.use_model and checked_model(
+        options.use_model, chosen | {"before_funnel": options.before_funnel or None}
+    )
     workspace, shown = Workspace(options.workspace), {"real_ids": options.real_ids, "sensitive": options.sensitive}
     with progress_bar() as progress, event_files(options, progress) as files:
         progress(READING, 0)
         if files:
-            analysis = open_log(files, workspace=workspace, **reading_options(options), **chosen_options(options))
+            analysis = open_log(files, workspace=workspace, **reading_options(options), **chosen)
         else:
-            analysis = Analysis.of_dataset(workspace, demo_dataset(workspace).id, Settings(**chosen_options(options)))
-        analysis = analysis.with_goal(**goal_options(options))
+            analysis = Analysis.of_dataset(workspace, demo_dataset(workspace).id, Settings(**chosen))
+        if model:
+            analysis, goal["before_funnel"] = with_model(analysis, model), False
+        analysis = analysis.with_goal(**goal)
         known, kept = analysis.dataset_id, analysis.dataset_id in workspace.datasets
         dataset = workspace.datasets[known] if kept else Dataset(name_of_files(files), False, (known,))
         reported(analysis, **shown).work.do(NEEDS, progress)
@@ -50,6 +57,7 @@ def run(options: argparse.Namespace) -> None:
         write_output(options.out, report.html)
         ids = "real ids" if options.real_ids else "aliases"
         print(f"Wrote {options.out} ({options.out.stat().st_size / 1e6:.1f} MB), under {ids}.")
+        keep_model(analysis, options.save_model)
 
 
 def _keys(wanted: list[str], names: pd.DataFrame) -> list[str]:

@@ -9,6 +9,7 @@ from dash.development.base_component import Component
 from clickscape.dashboard.components import controls, search, undo, url_filters
 from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.components.panel import aria, data
+from clickscape.dashboard.components.saved_models import model_line, register_model_line
 from clickscape.dashboard.components.states import loading, server_lost
 from clickscape.dashboard.components.toolbar import toolbar
 from clickscape.dashboard.links import relative
@@ -51,7 +52,7 @@ def layout(services: Services, pages: Sequence[Page]) -> Component:
             dmc.NotificationContainer(id="notices", position="bottom-right"),
             html.A("Skip to the page", href="#main", className="skip button"),
             _navigation(pages, services.shared),
-            html.Header([toolbar(services), _progress(), server_lost()], className="top"),
+            html.Header([toolbar(services), model_line(), _progress(), server_lost()], className="top"),
             html.Main([html.P(id="question"), html.Div(loading(), id="page")], id="main", tabIndex=-1),
             html.Div(id="spoken", className="unseen", **aria(live="polite")),
         ],
@@ -66,6 +67,7 @@ def register(app: Dash, services: Services) -> None:
     controls.register(app, services)
     url_filters.register(app, services)
     presenting.register(app)
+    register_model_line(app, services)
     app.clientside_callback(
         ClientsideFunction("clickscape", "syncUrl"),
         Output({"param": ALL, "default": ALL, "at": ALL}, "value"),

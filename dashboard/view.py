@@ -9,6 +9,7 @@ from clickscape.dashboard.demo import demo_dataset
 from clickscape.dashboard.links import relative
 from clickscape.dashboard.security.sign_ins import SignIns
 from clickscape.pipeline.analysis import Analysis
+from clickscape.pipeline.analysis.saved_models import SavedModel, with_model
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.models import FAMILIES, Model, model_name
 from clickscape.pipeline.settings import RECOMMENDED, Settings
@@ -25,10 +26,12 @@ KEEP_AUTOMATED = "keep_automated"  # off unless it is ON, unlike the SWITCHES
 SWITCHES = ("pauses", "contraction", "phrases")
 GROUPS = ("group", "a", "b", "kind", "pinned", "split", "whose", "beside")  # these hold keys of groups
 PRESENT, ON, OFF = "present", "on", "off"
+SAVED = "saved"  # the id of the saved model that is in force
 SEALED = "~"  # before a token that stands for a parameter's text while presenting
 SHARED = (
     PRESENT,
     "data",
+    SAVED,
     "goal",
     "labels",
     "map",
@@ -99,6 +102,14 @@ class View:
     def presenting(self) -> bool:
         return self.params.get(PRESENT) == ON
 
+    @property
+    def saved_model(self) -> SavedModel | None:
+        return self.services.workspace.models[self[SAVED]] if self[SAVED] else None
+
+    @cached_property
+    def without_saved_model(self) -> "View":
+        return View(self.services, {name: value for name, value in self.params.items() if name != SAVED})
+
     @cached_property
     def analysis(self) -> Analysis:
         """It reads stored results only: slow work belongs to the worker. While presenting, it is redacted."""
@@ -107,6 +118,8 @@ class View:
         chosen |= {name: self[name] != "off" for name in SWITCHES} | {KEEP_AUTOMATED: self[KEEP_AUTOMATED] == ON}
         workspace, settings = self.services.workspace, Settings(model=self._model(), **chosen)
         analysis = Analysis.of_dataset(workspace, self.dataset.id, settings, goal=self["goal"], stored_only=True)
+        if model := self.saved_model:
+            analysis = with_model(analysis, model)
         if self["map"] and self["map"] == analysis.map.versions[1]:
             analysis = analysis.having(refine_map=True)
         return analysis.redacted() if self.presenting else analysis

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, fields, replace
 from datetime import date
 from difflib import get_close_matches
+from types import UnionType
 from typing import Any
 
 from clickscape.pipeline.errors import InputError
@@ -41,6 +42,13 @@ ENCODER = "Xenova/all-MiniLM-L6-v2"  # all-MiniLM-L6-v2 as ONNX
 
 SWEPT_K = 20  # the paper compares k = 2 to 20
 MAX_K = 100
+# The settings that a saved model brings with it, and their types. They are part of its file's format.
+SAVED_SETTINGS: dict[str, type | UnionType] = {
+    **dict.fromkeys(("model", "scheme", "algorithm", "include", "exclude", "url_contains", "url_lacks"), str),
+    **dict.fromkeys(("pauses", "contraction", "phrases", "keep_tracker_events", "keep_automated"), bool),
+    **dict.fromkeys(("min_events", "session_minutes", "url_clusters"), int | None),
+}
+MODEL_MEGABYTES = 250  # the largest file of a saved model
 
 
 @dataclass(frozen=True)

@@ -74,13 +74,14 @@ def _more() -> dmc.Popover:
             hideControls=True,
             debounce=True,
             size="xs",
+            className="of-model",
         )
         for name, (label, hint) in numbers.items()
     ]
     fields += [
         html.Div(
             [html.Span(label), dmc.SegmentedControl(id=param(name, "on"), data=["on", "off"], value="on", size="xs")],
-            className="switch",
+            className="switch of-model",
             role="group",
             **aria(label=label),
         )

@@ -1,4 +1,4 @@
-"""Models: which model and encoding suit this data?"""
+"""Models: which model and encoding suit this data, and which have been saved?"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,10 +10,11 @@ from dash import dcc, html
 from clickscape.dashboard.components.controls import choice
 from clickscape.dashboard.components.label_source import chosen_source, label_source
 from clickscape.dashboard.components.panel import chart, data, heading, panel
+from clickscape.dashboard.components.saved_models import register_saved_models, saved_models
 from clickscape.dashboard.components.states import empty, failure
 from clickscape.dashboard.figures.evaluation import MEASURES, agreement_matrix, score_curves
 from clickscape.dashboard.page import CLUSTERING, DATA, Page
-from clickscape.dashboard.view import View, model_params
+from clickscape.dashboard.view import SAVED, View, model_params
 from clickscape.pipeline.analysis import Analysis, Need
 from clickscape.pipeline.analysis.labelling import PAPER_NEIGHBOURS, PAPER_SHARE, Baseline, Candidate, Evaluation
 from clickscape.pipeline.settings import RECOMMENDED
@@ -38,7 +39,8 @@ NEEDS = (Need.MODELS,)
 
 
 def with_labels(view: View) -> Analysis:
-    """Labels that no model could be scored on are left out, and the page says why."""
+    """Labels that no model could be scored on are left out, and the page says why. Every model is fitted afresh."""
+    view = view.without_saved_model
     return view.analysis if _refusal(view) else view.analysis.with_labels(chosen_source(view))
 
 
@@ -73,10 +75,11 @@ def layout(view: View) -> html.Div:
         heading(
             "Models",
             f"{about} Results appear as they finish; all of them take a few minutes.",
-            html.Div(label_source(view), className="inline"),
+            html.Div(label_source(view.without_saved_model), className="inline"),
             start,
         ),
         failure(job),
+        saved_models(view),
         html.Div(
             [
                 panel(
@@ -108,6 +111,7 @@ def layout(view: View) -> html.Div:
 
 
 def _refusal(view: View) -> str:
+    view = view.without_saved_model
     labelling = view.analysis.with_labels(chosen_source(view)).labelling
     if not labelling.known:
         return "No labels yet. Pick a column under Labels above, or add some on the Labels page."
@@ -182,9 +186,10 @@ def _table(view: View, rows: pd.DataFrame, columns: Mapping[str, tuple[str, str]
 
 
 def _adopt(view: View, candidate: Candidate) -> str | dcc.Link:
-    if candidate == Candidate(view.analysis.settings.model, view.analysis.settings.scheme or RECOMMENDED):
+    settings = view.without_saved_model.analysis.settings
+    if not view[SAVED] and candidate == Candidate(settings.model, settings.scheme or RECOMMENDED):
         return "In use"
-    return dcc.Link("Adopt", href=view.link("/", **model_params(candidate.model, candidate.scheme)))
+    return dcc.Link("Adopt", href=view.link("/", **model_params(candidate.model, candidate.scheme), **{SAVED: ""}))
 
 
 PAGE = Page(
@@ -192,6 +197,7 @@ PAGE = Page(
     "Models",
     (),
     layout,
+    register_saved_models,
     icon="models",
     analysis=with_labels,
     job=comparing,

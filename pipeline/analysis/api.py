@@ -12,6 +12,7 @@ import pandas as pd
 from clickscape.pipeline.analysis.analysis import Analysis
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.events import DEFAULT_MAP, EventVectors
+from clickscape.pipeline.analysis.saved_models import ModelSource, checked_model, with_model
 from clickscape.pipeline.analysis.work import Need, Work
 from clickscape.pipeline.behaviour.evaluation.comparison import Evaluation
 from clickscape.pipeline.behaviour.inputs import excluded_visitors, ignored_events, known_labels, renamed_events
@@ -49,6 +50,7 @@ def analyze(
       An event is given by its text, such as `Viewed “Pricing”`.
     - `goal` is an event's name, such as `purchase`, or a URL path, in place of the obvious one. `steps` lead to it in
       place of those that are found, and `before_funnel` clusters on what visitors did before any of them.
+    - `use_model` is the file of a saved model, whose clusters the visitors are given: see `save_model`.
     - `workspace` is a folder in which to keep results. Without one, nothing is kept on disk.
 
     Raises InputError for a mistake in the data or the options.
@@ -133,9 +135,11 @@ def _context(
     goal: str = "",
     steps: Sequence[str] | None = None,
     before_funnel: bool = False,
+    use_model: ModelSource | None = None,
     **options: Any,
 ) -> Context:
     """What the caller sets aside, ignores or renames comes on top of what the workspace's notes say."""
+    model = None if use_model is None else checked_model(use_model, options | {"before_funnel": before_funnel or None})
     settings, kept_in = (
         Settings().having(**{"scheme": None} | options),
         None if workspace is None else opened(workspace),
@@ -157,4 +161,5 @@ def _context(
         run = run.given(which, tuple(sorted({*run[which], *([more] if isinstance(more, str) else more)})))
     names = dict(run[renamed_events]) | dict(renamed)
     analysis = Analysis(Context(run.given(renamed_events, tuple(sorted(names.items()))), kept_in))
-    return analysis.with_goal(goal, steps, before_funnel)._context
+    analysis = with_model(analysis, model) if model else analysis
+    return analysis.with_goal(goal, steps, before_funnel and not model)._context

@@ -1,8 +1,10 @@
 """A cluster's key, colour, name and note. They follow its visitors through another k, another model or more data.
 
 Every cluster that is shown becomes known to the workspace. Without a workspace, its key and colour are its number.
+The clusters of a saved model are always the same ones, and bring their names and colours with them.
 """
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -12,14 +14,21 @@ from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.snapshots import members_now, snapshot_of, snapshots
 from clickscape.pipeline.behaviour.clusters.tracking import PURITY, Trace, free_colour, match, traces
+from clickscape.pipeline.behaviour.embeddings.saved_model import SavedModel
 from clickscape.pipeline.behaviour.explanations.names import Name
-from clickscape.pipeline.behaviour.stages import clusters, cohort
+from clickscape.pipeline.behaviour.stages import clusters, cohort, k, model_in_force
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.workspace.journal import Change
+from clickscape.pipeline.workspace.models import cluster_keys
 from clickscape.pipeline.workspace.notes import Notes
 from clickscape.pipeline.workspace.snapshots import NAMES, KnownCluster
 
 NO_SUCH_CLUSTER = "There is no such cluster under these settings. Pick one on the Clusters page."
+# The words of a found name that do not come from a pattern
+NAMING_WORDS = (
+    "a all and as at back browse but cluster come do glance in including leave log many never often one only or other "
+    "others outside page pages probe reach see seldom such than the things to try visit visitors"
+)
 
 
 def named_clusters(context: Context) -> pd.DataFrame:
@@ -40,12 +49,14 @@ class Identities:
 
     def __init__(self, context: Context) -> None:
         self._context, self._run = context, context.run
-        self._count = int(context.run[clusters].max()) + 1
-        self._known = snapshots(context).clusters() if context.workspace else []
+        self._count, self._model = context.run[k], model_in_force(context.run)
+        self._known = snapshots(context).clusters() if context.workspace and not self._model else []
 
     @cached_property
     def placed(self) -> list[KnownCluster]:
         """Who each of today's clusters is."""
+        if self._model:
+            return self._of_model(self._model)
         if not self._context.workspace:
             return [KnownCluster(str(number), "", number, number) for number in range(self._count)]
         found = self._matched()
@@ -92,12 +103,21 @@ class Identities:
             NAMES, {(key, "name"): "", (key, "note"): "", (to, "name"): source.name, (to, "note"): source.note}
         )
 
+    def _of_model(self, model: SavedModel) -> list[KnownCluster]:
+        """What is written about them in this dataset goes before the model's names."""
+        written = snapshots(self._context).written() if self._context.workspace else {}
+        found = []
+        for number, (key, cluster) in enumerate(zip(cluster_keys(model.id), model.clusters, strict=False)):
+            name, note = written.get(key, ("", ""))
+            found.append(KnownCluster(key, "", number, cluster.colour, name or cluster.name, note))
+        return found
+
     def _anchor(self, known: KnownCluster) -> None:
         """A first name or note is about the visitors who were in view when it was written.
 
         A piece that has half of the anchor at most leaves it as it is, or the whole would lose its key and colour.
         """
-        if known.is_written_about or known not in self.placed:
+        if self._model or known.is_written_about or known not in self.placed:
             return
         cluster, trace = self.placed.index(known), self._trace(known)
         if trace.fits().argmax() != cluster or trace.shared[cluster] > PURITY * trace.shared.sum():
@@ -130,6 +150,25 @@ class Identities:
 
 
 def found_names(context: Context) -> list[Name]:
+    """The name that was found for each cluster: in this log, or in that of the saved model."""
     run = context.run
-    name = f"names {run.key(clusters)}"
-    return run.remembered(context.patterns, name, lambda: context.names_of(run[cohort].rows, run[clusters]))
+
+    def make() -> list[Name]:
+        if not (model := model_in_force(run)):
+            return context.names_of(run[cohort].rows, run[clusters])
+        names = [Name(cluster.found_name) for cluster in model.clusters]
+        return _presentable(context, names) if context.redaction else names
+
+    return run.remembered(context.patterns, f"names {run.key(clusters)}", make)
+
+
+def _presentable(context: Context, names: list[Name]) -> list[Name]:
+    """A saved name may quote a page that is hidden now. It stays only if this log can show each of its words."""
+    table = context.run[context.patterns].table[["text", "name", "topic", "addition", "absence"]]
+    shown = _words(" ".join([NAMING_WORDS, *table.to_numpy().ravel()]))
+    return [name if _words(name.text) <= shown else Name(f"Cluster {at + 1}") for at, name in enumerate(names)]
+
+
+def _words(text: str) -> set[str]:
+    """Without short numbers, which count pages or namesakes."""
+    return set(re.findall(r"(?!\d{1,2}\b)\b\w+", text.lower()))

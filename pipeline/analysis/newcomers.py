@@ -1,6 +1,7 @@
 """The results of new events under a fitted analysis."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,11 +10,11 @@ from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.visitors import leaves_out_robots, with_fleets, with_results
 from clickscape.pipeline.behaviour import stages
-from clickscape.pipeline.behaviour.clusters import kmeans
+from clickscape.pipeline.behaviour.clusters.assigning import Boundaries
 from clickscape.pipeline.behaviour.clusters.maps import placed_among
-from clickscape.pipeline.behaviour.clusters.sweep import joining
 from clickscape.pipeline.behaviour.embeddings.embed import apply_embedding
 from clickscape.pipeline.behaviour.embeddings.neural import NeuralEmbedding
+from clickscape.pipeline.behaviour.embeddings.vocabulary import SAMPLE
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.outliers.score import ranked_among, score_batch
 from clickscape.pipeline.behaviour.outliers.stages import outlier_model
@@ -41,21 +42,23 @@ def score_events(context: Context, events: pd.DataFrame, columns: Mapping[str, s
     return context.shown(tables.VISITORS, with_results(context, about, scores, left, rows, *placed))
 
 
-def _placed(run: LogRun, new: Vectors) -> tuple[np.ndarray, np.ndarray]:
-    """Clusters and coordinates, from those of the visitors whom the clusters were fitted on."""
-    known, vectors = _known(run)
-    clusters = joining(new, vectors, run[stages.clusters][known], run.settings.algorithm)
-    return clusters, placed_among(new, vectors, run[stages.chosen_map(run)][known])
-
-
-def _known(run: LogRun) -> tuple[np.ndarray, Vectors]:
-    """Some members of the cohort, and their vectors under the model as it is now."""
-    model = run[stages.embedding]
+def sample_vectors(run: LogRun) -> tuple[np.ndarray, Vectors]:
+    """The members of the cohort whom the model was fitted on, and their vectors under it as it is now."""
+    model, known = run[stages.embedding], run[stages.sample_order][:SAMPLE]
     if not isinstance(model, NeuralEmbedding):
-        known = run[stages.cohort].order[: kmeans.SAMPLE]
         return known, run[stages.vectors][known]
     # No two trainings are alike, and the stored vectors may have outlasted theirs in the cache.
-    known = run[stages.sample_order][: kmeans.SAMPLE]
     return known, run.remembered(
         stages.embedding, "known", lambda: apply_embedding(model, run[stages.sequences], known)
     )
+
+
+def _placed(run: LogRun, new: Vectors) -> tuple[np.ndarray, np.ndarray]:
+    """Clusters and coordinates, from those of the visitors whom the clusters were fitted on."""
+    known, vectors = sample_vectors(run)
+    if model := stages.model_in_force(run):
+        boundaries = model.boundaries
+    else:
+        fit = partial(Boundaries.fit, vectors, run[stages.clusters][known], run[stages.k], run.settings.algorithm)
+        boundaries = run.remembered(stages.clusters, "boundaries", fit)
+    return boundaries.assign(new), placed_among(new, vectors, run[stages.chosen_map(run)][known])

@@ -11,8 +11,10 @@ from clickscape.pipeline.analysis.funnel import funnel_of, goal_problem
 from clickscape.pipeline.analysis.groups import cluster_groups
 from clickscape.pipeline.analysis.health import Health
 from clickscape.pipeline.analysis.inventory import Inventory
+from clickscape.pipeline.analysis.model_fit import model_remarks, model_summary
 from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.behaviour import stages
+from clickscape.pipeline.behaviour.clusters.assigning import Assignment
 from clickscape.pipeline.behaviour.inputs import excluded_ids
 from clickscape.pipeline.behaviour.outliers.stages import outliers
 from clickscape.pipeline.interests.profiles.sensitive import harmless_texts
@@ -46,7 +48,7 @@ def cluster_table(context: Context) -> pd.DataFrame:
             **{f"median_{name}": typical[name] for name in ("events", "sessions", "seconds", "pace")},
             "error_rate": typical["errors"],
             "rage_click_rate": typical["rage"],
-            "silhouette": silhouette_table(context).groupby("cluster")["silhouette"].mean(),
+            "silhouette": silhouette_table(context).groupby("cluster")["silhouette"].mean().reindex(typical.index),
             "stability": [group.stability for group in groups],
             "note": [group.note for group in groups],
             "description": [portrait.description for portrait in portraits],
@@ -65,12 +67,16 @@ def cluster_table(context: Context) -> pd.DataFrame:
 
 def silhouette_table(context: Context) -> pd.DataFrame:
     run, sweep = context.run, context.run[stages.sweep]
-    columns = {"cluster": run[stages.clusters][sweep.sampled], "silhouette": sweep.silhouettes[run[stages.k] - 1]}
+    values = sweep.silhouettes if isinstance(sweep, Assignment) else sweep.silhouettes[run[stages.k] - 1]
+    columns = {"cluster": run[stages.clusters][sweep.sampled], "silhouette": values}
     return context.shown(tables.CURVES, pd.DataFrame(columns))
 
 
 def curve_table(context: Context) -> pd.DataFrame:
+    """It has no rows under a saved model, as no other k is tried."""
     sweep = context.run[stages.sweep]
+    if isinstance(sweep, Assignment):
+        return context.shown(tables.CURVES, pd.DataFrame(columns=["k", "sse", "silhouette"], dtype=float))
     columns = {"k": range(2, len(sweep.errors) + 1), "sse": sweep.errors[1:], "silhouette": sweep.mean_silhouettes[1:]}
     return context.shown(tables.CURVES, pd.DataFrame(columns))
 
@@ -95,10 +101,11 @@ def summary_of(context: Context) -> dict[str, Any]:
         "min_events": cohort.min_events,
         "k": run[stages.k],
         "recommended_k": run[stages.recommended],
-        "elbow_k": sweep.elbow,
+        "elbow_k": None if isinstance(sweep, Assignment) else sweep.elbow,
         "clear_groups": run[stages.permutation_test].clear_groups,
         "outliers": int((run[outliers]["odd"] & ~run[stages.robots]).sum()),
         **_goal(context),
+        **model_summary(context),
         "health": [notice._asdict() for notice in Health(context).notices],
         **{
             name: getattr(run.settings, name)
@@ -129,12 +136,15 @@ def automated_remark(about: dict[str, Any]) -> str:
 
 def remarks_on(about: dict[str, Any], settings: Settings) -> list[str]:
     """From a summary: what was skipped or set aside, if the groups are not real, and what else would mislead."""
-    found = [
+    model = about.get("saved_model", {})
+    found = model_remarks(model) if model else []
+    found += [
         f"Skipped {counted(skip['rows'], 'row')}: {skip['reason']} (as in {skip['example']})."
         for skip in about["skipped"]
     ]
-    filtered = any(getattr(settings, name) for name in (*stages.FILTERS, "before"))
-    if settings.before:
+    before = settings.before or model.get("before_funnel")
+    filtered = before or any(getattr(settings, name) for name in stages.FILTERS)
+    if before:
         found.append("The clusters are of what visitors did before the funnel.")
     if count := about["events_filtered"]:
         why = "filtered out, ignored or a tracker’s own" if filtered else "ignored or a tracker’s own"

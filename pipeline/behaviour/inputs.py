@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import pandas as pd
 
+from clickscape.pipeline.behaviour.embeddings.saved_model import SavedModel
 from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.engine.stage import Input
 from clickscape.pipeline.ingest.log.batches import BatchedLog
@@ -51,6 +52,7 @@ renamed_events: Input[tuple[tuple[str, str], ...]] = Input("renamed", ())  # as 
 page_edits: Input[Edits] = Input("pages", ())  # the templates that a user has split or merged
 excluded_visitors: Input[tuple[str, ...]] = Input("without", ())  # the ids that are kept out of the clustering
 known_labels: Input[Labels] = Input("labels", Labels())
+saved_model: Input[SavedModel | None] = Input("saved model", None)  # whose clusters stand in for new ones
 
 
 def excluded_ids(run: LogRun) -> tuple[str, ...]:

@@ -8,12 +8,14 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.behaviour.clusters.choosing_k import broad_k, stable_k
+from clickscape.pipeline.behaviour.clusters.assigning import Assignment
+from clickscape.pipeline.behaviour.clusters.choosing_k import broad_k, silhouettes, stable_k
 from clickscape.pipeline.behaviour.clusters.maps import can_be_refined, project, refine, warm_up
 from clickscape.pipeline.behaviour.clusters.stability import resampled_overlaps
-from clickscape.pipeline.behaviour.clusters.sweep import Sweep, cluster_for_every_k
+from clickscape.pipeline.behaviour.clusters.sweep import SILHOUETTE_SAMPLE, Sweep, cluster_for_every_k
 from clickscape.pipeline.behaviour.embeddings.embed import Embedding, fit_embedding
 from clickscape.pipeline.behaviour.embeddings.recommended import RecommendedEmbedding
+from clickscape.pipeline.behaviour.embeddings.saved_model import SavedModel
 from clickscape.pipeline.behaviour.fleets.search import Fleets, find_fleets
 from clickscape.pipeline.behaviour.inputs import (
     LogRun,
@@ -23,13 +25,14 @@ from clickscape.pipeline.behaviour.inputs import (
     ignored_events,
     page_edits,
     renamed_events,
+    saved_model,
 )
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, build_lexicon
 from clickscape.pipeline.behaviour.lexicon.edits import new_names, with_new_names
 from clickscape.pipeline.behaviour.permutation import PermutationTest, against_shuffled
 from clickscape.pipeline.behaviour.robots.score import SURE, Automation, with_fleet_members
 from clickscape.pipeline.behaviour.robots.traits import traits_of
-from clickscape.pipeline.behaviour.sequences.build import Sequences, build_sequences
+from clickscape.pipeline.behaviour.sequences.build import Sequences
 from clickscape.pipeline.behaviour.sequences.filtering import Cohort, check_any_left, choose_cohort
 from clickscape.pipeline.behaviour.sequences.schemes import CLUSTERING_URLS
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
@@ -41,13 +44,20 @@ from clickscape.pipeline.ingest.log.events import EventLog, joined
 from clickscape.pipeline.ingest.pages.learning import learn_templates
 from clickscape.pipeline.ingest.pages.templates import Templates
 from clickscape.pipeline.models import RECOMMENDED
-from clickscape.pipeline.settings import SWEPT_K
+from clickscape.pipeline.settings import MAX_K, SWEPT_K
 
 T = TypeVar("T")
 SAMPLE_EVENTS = 400_000  # the least that models are fitted on, if the log has them; a batch usually does
 RECUTS = ("session_minutes", "keep_tracker_events", "before")  # the other settings that change the events of interest
 FEWEST_PEOPLE = 20  # to cluster without the robots
 FILTERS = ("include", "exclude", "url_contains", "url_lacks", "since", "until")
+
+
+def model_in_force(run: LogRun) -> SavedModel | None:
+    """The saved model, unless the run is a trial of another model or scheme. It reads `saved_model`."""
+    model = run[saved_model]
+    is_own = model and (model.settings.model, model.settings.scheme) == (run.settings.model, run.settings.scheme)
+    return model if is_own else None
 
 
 @stage(step="Telling pages from ids")
@@ -74,10 +84,12 @@ def automation(run: LogRun) -> Automation:
     return Automation.of(run.log, traits, run[templates], run[whole_lexicon].site)
 
 
-@stage(templates, whole_lexicon, ignored_events, counted_events, settings=" ".join((*FILTERS, *RECUTS)))
+@stage(templates, whole_lexicon, ignored_events, counted_events, saved_model, settings=" ".join((*FILTERS, *RECUTS)))
 def event_filter(run: LogRun) -> EventFilter:
     whole = run[whole_lexicon] if run[ignored_events] or run.settings.before else None
-    return EventFilter(run.settings, run[templates], run[ignored_events], run[counted_events], whole)
+    rules = model.rules if (model := run[saved_model]) else None
+    counted = rules.counted if rules else run[counted_events]
+    return EventFilter(run.settings, run[templates], run[ignored_events], counted, whole, rules)
 
 
 @stage(event_filter, step="Filtering events")
@@ -166,8 +178,10 @@ def sample_order(run: LogRun) -> np.ndarray:
     return order[rows[order] < run[sampled]]
 
 
-@stage(sample, settings="scheme url_clusters", step="Grouping URLs")
+@stage(sample, saved_model, settings="scheme url_clusters", step="Grouping URLs")
 def url_clusters(run: LogRun) -> UrlClusters:
+    if (model := run[saved_model]) and model.settings.scheme == run.settings.scheme:
+        return model.url_clusters
     if run.settings.scheme not in CLUSTERING_URLS:
         return UrlClusters(pd.Index([], "str"), np.empty(0, int))
     return UrlClusters.fit(run[sample].catalog["page"], run.settings.url_clusters)
@@ -176,7 +190,7 @@ def url_clusters(run: LogRun) -> UrlClusters:
 @stage(event_filter, cohort, url_clusters, whole_lexicon, settings="pauses contraction")
 def tokeniser(run: LogRun) -> Tokeniser:
     admission = run[cohort].min_events, (*excluded_ids(run), *run.log.visitors[run[robots]].tolist())
-    buttons = run[whole_lexicon].distinct_buttons()
+    buttons = model.buttons if (model := run[saved_model]) else run[whole_lexicon].distinct_buttons()
     return Tokeniser(run[event_filter], run.settings, *admission, run[url_clusters], buttons)
 
 
@@ -184,11 +198,13 @@ def tokeniser(run: LogRun) -> Tokeniser:
 def sequences(run: LogRun) -> Sequences:
     """The token sequences of those members of the cohort who are in the sample."""
     rows = run[cohort].rows[: len(run[sample_order])]
-    return build_sequences(run[sample], run.settings, run[url_clusters], run[tokeniser].buttons).take(rows)
+    return run[tokeniser].sequences(run[sample]).take(rows)
 
 
 @stage(sequences, settings="model phrases", step="Fitting the model", libraries="sklearn.cluster")
 def embedding(run: LogRun) -> Embedding:
+    if model := model_in_force(run):
+        return model.embedding
     return fit_embedding(run[sequences], run[sample_order], run.settings, run.progress)
 
 
@@ -199,8 +215,14 @@ def vectors(run: LogRun) -> Vectors:
 
 
 @stage(vectors, cohort, settings="algorithm largest_k", step="Clustering for every k")
-def sweep(run: LogRun) -> Sweep:
-    return cluster_for_every_k(run[vectors], run[cohort].order, run.settings)
+def sweep(run: LogRun) -> Sweep | Assignment:
+    """The clusters for every k, or else those of the saved model."""
+    if not (model := model_in_force(run)):
+        return cluster_for_every_k(run[vectors], run[cohort].order, run.settings)
+    found, chosen = model.boundaries.assign(run[vectors]), run[cohort].order[:SILHOUETTE_SAMPLE]
+    familiar = np.concatenate(run.each_batch(partial(run[tokeniser].are_familiar, model.extents)))
+    fits = familiar & model.extents.are_near(run[vectors], found)
+    return Assignment(found, fits, chosen, silhouettes(run[vectors][chosen], found[None, chosen])[0])
 
 
 @stage(settings="projection", step="Preparing the map")
@@ -235,14 +257,22 @@ def chosen_map(run: LogRun) -> Stage[np.ndarray]:
 
 @stage(vectors, sweep, cohort, step="Checking how stable the clusters are")
 def stability(run: LogRun) -> np.ndarray:
-    """(k, cluster) how much of each cluster comes back when half of the visitors are clustered afresh."""
-    return resampled_overlaps(run[vectors], run[sweep], run[cohort].order, run.settings, run.progress)
+    """(k, cluster) how much of each cluster comes back when half of the visitors are clustered afresh.
+
+    A saved model's clusters are never found afresh, and have NaN.
+    """
+    if isinstance(found := run[sweep], Assignment):
+        return np.full((MAX_K, MAX_K), np.nan)
+    return resampled_overlaps(run[vectors], found, run[cohort].order, run.settings, run.progress)
 
 
 @stage(embedding, sweep, stability)
 def recommended(run: LogRun) -> int:
     """The recommended k. The paper's models go by silhouette and elbow alone, and the default by stability too."""
+    if saved := model_in_force(run):
+        return len(saved.clusters)
     found = run[sweep]
+    assert isinstance(found, Sweep)
     if run.settings.model != RECOMMENDED:
         return found.recommended
     model, measures = run[embedding], (found.sizes[:SWEPT_K], run[stability][:SWEPT_K])
@@ -254,8 +284,10 @@ def recommended(run: LogRun) -> int:
 @stage(sweep, recommended, settings="k")
 def k(run: LogRun) -> int:
     """The number of clusters: the one asked for, or else the recommended one."""
-    asked, possible = run.settings.k, len(run[sweep].clusters)
-    if asked and asked > possible:
+    asked, found = run.settings.k, run[sweep]
+    if isinstance(found, Assignment) and asked not in (None, run[recommended]):
+        raise InputError(f"The saved model has {run[recommended]} clusters, so k cannot be {asked}.")
+    if isinstance(found, Sweep) and asked and asked > (possible := len(found.clusters)):
         raise InputError(f"k = {asked} is too many: these visitors can be split into {possible} at most.")
     return asked or run[recommended]
 
@@ -263,9 +295,13 @@ def k(run: LogRun) -> int:
 @stage(sweep, k)
 def clusters(run: LogRun) -> np.ndarray:
     """The cluster of each visitor of the cohort."""
-    return run[sweep].clusters[run[k] - 1]
+    found, count = run[sweep], run[k]
+    return found.clusters if isinstance(found, Assignment) else found.clusters[count - 1]
 
 
 @stage(sample, sample_order, step="Comparing with shuffled events", libraries="sklearn.cluster")
 def permutation_test(run: LogRun) -> PermutationTest:
+    """Whether the log has clear groups or, under a saved model, whether the model's own log had."""
+    if model := run[saved_model]:
+        return PermutationTest(*model.silhouettes)
     return against_shuffled(run[sample], run[cohort].rows[run[sample_order]])

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.embeddings.embed import Embedding, apply_embedding
+from clickscape.pipeline.behaviour.embeddings.saved_model import EventRules, Extents
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.lexicon.edits import Renamed, are_among, extended_under_names
 from clickscape.pipeline.behaviour.lexicon.tracker import are_trackers_own
@@ -32,10 +33,13 @@ class EventFilter:
     ignored: tuple[str, ...]  # events, by their keys or their texts in `whole`
     counted: tuple[str, ...]  # the keys of those of a tracker's own events that are not to be ignored
     whole: Lexicon | None  # needed only if any event is ignored, or ends a visit
+    rules: EventRules | None = None  # those of a saved model, which apply as well
 
     def __call__(self, batch: EventLog) -> EventLog:
         log = self.templates.applied(batch)
         log = log.where(~self.is_bookkeeping(log))
+        if self.rules:
+            log = self.rules.apply(log, self.settings.since, self.settings.until)
         if self.whole and self.settings.before:
             log = between_dates(log, self.settings.since, self.settings.until)
             log = before_first(log, are_among(log, self.whole, tuple(self.settings.before.splitlines())))
@@ -91,7 +95,17 @@ class Tokeniser:
         """Everyone's sequences, and the rows of those who are clustered."""
         log = self.event_filter(batch)
         rows = admitted(log.visitors, log.lengths, self.min_events, self.excluded)
-        return build_sequences(log, self.settings, self.url_clusters, self.buttons), rows
+        return self.sequences(log), rows
+
+    def sequences(self, log: EventLog) -> Sequences:
+        """Everyone's sequences, from events that have been filtered. A saved model has its own idea of pages."""
+        rules = self.event_filter.rules
+        return build_sequences(rules.paged(log) if rules else log, self.settings, self.url_clusters, self.buttons)
+
+    def are_familiar(self, extents: Extents, batch: EventLog) -> np.ndarray:
+        """Whether a saved model knows most of the events of each visitor who is clustered."""
+        sequences, rows = self(batch)
+        return extents.are_familiar(sequences)[rows]
 
     def vectors(self, embedding: Embedding, batch: EventLog) -> Vectors:
         return apply_embedding(embedding, *self(batch))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
+from clickscape.pipeline.behaviour.embeddings.saved_model import SavedModel
 from clickscape.pipeline.behaviour.inputs import (
     LogRun,
     counted_events,
@@ -38,6 +39,7 @@ from clickscape.pipeline.workspace.additions import check_times, choices_for_add
 from clickscape.pipeline.workspace.datasets import Addition, Dataset, Datasets
 from clickscape.pipeline.workspace.event_edits import follow_pages, has_page_edits
 from clickscape.pipeline.workspace.fingerprints import fingerprint, unhashed_bytes
+from clickscape.pipeline.workspace.models import Models, cluster_keys
 from clickscape.pipeline.workspace.notes import Notes
 from clickscape.pipeline.workspace.snapshots import Snapshots
 from clickscape.pipeline.workspace.upgrade import bring_up_to_date
@@ -63,6 +65,7 @@ class Workspace:
         self.datasets = Datasets(self.folder / "datasets")
         self.ontology = Ontology(self.folder / "ontology")
         self.cache = Cache(self.folder / "cache")
+        self.models = Models(self.folder / "models", self.cache)
         # A process that holds the lock has tidied already. If tidying fails, the next change tries again and says why.
         with suppress(OSError, InputError), self.datasets.writing.acquire(blocking=False):
             self._tidy()
@@ -129,10 +132,11 @@ class Workspace:
         with suppress(InputError):  # a dataset whose events are damaged can still be deleted
             log = self.run(identifier, Settings()).log
             counts = {"event": log.events, "visitor": len(log.visitors)}
-        clusters, (renamed, ignored) = self.snapshots(identifier).clusters(), notes.event_edits()
+        written, (renamed, ignored) = self.snapshots(identifier).written().values(), notes.event_edits()
         return counts | {
-            "cluster name": sum(bool(each.name) for each in clusters),
-            "note": sum(bool(each.note) for each in clusters),
+            "cluster name": sum(bool(name) for name, _ in written),
+            "note": sum(bool(note) for _, note in written),
+            "saved model": len(self.models.made_from(identifier)),
             "mark": len(notes.marks("verdict")) + len(notes.marks("excluded")),
             "label": len(notes.marks("label")),
             "event edit": len(renamed) + len(ignored) + len(notes.counted_events()),
@@ -150,6 +154,16 @@ class Workspace:
             if identifier in self.datasets:
                 self.datasets.begin_delete(identifier)
             self._tidy()
+
+    def keep_model(self, model: SavedModel, dataset: str = "") -> None:
+        """One that was made from a `dataset` is deleted with it."""
+        with self._changing():
+            self.models.add(model, dataset and self.datasets[dataset].id)
+
+    def delete_model(self, identifier: str) -> None:
+        """Remove a saved model, the results under it, and what was written about its clusters."""
+        with self._changing():
+            self._remove_model(identifier)
 
     def run(self, dataset: str, settings: Settings) -> LogRun:
         """A run on a stored dataset. Once that is deleted, the run raises InputError rather than store a result."""
@@ -212,11 +226,21 @@ class Workspace:
         """Finish the deletes that have begun, and remove what killed imports left. The caller holds the lock."""
         self.datasets.sweep()
         for identifier in self.datasets.half_deleted():
+            for model in self.models.made_from(identifier):
+                self._remove_model(model)
             self.notes(identifier).erase()
             self.profiles.delete_edits(identifier)
             self.cache.clear()  # results hold visitors' ids and events too, under keys that do not tell whose
             self.datasets.end_delete(identifier)
         self.profiles.forget_deleted(self.cache)
+
+    def _remove_model(self, identifier: str) -> None:
+        """Its file goes last, so that after a kill it is still there to be deleted."""
+        file = self.models.file(identifier)
+        self.notes("").erase_clusters(cluster_keys(identifier))
+        self.cache.clear()
+        file.unlink()
+        self.models.sweep()
 
     def _run(self, dataset: str, version: str, read: Callable[[], BatchedLog], settings: Settings) -> LogRun:
         """A run that is given what users have written about the dataset."""

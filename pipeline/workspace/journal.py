@@ -8,7 +8,7 @@ import json
 import secrets
 import sqlite3
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from clickscape.pipeline.errors import InputError
@@ -60,6 +60,14 @@ def undo(database: sqlite3.Connection, dataset: str, change: str) -> int:
     table, changed = found[0][0], json.loads(zlib.decompress(found[0][1]))
     before, after = ({tuple(each[0]): each[side] for each in changed} for side in (1, 2))
     return len(_write(database, dataset, table, before, only_if=after))
+
+
+def erase_rows(database: sqlite3.Connection, table: str, keys: Collection[str]) -> None:
+    """Remove the rows that have these values in the column `key` from every dataset, and the changes to them."""
+    database.executemany(f"DELETE FROM {table} WHERE key = ?", ((key,) for key in keys))
+    for change, cells in database.execute("SELECT id, cells FROM changes WHERE target = ?", (table,)).fetchall():
+        if any(cell[0] in keys for cell, _, _ in json.loads(zlib.decompress(cells))):
+            database.execute("DELETE FROM changes WHERE id = ?", (change,))
 
 
 def _write(

@@ -3,7 +3,7 @@
 import json
 import secrets
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +14,7 @@ import pandas as pd
 from clickscape.pipeline.behaviour.inputs import Goals
 from clickscape.pipeline.engine.sqlite import transaction
 from clickscape.pipeline.ingest.log.former_ids import current_ids, own_first
-from clickscape.pipeline.workspace import journal
+from clickscape.pipeline.workspace import journal, snapshots
 from clickscape.pipeline.workspace.journal import Change
 
 Mark = Literal["verdict", "excluded", "label"]
@@ -199,6 +199,11 @@ class Notes:
             tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
             for (table,) in database.execute(tables).fetchall():
                 database.execute(f"DELETE FROM {table} WHERE dataset = ?", (self.dataset,))
+
+    def erase_clusters(self, keys: Collection[str]) -> None:
+        """Remove the names and notes of a saved model's clusters, from every dataset."""
+        with transaction(self.file, snapshots.SCHEMA + journal.SCHEMA) as database:
+            journal.erase_rows(database, snapshots.NAMES, keys)
 
     def _written(self, kind: Mark) -> pd.Series:
         with self._open() as database:

@@ -93,6 +93,12 @@ class Snapshots:
         with self._open() as database:
             return [KnownCluster(*row) for row in database.execute(query, (self.dataset,))]
 
+    def written(self) -> dict[str, tuple[str, str]]:
+        """The user's name and note for each key that has either."""
+        with self._open() as database:
+            rows = database.execute(f"SELECT key, name, note FROM {NAMES} WHERE dataset = ?", (self.dataset,))
+            return {key: (name, note) for key, name, note in rows}
+
     def add_clusters(self, snapshot: Snapshot, colours: Mapping[int, int]) -> list[str]:
         """Make some parts known, each with a colour, and give their keys. One that is known keeps its own."""
         with self._open() as database:

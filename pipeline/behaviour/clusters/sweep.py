@@ -14,8 +14,8 @@ from clickscape.pipeline.behaviour.clusters.choosing_k import (
     silhouettes,
     squared_errors,
 )
-from clickscape.pipeline.behaviour.clusters.kmeans import closest, kmeans
-from clickscape.pipeline.engine.arrays import Vectors, centroids, distinct_rows, similarity
+from clickscape.pipeline.behaviour.clusters.kmeans import kmeans
+from clickscape.pipeline.engine.arrays import Vectors, distinct_rows
 from clickscape.pipeline.settings import SWEPT_K, Settings
 
 ALGORITHMS = {"kmeans": kmeans, "agglomerative": agglomerative}
@@ -73,12 +73,6 @@ def every_k(vectors: Vectors, order: np.ndarray, settings: Settings) -> np.ndarr
     """Return each row's cluster for k = 1, 2, …, up to the number of distinct vectors at most. Shape: (k, rows)."""
     largest = min(settings.largest_k, len(distinct_rows(vectors[order[:SILHOUETTE_SAMPLE]])[0]))
     return np.array([by_size(found) for found in ALGORITHMS[settings.algorithm](vectors, order, largest)])
-
-
-def joining(new: Vectors, vectors: Vectors, clusters: np.ndarray, algorithm: str) -> np.ndarray:
-    """Return the cluster that each `new` vector joins, given the `clusters` of the known `vectors`."""
-    centres = centroids(vectors, clusters, clusters.max() + 1)
-    return closest(new, centres) if algorithm == "kmeans" else similarity(new, centres).argmax(axis=1)
 
 
 def by_size(clusters: np.ndarray) -> np.ndarray:
