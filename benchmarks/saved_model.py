@@ -18,7 +18,6 @@ from clickscape.sample_data import simulate
 
 FITTED_SHARE = 0.6  # of a log's visitors; the others come as new ones
 FEW = 200  # visitors in the smallest file
-REAL = {"Real shop": (SHOP, "user_pseudo_id"), "onboarding (no URLs)": ("truth/onboarding.csv.gz", "visitor")}
 OTHER_MODELS: tuple[dict[str, Any], ...] = (
     {"algorithm": "agglomerative"},
     {"model": "binary"},
@@ -29,9 +28,9 @@ OTHER_MODELS: tuple[dict[str, Any], ...] = (
 
 def measure(bench: Bench) -> dict[str, pd.DataFrame]:
     logs = {"Simulator": (simulate(bench.visitors, seed=1).events, "vid")}
-    for name, (file, column) in REAL.items() if bench.data else ():
-        path = bench.data / file
-        logs[name] = pd.read_parquet(path) if path.suffix == ".parquet" else pd.read_csv(path, dtype=str), column
+    if bench.data:
+        logs["Real shop"] = pd.read_parquet(bench.data / SHOP), "user_pseudo_id"
+        logs["onboarding (no URLs)"] = pd.read_csv(bench.data / "truth/onboarding.csv.gz"), "user_pseudo_id"
     rows = [
         {"Log": name} | agreement(events, column, bench.scratch / "kept.model", **options)
         for name, (events, column) in logs.items()

@@ -27,7 +27,7 @@ NONE_YET = "None yet. Save these clusters, or upload a model that was saved else
 
 def saved_models(view: View) -> html.Section:
     upload = streamed_upload("uploaded-model", "Upload a model", MODEL_MEGABYTES, className="button")
-    rows = [_row(view, kept) for kept in view.services.workspace.models.all()]
+    rows: list[Any] = [_row(view, kept) for kept in view.services.workspace.models.all()]
     content = [dcc.Store(id="uploaded-model"), *(rows or [empty(NONE_YET)])]
     return panel("Saved models", CAPTION, *content, tools=[upload, _saving(view)], kind="saved-models")
 
@@ -44,7 +44,7 @@ def register_model_line(app: Dash, services: Services) -> None:
             if not (model := services.view(search).saved_model):
                 return None
             name = html.Strong(f"Saved model “{shortened(model.name, LONGEST_NAME)}” is in force. ")
-            words = [name, f"Visitors are given its {counted(len(model.clusters), 'cluster')}, and none is refitted."]
+            words: list[Any] = [name, f"Visitors are given its {counted(len(model.clusters), 'cluster')}, and none is refitted."]
         except InputError as error:
             words = [str(error)]
         return html.Div([html.P(words), change_button("Stop using it", **{SAVED: ""})], className="spread in-force")

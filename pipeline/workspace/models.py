@@ -1,4 +1,4 @@
-"""Saved models that the dashboard can apply. Each is one file, in a folder named after the dataset that it was made from."""
+"""Saved models for the dashboard. Each is one file, in a folder named after the dataset that it was made from."""
 
 import re
 import shutil
