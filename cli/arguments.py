@@ -10,6 +10,7 @@ from typing import Any
 from clickscape.pipeline.settings import (
     ALGORITHMS,
     CLASSIFIERS,
+    CURLIE_URL,
     ENCODER,
     LABEL_METHODS,
     OUTLIER_SCORES,
@@ -20,8 +21,6 @@ from clickscape.pipeline.settings import (
     WEIGHTINGS,
     Settings,
 )
-
-CURLIE_URL = "https://curlie.org/directory-dl"
 
 
 def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -182,6 +181,14 @@ def _add_goal(parser: argparse.ArgumentParser) -> None:
     add("--goal", default="", metavar="TEXT", help="an event's name, a URL path, or none (default: an obvious one)")
     add("--step", action="append", metavar="TEXT", help="a step before the goal; repeat it in order (default: found)")
     add("--before-funnel", action="store_true", help="cluster on what visitors do before the funnel")
+    add(
+        "--segment",
+        action="append",
+        type=_name_and_definition,
+        default=[],
+        metavar="NAME=DEFINITION",
+        help="a group to count too, as in 'Abandoners=did add_to_cart and did not purchase'; repeat it for more",
+    )
 
 
 def _add_saved_model(parser: argparse.ArgumentParser) -> None:
@@ -220,6 +227,13 @@ def _prefix(text: str) -> str:
     if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", prefix, re.ASCII):
         raise argparse.ArgumentTypeError(f"write a path such as /clickscape, not “{text}”")
     return prefix
+
+
+def _name_and_definition(text: str) -> tuple[str, str]:
+    name, _, definition = text.partition("=")
+    if not (name.strip() and definition):
+        raise argparse.ArgumentTypeError(f"write NAME=DEFINITION, as in 'Buyers=did purchase', not “{text}”")
+    return name.strip(), definition
 
 
 def _role_and_name(text: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """What commands write. None writes over what it reads."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +19,11 @@ def refuse_to_overwrite(inputs: Iterable[Path | None], outputs: Iterable[Path | 
     for output in written:
         if written.count(output) > 1:
             raise InputError(f"Two outputs would both be {output}. Choose another place for one.")
+
+
+def printable(text: str) -> str:
+    """Text from a log or a model, without the control characters that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "", text)
 
 
 def keep_model(analysis: "Analysis", file: Path | None) -> None:

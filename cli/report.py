@@ -7,7 +7,7 @@ import pandas as pd
 
 from clickscape.cli.arguments import chosen_options, goal_options, reading_options
 from clickscape.cli.inputs import event_files
-from clickscape.cli.outputs import keep_model, refuse_to_overwrite
+from clickscape.cli.outputs import keep_model, printable, refuse_to_overwrite
 from clickscape.cli.progress import progress_bar
 from clickscape.dashboard.demo import demo_dataset
 from clickscape.dashboard.report.document import NEEDS, Report, reported
@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> None:
             analysis = Analysis.of_dataset(workspace, demo_dataset(workspace).id, Settings(**chosen))
         if model:
             analysis, goal["before_funnel"] = with_model(analysis, model), False
-        analysis = analysis.with_goal(**goal)
+        analysis = analysis.with_goal(**goal).with_segments(dict(options.segment))
         known, kept = analysis.dataset_id, analysis.dataset_id in workspace.datasets
         dataset = workspace.datasets[known] if kept else Dataset(name_of_files(files), False, (known,))
         reported(analysis, **shown).work.do(NEEDS, progress)
@@ -72,6 +72,6 @@ def _keys(wanted: list[str], names: pd.DataFrame) -> list[str]:
 
 
 def _list(title: str, names: pd.Series, most: int) -> None:
-    listed = [shortened("".join(filter(str.isprintable, name)), 80) for name in names.head(most)]
+    listed = [shortened(printable(name), 80) for name in names.head(most)]
     listed += [f"and {len(names) - most:,} more"] * (len(names) > most)
     print(title + (":" if listed else "."), *textwrap.wrap(" · ".join(listed), 116), sep="\n  ")

@@ -6,7 +6,7 @@ import dash_mantine_components as dmc
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
-from clickscape.dashboard.components import controls, search, undo, url_filters
+from clickscape.dashboard.components import search, undo, url_filters
 from clickscape.dashboard.components.icon import icon
 from clickscape.dashboard.components.panel import aria, data
 from clickscape.dashboard.components.saved_models import model_line, register_model_line
@@ -19,6 +19,11 @@ from clickscape.dashboard.view import SHARED, Services
 from clickscape.pipeline.models import FAMILIES
 
 POLL_MILLISECONDS = 150
+NAVIGATION = {  # headings, each with the paths under it. A page that is not listed goes last.
+    "Explore": ("/", "/funnel", "/segments", "/trends", "/compare", "/interests"),
+    "Inspect": ("/outliers", "/robots", "/events"),
+    "Set up": ("/labels", "/models", "/connections", "/data"),
+}
 THEME = {
     "primaryColor": "indigo",
     "primaryShade": 7,
@@ -64,7 +69,6 @@ def layout(services: Services, pages: Sequence[Page]) -> Component:
 def register(app: Dash, services: Services) -> None:
     search.register(app, services)
     undo.register(app, services)
-    controls.register(app, services)
     url_filters.register(app, services)
     presenting.register(app)
     register_model_line(app, services)
@@ -102,17 +106,10 @@ def _about(page: Page) -> dict[str, str]:
 
 
 def _navigation(pages: Sequence[Page], shared: bool) -> Component:
-    links = [
-        dcc.Link(
-            [icon(page.icon), html.Span(page.title)],
-            href=relative(page.path),
-            title=page.title,
-            id={"nav": page.path},
-            style={} if page.presentable else {"--while-presenting": "none"},
-        )
-        for page in pages
-        if page.icon
-    ]
+    left = {page.path: page for page in pages if page.icon}
+    sections = {title: [left.pop(path) for path in paths if path in left] for title, paths in NAVIGATION.items()}
+    sections[next(reversed(sections))] += left.values()
+    links = [part for title, listed in sections.items() for part in _section(title, listed)]
     brand = html.Div([html.Img(src="./assets/icons/logo.svg", alt=""), html.Span("Clickscape")], className="brand")
     scheme = dmc.ColorSchemeToggle(
         lightIcon=icon("sun"),
@@ -129,6 +126,24 @@ def _navigation(pages: Sequence[Page], shared: bool) -> Component:
         for glyph, name in (("sliders", "Settings"), ("menu", "Menu"))
     ]
     return html.Nav([brand, *folds, *links, search.box(), actions, foot], className="side")
+
+
+def _section(title: str, pages: Sequence[Page]) -> list[Component]:
+    def hidden_unless(presentable: bool) -> dict[str, str]:
+        return {} if presentable else {"--while-presenting": "none"}
+
+    links = [
+        dcc.Link(
+            [icon(page.icon or ""), html.Span(page.title)],
+            href=relative(page.path),
+            title=page.title,
+            id={"nav": page.path},
+            style=hidden_unless(page.presentable),
+        )
+        for page in pages
+    ]
+    style = hidden_unless(any(page.presentable for page in pages))
+    return [html.P(html.Span(title), className="section", style=style), *links]
 
 
 def _sign_out() -> Component:

@@ -39,6 +39,7 @@ PERIODS = {"long": "Long-term", "short": "Short-term"}
 SHORT_TERM_DAYS = 7  # a whole week, so that working days and the weekend both count
 CLASSIFIERS = ("recommended", "knn")
 ENCODER = "Xenova/all-MiniLM-L6-v2"  # all-MiniLM-L6-v2 as ONNX
+CURLIE_URL = "https://curlie.org/directory-dl"
 
 SWEPT_K = 20  # the paper compares k = 2 to 20
 MAX_K = 100

@@ -44,7 +44,10 @@ def register_model_line(app: Dash, services: Services) -> None:
             if not (model := services.view(search).saved_model):
                 return None
             name = html.Strong(f"Saved model “{shortened(model.name, LONGEST_NAME)}” is in force. ")
-            words: list[Any] = [name, f"Visitors are given its {counted(len(model.clusters), 'cluster')}, and none is refitted."]
+            words: list[Any] = [
+                name,
+                f"Visitors are given its {counted(len(model.clusters), 'cluster')}, and none is refitted.",
+            ]
         except InputError as error:
             words = [str(error)]
         return html.Div([html.P(words), change_button("Stop using it", **{SAVED: ""})], className="spread in-force")

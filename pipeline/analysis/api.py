@@ -107,7 +107,7 @@ def evaluate(
 
 def _finished(context: Context, labels: LabelSource | None, progress: Report, encoding: str | None) -> Analysis:
     remarks: list[str] = []
-    needs = [Need.CLUSTERS]
+    needs = [Need.CLUSTERS, Need.FINDINGS]
     if labels is not None:
         progress(READING, 0)
         known = read_labels(labels, context.run.log, remarks.append, encoding)

@@ -169,15 +169,20 @@ def remarks_on(about: dict[str, Any], settings: Settings) -> list[str]:
     return [*found, *(notice["text"] for notice in about["health"])]
 
 
-def conditions_of(context: Context) -> list[str]:
-    """The filters and the goal in force. One that cannot be named still counts, and is said to be hidden."""
+def filters_of(context: Context) -> list[str]:
+    """The filters in force, in one sentence or none. One that cannot be named still counts, and is said to be hidden."""
     settings = context.run.settings
     filters = [
         f"{words} {value if name in DATE_FILTERS or _may_name(context, value) else 'a hidden pattern'}"
         for name, words in (URL_FILTERS | DATE_FILTERS).items()
         if (value := getattr(settings, name))
     ]
-    found = [f"Events counted: {'; '.join(filters)}."] if filters else []
+    return [f"Events counted: {'; '.join(filters)}."] if filters else []
+
+
+def conditions_of(context: Context) -> list[str]:
+    """The filters and the goal in force."""
+    found = filters_of(context)
     if funnel := funnel_of(context):
         proposed = ", proposed from the log" * funnel.is_proposed
         found.append(
