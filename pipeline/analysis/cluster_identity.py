@@ -16,7 +16,7 @@ from clickscape.pipeline.analysis.snapshots import members_now, snapshot_of, sna
 from clickscape.pipeline.behaviour.clusters.tracking import PURITY, Trace, free_colour, match, traces
 from clickscape.pipeline.behaviour.embeddings.saved_model import SavedModel
 from clickscape.pipeline.behaviour.explanations.names import Name
-from clickscape.pipeline.behaviour.stages import clusters, cohort, k, model_in_force
+from clickscape.pipeline.behaviour.stages import clusters, cohort, k, lexicon, model_in_force
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.workspace.journal import Change
 from clickscape.pipeline.workspace.models import cluster_keys
@@ -166,7 +166,12 @@ def _presentable(context: Context, names: list[Name]) -> list[Name]:
     """A saved name may quote a page that is hidden now. It stays only if this log can show each of its words."""
     table = context.run[context.patterns].table[["text", "name", "topic", "addition", "absence"]]
     shown = _words(" ".join([NAMING_WORDS, *table.to_numpy().ravel()]))
-    return [name if _words(name.text) <= shown else Name(f"Cluster {at + 1}") for at, name in enumerate(names)]
+    hidden = set(context.run[lexicon].places["name"]) - set(context.lexicon.places["name"]) - {""}
+
+    def may_show(name: str) -> bool:
+        return _words(name) <= shown and not any(f" {page} " in f" {name.replace(',', ' ')} " for page in hidden)
+
+    return [name if may_show(name.text) else Name(f"Cluster {at + 1}") for at, name in enumerate(names)]
 
 
 def _words(text: str) -> set[str]:

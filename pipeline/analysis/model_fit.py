@@ -40,17 +40,19 @@ def model_summary(context: Context) -> dict[str, Any]:
 def model_remarks(about: dict[str, Any]) -> list[str]:
     """From the entry `saved_model` of a summary."""
     count, usual = about["misfits"], about["usual_misfit_share"]
-    misfits = f"{counted(count, 'visitor')} ({percent(about['misfit_share'])}) {'fits' if count == 1 else 'fit'}"
+    misfits = (
+        f"{counted(count, 'visitor')} ({percent(about['misfit_share'])}) {'fits' if count == 1 else 'fit'} no cluster "
+        f"and {'is' if count == 1 else 'are'} put in the nearest, against {percent(usual)} in the model’s own data."
+    )
     advice = (
         "Refit: cluster this data without the model, and save a new one."
         if about["refit"]
-        else f"Refit once that is over {percent(min(usual + REFIT_MARGIN, 1))}, and at least {FEWEST_MISFITS} visitors."
+        else f"Refit when over {percent(min(usual + REFIT_MARGIN, 1))} fit none, and {FEWEST_MISFITS} visitors or more."
     )
     found = [
         f"The clusters and their names are those of the saved model “{about['name']}”, "
         f"made from {counted(about['fitted_on'], 'visitor')}.",
-        f"Here {misfits} no cluster and {'is' if count == 1 else 'are'} put in the nearest, "
-        f"against {percent(usual)} in the model’s own data. {advice}",
+        f"{misfits if count else 'Every clustered visitor fits a cluster.'} {advice}",
     ]
     if empty := len(about["empty_clusters"]):
         found.append(f"{counted(empty, 'cluster')} of the model {'has' if empty == 1 else 'have'} no visitor here.")

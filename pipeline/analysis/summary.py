@@ -170,7 +170,7 @@ def remarks_on(about: dict[str, Any], settings: Settings) -> list[str]:
 
 
 def filters_of(context: Context) -> list[str]:
-    """The filters in force, in one sentence or none. One that cannot be named still counts, and is said to be hidden."""
+    """The filters in force, in a sentence. One that cannot be named still counts, and is said to be hidden."""
     settings = context.run.settings
     filters = [
         f"{words} {value if name in DATE_FILTERS or _may_name(context, value) else 'a hidden pattern'}"

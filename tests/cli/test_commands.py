@@ -39,6 +39,14 @@ def test_the_summary_and_the_screen_count_bad_rows(analyze, capsys):
     assert "Skipped 1" in capsys.readouterr().out
 
 
+def test_a_saved_model_is_used_on_a_part_of_the_log(analyze, capsys):
+    assert analyze(GOOD, "--k", "2", "--save-model", "kinds.model") == 0
+    assert analyze(two_kinds().query("visitor >= 'v0045'").to_csv(index=False), "--use-model", "kinds.model") == 0
+    assert pd.read_csv("out/clusters.csv")["visitors"].tolist() == [0, 5]
+    assert json.loads(Path("out/summary.json").read_text())["saved_model"]["name"] == "kinds"
+    assert "Wrote visitors.csv, clusters.csv, findings.csv and summary.json to out" in capsys.readouterr().out
+
+
 def test_a_column_can_be_named(analyze):
     assert analyze(GOOD.replace("visitor", "konto", 1), "--column", "visitor=konto") == 0
 
@@ -51,6 +59,8 @@ def test_a_column_can_be_named(analyze):
         (GOOD.replace("visitor", "konto", 1), [], "--column visitor="),
         (GOOD, ["absent.csv"], "absent.csv"),
         (GOOD, ["--model", "BERT"], "BERT"),
+        (GOOD, ["--use-model", "events.csv"], "not a Clickscape model"),
+        (GOOD, ["--save-model", "events.csv"], "would overwrite"),
         (GOOD, ["--k", "99"], "k = 99"),
         (GOOD, ["--min-events", "500"], "500 events"),
         (GOOD, ["--out", "events.csv"], "cannot be written"),
