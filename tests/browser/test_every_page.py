@@ -28,7 +28,7 @@ def look(page, size, scheme):
     expect(page.locator("html")).to_have_attribute("data-mantine-color-scheme", scheme)
     page.wait_for_function(
         """() => [...document.querySelectorAll(".js-plotly-plot")].every(
-            (plot) => Math.abs(plot._fullLayout.width - plot.clientWidth) < 2)"""
+            (plot) => !plot.checkVisibility() || Math.abs(plot._fullLayout.width - plot.clientWidth) < 2)"""
     )
     settle(page)
 
