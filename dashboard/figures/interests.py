@@ -16,7 +16,7 @@ SHAPES = {"sunburst": go.Sunburst, "treemap": go.Treemap}
 # In the palette's order, so that a topic has the same colour in every profile.
 TOPICS = (
     "Computers", "Business", "Arts", "Recreation", "Science", "Sports", "Shopping", "Home", "Reference", "Games",
-    "Health", "News", "Society", "Regional", "Kids_and_Teens", "World",
+    "Health", "News", "Society", "Regional", "Kids_and_Teens", "World", "Tools",
 )  # fmt: skip
 LEVELS = 3  # drawn at once; deeper ones come into view on a click
 PALER = 0.2  # with each level, so that the rings can be told apart

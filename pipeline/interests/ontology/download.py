@@ -1,6 +1,7 @@
 """Fetch an ontology's dump over HTTP, or an encoder from Hugging Face."""
 
 import os
+import re
 import threading
 import time
 from http.client import HTTPException, HTTPResponse
@@ -109,4 +110,4 @@ def _hub_cause(error: BaseException) -> str:
         error = error.__cause__
     if status := getattr(getattr(error, "response", None), "status_code", None):
         return f"the server answered {status}"
-    return getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(".") or "the connection failed"
+    return re.sub(r"^\[Errno -?\d+\] ", "", str(error)).partition("\n")[0].rstrip(".") or "the connection failed"
