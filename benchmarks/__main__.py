@@ -27,6 +27,7 @@ from benchmarks import (
     reading,
     robots,
     robustness,
+    saved_model,
     scale,
     speed,
 )
@@ -50,6 +51,7 @@ BENCHMARKS: dict[str, Callable[[Bench], dict[str, pd.DataFrame]]] = {
     "robots": robots.measure,
     "fleets": fleets.measure,
     "findings": findings.measure,
+    "saved-model": saved_model.measure,
     "analogies": analogies.measure,
     "labels": labels.measure,
     "classifier": classifier.measure,

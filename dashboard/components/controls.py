@@ -4,10 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import Dash
 
 from clickscape.dashboard.components.payload import fitting
-from clickscape.dashboard.view import Services, View
+from clickscape.dashboard.view import View
 from clickscape.pipeline.errors import InputError
 
 LISTED_EVENTS, LISTED_BYTES = 2000, 400_000
@@ -81,7 +80,3 @@ def _reading(view: View, event: str) -> str:
         return view.analysis.events.text_of(event)
     except InputError:
         return "Not available"
-
-
-def register(app: Dash, services: Services) -> None:
-    pass

@@ -37,7 +37,7 @@ def goal_choice(view: View) -> dmc.Select | None:
 
 
 def before_switch(view: View) -> html.Button | None:
-    if view.presenting:
+    if view.presenting or view["saved"]:  # a saved model has its own way of clustering
         return None
     if view["before"]:
         return change_button("Cluster on everything", before="")
@@ -47,7 +47,7 @@ def before_switch(view: View) -> html.Button | None:
 
 def circular_remark(view: View) -> html.P | None:
     """A word on the switch, where it would help."""
-    if view.presenting or view["before"] or not (funnel := view.analysis.funnel):
+    if view.presenting or view["before"] or view["saved"] or not (funnel := view.analysis.funnel):
         return None
     reached = [funnel.outcome(group).reached for group in view.analysis.groups]
     if len(reached) < 2 or not max(reached) > NEARLY_ALL * funnel.outcome().reached:

@@ -18,6 +18,7 @@ from clickscape.pipeline.analysis import Group, Portrait
 from clickscape.pipeline.wording import counted, duration, percent
 
 TELLING_GAP = 0.25  # beside hidden pages, a pattern with a smaller difference in share would mislead
+NOBODY = "No visitor of this log is in this cluster."
 STABLE, SHAKY = 0.75, 0.6  # Hennig's bounds on the mean Jaccard overlap
 FIGURES: dict[str, tuple[str, Callable[[float], str]]] = {
     "events": ("Events", "{:,.0f}".format),
@@ -79,7 +80,7 @@ def pattern_lines(table: pd.DataFrame, elsewhere: str = "elsewhere", here: str =
 
 
 def description(portrait: Portrait) -> html.P:
-    return html.P(portrait.description, className="description")
+    return html.P(portrait.description if portrait.group.size else NOBODY, className="description")
 
 
 def telling_lines(portrait: Portrait, count: int, elsewhere: str = "elsewhere", **which: bool) -> list[Any]:
@@ -163,7 +164,7 @@ def visitor_links(view: View, ids: pd.Series, lengths: pd.Series, shown: Iterabl
 
 
 def _outcome(portrait: Portrait) -> html.P | None:
-    if (outcome := portrait.outcome) is None:
+    if (outcome := portrait.outcome) is None or not outcome.visitors:
         return None
     if not outcome.reached:
         return html.P("Nobody reached the goal", className="outcome none")
@@ -181,4 +182,4 @@ def _figures(portrait: Portrait) -> dict[str, str]:
     """Those that the log can measure."""
     habits, goal = portrait.habits, portrait.outcome
     found = {label: words(habits[habit]) for habit, (label, words) in FIGURES.items() if not np.isnan(habits[habit])}
-    return found if goal is None else found | {"Goal": goal_percent(goal.rate)}
+    return found if goal is None or not goal.visitors else found | {"Goal": goal_percent(goal.rate)}

@@ -72,7 +72,9 @@ class Report:
     @cached_property
     def _sections(self) -> list[Section]:
         view = ReportView(self.analysis, self.dataset)
-        clusters = (cluster_section(view, self.analysis.portrait(group)) for group in self.analysis.groups)
+        clusters = (
+            cluster_section(view, self.analysis.portrait(group)) for group in self.analysis.groups if group.size
+        )
         return [opening(view), *clusters, closing(view)]
 
 

@@ -24,7 +24,7 @@ OUTLIERS, FLEETS = 20, 3  # listed
 LONGEST = 600  # characters of a reason, a remark or a filter
 GUIDE = {
     "Kinds of visitor": "Visitors who use the site in much the same way form a cluster. The clusters were found from "
-    "what people did, and are numbered by size. Each has a page below, with its finer kinds.",
+    "what people did. Each has a page below, with its finer kinds.",
     "What sets them apart": "A bar is the share of the cluster who did something, and its tick the share of everyone "
     "else. Events and times are medians. A rage click is three quick clicks on one thing, other than paging.",
     "Journeys": "Read them from left to right. “Left” is where a session ends. People drop off at a page if "
@@ -106,7 +106,7 @@ def _period(view: ReportView) -> str:
 
 
 def _lead(view: ReportView) -> str:
-    groups = view.analysis.groups
+    groups = sorted((group for group in view.analysis.groups if group.size), key=lambda group: -group.size)
     named = [f"{shortened(group.name, LONGEST)} ({percent(group.share)})" for group in groups[:3]]
     return f"The largest kinds of visitor: {'; '.join(named)}." if len(groups) > 1 else "The visitors form one group."
 

@@ -151,7 +151,8 @@ class EventVectors:
         """cluster, cluster_name, visitors (who did the event), share (of the cluster): the keenest first."""
         run, names = self._context.run, named_clusters(self._context)["name"]
         doers = np.bincount(run[clusters][self._did(event)[run[cohort].rows]], minlength=len(names))
-        columns = {"cluster_name": names, "visitors": doers, "share": doers / np.bincount(run[clusters])}
+        sizes = np.maximum(np.bincount(run[clusters], minlength=len(names)), 1)  # a saved model can leave one empty
+        columns = {"cluster_name": names, "visitors": doers, "share": doers / sizes}
         table = self._context.shown(tables.NAMES, pd.DataFrame({"cluster": names.index, **columns}))
         return table[doers > 0].sort_values("share", ascending=False, kind="stable", ignore_index=True)
 

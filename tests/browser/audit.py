@@ -40,7 +40,7 @@ MISFITS = """() => {
     ];
 }"""
 REFITTED = """async () => {
-    const fits = (plot) => Math.abs(plot._fullLayout.width - plot.clientWidth) < 2;
+    const fits = (plot) => !plot.checkVisibility() || Math.abs(plot._fullLayout.width - plot.clientWidth) < 2;
     const frame = () => new Promise(requestAnimationFrame), end = Date.now() + 30_000;
     while (![...document.querySelectorAll(".js-plotly-plot")].every(fits)) {
         if (await frame() && Date.now() > end) throw new Error("A chart has kept its old width.");

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from clickscape.dashboard.app import PAGES
-from tests.browser.audit import PHONE, TABLET, faults, misfits
+from tests.browser.audit import PHONE, REFITTED, TABLET, faults, misfits
 from tests.browser.steps import choose, go, legend, settle, text_of, title
 
 LAPTOP = {"width": 1024, "height": 900}
@@ -26,10 +26,7 @@ def look(page, size, scheme):
     page.set_viewport_size(size)
     page.emulate_media(color_scheme=scheme)
     expect(page.locator("html")).to_have_attribute("data-mantine-color-scheme", scheme)
-    page.wait_for_function(
-        """() => [...document.querySelectorAll(".js-plotly-plot")].every(
-            (plot) => !plot.checkVisibility() || Math.abs(plot._fullLayout.width - plot.clientWidth) < 2)"""
-    )
+    page.evaluate(REFITTED)
     settle(page)
 
 

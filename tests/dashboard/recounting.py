@@ -146,11 +146,14 @@ class Recount:
         return True
 
     def leaving(self, stop, members):
-        """The shares of the members' arrivals at a page, and at the other pages, that end a session."""
+        """The shares of the members' arrivals at a page, and at the other pages, that end a session in vain."""
         page, session = self.events["page"], self.session
         arrives = (page != page.groupby(session).shift()) & self.events["visitor"].isin(members)
+        succeeds = (self.events["type"] == "custom") & self.events["words"].isin(
+            ["signed up", "upgraded", "subscribed"]
+        )
         last, here = (
-            ~session[arrives].duplicated(keep="last"),
+            ~session[arrives].duplicated(keep="last") & ~session[arrives].isin(session[succeeds]),
             self.at(stop if re.fullmatch(PLACE, stop) else f"“{stop}”")[arrives],
         )
         return last[here].mean(), last[~here].mean()

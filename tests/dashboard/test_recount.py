@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
+from clickscape.dashboard.components.funnel import goal_percent
 from clickscape.dashboard.components.portrait import card
 from clickscape.pipeline.analysis import open_log
 from clickscape.pipeline.wording import counted, duration, percent
@@ -45,7 +46,8 @@ def opened(request, tmp_path_factory):
     else:
         write_server_log(file)
     recount = Recount(read_demo(file) if is_demo else read_server_log(file))
-    return open_log(file, workspace=file.parent / "w", projection="pca"), "visitor" if is_demo else "address", recount
+    analysis = open_log(file, workspace=file.parent / "w", projection="pca", goal="signed_up" * is_demo)
+    return analysis, "visitor" if is_demo else "address", recount
 
 
 def claims(part):
@@ -67,6 +69,10 @@ def recounted(text, label, figure, recount, members, others):
     if text.startswith("Drop off at "):
         here, elsewhere = recount.leaving(text.removeprefix("Drop off at ").strip("“”"), members)
         return text, "", f"{percent(here)} leave, {percent(elsewhere)} on other pages"
+    if "reached the goal" in text:
+        reached = recount.holds("Did “signed up”")[members]
+        told = f"{reached.sum()} reached the goal · {goal_percent(reached.mean())}"
+        return told if reached.any() else "Nobody reached the goal", "", ""
     if figure:
         holds = recount.holds(text)
         return text, "", f"{percent(holds[members].mean())} here, {percent(holds[others].mean())} elsewhere"
