@@ -26,7 +26,6 @@ TILE_MARGINS = {"t": 24, "l": 3, "r": 3, "b": 3}
 MOST_SERIES = 7  # with Other, two lines of legend at half the page's width
 TICKS = {"day": "%e %b", "week": "%e %b", "month": "%b %Y", "year": "%Y"}
 BY_TOPIC = Outline()  # colours go by the top-level topic
-CENTRE = "rgb(226,229,235)"  # of a tree that opens below the root, as its branches have colours of their own
 
 
 def colouring(subject: Subject, chosen: str) -> Outline:
@@ -114,7 +113,7 @@ def _hover(category: str, share: float, lift: float) -> str:
 
 def _fill(category: str, outline: Outline) -> str:
     if category in lineage(outline.opening):
-        return "rgba(0,0,0,0)" if category == ROOT else CENTRE
+        return "rgba(0,0,0,0)" if category == ROOT else MUTED
     white = PALER * min(max(category.count("/") - outline.opening.count("/") - 1, 0), LEVELS)
     channels = hex_to_rgb(category_colour(category, outline))
     return "rgb({:.0f},{:.0f},{:.0f})".format(*(value + (255 - value) * white for value in channels))

@@ -197,7 +197,7 @@ def _how_to_read(subject: Subject, chosen: str) -> str:
     shares, noun = subject.profile.tree.set_index("category")["share"], noun_of(subject)
     if chosen == ROOT or chosen != subject.outline.opening or chosen not in shares:
         return f"Size is {'visits' if subject.profile.by_section else 'weight'}. Click a {noun} to open it."
-    return f"Within {name_of(chosen)}, which is {percent(shares[chosen])} of the profile. Click it for all {noun}s."
+    return f"Within {name_of(chosen)}: {percent(shares[chosen])} of the whole profile."
 
 
 def _behind(view: View, subject: Subject, chosen: str) -> html.Section:
@@ -209,7 +209,7 @@ def _behind(view: View, subject: Subject, chosen: str) -> html.Section:
         effect = f"{extent} here. This changes {subject.reach}"
         tools.append(edits.edit_button("Prune", "prune", subject.source, chosen, effect))
         caption += f" Pruning leaves {name_of(chosen)} out of {subject.reach}."
-    listed = page_list(pages, subject, "pages", view.number("pages"))
+    listed = page_list(view, pages, subject, "pages")
     return panel(
         "Heaviest pages" if chosen == ROOT else f"Pages in {trail_of(chosen)}",
         caption,
@@ -225,6 +225,8 @@ def _over_time(subject: Subject, chosen: str) -> html.Section:
     if weights.empty:
         return panel(title, "", empty("There is no visit with a time here."))
     days = " to ".join(dict.fromkeys(f"{time.day} {time:%b %Y}" for time in subject.profile.span or ()))
+    if len(weights) == 1:
+        return panel(title, "", empty(f"All the visits that have a time are of {days} (UTC)."))
     caption = f"The weight added in each {weights.index.name}, {days} (UTC)."
     drawn = time_chart(weights, chosen, colouring(subject, chosen))
     return panel(title, caption, chart(drawn, name=f"{noun_of(subject).capitalize()}s over time", kind="over-time"))
@@ -235,7 +237,7 @@ def _queue(view: View, subject: Subject) -> html.Section:
     default = UNCLASSIFIED if profile.tree.empty else "unsure"
     kind = view["queue"] if view["queue"] in QUEUES else default
     pages = profile.behind(UNCLASSIFIED) if kind == UNCLASSIFIED else profile.least_sure()
-    listed = page_list(pages, subject, "queued", view.number("queued"))
+    listed = page_list(view, pages, subject, "queued")
     return panel(
         f"Pages to check: {subject.name}",
         f"The {'most visited' if kind == UNCLASSIFIED else 'weakest votes'} first. Corrections teach the classifier.",

@@ -10,8 +10,10 @@ from clickscape.pipeline.workspace.jobs import Job, Jobs
 from clickscape.pipeline.workspace.worker import Download, DownloadDirectory, DownloadEncoder
 
 DIRECTORY, ENCODER = "directory", "encoder"
-CURLIE_URL = "https://curlie.org/directory-dl"
-TASKS: dict[str, Download] = {DIRECTORY: DownloadDirectory(CURLIE_URL), ENCODER: DownloadEncoder(settings.ENCODER)}
+TASKS: dict[str, Download] = {
+    DIRECTORY: DownloadDirectory(settings.CURLIE_URL),
+    ENCODER: DownloadEncoder(settings.ENCODER),
+}
 MEGABYTES = {DIRECTORY: 177, ENCODER: 24}  # known beforehand, as asking a server for them would be a request
 EXTRA = ("huggingface_hub", "onnxruntime", "tokenizers")  # the packages of `clickscape[embeddings]`
 

@@ -17,7 +17,7 @@ from clickscape.pipeline.analysis.groups import find_group
 from clickscape.pipeline.analysis.portrait import Portrait
 from clickscape.pipeline.analysis.redaction.vocabulary import hidden_site_pages
 from clickscape.pipeline.analysis.site_sections import site_sections
-from clickscape.pipeline.analysis.summary import DATE_FILTERS, URL_FILTERS, conditions_of
+from clickscape.pipeline.analysis.summary import filters_of
 from clickscape.pipeline.behaviour.stages import event_filter, robots, sample, sampled
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.events import EventLog
@@ -143,8 +143,7 @@ def _of_log(context: Context, key: str, lens: Lens) -> Subject:
         profile, beyond_sample = Profile.of(rest, lens), run[sampled] < len(run.log.visitors)
     else:
         profile, beyond_sample = Profile.of(own, lens, rest), len(rows) > 1 and bool(rows.max() >= run[sampled])
-    filtered = any(getattr(run.settings, each) for each in URL_FILTERS | DATE_FILTERS)
-    filters = tuple(conditions_of(context)[:1]) if filtered else ()  # the others are about the goal
+    filters = tuple(filters_of(context))
     if key == EVERYONE and (automated := int(run[robots].sum())):
         filters += (f"Left out: {counted(automated, 'automated visitor')}.",)
     sections = partial(site_sections, context, len(rows) == 1, lens.sensitive)

@@ -9,6 +9,7 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.redaction.stages import disclosure
 from clickscape.pipeline.behaviour.lexicon.places import usual
@@ -17,10 +18,7 @@ from clickscape.pipeline.ingest.pages.templates import levels
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.profiles.stages import site_pages
 from clickscape.pipeline.interests.profiles.tree import path_of
-from clickscape.pipeline.privacy.columns import Table
 
-PLACES = Table(log_text="template path name topic", numbers="folder")
-PERSONAL_PLACES = Table(log_text="template path name topic", numbers="folder", personal=True)
 ONE_SITE = 0.5  # of the page views; if no site has more, the log is of many sites, and each host is a section
 
 
@@ -44,7 +42,7 @@ def _sections(context: Context, personal: bool) -> pd.Series:
     views = np.bincount(log.code, minlength=len(log.catalog))[known] + 1e-6  # a filter may leave a row unused
     place = usual(viewed[known], words.page_of[known], views, 0)
     table = words.places[["template", "path", "name", "topic", "folder"]]
-    places = context.shown(PERSONAL_PLACES if personal else PLACES, table)
+    places = context.shown(tables.PERSONAL_PLACES if personal else tables.PLACES, table)
     paths = section_paths(places, np.bincount(words.page_of[known], views, len(places)), words.site.wrappers)
     return place.map(paths).astype("str").reindex(site.table.index, fill_value=UNCLASSIFIED)
 

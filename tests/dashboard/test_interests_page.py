@@ -107,6 +107,11 @@ def test_a_shop_opens_on_shopping_and_a_cluster_leads_with_what_it_favours(tab):
     assert '"level": "Top"' in page(tab, whose="1", category="Top")
 
 
+def test_pages_that_are_withheld_beside_one_person_can_be_asked_for_unless_presenting(tab):
+    asked = {"whose": "visitor:v0024"}
+    assert "sensitive ones too" in page(tab, **asked) and "sensitive ones too" not in page(tab, **asked, present="on")
+
+
 def test_sections_count_each_visit_and_leave_the_sensitive_out(tab):
     tree = subject(tab, "everyone").by_section().profile.tree
     assert dict(zip(tree["category"], tree["weight"], strict=True)) == {

@@ -10,8 +10,9 @@ from clickscape.dashboard.components.interests.edits import edit_button
 from clickscape.dashboard.components.panel import aria, panel
 from clickscape.dashboard.components.states import failure, notify, redraw
 from clickscape.dashboard.view import Services
-from clickscape.pipeline.analysis.downloads import CURLIE_URL, DIRECTORY, ENCODER, MEGABYTES, Downloads
+from clickscape.pipeline.analysis.downloads import DIRECTORY, ENCODER, MEGABYTES, Downloads
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.settings import CURLIE_URL
 from clickscape.pipeline.workspace.jobs import Job
 
 POLL_MILLISECONDS = 700

@@ -5,8 +5,10 @@ from typing import Any
 import pandas as pd
 from dash import html
 
+from clickscape.dashboard.components.interests.choices import SHOWN
 from clickscape.dashboard.components.interests.edits import edit_button
 from clickscape.dashboard.components.panel import change_button, data
+from clickscape.dashboard.view import View
 from clickscape.pipeline.analysis.interests import Subject, trail_of
 from clickscape.pipeline.wording import counted, shortened
 
@@ -14,16 +16,18 @@ LISTED, MORE, MOST = 6, 25, 200  # Dash spends a millisecond or more on each com
 LONGEST = 160  # characters of a title or an address
 
 
-def page_list(pages: pd.DataFrame, subject: Subject, param: str, wanted: int | None) -> list[Any]:
-    """The URL's `param` holds the number of rows that are `wanted`. Pages that may not be named are counted."""
-    count, (pages, others) = min(max(wanted or 0, LISTED), MOST), subject.listed(pages)
+def page_list(view: View, pages: pd.DataFrame, subject: Subject, param: str) -> list[Any]:
+    """The URL's `param` holds the number of rows that are wanted. Pages that may not be named are counted."""
+    count, (pages, others) = min(max(view.number(param) or 0, LISTED), MOST), subject.listed(pages)
     rows = html.Ul([_row(page, subject, param) for page in pages.head(count).itertuples()], className="pages")
     why = "Beside one person, a page is named only if it is known to be harmless." if subject.is_one_person else ""
-    rest = html.P(f"{counted(others, 'page')} not shown. {why}", className="caption") if others else None
+    reveal = None if view.presenting else change_button("Show all, sensitive ones too", sensitive=SHOWN)
+    rest = html.Div([f"{counted(others, 'page')} not shown. {why}", reveal], className="spread caption")
+    after = [rest] if others else []
     if len(pages) <= count:
-        return [rows, rest]
+        return [rows, *after]
     more = change_button("Show more", **{param: count + MORE}) if count < MOST else None
-    return [rows, html.Div([f"The first {count} of {len(pages):,} pages.", more], className="spread caption"), rest]
+    return [rows, html.Div([f"The first {count} of {len(pages):,} pages.", more], className="spread caption"), *after]
 
 
 def grounds(score: float, terms: str) -> str:

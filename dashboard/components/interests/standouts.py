@@ -58,7 +58,7 @@ def in_force(subjects: list[Subject]) -> html.Div | None:
         else None,
         html.Ul(filters, className="filters", **aria(label="Filters in force")) if filters else None,
     ]
-    return html.Div(parts, className="in-force") if any(part is not None for part in parts) else None
+    return html.Div(parts, className="tree-choice") if any(part is not None for part in parts) else None
 
 
 def noun_of(subject: Subject) -> str:
