@@ -49,6 +49,7 @@ def layout(services: Services, pages: Sequence[Page]) -> Component:
             dcc.Store(id="pinned-address"),
             dcc.Store(id="uploaded-log"),
             dcc.Store(id="uploaded-history"),
+            dcc.Store(id="uploaded-model"),
             dcc.Store(id="webgl"),
             dcc.Store(id="shared", data=SHARED),
             dcc.Store(id="pages", data={page.path: _about(page) for page in pages}),

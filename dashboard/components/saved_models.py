@@ -3,7 +3,7 @@
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import MATCH, Dash, Input, Output, State, ctx, dcc, html
+from dash import MATCH, Dash, Input, Output, State, ctx, html
 from flask import Response, send_file
 
 from clickscape.dashboard.components.panel import change_button, download, link_button, panel, popover
@@ -18,18 +18,16 @@ from clickscape.pipeline.wording import counted, shortened
 from clickscape.pipeline.workspace.models import SUFFIX, KeptModel
 
 LONGEST_NAME = 80
-CAPTION = (
-    "Keep today’s clusters and their names, and apply them to another dataset or to other dates. "
-    "A saved model holds no visitor’s id."
-)
+CAPTION = "Keep these clusters and their names for another dataset, or other dates. A model holds no visitor’s id."
 NONE_YET = "None yet. Save these clusters, or upload a model that was saved elsewhere."
 
 
 def saved_models(view: View) -> html.Section:
     upload = streamed_upload("uploaded-model", "Upload a model", MODEL_MEGABYTES, className="button")
     rows: list[Any] = [_row(view, kept) for kept in view.services.workspace.models.all()]
-    content = [dcc.Store(id="uploaded-model"), *(rows or [empty(NONE_YET)])]
-    return panel("Saved models", CAPTION, *content, tools=[upload, _saving(view)], kind="saved-models")
+    return panel(
+        "Saved models", CAPTION, *rows or [empty(NONE_YET)], tools=[upload, _saving(view)], kind="saved-models"
+    )
 
 
 def model_line() -> html.Div:
@@ -82,8 +80,8 @@ def register_saved_models(app: Dash, services: Services) -> None:
             )
             redraw()
 
-    @app.callback(Input("uploaded-model", "data"), State("url", "search"), prevent_initial_call=True)
-    def upload(token: str | None, search: str) -> None:
+    @app.callback(Input("uploaded-model", "data"), prevent_initial_call=True)
+    def upload(token: str | None) -> None:
         if not token:
             return
         try:

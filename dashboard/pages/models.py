@@ -195,7 +195,7 @@ def _adopt(view: View, candidate: Candidate) -> str | dcc.Link:
 PAGE = Page(
     "/models",
     "Models",
-    (),
+    (Need.INVENTORY,),
     layout,
     register_saved_models,
     icon="models",

@@ -20,7 +20,7 @@ from clickscape.pipeline.behaviour.embeddings.model_file import model_text
 from clickscape.pipeline.behaviour.inputs import LogRun, excluded_ids
 from clickscape.pipeline.behaviour.sequences.filtering import admitted
 from clickscape.pipeline.behaviour.transformers import Tokeniser
-from clickscape.pipeline.engine.arrays import Vectors, dense, stacked
+from clickscape.pipeline.engine.arrays import Vectors, stacked
 from clickscape.pipeline.export import write_output
 from clickscape.pipeline.models import RECOMMENDED
 from clickscape.pipeline.settings import SAVED_SETTINGS, Settings
@@ -66,9 +66,14 @@ class VisitorClusters(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_o
         return self
 
     def transform(self, X: Source) -> pd.DataFrame:
-        """The unit vector of every visitor, however brief. It is zero if the model knows nothing that they did."""
+        """The unit vector of every visitor, however brief. Its columns are sparse if the model's are."""
         run = self._run(X)
-        return pd.DataFrame(dense(self._vectors(run)), pd.Index(run.log.visitors, name="visitor")).sort_index()
+        order = run.log.visitors.argsort().to_numpy()
+        found = self._vectors(run)[order]
+        table = (
+            pd.DataFrame(found) if isinstance(found, np.ndarray) else pd.DataFrame.sparse.from_spmatrix(found).fillna(0)
+        )
+        return table.set_axis(pd.Index(run.log.visitors.iloc[order], name="visitor"))
 
     def predict(self, X: Source) -> pd.Series:
         """The cluster of every visitor, or -1 for one who is too brief or automated."""

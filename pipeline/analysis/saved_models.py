@@ -51,6 +51,7 @@ def with_model(analysis: Analysis, model: SavedModel) -> Analysis:
 
 
 def _fixed_settings(model: SavedModel) -> dict[str, Any]:
-    """A URL filter that the model does not have is left to the user."""
+    """The user may add a URL filter that the model does not have, and have robots given clusters too."""
     own = {name: getattr(model.settings, name) for name in SAVED_SETTINGS}
-    return {name: value for name, value in own.items() if value != ""} | {"k": None, "before": ""}
+    fixed = {name: value for name, value in own.items() if value != "" and (value or name != "keep_automated")}
+    return fixed | {"k": None, "before": ""}

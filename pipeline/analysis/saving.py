@@ -73,8 +73,9 @@ def _fitted(context: Context, disclosure: "_Disclosure") -> SavedModel:
         urls = UrlClusters(urls.pages[shared], urls.clusters[shared])
     else:
         urls = UrlClusters(pd.Index(["/"], "str"), np.zeros(1, int))
-    sequences = build_sequences(rules.paged(run[stages.sample]), run.settings, urls, buttons)
-    sequences = sequences.take(run[stages.cohort].rows[known])
+    everyone = build_sequences(rules.paged(run[stages.sample]), run.settings, urls, buttons)
+    rows, members = run[stages.cohort].rows, run[stages.sample_order]
+    sequences = everyone.take(rows[known])
     embedding = portable(run[stages.embedding], sequences, own)
     if isinstance(embedding, RecommendedEmbedding):
         folders = {level for page in disclosure.shared_pages for level in levels(page)}
@@ -96,7 +97,9 @@ def _fitted(context: Context, disclosure: "_Disclosure") -> SavedModel:
         extents=extents,
         clusters=_clusters(context, disclosure),
         visitors=len(run[stages.clusters]),
-        agreement=float(np.mean(assigned == clusters)),
+        agreement=boundaries.agreement(
+            apply_embedding(embedding, everyone, rows[members]), run[stages.clusters][members]
+        ),
         misfit=float(np.mean(~(extents.are_near(vectors, assigned) & extents.are_familiar(sequences)))),
         silhouettes=(test.real, test.shuffled),
     )

@@ -39,7 +39,7 @@ def trigger(tab, control, value, *states):
 
 def upload(tab, content):
     tab.client.put(f"/uploads/{TOKEN}/0?name=sent.model", data=content)
-    return trigger(tab, "uploaded-model", TOKEN, "")
+    return trigger(tab, "uploaded-model", TOKEN)
 
 
 def files_with(tab, text):
@@ -70,6 +70,7 @@ def test_an_uploaded_model_is_applied_and_then_deleted_with_all_that_was_written
 
     trigger(tab, {"delete-model": kept.id}, 1, search)
     assert files_with(tab, "Regulars") + files_with(tab, "Night owls") == []
+    assert "None yet" in "".join(tab.open("/models")[1])  # though all results went with it
     assert "not in this workspace" in tab.call(line, {"url": {"search": search}})
 
 

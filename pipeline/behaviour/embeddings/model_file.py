@@ -25,7 +25,7 @@ from clickscape.pipeline.behaviour.sequences.build import PAUSES, Sequences
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.pages.templates import Templates
-from clickscape.pipeline.models import Model
+from clickscape.pipeline.models import MAX_SIZE, Model
 from clickscape.pipeline.settings import MAX_K, MODEL_MEGABYTES, SAVED_SETTINGS, Settings
 
 T = TypeVar("T")
@@ -231,8 +231,9 @@ def _try_out(model: SavedModel) -> None:
     """Embed one visit, which shows whether the parts fit together."""
     tokens, pages = _index([*PAUSES, "url:/"]), _index(["/"])
     visit = Sequences(tokens, pages, np.arange(2), np.array([len(PAUSES)]), np.zeros(1, int), np.ones(1, bool))
-    (_, dimensions), count = model.embedding.apply(visit).shape, len(model.clusters)
-    _require(1 <= count <= MAX_K)
+    vector = model.embedding.apply(visit)
+    dimensions, count = vector.shape[1], len(model.clusters)
+    _require(1 <= count <= MAX_K and (dimensions <= MAX_SIZE or not isinstance(vector, np.ndarray)))
     _require(model.boundaries.weights.shape == model.extents.centres.shape == (count, dimensions))
     _require(model.boundaries.offsets.shape == model.extents.least_cosines.shape == (count,))
     _require(len(model.url_clusters.pages))

@@ -49,6 +49,7 @@ def test_visitors_keep_their_cluster_in_another_file(options, tmp_path):
     fitted.save(tmp_path / "kept.model")
     other = pd.concat([events[events["visitor"] > "v0040"], newcomers("a b x y z")]).sample(frac=1, random_state=0)
     again = VisitorClusters.load(tmp_path / "kept.model").predict(other)
+    assert fitted.transform(other).index.equals(again.index)
     assert again.drop("newv0000").to_dict() == fitted.labels_["v0041":].to_dict()
 
 
