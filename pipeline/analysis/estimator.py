@@ -17,7 +17,7 @@ from clickscape.pipeline.analysis.saved_models import checked_model, model_of
 from clickscape.pipeline.analysis.visitors import SET_ASIDE
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.embeddings.model_file import model_text
-from clickscape.pipeline.behaviour.inputs import LogRun, excluded_ids
+from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.sequences.filtering import admitted
 from clickscape.pipeline.behaviour.transformers import Tokeniser
 from clickscape.pipeline.engine.arrays import Vectors, stacked
@@ -78,8 +78,8 @@ class VisitorClusters(ClusterMixin, TransformerMixin, BaseEstimator, auto_wrap_o
     def predict(self, X: Source) -> pd.Series:
         """The cluster of every visitor, or -1 for one who is too brief or automated."""
         run = self._run(X)
-        lengths, least = run[stages.lengths] * ~run[stages.robots], self.model_.settings.min_events or 1
-        rows = admitted(run.log.visitors, lengths, least, excluded_ids(run))
+        lengths = run[stages.lengths] if run.settings.keep_automated else run[stages.lengths] * ~run[stages.robots]
+        rows = admitted(run.log.visitors, lengths, run.settings.min_events or 1, ())
         return _labels(run, rows, self.model_.boundaries.assign(self._vectors(run)[rows]))
 
     @property

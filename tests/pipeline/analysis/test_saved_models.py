@@ -45,7 +45,7 @@ def test_a_file_of_format_1_still_gives_its_clusters_and_names():
 )
 def test_visitors_keep_their_cluster_in_another_file(options, tmp_path):
     events = three_kinds()
-    fitted = VisitorClusters(k=5, **options).fit(events)
+    fitted = VisitorClusters(k=5, keep_automated=True, **options).fit(events)
     fitted.save(tmp_path / "kept.model")
     other = pd.concat([events[events["visitor"] > "v0040"], newcomers("a b x y z")]).sample(frac=1, random_state=0)
     again = VisitorClusters.load(tmp_path / "kept.model").predict(other)
@@ -62,7 +62,7 @@ def test_what_was_learned_of_pages_and_buttons_and_what_was_left_out_travels_wit
         for step, (kind, url) in enumerate([("url", "/noise"), ("url", f"/p/{product}"), ("click", f"/p/{product}")])
     ]
     events = pd.DataFrame(rows, columns=["visitor", "order", "type", "url", "selector", "value"])
-    fitted = VisitorClusters(k=4, options={"ignored": ["url:/noise"]}).fit(events)
+    fitted = VisitorClusters(k=4, keep_automated=True, options={"ignored": ["url:/noise"]}).fit(events)
     alone = [fitted.predict(events[events["visitor"] == f"v0{number}"]).item() for number in range(4)]
     assert alone == fitted.labels_.head(4).tolist()
     assert sorted(alone) == [0, 1, 2, 3]
@@ -71,7 +71,7 @@ def test_what_was_learned_of_pages_and_buttons_and_what_was_left_out_travels_wit
 
 def test_a_neural_model_is_saved_without_its_visitors_vectors(tmp_path):
     events = wordy_kinds().iloc[::2]
-    fitted = VisitorClusters(model="NN-8", k=3).fit(events)
+    fitted = VisitorClusters(model="NN-8", k=3, keep_automated=True).fit(events)
     fitted.save(tmp_path / "kept.model")
     loaded = VisitorClusters.load(tmp_path / "kept.model")
     assert (loaded.predict(events) == fitted.labels_).mean() > 0.95
@@ -125,10 +125,11 @@ def test_the_file_holds_no_id_and_nothing_that_fewer_than_five_visitors_share(tm
     paths[:4] = [f"{path} p/90210 rare-illness" for path in paths[:4]]
     events = visits(*paths, gap=5)
     events["visitor"] = events["visitor"].str.replace("v00", "visitor-")
-    model = save_model(open_log(events, scheme="D", k=2, ignored=["url:/rare-illness"]), tmp_path / "kept.model")
+    analysis = open_log(events, scheme="D", k=2, ignored=["url:/rare-illness"])
+    save_model(analysis, tmp_path / "kept.model")
     outline = (tmp_path / "kept.model").read_text().splitlines()[1]
     assert [text for text in ("visitor-07", "90210", "rare-illness", "4711") if text in outline] == ["4711"]
-    model = save_model(open_log(events, model="binary", k=2), tmp_path / "kept.model")
+    model = save_model(analysis.having(model="binary", scheme="C"), tmp_path / "kept.model")
     assert pd.Index(hashes(pd.Index(["url:/p/90210", "url:/a"]))).isin(
         model.embedding.vocabulary.features
     ).tolist() == [
