@@ -12,6 +12,7 @@ LOG_LINE = r'(?P<visitor>\S+) - - \[(?P<time>.*?)\] "(?P<method>\w+) (?P<path>\S
 DEMO_URL = r"//(?:www\.)?(?P<host>[^/]+)(?:/(?:de|fr|es)\b)?/?(?P<path>[^?#]*)(?P<query>\?plan=\w+)?"
 PLACE = r"(“[^”]+”|the .+? section|\S*/\S*)"
 BOTH = r" and (?=(?:viewed|visited|clicked|typed|hit|did|went|stayed|saw|had|spent|came) )"
+SUCCESSES = ("signed up", "upgraded", "subscribed", "demo requested")
 QUANTIFIERS = {  # the shares of which a reader would accept each word
     "all": (1, 1),
     "nearly all": (0.9, 1),
@@ -149,9 +150,7 @@ class Recount:
         """The shares of the members' arrivals at a page, and at the other pages, that end a session in vain."""
         page, session = self.events["page"], self.session
         arrives = (page != page.groupby(session).shift()) & self.events["visitor"].isin(members)
-        succeeds = (self.events["type"] == "custom") & self.events["words"].isin(
-            ["signed up", "upgraded", "subscribed"]
-        )
+        succeeds = (self.events["type"] == "custom") & self.events["words"].isin(SUCCESSES)
         last, here = (
             ~session[arrives].duplicated(keep="last") & ~session[arrives].isin(session[succeeds]),
             self.at(stop if re.fullmatch(PLACE, stop) else f"“{stop}”")[arrives],

@@ -42,20 +42,27 @@ def found_steps(log: IndexedLog, goal: str, people: np.ndarray) -> tuple[str, ..
 def _chain(
     candidates: pd.DataFrame, theirs: pd.DataFrame, pairs: pd.DataFrame, deadline: pd.Series, coverage: float
 ) -> list[int]:
-    """Work back from the goal, through events that ever more people do: a funnel narrows.
+    """Work back from the goal, in the order in which converters last did the candidates.
 
-    An event joins if enough converters did it before all the later steps. Of a page and an event that it sends, the
-    page is kept, as people know a site by its pages.
+    An event joins if enough converters did it before all the later steps, and some who do it go no further. Of a page
+    and an event that it sends, the page is kept, as people know a site by its pages.
     """
+    theirs = theirs[theirs["event"].isin(candidates.index)]
+    lateness = theirs.groupby(["visitor", "event"])["time"].max().groupby("visitor").rank(pct=True)
     steps: list[int] = []
     least, later = coverage * len(deadline), deadline.index
-    is_page = candidates["type"] == "url"
-    for event in (candidates["doers"] * np.where(is_page, SAME_PEOPLE, 1)).sort_values(kind="stable").index:
+    for event in lateness.groupby("event").mean().sort_values(ascending=False, kind="stable").index:
         own, doers = theirs[theirs["event"] == event], pd.Index(pairs["visitor"][pairs["event"] == event])
         last = own[own["time"] <= own["visitor"].map(deadline)].groupby("visitor")["time"].max()
-        if len(last) >= least and doers.isin(later).mean() < SAME_PEOPLE:
+        if len(last) < least:
+            continue
+        if doers.isin(later).mean() < SAME_PEOPLE:
             steps.insert(0, event)
-            deadline, later = last, doers
+        elif steps and candidates["type"][event] == "url" != candidates["type"][steps[0]]:
+            steps[0] = event
+        else:
+            continue
+        deadline, later = last, doers
     return steps
 
 
