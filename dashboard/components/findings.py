@@ -4,21 +4,20 @@ from dash import dcc, html
 
 from clickscape.dashboard.components.panel import data, panel
 from clickscape.dashboard.components.states import empty
-from clickscape.dashboard.view import View
+from clickscape.dashboard.view import FILTERS, View
 from clickscape.pipeline.analysis.findings import Finding
 from clickscape.pipeline.wording import counted
 
 LEADING = 3
 TITLE = "What to fix"
 CAPTION = "Found by general rules, the weightiest first. Each says what goes with what, and not why."
-NOTHING = "Nothing stands out beyond chance: no error page, wall, dead end, loop, lagging group or sudden change."
 WHO = {"wall": " who were stopped", "dead end": " who left", "group": " who did not go on"}
 
 
 def findings_strip(view: View) -> html.Section | html.P:
     """The leading few side by side, and the rest folded away, so that the map stays in sight."""
     if not (found := view.analysis.findings):
-        return html.P([html.Strong(f"{TITLE}. "), NOTHING], className="caption")
+        return html.P([html.Strong(f"{TITLE}. "), _nothing(view)], className="caption")
     rest = html.Details([html.Summary(f"{len(found) - LEADING} more"), _list(view, found[LEADING:], LEADING)])
     return panel(TITLE, CAPTION, _list(view, found[:LEADING]), rest if len(found) > LEADING else None, kind="to-fix")
 
@@ -26,7 +25,15 @@ def findings_strip(view: View) -> html.Section | html.P:
 def findings_panel(view: View) -> html.Section:
     """All of them, for a report."""
     found = view.analysis.findings
-    return panel(TITLE, CAPTION, _list(view, found, linked=False) if found else empty(NOTHING), kind="to-fix listed")
+    return panel(
+        TITLE, CAPTION, _list(view, found, linked=False) if found else empty(_nothing(view)), kind="to-fix listed"
+    )
+
+
+def _nothing(view: View) -> str:
+    """A finding about a hidden or a filtered page is left out, so then this is no all-clear."""
+    partly = view.analysis.privacy_remarks or any(getattr(view.analysis.settings, name) for name in FILTERS)
+    return "Nothing stands out beyond chance" + (", among the pages that are shown." if partly else ".")
 
 
 def _list(view: View, found: list[Finding], skipped: int = 0, linked: bool = True) -> html.Ol:

@@ -36,6 +36,8 @@ def fleet_panel(view: View, fleet: Fleet, *, linked: bool = True) -> html.Sectio
     group, days, steps = fleet.group, fleet.by_day(), fleet.scripts()
     first = steps[steps["script"] == steps["script"].min()]
     effects = [html.Li(_effect(row)) for row in fleet.effects().itertuples()]
+    is_counted = view.analysis.inventory.lengths[group.rows].any()
+    slight = "Slight: others do the same." if is_counted else "None: it has no event within these filters."
     parts: list[Any] = [
         html.Div(
             [
@@ -43,7 +45,7 @@ def fleet_panel(view: View, fleet: Fleet, *, linked: bool = True) -> html.Sectio
                 _script(first["event"] + (" on " + first["page"]).where(first["page"] != "", "")),
             ]
         ),
-        html.Div([html.H3("Its effect on the figures"), html.Ul(effects or [html.Li("Slight: others do the same.")])]),
+        html.Div([html.H3("Its effect on the figures"), html.Ul(effects or [html.Li(slight)])]),
     ]
     if len(days) > 1:
         arrivals = chart(arrivals_by_day(days), name="The fleet’s new ids by day", kind="strip")

@@ -101,7 +101,7 @@ def _steps(view: View, funnel: Funnel, group: Group | None, opened: int | None) 
 
     origin = "The steps are yours." if funnel.is_edited else "The steps are what most who reach the goal did before it."
     if len(funnel.names) == 1 and not funnel.is_edited:
-        origin = "Those who reach the goal have no earlier step in common."
+        origin = "No step was found: too few reach the goal, or they have none in common."
     content = step_list(funnel, group, tools=None if view.presenting else tools, opener=opener)
     if not view.presenting:
         options = [option for option in goal.step_options(view) if option["value"] not in funnel.keys]
@@ -120,7 +120,7 @@ def _step(view: View, funnel: Funnel, group: Group | None, step: int) -> html.Se
         f"After step {step}: {name}",
         f"Those who went on, against those who never did.{sample}",
         html.H3("Where the lost go instead"),
-        bars(lines, 1) if lines else empty("Nobody is lost here."),
+        bars(lines, 1) if lines else empty(f"Nobody{' in the sample' * funnel.is_sampled} is lost here."),
         html.H3("What goes with going on, among what they had done before"),
         *pattern_lines(different, "of the lost", "of those who went on") or [empty("Nothing differs beyond chance.")],
         _side_links(view, funnel, group, step) if lines else None,

@@ -44,8 +44,10 @@ def findings_table(findings: list[Finding]) -> pd.DataFrame:
 
 
 def _largest_gaps(context: Context) -> list[Finding]:
-    """The largest gap in the days, and the largest in the tracking of an event."""
-    calendar, notices = context.run[by_day][0], Health(context).notices
+    """The largest gap in the days, and the largest in the tracking of an event, that touch the dates."""
+    calendar, since, until = context.run[by_day][0], context.run.settings.since, context.run.settings.until
+    notices = [each for each in Health(context).notices if each.since and each.until]
+    notices = [each for each in notices if str(each.until) >= since and (not until or str(each.since) <= until)]
     kinds = ([each for each in notices if each.kind in sorts] for sorts in (DAYS, (STARTS, STOPS, PAUSES)))
     gaps = [max((_gap(each, calendar) for each in alike), key=lambda gap: gap.visitors) for alike in kinds if alike]
     return [gap for gap in gaps if gap.visitors >= NOTABLE_GAP * calendar["visitors"].sum()]

@@ -16,7 +16,7 @@ from clickscape.pipeline.analysis.segment_members import path_key
 from clickscape.pipeline.behaviour.explanations.contrast import differences, z_scores
 from clickscape.pipeline.behaviour.goals.conversions import Conversions, in_order
 from clickscape.pipeline.behaviour.goals.leaving import LEFT, done_before, next_stops
-from clickscape.pipeline.behaviour.goals.stages import conversions, indexed_log, people
+from clickscape.pipeline.behaviour.goals.stages import conversions, indexed_log, people, present
 from clickscape.pipeline.behaviour.indexing import NEVER, Stream
 from clickscape.pipeline.behaviour.inputs import NO_GOAL
 from clickscape.pipeline.errors import InputError
@@ -141,8 +141,8 @@ class Funnel:
         counts = next_stops(log, self._streams(), self._found.steps[step - 1], self._times(step, stopped))
         names = log.events["label"].reindex(counts.index).mask(counts.index == LEFT, "")
         table = pd.DataFrame({"name": names, "share": counts / counts.sum()}).reset_index(drop=True)
-        table = self._context.shown(tables.FUNNEL, table.head(CANDIDATES))
-        return table[table["name"] != HIDDEN].head(count).reset_index(drop=True)
+        shares = self._context.shown(tables.FUNNEL, table).groupby("name")["share"].sum()
+        return shares.nlargest(count).reset_index()
 
     def differences(self, step: int, group: Group | None = None, count: int = 6) -> pd.DataFrame:
         """text, here (the share of those who went on from a step), elsewhere (of those who stopped there).
@@ -183,7 +183,8 @@ class Funnel:
         return self._context.run[conversions]
 
     def _rows(self, group: Group | None) -> np.ndarray:
-        return group.rows if group else np.flatnonzero(self._context.run[people])
+        run = self._context.run
+        return group.rows[run[present][group.rows]] if group else np.flatnonzero(run[people])
 
     def _others(self, group: Group | None) -> np.ndarray:
         return np.setdiff1d(self._rows(None), self._rows(group), assume_unique=True)

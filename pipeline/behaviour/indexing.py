@@ -15,7 +15,7 @@ import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
 from clickscape.pipeline.behaviour.lexicon.edits import page_names_in
-from clickscape.pipeline.behaviour.sequences.filtering import between_dates
+from clickscape.pipeline.behaviour.sequences.filtering import events_of_interest
 from clickscape.pipeline.behaviour.sequences.keys import known_actions
 from clickscape.pipeline.engine.arrays import on_distinct, tally
 from clickscape.pipeline.errors import InputError
@@ -23,6 +23,7 @@ from clickscape.pipeline.ingest.log.batches import BatchedLog
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.pages.error_pages import errors_in
 from clickscape.pipeline.ingest.pages.templates import Templates
+from clickscape.pipeline.settings import Settings
 
 NEVER = np.iinfo(np.int64).max  # the time of what did not happen
 SUGGESTED_FROM = 2000  # of the commonest events, when a step is misspelt
@@ -113,6 +114,7 @@ class IndexedLog:
     counts: np.ndarray  # and whether it is behaviour: neither ignored nor a tracker's own
     since: str = ""
     until: str = ""
+    session_minutes: int | None = None
 
     @cached_property
     def events(self) -> pd.DataFrame:
@@ -132,8 +134,9 @@ class IndexedLog:
 
     def streams(self) -> Iterator[Stream]:
         """The batches one after another, within the dates."""
+        settings = Settings(since=self.since, until=self.until, session_minutes=self.session_minutes)
         for number, batch in enumerate(self.log.batches):
-            log = between_dates(batch.load(), self.since, self.until)
+            log = events_of_interest(batch.load(), settings, Templates())
             event, page = (each[number][log.code] for each in (self.index.event_of, self.index.page_of))
             time = log.time if self.log.timed else np.arange(len(log.code))
             yield Stream(log, number, int(self.log.starts[number]), event, page, time)

@@ -1,5 +1,8 @@
 """The goal that a log makes obvious."""
 
+import re
+
+import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.indexing import IndexedLog
@@ -27,17 +30,28 @@ MOST_SHARE = 0.9  # of all visitors: what nearly everyone does is no achievement
 
 
 def obvious_goals(log: IndexedLog) -> list[str]:
-    """The keys of the purchases, subscriptions, sign-ups and leads that the log has, in that order."""
+    """The purchases, subscriptions, sign-ups and leads that the log has, in that order.
+
+    Each is an event's key, or a path if several hosts or queries have it.
+    """
     events = log.events[log.counts].sort_values("visitors", ascending=False, kind="stable")
     events = events[events["visitors"].between(FEWEST_VISITORS, MOST_SHARE * len(log.log.visitors))]
     named, viewed = (events["key"][events["type"] == kind] for kind in ("custom", "url"))
     names = _words(named.str.removeprefix("custom:"))
     paths = _words(viewed.str.replace(r"^url:[^/]*|/:id|\.\w+$|\?.*", "", regex=True))
     return [
-        key
+        log.key(re.sub(r"^url:[^/]*|\?.*", "", key)) if key.startswith("url:") and "/" in key else key
         for name, ending in OBVIOUS
         for key in (*named[names.str.fullmatch(name)], *viewed[paths.str.fullmatch(rf"(.* )?({ending})")])
     ]
+
+
+def proposed_goal(log: IndexedLog, people: np.ndarray) -> str:
+    """The first obvious goal that some `people` reach, and not only robots. Empty if there is none."""
+    for goal in obvious_goals(log):
+        if people[np.unique(log.occurrences([goal])[0].visitor)].sum() >= FEWEST_VISITORS:
+            return goal
+    return ""
 
 
 def _words(names: pd.Series) -> pd.Series:

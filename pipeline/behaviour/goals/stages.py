@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
@@ -9,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.goals.conversions import Conversions
-from clickscape.pipeline.behaviour.goals.proposal import obvious_goals
+from clickscape.pipeline.behaviour.goals.proposal import obvious_goals, proposed_goal
 from clickscape.pipeline.behaviour.goals.steps import found_steps
 from clickscape.pipeline.behaviour.indexing import EventIndex, IndexedLog, NoSuchEvent
 from clickscape.pipeline.behaviour.inputs import NO_GOAL, LogRun, goals, ignored_events, renamed_events
 from clickscape.pipeline.behaviour.lexicon.edits import are_ignored, names_given
-from clickscape.pipeline.behaviour.stages import event_filter, is_automated, robots, sample, templates, whole_lexicon
+from clickscape.pipeline.behaviour.stages import event_filter, robots, sample, templates, whole_lexicon
 from clickscape.pipeline.engine.stage import stage
 
 
@@ -23,14 +24,15 @@ def event_index(run: LogRun) -> EventIndex:
     return EventIndex.total(run.each_batch(partial(EventIndex.of_batch, run[templates], run[whole_lexicon])))
 
 
-@stage(event_index, whole_lexicon, event_filter, renamed_events, settings="since until")
+@stage(event_index, whole_lexicon, event_filter, renamed_events, settings="since until session_minutes")
 def indexed_log(run: LogRun) -> IndexedLog:
     index, whole = run[event_index], run[whole_lexicon]
     ignored = run[event_filter].ignores_by_default(index.events["key"]).to_numpy()
     if run[ignored_events]:
         ignored = ignored | are_ignored(whole, index.events, run[ignored_events])
     names = names_given(whole, index.events, run[renamed_events])
-    return IndexedLog(run.log, index, whole, names, ~ignored, run.settings.since, run.settings.until)
+    settings = run.settings
+    return IndexedLog(run.log, index, whole, names, ~ignored, settings.since, settings.until, settings.session_minutes)
 
 
 @stage(indexed_log, step="Counting visitors")
@@ -48,18 +50,22 @@ def people(run: LogRun) -> np.ndarray:
     return run[present] & ~run[robots]
 
 
-@stage(indexed_log, is_automated, goals, step="Following the funnel")
+@stage(indexed_log, robots, goals, step="Following the funnel")
 def conversions(run: LogRun) -> Conversions:
-    """The goal is the chosen one, or else the most obvious. Its steps are the user's, or else found."""
+    """The goal is the chosen one, or else the most obvious. Its steps are the user's, or else found.
+
+    Both are found on the whole log, so that periods can be compared.
+    """
     log, chosen = run[indexed_log], run[goals].chosen
+    whole, counted = replace(log, since="", until=""), ~run[robots]
     try:
-        goal = "" if chosen == NO_GOAL else log.key(chosen) if chosen else next(iter(obvious_goals(log)), "")
+        goal = "" if chosen == NO_GOAL else log.key(chosen) if chosen else proposed_goal(whole, counted)
     except NoSuchEvent as error:
         return Conversions(problem=str(error))
     if not goal:
         return Conversions()
     edited = dict(run[goals].funnels).get(goal)
-    steps = found_steps(log, goal, ~run[is_automated]) if edited is None else _known(log, edited)
+    steps = found_steps(whole, goal, counted) if edited is None else _known(log, edited)
     return Conversions.of(log, (*steps, goal), not chosen, edited is not None)
 
 
@@ -84,6 +90,8 @@ def happy_endings(run: LogRun) -> np.ndarray:
         pd.DataFrame({"visitor": each.visitor.astype(int), "time": each.log.time})[is_wanted[each.event]]
         for each in streams
     )
+    if not run.log.timed:  # nothing tells in which of their sessions it was
+        return np.isin(log.owner, hits["visitor"])
     starts = np.flatnonzero(log.opens_session)
     sessions = pd.DataFrame({"visitor": log.owner[starts].astype(int), "time": log.time[starts]}).reset_index()
     by_time = (each.sort_values("time", kind="stable") for each in (hits, sessions))

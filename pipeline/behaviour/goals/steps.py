@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.behaviour.goals.proposal import FEWEST_VISITORS
 from clickscape.pipeline.behaviour.indexing import NEVER, IndexedLog, Occurrences, Stream
 
 CONVERTERS = 2000  # batches are read until they have this many, which is enough to tell what most of them do
@@ -23,6 +24,8 @@ def found_steps(log: IndexedLog, goal: str, people: np.ndarray) -> tuple[str, ..
     done = _before_goal(log, goal, people)
     theirs = done[done["converted"]]
     deadline, pairs = theirs.groupby("visitor")["deadline"].first(), done.drop_duplicates(["visitor", "event"])
+    if len(deadline) < FEWEST_VISITORS:
+        return ()
     table = theirs.groupby(["event", "visitor"]).size().groupby("event").agg(["size", "median"])
     table = table.assign(doers=pairs["event"].value_counts(), type=log.events["type"])
     everyone = pairs["visitor"].nunique()

@@ -109,3 +109,18 @@ def test_counts_are_those_of_subsequences(words, gap):
     funnel = open_log(events, goal="/c", steps=["/a", "/b"], **OPTIONS).funnel
     expected = [pd.Series(words).str.contains(".*".join("abc"[:count])).sum() for count in (1, 2, 3)]
     assert funnel.steps()["visitors"].tolist() == expected
+
+
+def test_without_times_too_reaching_the_goal_is_no_drop_off():
+    events = visits(*["a cart thanks b c"] * 30, *random_paths(100)).drop(columns="time")
+    events = events.assign(order=events.index, session_id=events.groupby("visitor").cumcount() // 3)
+    analysis = open_log(events, **OPTIONS)
+    assert analysis.portrait(analysis.group("did:url:/thanks")).drop_offs().empty
+
+
+def test_a_proposed_page_is_the_goal_on_every_host():
+    events = visits(*["a thanks"] * 20, *random_paths(100), gap=5)
+    events["url"] = (
+        "https://" + events["visitor"].str[-1].map(lambda last: "ab"[int(last) % 2]) + ".test" + events["url"]
+    )
+    assert open_log(events, **OPTIONS).funnel.outcome().reached == 20
