@@ -85,7 +85,7 @@ def test_a_goal_that_the_log_lacks_is_refused_with_a_hint(events):
     with pytest.raises(InputError, match=r"no such event: /thnks\. Did you mean /thanks\?"):
         open_log(events, goal="/thnks")
     with pytest.raises(InputError, match="each step only once"):
-        open_log(events, steps=["/cart", "url:/cart"])
+        open_log(events, goal="/thanks", steps=["/cart", "url:/cart"])
 
 
 def test_a_goal_and_its_steps_are_kept_with_the_dataset_and_undone(events, tmp_path):
