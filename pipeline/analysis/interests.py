@@ -144,6 +144,8 @@ def _of_log(context: Context, key: str, lens: Lens) -> Subject:
     else:
         profile, beyond_sample = Profile.of(own, lens, rest), len(rows) > 1 and bool(rows.max() >= run[sampled])
     filters = tuple(filters_of(context))
+    if run.settings.before:
+        filters += ("Only what visitors did before the funnel.",)
     if key == EVERYONE and (automated := int(run[robots].sum())):
         filters += (f"Left out: {counted(automated, 'automated visitor')}.",)
     sections = partial(site_sections, context, len(rows) == 1, lens.sensitive)
