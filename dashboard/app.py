@@ -24,6 +24,8 @@ from clickscape.dashboard.pages import (
     outliers,
     report,
     robots,
+    segments,
+    trends,
     visitor,
 )
 from clickscape.dashboard.presenting import address
@@ -35,7 +37,9 @@ PAGES = (
     clusters.PAGE,
     cluster.PAGE,
     funnel.PAGE,
+    segments.PAGE,
     compare.PAGE,
+    trends.PAGE,
     outliers.PAGE,
     robots.PAGE,
     events.PAGE,

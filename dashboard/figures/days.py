@@ -35,11 +35,11 @@ def events_by_day(days: pd.DataFrame) -> go.Figure:
             marker_color=PALETTE[1],
             hovertemplate=COUNTS + "<br>Incomplete<extra></extra>",
         ),
-        _missing(days),
+        missing_band(days),
     ]
     return figure(
         *(trace for trace in traces if len(trace.x)),
-        **_axes(len(days), "Events"),
+        **day_axes(len(days), "Events"),
         showlegend=bool(len(missing) or len(partial)),
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
     )
@@ -54,23 +54,24 @@ def arrivals_by_day(days: pd.DataFrame) -> go.Figure:
     days = days.assign(day=days["day"].dt.strftime("%Y-%m-%d"))
     counts = {"x": days["day"].tolist(), "y": days["visitors"].tolist()}
     bars = go.Bar(**counts, marker={"color": ACCENT, "line_width": 0}, hovertemplate=DATE + "<br>%{y:,}<extra></extra>")
-    return figure(bars, _missing(days), **_axes(len(days), None), showlegend=False)
+    return figure(bars, missing_band(days), **day_axes(len(days), None), showlegend=False)
 
 
-def _missing(days: pd.DataFrame) -> go.Bar:
+def missing_band(days: pd.DataFrame, length: int = 1) -> go.Bar:
+    """`days` has day and state, and a row for each stretch of `length` days. It needs `day_axes`."""
     missing = days[days["state"] == MISSING]
     return go.Bar(
         x=missing["day"].tolist(),
         y=[1] * len(missing),
         yaxis="y2",
-        width=DAY_MS,
+        width=DAY_MS * length,
         name="Missing",
         marker={"color": GAP, "line_width": 0, "pattern": HATCHED},
         hovertemplate=DATE + "<br>Missing<extra></extra>",
     )
 
 
-def _axes(days: int, title: str | None) -> dict[str, Any]:
+def day_axes(days: int, title: str | None) -> dict[str, Any]:
     ticks = {"dtick": DAY_MS, "tickformat": "%-d %b"} if days <= MOST_DAILY_TICKS else {}
     return {
         "xaxis": {"type": "date", "showgrid": False, **ticks},

@@ -13,7 +13,8 @@ from clickscape.dashboard.figures.interests import tree_chart
 from clickscape.dashboard.figures.journeys import sankey
 from clickscape.dashboard.figures.lengths import length_histogram
 from clickscape.dashboard.figures.scores import score_histogram
-from clickscape.dashboard.figures.theme import ACCENT, colour
+from clickscape.dashboard.figures.theme import ACCENT, MUTED, colour
+from clickscape.dashboard.figures.trends import GOAL_RATE, SHARE, Line, trend_chart
 from clickscape.dashboard.figures.visitor_map import MOST_DOTS, MOST_SVG_DOTS, visitor_map
 from clickscape.pipeline.analysis import Analysis, Group
 from clickscape.pipeline.analysis.events import DEFAULT_MAP
@@ -72,6 +73,21 @@ class Plots:
             raise InputError("This log has no dates.")
         return events_by_day(self.analysis.health.days)
 
+    def trends(self, measure: str = SHARE, unit: str | None = None, groups: list[Group] | None = None) -> Figure:
+        """The `share` or the `goal_rate` of each cluster, or of other groups, by `day` or `week`."""
+        if groups is not None and not groups:
+            raise InputError("A trend needs a group.")
+        if measure not in ((SHARE, GOAL_RATE) if self.analysis.funnel else (SHARE,)):
+            raise InputError(f"A trend is of the {SHARE} or, with a goal, of the {GOAL_RATE}.")
+        groups, unit = self.analysis.groups if groups is None else groups, unit or self.analysis.trends.usual_unit
+        lines = [
+            Line(group.name, shade, self.analysis.trends.series(group, unit))
+            for group, shade in zip(groups, colours_of(groups), strict=True)
+        ]
+        if measure == GOAL_RATE:
+            lines.append(Line("Everyone", MUTED, self.analysis.trends.series(None, unit), reference=True))
+        return trend_chart(lines, measure, unit)
+
     def events(self, projection: str = DEFAULT_MAP) -> Figure:
         """The map of events, coloured by type."""
         events = self.analysis.events.map(projection).set_index("event").assign(key=self.analysis.events.keys)
@@ -83,6 +99,11 @@ class Plots:
     def interests(self, whose: str | int = EVERYONE, shape: str = "sunburst") -> Figure:
         """The tree of interests of everyone, or of a cluster. It needs a workspace."""
         return tree_chart(self.analysis.with_interests().interests(str(whose)).profile.tree, shape, ROOT)
+
+
+def colours_of(groups: list[Group]) -> list[str]:
+    """A cluster keeps its own colour. Several other groups take the palette's in turn."""
+    return [colour_of(each) if each.cluster >= 0 or len(groups) == 1 else colour(at) for at, each in enumerate(groups)]
 
 
 def colour_of(group: Group) -> str:

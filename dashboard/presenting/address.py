@@ -48,6 +48,7 @@ PLAIN = (
     ),
     *("map", "lasso", "line", "above", "signal", "layout", "shade", "who"),
     *("shape", "tree", "weighting", "period", "from", "to", "pages", "step", "sort"),
+    *("unit", "from1", "to1", "from2", "to2"),
 )
 PLAIN_GROUP = re.compile(
     rf"{CLUSTER_KEY}(,{CLUSTER_KEY})*|lasso:[-\d.,a-f]+|(history|live|fleet|segment):\w+|where:~[0-9a-f]+"

@@ -49,6 +49,7 @@ from clickscape.pipeline.analysis.summary import (
     silhouette_table,
     summary_of,
 )
+from clickscape.pipeline.analysis.trends import Trends
 from clickscape.pipeline.analysis.visitor_map import VisitorMap
 from clickscape.pipeline.analysis.visitors import Visitor, client_table, find_visitors, visitor_table
 from clickscape.pipeline.analysis.work import Work
@@ -114,7 +115,7 @@ class Analysis:
             table["reached_goal"] = self._context.run[conversions].reached.astype(int)
         attributes = self.attributes.reset_index(drop=True)
         table = table.join(attributes.rename(columns={name: f"{name} (attribute)" for name in table}))
-        for group in self._named_segments:
+        for group in self.named_segments:
             name = f"{group.name} (segment)" if group.name in table else group.name
             table[name] = np.bincount(group.rows, minlength=len(table))
         return table
@@ -125,7 +126,7 @@ class Analysis:
         if not self.funnel:
             return pd.DataFrame(columns=["group", "step", "name", "visitors"])
         table = self.funnel.table()
-        more = [self.funnel.steps(group).assign(group=group.name)[table.columns] for group in self._named_segments]
+        more = [self.funnel.steps(group).assign(group=group.name)[table.columns] for group in self.named_segments]
         return pd.concat([table, *more], ignore_index=True)
 
     @cached_property
@@ -220,6 +221,11 @@ class Analysis:
         """The clusters, the largest first."""
         return cluster_groups(self._context)
 
+    @cached_property
+    def named_segments(self) -> list[Group]:
+        """The saved segments that apply to the log, and those given to `with_segments`. Any may be empty."""
+        return named_groups(self._context, self._given_segments)
+
     def group(self, key: str | int) -> Group:
         """A cluster by its number, or any group by its key: see `groups.py`."""
         return find_group(self._context, str(key))
@@ -276,6 +282,10 @@ class Analysis:
     @property
     def segments(self) -> Segments:
         return Segments(self._context)
+
+    @cached_property
+    def trends(self) -> Trends:
+        return Trends(self._context)
 
     @property
     def map(self) -> VisitorMap:
@@ -390,10 +400,6 @@ class Analysis:
     @property
     def _has_labels(self) -> bool:
         return bool(self._context.run[known_labels].visitors) and not self._context.redaction
-
-    @cached_property
-    def _named_segments(self) -> list[Group]:
-        return named_groups(self._context, self._given_segments)
 
     def _index(self, rows: Any) -> pd.Index:
         return pd.Index(self.ids.iloc[rows], name="visitor")

@@ -28,6 +28,7 @@ from clickscape.pipeline.behaviour.explanations.journeys import Journeys, drop_o
 from clickscape.pipeline.behaviour.explanations.patterns import THEN, subjects_of
 from clickscape.pipeline.behaviour.explanations.stages import habits
 from clickscape.pipeline.behaviour.goals.stages import happy_endings
+from clickscape.pipeline.behaviour.segments.rates import Difference, difference
 from clickscape.pipeline.behaviour.stages import lengths, lexicon, sample, vectors
 from clickscape.pipeline.engine.arrays import dense, similarity
 from clickscape.pipeline.privacy.redactor import HIDDEN
@@ -79,6 +80,19 @@ class Portrait:
         """How many of them reached the goal. None without one."""
         funnel = funnel_of(self._context)
         return funnel.outcome(self.group) if funnel else None
+
+    @property
+    def goal_difference(self) -> Difference | None:
+        """Their goal rate less the other group's, with its 95% interval. None without a goal, or an empty side."""
+        own, other = self.outcome, self.reverse.outcome
+        if own is None or other is None or not (own.visitors and other.visitors):
+            return None
+        return difference(own.reached, own.visitors, other.reached, other.visitors)
+
+    @property
+    def overlap(self) -> int:
+        """How many visitors are in both groups."""
+        return len(np.intersect1d(self.group.rows, self.other.rows, assume_unique=True))
 
     @property
     def sampled(self) -> int:

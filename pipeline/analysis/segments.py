@@ -11,12 +11,19 @@ from clickscape.pipeline.analysis import segment_members, tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.groups import Group, lasting_key, saved_group, segment_group
 from clickscape.pipeline.behaviour.goals.stages import indexed_log, people
-from clickscape.pipeline.behaviour.segments.definition import Condition, Did, InOrder, Within, parsed, written
+from clickscape.pipeline.behaviour.segments.definition import (
+    AT_LEAST, BOUNDS, EXACTLY, Came, Condition, Did, Has, InOrder, Within, parsed, written,
+)
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.privacy.redactor import HIDDEN
 from clickscape.pipeline.workspace.folder import dataset_id
 from clickscape.pipeline.workspace.journal import Change
 from clickscape.pipeline.workspace.notes import Notes
+
+__all__ = [
+    "AT_LEAST", "BOUNDS", "EXACTLY", "Came", "Condition", "Did", "Has", "InOrder", "Segment", "Segments", "Within",
+    "parsed", "written",
+]  # fmt: skip
 
 LONGEST_NAME = 80
 
@@ -88,6 +95,10 @@ class Segments:
         found = log.events[log.counts].nlargest(count, "visitors")
         texts = log.names.astype("str").reindex(found.index).fillna(found["text"])
         return self._context.shown(tables.INVENTORY, found[["key"]].assign(text=texts)).reset_index(drop=True)
+
+    def event_text(self, step: str) -> str:
+        """How an event reads that is not among the `events`. Raises InputError for one that the log does not have."""
+        return self._context.step_labels([step])[0]
 
     def values(self, count: int) -> pd.DataFrame:
         """attribute, value, visitors: the `count` commonest values of each attribute among people.

@@ -37,6 +37,7 @@ CONTRASTS = Table(log_text="text stop value", terms="attribute", numbers="here e
 JOURNEYS = Table(log_text="source target stop", numbers="step sessions share")
 
 FUNNEL = Table(log_text="name", numbers="step visitors went_on others worst share")
+TRENDS = Table(terms="state", numbers="start among visitors* share* reached* goal_*")
 
 EVENTS = Table(log_text="event subject section", terms="type", numbers="count x y cosine times share rate")
 FAILURES = Table(log_text="address", numbers="times visitors share")

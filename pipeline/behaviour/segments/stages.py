@@ -27,6 +27,15 @@ class VisitorDays:
         new[1:] = (np.diff(visitor) != 0) | (np.diff(day) != 0)
         return cls(visitor[new].astype(np.int32), day[new].astype(np.int32))
 
+    def of_some(self, rows: np.ndarray) -> "VisitorDays":
+        theirs = np.isin(self.visitor, rows, kind="table")
+        return VisitorDays(self.visitor[theirs], self.day[theirs])
+
+    def counts(self, first: int, length: int, count: int) -> np.ndarray:
+        """The distinct visitors in each of `count` stretches of `length` days, from the day `first` on."""
+        stretch = VisitorDays.of(self.visitor, (self.day - first) // length).day
+        return np.bincount(stretch[(stretch >= 0) & (stretch < count)], minlength=count)
+
     def between(self, since: str, until: str, first: bool = False) -> np.ndarray:
         """The visitors who have a day, or their `first` day, from one ISO date to another. Either may be empty."""
         inside = np.diff(self.visitor, prepend=-1) > 0 if first else np.ones(len(self.day), bool)
