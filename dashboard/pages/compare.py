@@ -1,8 +1,12 @@
 """Compare: what sets this group apart from that one?"""
 
+import dash_mantine_components as dmc
 from dash import html
 
 from clickscape.dashboard.components.controls import choice
+from clickscape.dashboard.components.difference import difference_panel
+from clickscape.dashboard.components.funnel import funnel_panel
+from clickscape.dashboard.components.group_choice import Listed, listed_groups, under_headings
 from clickscape.dashboard.components.journeys import journey_panels
 from clickscape.dashboard.components.panel import heading, link_button, panel
 from clickscape.dashboard.components.portrait import (
@@ -20,7 +24,6 @@ from clickscape.dashboard.components.portrait import (
 from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
 from clickscape.dashboard.view import View
 from clickscape.pipeline.analysis import Group, Need, Portrait
-from clickscape.pipeline.analysis.groups import AUTOMATED
 from clickscape.pipeline.errors import InputError
 
 REST = "rest"
@@ -33,16 +36,18 @@ def layout(view: View) -> html.Div:
     second = first.everyone_else() if view["b"] == REST else analysis.group(view["b"])
     if not second.size:
         raise InputError("This group holds everyone, so there is nobody to compare it with. Select part of the map.")
-    options = {group.key: group.name for group in analysis.groups} | _other_groups(view)
+    listed = listed_groups(view)
     portrait = analysis.portrait(first, second)
     sides = (
-        _side(view, portrait, _picker(view, "a", "This group", options, first)),
-        _side(view, portrait.reverse, _picker(view, "b", "That group", options | {REST: "Everyone else"}, second)),
+        _side(view, portrait, _picker(view, "a", "This group", listed, first)),
+        _side(view, portrait.reverse, _picker(view, "b", "That group", {"The rest": {REST: "Everyone else"}} | listed, second)),
     )
-    rows = [row for row in zip(*sides, strict=True) if any(cell.children is not None for cell in row)]
+    heads, *rows = [row for row in zip(*sides, strict=True) if any(cell.children is not None for cell in row)]
     return html.Div(
         [
             heading("Compare", "Two groups of visitors, side by side."),
+            html.Div(list(heads), className="grid halves"),
+            difference_panel(view, portrait),
             html.Div([cell for row in rows for cell in row], className="grid halves"),
         ],
         className="stack",
@@ -51,23 +56,18 @@ def layout(view: View) -> html.Div:
 
 def default_groups(view: View) -> dict[str, str]:
     """The two largest clusters, or the largest one that the other side does not have."""
-    keys = [group.key for group in view.analysis.groups]
+    keys = [group.key for group in view.analysis.groups if group.size]
     chosen = {view.analysis.lasting_key(view[side]) for side in "ab"}
     free = (key for key in keys if key not in chosen)
     return {side: next(free, REST if side == "b" else keys[0]) for side in "ab" if not view[side]}
 
 
-def _other_groups(view: View) -> dict[str, str]:
-    labels = [] if view.presenting else view.analysis.annotations.values("label")
-    robots = [fleet.group for fleet in view.analysis.robots.fleets]
-    robots += [view.analysis.group(AUTOMATED)] if view.analysis.robots.count else []
-    return {f"label:{label}": f"Labelled “{label}”" for label in labels} | {group.key: group.name for group in robots}
-
-
-def _picker(view: View, side: str, label: str, options: dict[str, str], group: Group) -> object:
+def _picker(view: View, side: str, label: str, listed: Listed, group: Group) -> dmc.Select:
     """It has no default, so that a choice is always in the address and does not depend on the other side."""
     key = view.params[side]
-    return choice(side, label, options | {key: options.get(key, group.name)}, key, default="")
+    picker = choice(side, label, {key: group.name}, key, default="", maxDropdownHeight=420)
+    picker.data = under_headings(listed | {"Chosen": {key: group.name}})
+    return picker
 
 
 def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
@@ -84,6 +84,7 @@ def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
             tools=[picker, *more],
             kind="side-head",
         ),
+        funnel_panel(view, group, portrait.other),
         filled(
             "What sets them apart",
             "The bar is their share, and the tick the other group’s.",

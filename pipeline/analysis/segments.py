@@ -52,12 +52,17 @@ class Segments:
     def saved(self) -> list[Segment]:
         """The dataset's, by name."""
         found = []
-        for segment, (name, _) in segment_members.saved(self._context).items():
+        for segment, name in self.names.items():
             try:
                 found.append(Segment(segment, name, saved_group(self._context, segment)))
             except InputError as error:
                 found.append(Segment(segment, name, None, str(error)))
         return found
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Those of the saved segments, by id."""
+        return {segment: name for segment, (name, _) in segment_members.saved(self._context).items()}
 
     def definition(self, segment: str) -> str:
         """That of a saved segment, by its id."""
@@ -137,4 +142,5 @@ class Segments:
 def named_groups(context: Context, given: Mapping[str, str]) -> list[Group]:
     """The saved segments that apply to the log, and then those `given` by name, which replace any of the same name."""
     saved = [each.group for each in Segments(context).saved if each.group and each.name not in given]
-    return [*saved, *(replace(segment_group(context, parsed(text)), name=name) for name, text in given.items())]
+    defined = {name: segment_group(context, parsed(text)) for name, text in given.items()}
+    return [*saved, *(replace(group, name=name, note=f"{group.name}.") for name, group in defined.items())]
