@@ -28,7 +28,9 @@ def difference_panel(view: View, portrait: Portrait) -> html.Section | None:
         return None
     sides = portrait.group, portrait.other
     higher, lower = (f"“{shortened(each.name, LONGEST_NAME)}”" for each in sides[:: 1 if found.value > 0 else -1])
-    verdict = f"{higher} reach the goal more often than {lower}." if found.is_sure else "The difference could be chance."
+    verdict = (
+        f"{higher} reach the goal more often than {lower}." if found.is_sure else "The difference could be chance."
+    )
     value, low, high = points(*found)
     figures = f" The first group’s rate less the second’s is {value} percentage points (95% interval {low} to {high})."
     if both := portrait.overlap:

@@ -127,9 +127,11 @@ class Builder:
         if kind in (CAME, FIRST_CAME):
             look = {"valueFormat": "YYYY-MM-DD", "clearable": True, "debounce": True, "className": "day"}
             look["clearButtonProps"] = aria(label="Clear")
-            first, last = (f"{day:%Y-%m-%d}" for day in self.view.analysis.inventory.period or ()) or ("", "")
+            first, last = [f"{day:%Y-%m-%d}" for day in self.view.analysis.inventory.period or ()] or [None, None]
             return [
-                _phrase("from", field(dmc.DateInput, "since", "First day", placeholder=first, defaultDate=first, **look)),
+                _phrase(
+                    "from", field(dmc.DateInput, "since", "First day", placeholder=first, defaultDate=first, **look)
+                ),
                 _phrase("to", field(dmc.DateInput, "until", "Last day", placeholder=last, defaultDate=last, **look)),
             ]
         values = field(dmc.MultiSelect, "values", "Values", [], data=self._values(draft), placeholder="any of…", **LIST)

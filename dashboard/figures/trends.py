@@ -37,9 +37,10 @@ def trend_chart(lines: Sequence[Line], measure: str, unit: str) -> go.Figure:
         *([missing] if len(missing.x) else []),
     ]
     axes = day_axes(len(days) * length, None)
+    axes["hovermode"] = "closest"
     axes["yaxis"] |= {"tickformat": ".1~%"}
     legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
-    return figure(*traces, **axes | {"hovermode": "closest"}, showlegend=True, legend=legend)
+    return figure(*traces, **axes, showlegend=True, legend=legend)
 
 
 def is_drawn(series: pd.DataFrame, measure: str) -> pd.Series:
@@ -53,6 +54,7 @@ def _line(line: Line, days: pd.Series, measure: str, unit: str) -> go.Scatter:
     if measure == GOAL_RATE:
         words += series["goal_low"].map("<br>95% interval {:.1%}".format) + series["goal_high"].map(" to {:.1%}".format)
     words += np.where(partial, f"<br>An incomplete {unit}", "")
+    when = f"Week from {DATE}" if unit == WEEK else DATE
     name, shape = text(shortened(line.name, LONGEST_NAME)), shape_of(line.colour)
     return go.Scatter(
         x=days.tolist(),
@@ -63,7 +65,7 @@ def _line(line: Line, days: pd.Series, measure: str, unit: str) -> go.Scatter:
         mode="lines+markers",
         line={"color": line.colour, "width": 1.8, "dash": "dot" if line.reference else "solid"},
         marker={"size": 3 if line.reference else 6, "symbol": np.where(partial, f"{shape}-open", shape).tolist()},
-        hovertemplate=f"%{{meta[0]}}<br>{'Week from ' * (unit == WEEK)}{DATE}<br>%{{y:.1%}}: %{{customdata}}<extra></extra>",
+        hovertemplate="%{meta[0]}<br>" + when + "<br>%{y:.1%}: %{customdata}<extra></extra>",
     )
 
 

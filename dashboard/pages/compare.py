@@ -40,7 +40,11 @@ def layout(view: View) -> html.Div:
     portrait = analysis.portrait(first, second)
     sides = (
         _side(view, portrait, _picker(view, "a", "This group", listed, first)),
-        _side(view, portrait.reverse, _picker(view, "b", "That group", {"The rest": {REST: "Everyone else"}} | listed, second)),
+        _side(
+            view,
+            portrait.reverse,
+            _picker(view, "b", "That group", {"The rest": {REST: "Everyone else"}} | listed, second),
+        ),
     )
     heads, *rows = [row for row in zip(*sides, strict=True) if any(cell.children is not None for cell in row)]
     return html.Div(

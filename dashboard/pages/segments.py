@@ -151,7 +151,10 @@ def _register_builder(app: Dash, services: Services) -> None:
         return shown, definition, definition, not definition
 
     @app.callback(
-        Input("segment-text", "n_submit"), State("segment-text", "value"), State("view", "data"), prevent_initial_call=True
+        Input("segment-text", "n_submit"),
+        State("segment-text", "value"),
+        State("view", "data"),
+        prevent_initial_call=True,
     )
     def read_text(_: int, text: str, search: str) -> None:
         view = services.view(search)

@@ -12,7 +12,17 @@ from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.groups import Group, lasting_key, saved_group, segment_group
 from clickscape.pipeline.behaviour.goals.stages import indexed_log, people
 from clickscape.pipeline.behaviour.segments.definition import (
-    AT_LEAST, BOUNDS, EXACTLY, Came, Condition, Did, Has, InOrder, Within, parsed, written,
+    AT_LEAST,
+    BOUNDS,
+    EXACTLY,
+    Came,
+    Condition,
+    Did,
+    Has,
+    InOrder,
+    Within,
+    parsed,
+    written,
 )
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.privacy.redactor import HIDDEN

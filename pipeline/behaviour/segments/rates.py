@@ -36,6 +36,9 @@ def wilson(count: ArrayLike, size: ArrayLike, tests: int = 1) -> tuple[np.ndarra
 
 def difference(count: int, size: int, other_count: int, other_size: int, tests: int = 1) -> Difference:
     """Newcombe's interval, which is made of the two Wilson intervals."""
-    (share, low, high), (other, other_low, other_high) = wilson(count, size, tests), wilson(other_count, other_size, tests)
+    (share, low, high), (other, other_low, other_high) = (
+        wilson(count, size, tests),
+        wilson(other_count, other_size, tests),
+    )
     below, above = np.hypot(share - low, other_high - other), np.hypot(high - share, other - other_low)
     return Difference(float(share - other), float(share - other - below), float(share - other + above))
