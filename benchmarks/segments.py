@@ -33,7 +33,9 @@ class Recount:
         return set(since.index)
 
     def on(self, device: str) -> set[str]:
-        return set(self.events[VISITOR][self.events[DEVICE] == device])
+        """A visitor with several devices has the last as their attribute."""
+        last = self.events.sort_values(TIME, kind="stable").groupby(VISITOR)[DEVICE].last()
+        return set(last.index[last == device])
 
     def came(self, since: str, until: str, event: str = "") -> set[str]:
         rows = self.events[self.events["day"].between(since, until)]
