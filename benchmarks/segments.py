@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 
@@ -65,7 +66,7 @@ def measure(bench: Bench) -> dict[str, pd.DataFrame]:
     events = pd.read_parquet(bench.data / FILE, columns=[VISITOR, TIME, EVENT, DEVICE])
     found = {}
     for keep_automated, who in ((True, "all visitors"), (False, "people")):
-        options = {"goal": GOAL, "projection": "none", "keep_automated": keep_automated}
+        options: dict[str, Any] = {"goal": GOAL, "projection": "none", "keep_automated": keep_automated}
         analysis = analyze(bench.data / FILE, workspace=bench.scratch / "workspace", **options)
         robots = [] if keep_automated else analysis.group("automated").ids
         raw = Recount(events[~events[VISITOR].isin(robots)])
@@ -76,11 +77,12 @@ def measure(bench: Bench) -> dict[str, pd.DataFrame]:
 
 def _segments(analysis: Analysis, raw: Recount) -> pd.DataFrame:
     """The time is that of the first asking, for the members and their goal rate."""
-    rows = []
+    rows, funnel = [], analysis.funnel
+    assert funnel
     for definition, recount in SEGMENTS.items():
         start = time.process_time()
         group = analysis.segments.group(definition)
-        outcome, seconds = analysis.funnel.outcome(group), time.process_time() - start
+        outcome, seconds = funnel.outcome(group), time.process_time() - start
         ids = recount(raw)
         counts = group.size, len(ids), len(ids ^ set(group.ids)), outcome.reached, len(ids & raw.did(GOAL))
         rows.append((definition, *counts, seconds))
@@ -92,7 +94,8 @@ def _periods(analysis: Analysis, raw: Recount) -> pd.DataFrame:
     """Each count is of visitors or of those who reached the goal, for everyone, a cluster or a device."""
     groups = [*analysis.groups, analysis.group(f"has:{DEVICE}=mobile")]
     members = [raw.everyone, *(set(group.ids) for group in analysis.groups), raw.on("mobile")]
-    compared, pairs = analysis.trends.compare(*PERIODS, groups), {"Two periods": [], "Days": [], "Weeks": []}
+    compared = analysis.trends.compare(*PERIODS, groups)
+    pairs: dict[str, list[tuple[int, int]]] = {"Two periods": [], "Days": [], "Weeks": []}
     for number, period in enumerate(PERIODS, 1):
         for column, event in (("visitors", ""), ("reached", GOAL)):
             came = raw.came(*period, event)

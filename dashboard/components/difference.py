@@ -17,7 +17,7 @@ LONGEST_NAME = 90
 
 def points(value: float, low: float, high: float) -> list[str]:
     """A difference in shares and the ends of its interval, in percentage points, with the decimals that it merits."""
-    decimals = min(3, max(0, 1 - math.floor(math.log10(max(100 * (high - low), 1e-9)))))
+    decimals = min(2, max(0, 1 - math.floor(math.log10(max(100 * (high - low), 1e-9)))))
     return [f"{100 * each:+.{decimals}f}".replace("-", "−") for each in (value, low, high)]
 
 
@@ -28,11 +28,9 @@ def difference_panel(view: View, portrait: Portrait) -> html.Section | None:
         return None
     sides = portrait.group, portrait.other
     higher, lower = (f"“{shortened(each.name, LONGEST_NAME)}”" for each in sides[:: 1 if found.value > 0 else -1])
-    verdict = (
-        f"{higher} reach the goal more often than {lower}." if found.is_sure else "The difference could be chance."
-    )
+    verdict = f"It is higher for {higher} than for {lower}." if found.is_sure else "The difference could be chance."
     value, low, high = points(*found)
-    figures = f" The first group’s rate less the second’s is {value} percentage points (95% interval {low} to {high})."
+    figures = f" The first differs from the second by {value} percentage points (95% interval {low} to {high})."
     if both := portrait.overlap:
         figures += f" With {counted(both, 'visitor')} in both groups, the interval is only a rough guide."
     lines = [

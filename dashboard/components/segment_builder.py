@@ -27,7 +27,15 @@ IS, IS_NOT = "is", "is not"
 LISTED_EVENTS, LISTED_VALUES = 2000, 500
 LISTS_BYTES, LIST_BYTES = 1_200_000, 200_000  # of all lists, and of one
 BLANK: Draft = {"kind": DID}
-LIST = {"searchable": True, "limit": 60, "nothingFoundMessage": "Nothing found", "className": "grows"}
+LIST = {"searchable": True, "limit": 60, "nothingFoundMessage": "Nothing found"}
+CLEARABLE: dict[str, Any] = {"clearable": True, "clearButtonProps": aria(label="Clear")}
+DAY: dict[str, Any] = {
+    "valueFormat": "YYYY-MM-DD",
+    "placeholder": "any day",
+    "debounce": True,
+    "className": "day",
+    **CLEARABLE,
+}
 
 
 def draft_of(condition: Condition) -> Draft:
@@ -102,9 +110,11 @@ class Builder:
             value = default if value is None else value
             return control(id={"row": at, "field": name}, value=value, size="xs", **named, **props)
 
-        def events(hint: str) -> Any:
+        def events(hint: str, between: str = "or") -> Any:
             options = self._events(draft.get("events") or [])
-            return field(dmc.MultiSelect, "events", "Events", [], data=options, placeholder=hint, **LIST)
+            return _wide(
+                field(dmc.MultiSelect, "events", "Events", [], data=options, placeholder=hint, **LIST), between
+            )
 
         def one_of(name: str, label: str, options: Iterable[str]) -> Any:
             first, *_ = listed = list(options)
@@ -118,24 +128,20 @@ class Builder:
             return [events("any of these events…")]
         if kind == ORDER:
             options = self._events(filter(None, [draft.get("never")]))
-            last = field(dmc.Select, "never", "Last event", data=options, placeholder="optional", **LIST)
-            last.clearable, last.clearButtonProps = True, aria(label="Clear")
-            return [events("one event, then the next…"), _phrase("and then never", last)]
+            last = field(dmc.Select, "never", "Last event", data=options, placeholder="optional", **LIST, **CLEARABLE)
+            return [events("one event, then the next…", "then"), _phrase("and then never", _wide(last))]
         if kind == WITHIN:
             groups = field(dmc.Select, "group", "Group", data=self._groups(draft), placeholder="a group…", **LIST)
-            return [one_of("is", "Relation", (IS, IS_NOT)), groups]
+            return [one_of("is", "Relation", (IS, IS_NOT)), _wide(groups)]
         if kind in (CAME, FIRST_CAME):
-            look = {"valueFormat": "YYYY-MM-DD", "clearable": True, "debounce": True, "className": "day"}
-            look["clearButtonProps"] = aria(label="Clear")
-            first, last = [f"{day:%Y-%m-%d}" for day in self.view.analysis.inventory.period or ()] or [None, None]
-            return [
-                _phrase(
-                    "from", field(dmc.DateInput, "since", "First day", placeholder=first, defaultDate=first, **look)
-                ),
-                _phrase("to", field(dmc.DateInput, "until", "Last day", placeholder=last, defaultDate=last, **look)),
-            ]
+            days = [f"{day:%Y-%m-%d}" for day in self.view.analysis.inventory.period or ()]
+            look = DAY | dict(zip(("minDate", "maxDate"), days, strict=False))
+            since, until = (
+                field(dmc.DateInput, *each, **look) for each in (("since", "First day"), ("until", "Last day"))
+            )
+            return [_phrase("from", since), _phrase("to", until)]
         values = field(dmc.MultiSelect, "values", "Values", [], data=self._values(draft), placeholder="any of…", **LIST)
-        return [one_of("is", "Relation", (IS, IS_NOT)), values]
+        return [one_of("is", "Relation", (IS, IS_NOT)), _wide(values)]
 
     def _kinds(self, chosen: str) -> list[dict[str, Any]]:
         attributes = [*self._every_value["attribute"], *([chosen.removeprefix(HAS)] if chosen.startswith(HAS) else [])]
@@ -190,6 +196,11 @@ class Builder:
 def _phrase(*parts: Any) -> html.Div:
     """Words and fields that stay on one line."""
     return html.Div([html.Span(each) if isinstance(each, str) else each for each in parts], className="row phrase")
+
+
+def _wide(control: Any, between: str = "or") -> html.Div:
+    """It takes the rest of its line. The style sheet writes a word `between` the items that are chosen in it."""
+    return html.Div(control, className="grows", style={"--between": f'"{between}"'})
 
 
 def _option(value: str) -> str:

@@ -21,7 +21,7 @@ from clickscape.pipeline.wording import counted
 
 def counting_rule(unit: str) -> str:
     when = "in each week (from Monday, UTC)" if unit == WEEK else "on each day (UTC)"
-    return f"A visitor counts {when} with any event of theirs, and towards its goal rate if they reached the goal then."
+    return f"A visitor counts {when} that has an event of theirs, and as reaching the goal only if they did so then."
 
 
 def trend_panel(view: View, group: Group) -> html.Section | None:
@@ -37,13 +37,20 @@ def trend_panel(view: View, group: Group) -> html.Section | None:
 
 
 def trend_panels(view: View, groups: list[Group], unit: str) -> list[html.Section]:
-    """One for the groups' shares, and with a goal one for their rates."""
-    funnel = view.analysis.funnel
+    """One for the groups' shares and, with a goal, one for everyone's rate and one for theirs."""
     reading = f"A hollow mark is an incomplete {unit}. A rate among fewer than {FEWEST_VISITORS} visitors is not drawn."
-    captions = {SHARE: f"{counting_rule(unit)} {reading}", GOAL_RATE: f"The goal: {funnel.goal}." if funnel else ""}
+    reading, funnel = f"{counting_rule(unit)} {reading}", view.analysis.funnel
+
+    def drawn(title: str, caption: str, some: list[Group], measure: str) -> html.Section:
+        return panel(f"{title}, by {unit}", caption, _chart(view, some, measure, unit, title))
+
+    shares = _titles(view, groups)[SHARE]
+    if not funnel:
+        return [drawn(shares, reading, groups, SHARE)]
     return [
-        panel(f"{title}, by {unit}", captions[measure], _chart(view, groups, measure, unit, title))
-        for measure, title in _titles(view, groups).items()
+        drawn("Everyone’s goal rate", f"The goal: {funnel.goal}. {reading}", [], GOAL_RATE),
+        drawn(shares, f"How many of those who came each {unit} are in each group.", groups, SHARE),
+        drawn("Each group’s goal rate", "The dotted line is everyone’s.", groups, GOAL_RATE),
     ]
 
 
@@ -86,7 +93,7 @@ def _chart(view: View, groups: list[Group], measure: str, unit: str, title: str)
     drawn = Plots(view.analysis).trends(measure, unit, groups)
     if all(pd.isna(list(trace.y)).all() for trace in drawn.data if trace.type == "scatter"):
         return empty(f"No {unit} has {FEWEST_VISITORS} visitors to take a rate from.")
-    return chart(drawn, name=f"{title} by {unit}", kind="trend")
+    return chart(drawn, name=f"{title} by {unit}", kind="trend" if len(groups) > 1 else "trend single")
 
 
 def _cells(row: pd.Series, measure: str, blank: bool) -> list[html.Td]:
@@ -94,7 +101,7 @@ def _cells(row: pd.Series, measure: str, blank: bool) -> list[html.Td]:
         return [html.Td(), html.Td()]
     first, second, change = (row[f"{measure}_{end}"] for end in ("1", "2", "change"))
     both = html.Td(f"{goal_percent(first)} → {goal_percent(second)}")
-    if np.isnan(change):
+    if np.isnan(change) or first == second == 0:
         return [both, html.Td("–")]
     value, low, high = points(change, row[f"{measure}_low"], row[f"{measure}_high"])
     return [both, html.Td([html.Strong(value) if row[f"{measure}_sure"] else value, html.Small(f"{low} to {high}")])]

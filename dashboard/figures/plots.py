@@ -74,9 +74,10 @@ class Plots:
         return events_by_day(self.analysis.health.days)
 
     def trends(self, measure: str = SHARE, unit: str | None = None, groups: list[Group] | None = None) -> Figure:
-        """The `share` or the `goal_rate` of each cluster, or of other groups, by `day` or `week`."""
-        if groups is not None and not groups:
-            raise InputError("A trend needs a group.")
+        """The `share` or the `goal_rate` of each cluster, or of other groups, by `day` or `week`.
+
+        Goal rates stand beside everyone's, which is alone with an empty list of groups.
+        """
         if measure not in ((SHARE, GOAL_RATE) if self.analysis.funnel else (SHARE,)):
             raise InputError(f"A trend is of the {SHARE} or, with a goal, of the {GOAL_RATE}.")
         groups, unit = self.analysis.groups if groups is None else groups, unit or self.analysis.trends.usual_unit
@@ -85,7 +86,10 @@ class Plots:
             for group, shade in zip(groups, colours_of(groups), strict=True)
         ]
         if measure == GOAL_RATE:
-            lines.append(Line("Everyone", MUTED, self.analysis.trends.series(None, unit), reference=True))
+            everyone = self.analysis.trends.series(None, unit)
+            lines.append(Line("Everyone", MUTED if groups else ACCENT, everyone, reference=bool(groups)))
+        if not lines:
+            raise InputError("A trend of shares needs a group.")
         return trend_chart(lines, measure, unit)
 
     def events(self, projection: str = DEFAULT_MAP) -> Figure:

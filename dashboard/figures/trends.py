@@ -61,6 +61,7 @@ def _line(line: Line, days: pd.Series, measure: str, unit: str) -> go.Scatter:
         y=series[measure].where(is_drawn(series, measure)).round(5).tolist(),
         customdata=words.tolist(),
         name=name,
+        cliponaxis=False,
         meta=[name],
         mode="lines+markers",
         line={"color": line.colour, "width": 1.8, "dash": "dot" if line.reference else "solid"},

@@ -136,9 +136,9 @@ def sentence(conditions: Sequence[Condition], met: Sequence[Met]) -> str:
     pairs = list(zip(conditions, met, strict=True))
     deeds = [each.words for condition, each in pairs if not isinstance(condition, Has)]
     facts = [f"whose {each.words}" for condition, each in pairs if isinstance(condition, Has)]
-    between = ", and " if any("," in words for words in deeds) else " and "
-    who = ["who " + between.join(filter(None, [", ".join(deeds[:-1]), deeds[-1]]))] if deeds else []
-    return "Visitors " + ", and ".join([*who, *facts])
+    comma, last = ("; ", "; and ") if any(isinstance(each, InOrder) for each in conditions) else (", ", " and ")
+    who = ["who " + last.join(filter(None, [comma.join(deeds[:-1]), deeds[-1]]))] if deeds else []
+    return "Visitors " + f"{comma}and ".join([*who, *facts])
 
 
 def steps_in(conditions: Sequence[Condition]) -> list[str]:

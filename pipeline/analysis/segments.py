@@ -108,7 +108,8 @@ class Segments:
         self._context.refuse_if_redacted()
         log = self._context.run[indexed_log]
         found = log.events[log.counts].nlargest(count, "visitors")
-        texts = log.names.astype("str").reindex(found.index).fillna(found["text"])
+        named = log.names.notna()[found.index]
+        texts = found["label"].where(named | ~found["label"].duplicated(keep=False), found["text"])
         return self._context.shown(tables.INVENTORY, found[["key"]].assign(text=texts)).reset_index(drop=True)
 
     def event_text(self, step: str) -> str:
