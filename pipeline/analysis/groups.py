@@ -235,7 +235,8 @@ def segment_group(context: Context, conditions: Sequence[Condition], inside: tup
     texts = [text for step in segment_members.steps_in(conditions) for text in log.events["text"][log.matching(step)]]
     attributes = tuple(each.attribute for each in conditions if isinstance(each, Has))
     key = segment_members.key_of(context, conditions)
-    return replace(group, key=key, by_events=tuple(texts), by_attributes=attributes)
+    remark = " ".join(filter(None, [*(each.remark for each in met), group.remark]))
+    return replace(group, key=key, remark=remark, by_events=tuple(texts), by_attributes=attributes)
 
 
 def saved_group(context: Context, segment: str, inside: tuple[str, ...] = ()) -> Group:

@@ -47,12 +47,19 @@ class Named(Protocol):
     @property
     def rows(self) -> np.ndarray: ...
 
+    @property
+    def remark(self) -> str: ...
+
+    @property
+    def of_people(self) -> bool: ...
+
 
 class Met(NamedTuple):
     """One condition on one log."""
 
     chosen: np.ndarray  # (visitors,) whether each meets it
     words: str  # as may be shown; they follow "who", or "whose" for an attribute
+    remark: str = ""  # how a cluster or a selection in it differs from the one that was asked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +79,8 @@ class Matcher:
                 return self._has(condition)
             case Within(key, negated):
                 group = self.group(key)
-                return Met(self._flags(group.rows) != negated, f"are {'not ' * negated}among “{group.name}”")
+                words = f"are {'not ' * negated}among “{group.name}”"
+                return Met(self._flags(group.rows) != negated, words, "" if group.of_people else group.remark)
             case Came():
                 return self._came(condition)
 

@@ -135,7 +135,7 @@ class Trends:
     def _calendar(self, length: int) -> pd.DataFrame:
         """start, state: of each day, or each week."""
         days = self._needed_days
-        start = days["day"] - pd.to_timedelta(days["day"].dt.weekday % length, unit="D")
+        start = days["day"] - pd.to_timedelta(days["day"].dt.day_of_week % length, unit="D")
         whole, missing = (days["state"] == "").groupby(start).sum(), (days["state"] == MISSING).groupby(start).all()
         state = np.select([missing, whole < length], [MISSING, INCOMPLETE], "")
         return pd.DataFrame({"start": whole.index, "state": state})

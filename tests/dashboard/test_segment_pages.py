@@ -14,6 +14,7 @@ from clickscape.dashboard.report.view import ReportView
 from clickscape.dashboard.view import Services
 from clickscape.pipeline.analysis import Choices
 from clickscape.pipeline.analysis.segments import parsed
+from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
 from tests.dashboard.callbacks import Tab
@@ -75,3 +76,12 @@ def test_a_presented_segment_and_the_report_word_a_rare_event_as_hidden(tab):
         assert "Visitors who viewed /… or viewed /thanks, and whose device is mobile." in text
         assert "7 of them missing" in text and "zqx" not in text
     assert "Build a segment" not in sent
+
+
+def test_a_redacted_key_and_a_redacted_mistake_quote_nothing(tab):
+    analysis = analysis_in(tab)
+    group = analysis.redacted().group("where:did /zqx")
+    assert "zqx" not in group.key + group.name
+    assert (analysis.group(group.key).key, group.size) == ("where:did /zqx", 1)
+    with pytest.raises(InputError, match="Stop presenting"):
+        analysis.redacted().group("where:zqx")

@@ -1,10 +1,13 @@
 import pandas as pd
 import pytest
 
+from clickscape.pipeline.analysis import Analysis, Choices
 from clickscape.pipeline.behaviour.segments.definition import Came, Did, Has, InOrder, Within, parsed, written
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.workspace.folder import Workspace
 from tests.pipeline.logs import visits
-from tests.pipeline.runs import analysed, batched_run_of, opener, rows_of
+from tests.pipeline.runs import analysed, batched_run_of, rows_of
 
 PATHS = ("cart pay thanks", "cart cart cart", "pay cart", "home", "cart pay", "home thanks")
 DEVICES = ("mobile", "mobile", "smart tv", "mobile", "", "desktop")
@@ -22,12 +25,6 @@ def shop(copies=1):
 @pytest.fixture(scope="module")
 def analysis():
     return analysed(batched_run_of(shop(), 2, min_events=2, k=2)).with_goal("/thanks", ["/cart", "/pay"])
-
-
-@pytest.fixture(scope="module")
-def reopen(tmp_path_factory):
-    rare = pd.DataFrame([("v0000", pd.Timestamp("2024-03-01"), "/ann-lee", "mobile")], columns=shop().columns)
-    return opener(tmp_path_factory.mktemp("segments"), pd.concat([shop(5), rare]))
 
 
 def numbers(group):
@@ -112,33 +109,20 @@ def test_given_segments_have_a_column_and_a_funnel_even_if_empty(analysis):
     ]
 
 
-def test_a_saved_segment_outlasts_a_restart_and_a_renaming_and_its_deleting_is_undone(reopen):
-    segment, _ = reopen().segments.save("Browsers", 'did "Viewed /home" and did not /thanks')
-    renaming = reopen().annotations.edit_event("Viewed /home", name="Landed")
-    group = reopen().group(f"segment:{segment}")
-    assert (group.name, group.size) == ("Browsers", 5)
-    assert group.note == "Visitors who did “Landed” and never viewed /thanks."
-    assert reopen().visitors["Browsers"].sum() == 5
+def test_a_saved_segment_applies_to_added_data_and_outlasts_a_renaming(tmp_path):
+    shop().to_csv(tmp_path / "march.csv", index=False)
+    shop(2)[len(shop()) :].to_csv(tmp_path / "more.csv", index=False)
+    workspace = Workspace(tmp_path)
+    dataset = workspace.add([tmp_path / "march.csv"], Choices()).id
+    before = Analysis.of_dataset(workspace, dataset, Settings())
+    segment, _ = before.segments.save("Browsers", 'did "Viewed /home" and did not /thanks')
     with pytest.raises(InputError, match="Another segment"):
-        reopen().segments.save("browsers", "did /cart")
+        before.segments.save("browsers", "did /cart")
     with pytest.raises(InputError, match="by itself"):
-        reopen().segments.save("Browsers", f"in segment:{segment}", segment)
-    deleting = reopen().segments.delete(segment)
-    assert reopen().segments.saved == []
-    for change in (deleting, renaming):
-        reopen().annotations.undo(change.id)
-    assert [each.name for each in reopen().segments.saved] == ["Browsers"]
-    reopen().segments.delete(segment)
-
-
-def test_a_redacted_segment_has_the_same_visitors_and_quotes_nothing_rare(reopen):
-    analysis = reopen()
-    shown = analysis.redacted().group("where:did /ann-lee and did /cart")
-    assert (shown.rows.tolist(), shown.name) == (
-        analysis.group("where:did /ann-lee").rows.tolist(),
-        "Visitors who viewed /… and viewed /cart",
-    )
-    assert "ann" not in shown.key
-    assert analysis.group(shown.key).key == "where:did /ann-lee and did /cart"
-    with pytest.raises(InputError, match="Stop presenting"):
-        analysis.redacted().group("where:ann-lee")
+        before.segments.save("Browsers", f"in segment:{segment}", segment)
+    before.annotations.undo(before.segments.delete(segment).id)
+    before.annotations.edit_event("Viewed /home", name="Landed")
+    workspace.extend(dataset, [tmp_path / "more.csv"], Choices())
+    [group] = Analysis.of_dataset(workspace, dataset, Settings()).named_segments
+    assert (group.key, group.name, numbers(group)) == (f"segment:{segment}", "Browsers", [3, 9])
+    assert group.note == "Visitors who did “Landed” and never viewed /thanks."

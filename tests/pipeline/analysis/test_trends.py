@@ -14,8 +14,8 @@ FIRST, SECOND = ("2024-03-06", "2024-03-19"), ("2024-03-20", "2024-04-02")
 
 def shop_events():
     """Visitors come back on other days. Those on mobile stop buying after the gap."""
-    random, count = np.random.default_rng(0), 3000
-    number, day = random.integers(0, 900, count), random.choice(DAYS.difference(GAP), count)
+    random, count = np.random.default_rng(0), 1200
+    number, day = random.integers(0, 360, count), random.choice(DAYS.difference(GAP), count)
     mobile = number % 3 == 0
     bought = (random.random(count) < 0.3) & ~(mobile & (day > GAP[0]))
     return pd.DataFrame(
