@@ -17,7 +17,7 @@ from clickscape.pipeline.analysis.work import Need, Work
 from clickscape.pipeline.behaviour.evaluation.comparison import Evaluation
 from clickscape.pipeline.behaviour.inputs import excluded_visitors, ignored_events, known_labels, renamed_events
 from clickscape.pipeline.behaviour.labels.known import LabelSource, labels_of_attribute, read_labels
-from clickscape.pipeline.engine.dask_cluster import dask_executor
+from clickscape.pipeline.engine.dask_cluster import Cluster, dask_executor
 from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
@@ -39,7 +39,7 @@ def analyze(
     """Cluster the visitors of an event log: a DataFrame, a file or several files.
 
     With `labels` (a CSV of `visitor,label`, or labels by id) every visitor gets a label, by `label_method`.
-    With the address of a Dask `scheduler`, the log is kept in the workspace, where the workers read it.
+    With the address of a Dask `scheduler`, its workers read the files, and the log is kept in the workspace.
 
     The `options` are the fields of `Settings`, such as `model="FB-1-5/300"` or `k=8`, and these:
 
@@ -60,9 +60,10 @@ def analyze(
         return _finished(_context(source, **options), labels, progress, encoding)
     if options.get("workspace") is None or isinstance(source, pd.DataFrame):
         raise InputError("A scheduler needs files, and a workspace that its workers can reach.")
-    with dask_executor(scheduler, opened(options["workspace"]).folder / "datasets") as executor:
+    shared = opened(options["workspace"]).folder / "datasets"
+    with dask_executor(scheduler, shared) as executor:
         progress(READING, 0)
-        context = _context(source, True, **options)
+        context = _context(source, Cluster(executor, shared), **options)
         _finished(context.on(replace(context.run, executor=executor)), labels, progress, encoding)
     return _finished(context, labels, silent, encoding)  # the same results, in an analysis that outlives the cluster
 
@@ -120,7 +121,7 @@ def _finished(context: Context, labels: LabelSource | None, progress: Report, en
 
 def _context(
     source: Source,
-    keep_events: bool = False,
+    cluster: Cluster | None = None,
     /,
     *,
     columns: Mapping[str, str] | None = None,
@@ -153,8 +154,8 @@ def _context(
         files = [Path(source)] if isinstance(source, str | PathLike) else [Path(file) for file in source]
         if kept_in is None:
             run = Run("files", partial(choices.read, files), settings)
-        elif keep_events:
-            run = kept_in.run(kept_in.add(files, choices).id, settings)
+        elif cluster:
+            run = kept_in.run(kept_in.add(files, choices, cluster=cluster).id, settings)
         else:
             run = kept_in.run_on_files(files, choices, settings)
     for which, more in ((excluded_visitors, without), (ignored_events, ignored)):

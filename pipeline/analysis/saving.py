@@ -38,6 +38,7 @@ from clickscape.pipeline.engine.arrays import tally
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.events import EventLog, joined
 from clickscape.pipeline.ingest.pages.languages import without_languages
+from clickscape.pipeline.ingest.pages.long_tail import ANYWHERE
 from clickscape.pipeline.ingest.pages.templates import SPLIT, Templates, levels
 from clickscape.pipeline.ingest.pages.urls import Values, documents, split_up, with_routes
 from clickscape.pipeline.privacy.aliases import SHORTEST_QUOTED
@@ -165,6 +166,9 @@ class _Disclosure:
             id_slots=self._without_ids(own.id_slots),
             pages=self._without_ids(own.pages.intersection(table["key"][holders >= MIN_VISITORS])),
         )
+        if len(own.common):
+            common = own.common.intersection(self._pages_under(replace(kept, common=own.common)))
+            kept = replace(kept, common=common.union([ANYWHERE]))
         if not own.edits:
             return kept
         patterns = tuple((template, becomes) for template, becomes in own.edits if becomes in (template, SPLIT))

@@ -1,16 +1,32 @@
 """A Dask cluster as the executor that works on a run's batches."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
-from clickscape.pipeline.engine.run import CODE_VERSION
+from clickscape.pipeline.engine.run import CODE_VERSION, results_of
 from clickscape.pipeline.errors import InputError
 
 TIMEOUT_SECONDS = 10
 # A fitted model goes along with each batch, so that any worker can take over from one that dies.
 QUIET = {"distributed.admin.large-graph-warning-threshold": "1TB"}
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """Workers in other processes, and a folder that they all reach under this path."""
+
+    executor: Executor
+    folder: Path
+
+    def map(self, function: Callable[[T], U], items: Iterable[T]) -> Generator[U, None, None]:
+        return results_of(self.executor, function, items)
 
 
 @contextmanager

@@ -2,8 +2,10 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -82,14 +84,10 @@ class Run(Generic[LogT, SettingsT]):
     def each_batch(self, function: Callable[[Any], T], first: int = 0) -> list[T]:
         """`function` of each batch from `first` on, in order. It must pickle, as the executor may be elsewhere."""
         batches, results = self.log.batches[first:], []
-        work = [self.executor.submit(partial(_on_batch, function, batch)) for batch in batches]
-        try:
-            for each in work:
-                results.append(each.result())
-                self.progress(len(results) / len(work))
-        finally:
-            for each in work[len(results) :]:
-                each.cancel()
+        with closing(results_of(self.executor, partial(_on_batch, function), batches)) as done:
+            for result in done:
+                results.append(result)
+                self.progress(len(results) / len(batches))
         return results
 
     def _make(self, wanted: Stage[T]) -> T:
@@ -103,6 +101,18 @@ class Run(Generic[LogT, SettingsT]):
         value = wanted.function(replace(self, progress=lambda share: self.report(step, share)))
         self.report(step, 1)
         return value
+
+
+def results_of(executor: Executor, function: Callable[[Any], T], items: Iterable[Any]) -> Generator[T, None, None]:
+    """Yield `map(function, items)` from an executor. Closing the generator cancels what is left."""
+    work = deque(executor.submit(partial(function, item)) for item in items)
+    try:
+        while work:
+            yield work[0].result()
+            work.popleft()
+    finally:
+        for each in work:
+            each.cancel()
 
 
 def _on_batch(function: Callable[[Any], T], batch: Loadable) -> T:

@@ -21,9 +21,9 @@ DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 class Scratch:
     """A folder that lasts until it is closed or nothing refers to it. Its lock shows that its process is alive."""
 
-    def __init__(self) -> None:
-        _remove_abandoned()
-        self.folder = Path(tempfile.mkdtemp(prefix=PREFIX)).absolute()
+    def __init__(self, within: Path | None = None) -> None:
+        remove_abandoned(within or Path(tempfile.gettempdir()))
+        self.folder = Path(tempfile.mkdtemp(prefix=PREFIX, dir=within)).absolute()
         lock = _lock(self.folder)
         self.close = weakref.finalize(self, _remove, self.folder, lock)
         lock.acquire()
@@ -61,8 +61,9 @@ def _remove(folder: Path, lock: BaseFileLock) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def _remove_abandoned() -> None:
-    for folder in Path(tempfile.gettempdir()).glob(f"{PREFIX}*"):
+def remove_abandoned(within: Path) -> None:
+    """Remove the scratch folders of processes that were killed."""
+    for folder in within.glob(f"{PREFIX}*"):
         with suppress(OSError):  # it is in use, another user's, or just gone
             if not folder.is_symlink() and time.time() - folder.stat().st_mtime > LOCKING_SECONDS:
                 lock = _lock(folder)

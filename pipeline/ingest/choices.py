@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from clickscape.pipeline.engine.dask_cluster import Cluster
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.batches import BatchedLog
 from clickscape.pipeline.ingest.read import read_events
@@ -23,7 +24,8 @@ class Choices:
     encoding: str | None = None
     log_format: str | None = None  # of a server's log, as nginx or Apache spells it
 
-    def read(self, source: pd.DataFrame | Sequence[Path]) -> BatchedLog:
+    def read(self, source: pd.DataFrame | Sequence[Path], cluster: Cluster | None = None) -> BatchedLog:
         if self.dates not in DAY_FIRST:
             raise InputError(f"dates is day-first or month-first, not “{self.dates}”.")
-        return read_events(source, self.columns, self.attributes, DAY_FIRST[self.dates], self.encoding, self.log_format)
+        day_first = DAY_FIRST[self.dates]
+        return read_events(source, self.columns, self.attributes, day_first, self.encoding, self.log_format, cluster)

@@ -44,7 +44,8 @@ def _by_range(old: BatchedLog, new: BatchedLog) -> BatchedLog:
     def batch(span: Span) -> EventLog:
         return _joined(_of(old, span.rows(keys[0])), _of(new, span.rows(keys[1])))
 
-    spans = [span for span in spans_for(old.events + new.events) if any(len(span.rows(own)) for own in keys)]
+    every = spans_for(old.events + new.events, max(len(old.batches), len(new.batches)))
+    spans = [span for span in every if any(len(span.rows(own)) for own in keys)]
     with needing_room(), LogBuilder() as builder, closing(prefetched(batch, spans)) as batches:
         for log in batches:
             builder.add(log)

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.engine.scratch import Scratch, needing_room
@@ -22,8 +23,9 @@ from clickscape.pipeline.ingest.columns.plan import SAMPLE_ROWS, Plan, make_plan
 from clickscape.pipeline.ingest.duck import connect
 from clickscape.pipeline.ingest.files.left_out import likeliest
 from clickscape.pipeline.ingest.files.opening import listed
-from clickscape.pipeline.ingest.read import each_part, opened
+from clickscape.pipeline.ingest.read.tables import each_part, opened
 from clickscape.pipeline.ingest.scanning.catalog import build_catalog, typed_in
+from clickscape.pipeline.ingest.scanning.lengths import bounded
 from clickscape.pipeline.ingest.scanning.scan import EVENT_ROLES
 from clickscape.pipeline.ingest.table import File, Table
 from clickscape.pipeline.privacy.scrubber import scrub_text
@@ -153,7 +155,8 @@ def _fields(table: Table, plan: Plan, sample: Sample) -> list[tuple[str, str, st
 
 def _events(plan: Plan, sample: Sample) -> pd.DataFrame:
     """Each row as the catalog would describe it."""
-    columns = {role: Texts.of(sample[plan.roles.get(role, NOTHING)]) for role in EVENT_ROLES}
+    texts = {role: pa.array(sample[plan.roles.get(role, NOTHING)].tolist(), pa.string()) for role in EVENT_ROLES}
+    columns = {role: Texts.of(bounded(texts[role], role)[0].to_pandas()) for role in texts}
     catalog, code = build_catalog(columns, np.arange(len(sample[NOTHING])), Typing(typed_in(columns)))
     return catalog.take(code).reset_index(drop=True)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
@@ -19,7 +20,7 @@ class Skip(NamedTuple):
     rows: int
     example: str
     places: Sequence[str] = ()  # of each row from the first on, as far as they are known
-    file: str = ""
+    file: str = ""  # its name; that of the table, if it is left empty
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,34 @@ def by_number(row: int) -> str:
 
 
 @dataclass(frozen=True)
+class Members:
+    """The files that a table is made of, end to end."""
+
+    names: Sequence[str]
+    starts: np.ndarray  # (files,) the number of each one's first row
+
+    def file_of(self, rows: Any) -> Any:
+        """The number of each row's file."""
+        return self.starts.searchsorted(rows, "right") - 1
+
+    def by_file(self, place: Callable[[int, int], str]) -> Callable[[int], str]:
+        """Turn a function of a file's number and a row of that file into one of the table's rows."""
+        return lambda row: place(file := self.file_of(row), row - int(self.starts[file]))
+
+    def counted(self, unit: str) -> Callable[[int], str]:
+        """A function that calls the first row of each file, say, `line 1`."""
+        return self.by_file(lambda _, row: f"{unit} {row + 1}")
+
+    def multiplied(self, times: np.ndarray) -> "Members":
+        """The members once each row has become some number of rows, which may be none."""
+        return Members(self.names, np.concatenate([[0], np.cumsum(times)])[self.starts])
+
+    @staticmethod
+    def of(files: Sequence[File], lengths: Sequence[int]) -> "Members":
+        return Members([file.name for file in files], np.cumsum([0, *lengths[:-1]]))
+
+
+@dataclass(frozen=True)
 class Table:
     """The columns are called c0, c1 ... in SQL and paths are parameters, so a user's names never become SQL."""
 
@@ -51,11 +80,20 @@ class Table:
     columns: Sequence[str]
     source: str  # a table function or a view
     parameters: Mapping[str, Any] = field(default_factory=dict)
-    place: Callable[[int], str] = by_number  # where the scan's nth row is in the file
+    place: Callable[[int], str] = by_number  # where the scan's nth row is in its file
     rejects: Callable[[], list[Skip]] = list  # the rows that the last scan left out
     blank_reason: str = ""  # why a row with no values is counted; without a reason it is only spacing
     roles: Mapping[str, str] = field(default_factory=dict)  # the column of each role that the format knows itself
     sides: Mapping[str, pd.DataFrame] = field(default_factory=dict)  # a server log's `clients` and `fetches`
+    bundle: Members | None = None  # its files, if it has several
+
+    @property
+    def members(self) -> Members:
+        return self.bundle or Members([self.name], np.zeros(1, np.int64))
+
+    def skip(self, reason: str, rows: int, first: int) -> Skip:
+        """Some rows of one file that are left out, from the row `first` on."""
+        return Skip(reason, rows, self.place(first), file=self.members.names[self.members.file_of(first)])
 
     def select(self, expressions: str) -> str:
         aliases = ", ".join(f"c{i}" for i in range(len(self.columns)))

@@ -15,12 +15,12 @@ import pandas as pd
 from filelock import BaseFileLock, FileLock
 
 from clickscape.pipeline.engine.prefetch import prefetched
-from clickscape.pipeline.engine.scratch import needing_room
+from clickscape.pipeline.engine.scratch import needing_room, remove_abandoned
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.log.batches import SIDE_TABLES, Batch, BatchedLog
 from clickscape.pipeline.ingest.log.former_ids import succeeding
-from clickscape.pipeline.ingest.log.stored import Stored, intact
+from clickscape.pipeline.ingest.log.stored import Stored, intact, store
 from clickscape.pipeline.ingest.read import READER_VERSION
 from clickscape.pipeline.privacy.scrubber import SCRUBBER_VERSION
 from clickscape.pipeline.workspace.fingerprints import digest
@@ -189,6 +189,7 @@ class Datasets:
             for version in (self._folder / dataset.id).iterdir():
                 if version.is_dir() and version.name not in (dataset.version, dataset.before_addition.version):
                     shutil.rmtree(version, ignore_errors=True)  # Windows keeps a file that is being read
+        remove_abandoned(self._folder)  # a cluster's workers read into it
         for folder in [folder for folder in self._folder.iterdir() if folder.is_dir()]:
             if folder.name not in self and re.fullmatch(f"{DRAFT}.*|[0-9a-f]{{16}}", folder.name):
                 shutil.rmtree(folder)
@@ -207,9 +208,7 @@ def _choices(stored: dict) -> Choices:
 
 
 def write_batches(batches: Iterable[Batch], folder: Path) -> None:
-    with closing(
-        prefetched(lambda each: Stored.write(each[1].load(), folder / str(each[0])), enumerate(batches))
-    ) as written:
+    with closing(prefetched(lambda each: store(each[1], folder / str(each[0])), enumerate(batches))) as written:
         (folder / COUNT).write_text(str(len(list(written))), encoding="utf-8")
 
 

@@ -22,6 +22,7 @@ from clickscape.pipeline.behaviour.inputs import (
     renamed_events,
 )
 from clickscape.pipeline.engine.cache import Cache
+from clickscape.pipeline.engine.dask_cluster import Cluster
 from clickscape.pipeline.engine.names import free_name
 from clickscape.pipeline.engine.run import Run
 from clickscape.pipeline.engine.stage import Input
@@ -70,7 +71,9 @@ class Workspace:
         with suppress(OSError, InputError), self.datasets.writing.acquire(blocking=False):
             self._tidy()
 
-    def add(self, files: Sequence[Path], choices: Choices, simulated_as: str | None = None) -> Dataset:
+    def add(
+        self, files: Sequence[Path], choices: Choices, simulated_as: str | None = None, cluster: Cluster | None = None
+    ) -> Dataset:
         """Keep some files as a dataset, unless they alone already are one. See also `Dataset.is_renewed_by`."""
         added = fingerprint(files, choices, self.cache)
         with self._changing():
@@ -79,7 +82,7 @@ class Workspace:
             name = free_name(simulated_as or name_of_files(files), {each.name for each in self.datasets.all()})
             identifier = self.datasets.free_id(added)
             dataset = Dataset(name, simulated_as is not None, (added,), (choices,), identifier=identifier)
-            self.datasets.save(dataset, choices.read(files))
+            self.datasets.save(dataset, choices.read(files, cluster))
         return self.datasets[identifier]
 
     def extend(self, identifier: str, files: Sequence[Path], choices: Choices) -> Dataset:

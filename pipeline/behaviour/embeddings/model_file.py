@@ -34,7 +34,7 @@ HEADER_BYTES = 1000
 OUTLINE_BYTES = 20 * 10**6  # parsed JSON takes many times its size in memory
 MOST_ARRAYS = 100
 FLOATS, HASHES = "<f4", "<u8"
-TEMPLATE_LISTS = ("apps", "languages", "id_slots", "pages")
+TEMPLATE_LISTS = ("apps", "languages", "id_slots", "pages", "common")
 KEY_LISTS = ("ignored", "counted", "before")
 
 

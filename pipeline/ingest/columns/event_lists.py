@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.ingest.columns.roles import FOLDED, fold, named
@@ -31,10 +32,13 @@ def one_row_each(table: Table, database: DuckDBPyConnection) -> Table:
     columns = [f"texts[{i + 1}]" for i in range(len(keys))] + [f"c{i}" for i in kept]
     pointers = ["/" + key.replace("~", "~0").replace("/", "~1") for key in keys]
     texts = f"SELECT *, json_extract_string(event, $pointers::VARCHAR[]) AS texts FROM ({rows})"
+    if table.bundle:
+        lengths = database.execute(table.select(f"greatest(len({events}), 1) AS rows"), table.parameters).fetchnumpy()
+        table = replace(table, bundle=table.bundle.multiplied(np.asarray(lengths["rows"])))
     return replace(
         table,
         columns=[*keys, *(table.columns[i] for i in kept)],
         source=f"(SELECT {', '.join(columns)} FROM ({texts}))",
         parameters={**table.parameters, "pointers": pointers},
-        place=lambda row: f"event {row + 1}",
+        place=table.members.counted("event"),
     )

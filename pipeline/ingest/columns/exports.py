@@ -14,9 +14,10 @@ from clickscape.pipeline.ingest.columns.ids import NOBODY
 from clickscape.pipeline.ingest.columns.nested import PATHS, can_fill, has_path, with_columns, with_paths
 from clickscape.pipeline.ingest.columns.roles import FOLDED, KNOWN, find, fold, is_known, named
 from clickscape.pipeline.ingest.columns.vendors import TABLE, VENDORS, Vendor
-from clickscape.pipeline.ingest.table import Skip, Table
+from clickscape.pipeline.ingest.table import Table
 
 MARKED_ROWS = 2048  # one DuckDB vector: a vendor's marks are on nearly every row
+TABLE_WORDS = {word for vendor in VENDORS.values() for word in vendor.tables}
 REFERRER = "{referrer|referer|page_referrer|referrer_url|http_referer|referrer_domain|referring_domain}"
 
 
@@ -27,6 +28,11 @@ def flattened(table: Table, database: DuckDBPyConnection) -> Table:
         if _is_from_vendor(table, vendor, database):
             return _with_fields(_without_repeats(table, vendor, database), name, vendor, database)
     return _with_plain_fields(table, database)
+
+
+def table_words(name: str) -> tuple[str, ...]:
+    """The words in a file's name by which some vendor tells what its rows are."""
+    return tuple(word for word in re.findall("[a-z]+", name.lower()) if word in TABLE_WORDS)
 
 
 def _with_plain_fields(table: Table, database: DuckDBPyConnection) -> Table:
@@ -59,8 +65,7 @@ def _is_from_vendor(table: Table, vendor: Vendor, database: DuckDBPyConnection) 
 
 
 def _with_fields(table: Table, name: str, vendor: Vendor, database: DuckDBPyConnection) -> Table:
-    words = re.findall("[a-z]+", table.name.lower())
-    kind = next((word for word in reversed(words) if word in vendor.tables), "")
+    kind = next((word for word in reversed(table_words(table.name)) if word in vendor.tables), "")
     fields = {role: sql.replace(TABLE, f"'{kind}'") for role, sql in vendor.roles.items() if can_fill(table, sql)}
     if "visitor" in fields and _is_never_filled(table, fields["visitor"], database):
         fields["visitor"] = f"'{NOBODY}'"
@@ -99,10 +104,13 @@ def _without_repeats(table: Table, vendor: Vendor, database: DuckDBPyConnection)
     if not repeated.any():
         return table
     database.register("repeats", pa.table({"repeated": repeated}))
-    skip = Skip("repeated event", int(repeated.sum()), table.place(int(repeated.argmax())))
+    kept, dropped = np.flatnonzero(~repeated), np.flatnonzero(repeated)
+    _, firsts, counts = np.unique(table.members.file_of(dropped), return_index=True, return_counts=True)
+    skips = [table.skip("repeated event", int(n), int(row)) for n, row in zip(counts, dropped[firsts], strict=True)]
     return replace(
         table,
         source=f"(SELECT * EXCLUDE repeated FROM ({table.select('*')}) POSITIONAL JOIN repeats WHERE NOT repeated)",
-        place=lambda row: table.place(int(np.flatnonzero(~repeated)[row])),
-        rejects=lambda: [*table.rejects(), skip],
+        place=lambda row: table.place(int(kept[row])),
+        rejects=lambda: [*table.rejects(), *skips],
+        bundle=table.bundle and table.bundle.multiplied(~repeated),
     )

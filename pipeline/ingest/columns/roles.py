@@ -36,10 +36,12 @@ NAMES = {
 NEEDED = (("visitor", "session"), ("time", "order"), ("event", "url", "item"))  # one role of each group
 CLOCK = r"\d:\d\d|^\d{4}-\d\d-\d\d|^\d\d?[./-]\d\d?[./-]\d{4}|^1\d{9}(?:\d{3}){0,3}$"  # a time, a date or an epoch
 NESTED = r"""\{\s*["'}]|\[\s*["'{\]]"""  # the start of an object or a list
+REMEMBERED_NAMES = 4096  # the files of one export have the same ones
 LISTED_COLUMNS = 40  # more than this in a message buries the fix
 
 
 @lru_cache(2**14)
+@lru_cache(REMEMBERED_NAMES)
 def fold(name: str) -> str:
     """Return a name without its case, spacing and punctuation."""
     return re.sub(r"[\W_]", "", name.casefold()) or name

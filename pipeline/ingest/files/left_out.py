@@ -16,7 +16,7 @@ def notices(left_out: Sequence[NoEvents]) -> pd.DataFrame:
     names = defaultdict[str, list[str]](list)
     for each in left_out:
         names[each.reason].append(each.name)
-    texts = [f"Skipped {_listed(some)}: {reason}." for reason, some in names.items()]
+    texts = [f"Skipped {_listed(sorted(some))}: {reason}." for reason, some in names.items()]
     return pd.DataFrame({"kind": "file", "text": texts}, dtype="str")
 
 

@@ -16,7 +16,8 @@ from clickscape.pipeline.ingest.files.text import as_text, not_a_table
 from clickscape.pipeline.ingest.files.unpack import head
 from clickscape.pipeline.ingest.table import File, IsKnown, Table
 
-# Modules of `formats`. The first to claim a file gets it.
+# Modules of `formats`. The first that `claims` a file gets it, for its `open_table`.
+# Small files of an equal `layout`, unless that is None, go to its `open_together`.
 BINARY_FORMATS = ("parquet",)
 TEXT_FORMATS = ("snowplow", "json_records", "access_log", "delimited")
 NO_ROWS = "no rows"
@@ -75,15 +76,20 @@ def _known_columns(file: File, database: DuckDBPyConnection, is_known: IsKnown) 
 
 
 def open_part(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
-    """Open one of a file's `parts` as a flat table, in the first format that claims it."""
-    chosen = next((kind for kind in map(_format, BINARY_FORMATS) if kind.claims(head(file))), None)
-    if chosen is None:
-        file = _as_table_text(file, is_known)
-        if not head(file).strip():
-            raise NoEvents(f"{file.name} is empty. Export the {file.holds} again.", file.name, NO_ROWS)
-        claiming = (kind for kind in map(_format, TEXT_FORMATS) if kind.claims(head(file)))
-        chosen = _format("access_log") if file.log_format else next(claiming)
-    return flattened(chosen.open_table(file, database, is_known), database)
+    """Open one of a file's `parts` as a flat table."""
+    kind, file = claimed(file, is_known)
+    return flattened(kind.open_table(file, database, is_known), database)
+
+
+def claimed(file: File, is_known: IsKnown) -> tuple[ModuleType, File]:
+    """Return the first format that claims one of a file's `parts`, and the part as that format takes it."""
+    if chosen := next((kind for kind in map(_format, BINARY_FORMATS) if kind.claims(head(file))), None):
+        return chosen, file
+    file = _as_table_text(file, is_known)
+    if not (start := head(file)).strip():
+        raise NoEvents(f"{file.name} is empty. Export the {file.holds} again.", file.name, NO_ROWS)
+    claiming = (kind for kind in map(_format, TEXT_FORMATS) if kind.claims(start))
+    return _format("access_log") if file.log_format else next(claiming), file
 
 
 def _as_table_text(file: File, is_known: IsKnown) -> File:

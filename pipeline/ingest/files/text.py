@@ -22,6 +22,12 @@ def as_text(file: File) -> File:
     return replace(file, path=copy, encoding=None)
 
 
+def whole_lines(file: File) -> bytes:
+    """Return all of a small file, ending in a line break so that another file may follow."""
+    text = file.path.read_bytes()
+    return text if text.endswith(b"\n") else text + b"\n"
+
+
 def first_lines(file: File) -> list[str]:
     """Return the lines at the start of what `as_text` gave. The last may be cut short."""
     return lines_in(head(file))

@@ -65,7 +65,7 @@ def _renamed(log: BatchedLog, visitors: pd.Series) -> BatchedLog:
         rows = span.rows(keys)
         return _united(log.of(rows), Texts.of(visitors.iloc[rows]).sorted())
 
-    spans = [span for span in spans_for(log.events) if len(span.rows(keys))]
+    spans = [span for span in spans_for(log.events, len(log.batches)) if len(span.rows(keys))]
     with needing_room(), LogBuilder() as builder, closing(prefetched(batch, spans)) as batches:
         for each in batches:
             builder.add(each)

@@ -1,5 +1,6 @@
 """A log of any size: what is known of each visitor in memory, and the events in batches of visitors."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -15,6 +16,7 @@ SKIPPED_ROW_COLUMNS = ["file", "place", "reason"]
 # Fields of BatchedLog
 SIDE_TABLES = ("skipped", "skipped_rows", "notices", "joined_ids", "links", "clients", "fetches")
 BATCH_EVENTS = 2**20  # at most, on average: enough to fit models on, in a few hundred MB
+BATCH_BYTES = 2**27  # of distinct texts, likewise; a million events on as many URLs, with titles, have about this
 
 
 class Span(NamedTuple):
@@ -27,9 +29,14 @@ class Span(NamedTuple):
         return np.flatnonzero((hashes >= self.lowest) & (hashes <= self.highest))
 
 
-def spans_for(events: int) -> list[Span]:
-    """Split all hashes into equal ranges, one for each batch of a log with this many events."""
-    count = -(-events // BATCH_EVENTS)
+def load_of(events: int, text_bytes: int) -> float:
+    """How many batches some events fill, by their number or by the size of their distinct texts."""
+    return max(events / BATCH_EVENTS, text_bytes / BATCH_BYTES)
+
+
+def spans_for(events: int, fewest: float = 1) -> list[Span]:
+    """Split all hashes into equal ranges, one for each batch of a log with this many events, and `fewest` at least."""
+    count = math.ceil(max(events / BATCH_EVENTS, fewest))
     return [Span(np.uint64(2**64 * i // count), np.uint64(2**64 * (i + 1) // count - 1)) for i in range(count)]
 
 

@@ -1,6 +1,7 @@
 """Batches as folders of Parquet files."""
 
 import json
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ import pyarrow.parquet as pq
 from clickscape.pipeline.engine.memo import Memo
 from clickscape.pipeline.engine.scratch import Scratch
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.ingest.log.batches import BatchedLog, Held, Outline
+from clickscape.pipeline.ingest.log.batches import Batch, BatchedLog, Held, Outline
 from clickscape.pipeline.ingest.log.events import DETAILS, EventLog
 
 TABLES = ("visitors", "attributes", "catalog", "events")
@@ -32,7 +33,7 @@ class Stored:
     scratch: Scratch | None = None  # the temporary folder that holds it, kept alive as long as this batch
 
     @classmethod
-    def write(cls, log: EventLog, folder: Path, scratch: Scratch | None = None) -> "Stored":
+    def write(cls, log: EventLog, folder: Path) -> "Stored":
         folder.mkdir(parents=True)
         visitors = pa.table({"visitor": log.visitors, "events": log.lengths})
         period = json.dumps(Held(log).outline().period)
@@ -41,7 +42,7 @@ class Stored:
         events = pa.table({"code": log.code, "time": log.time, "opens_session": log.opens_session})
         steps = {"time": "DELTA_BINARY_PACKED"}
         pq.write_table(events, folder / "events.parquet", use_dictionary=False, column_encoding=steps)
-        return cls(folder.absolute(), scratch).having(log.attributes)
+        return cls(folder.absolute()).having(log.attributes)
 
     def having(self, attributes: pd.DataFrame) -> "Stored":
         """Overwrite the batch's attributes on disk, and return the batch."""
@@ -64,11 +65,12 @@ class Stored:
 
 
 class LogBuilder:
-    """Takes the batches of a new log: into memory while they fit, and then into a scratch folder."""
+    """Takes the batches of a new log: into memory while they fit, and then into a scratch folder `within` another."""
 
-    def __init__(self) -> None:
+    def __init__(self, within: Path | None = None) -> None:
         self._batches: list[Held | Stored] = []
         self._bytes = 0
+        self._within = within
         self._scratch: Scratch | None = None
 
     def __enter__(self) -> "LogBuilder":
@@ -78,19 +80,38 @@ class LogBuilder:
         if failure and self._scratch:
             self._scratch.close()
 
-    def add(self, log: EventLog) -> None:
-        self._bytes += int(log.catalog.memory_usage().sum()) + log.code.nbytes + log.time.nbytes + len(log.code)
-        if self._bytes <= HELD_BYTES:
-            self._batches.append(Held(log))
-        else:
-            self._scratch = self._scratch or Scratch()
-            self._batches.append(Stored.write(log, self._scratch.folder / str(len(self._batches)), self._scratch))
+    @property
+    def folder(self) -> Path:
+        """The scratch folder, which lasts as long as any batch in it."""
+        self._scratch = self._scratch or Scratch(self._within)
+        return self._scratch.folder
+
+    def add(self, log: EventLog | Stored) -> Held | Stored:
+        """Take a batch, which another process may have written to `folder` already."""
+        if isinstance(log, EventLog):
+            self._bytes += int(log.catalog.memory_usage().sum()) + log.code.nbytes + log.time.nbytes + len(log.code)
+            if self._bytes <= HELD_BYTES:
+                self._batches.append(Held(log))
+                return self._batches[-1]
+            log = Stored.write(log, self.folder / str(len(self._batches)))
+        self._batches.append(replace(log, scratch=self._scratch))
+        return self._batches[-1]
 
     def batched(self, attributes: list[pd.DataFrame] | None = None) -> BatchedLog:
         """Return the finished log. `attributes`, a table for each batch, replace the batches' own."""
         if attributes is None:
             return BatchedLog.over(self._batches)
         return BatchedLog.over([batch.having(own) for batch, own in zip(self._batches, attributes, strict=True)])
+
+
+def store(batch: Batch, folder: Path) -> None:
+    """Write a batch to a new folder. One that was just written to a scratch folder is only copied."""
+    if isinstance(batch, Stored) and batch.scratch:
+        folder.mkdir(parents=True)
+        for file in batch.folder.iterdir():
+            shutil.copyfile(file, folder / file.name)
+    else:
+        Stored.write(batch.load(), folder)
 
 
 def read_log(folder: Path) -> EventLog:

@@ -1,5 +1,7 @@
 """Learn from a log which values in its URLs are pages, and which are ids."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -9,6 +11,7 @@ from clickscape.pipeline.engine.texts import Texts
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.pages.error_pages import errors_in
 from clickscape.pipeline.ingest.pages.languages import find_languages, without_languages
+from clickscape.pipeline.ingest.pages.long_tail import are_too_many, common_pages
 from clickscape.pipeline.ingest.pages.templates import Templates
 from clickscape.pipeline.ingest.pages.urls import (
     Values,
@@ -36,7 +39,8 @@ FEWEST_IN_SERIES = 3  # user17, user18 and user19 are ids
 def learn_templates(log: EventLog) -> Templates:
     """A value that many visitors share, or that has a title of its own, is a page. One that is private is an id."""
     urls = Texts.of(log.catalog["url"])
-    if (step := len(urls.values) // ENOUGH_URLS) > 1 and len(log.visitors) > step * MANY_VALUES**2:
+    step = len(urls.values) // ENOUGH_URLS
+    if (step := step if step and len(log.visitors) > step * MANY_VALUES**2 else 1) > 1:
         log = log.of(np.arange(0, len(log.visitors), step)).compact()
         urls = Texts.of(log.catalog["url"])
     seen = tally(log.owner, urls.code[log.code], (len(log.visitors), len(urls.values))).sign()
@@ -45,7 +49,8 @@ def learn_templates(log: EventLog) -> Templates:
     apps = _find_apps(parts, traffic, title)
     parts = with_routes(parts, apps)
     languages = find_languages(parts, traffic)
-    table = _evidence(Values.of(without_languages(parts, languages)), seen, title, log.visitors)
+    values = Values.of(without_languages(parts, languages))
+    table = _evidence(values, seen, title, log.visitors)
     least = np.clip(len(log.visitors) // 3, 2, SHARING_VISITORS)
     private = (table["privacy"] >= PRIVATE_SHARE) & (table["slot_visitors"] >= SHARING_VISITORS)
     shared = table["visitors"] >= np.maximum(least, SHARE_OF_SLOT * table["slot_visitors"])
@@ -56,7 +61,10 @@ def learn_templates(log: EventLog) -> Templates:
     many = table[["values", "slot_visitors"]].min(axis=1) >= MANY_VALUES
     id_slots = pd.Index(table["slot"][many & (private | (table["accounts"] & ~table["like_an_id"]))].unique(), "str")
     pages = table["key"][is_page & (table["like_an_id"] | is_among(table["slot"], id_slots))]
-    return Templates(apps, languages, id_slots, pd.Index(pages, "str"))
+    found = Templates(apps, languages, id_slots, pd.Index(pages, "str"))
+    if not are_too_many(urls.values, step):
+        return found
+    return replace(found, common=common_pages(Texts.of(found.without_ids(values)), seen, step))
 
 
 def with_own_pages(log: EventLog) -> EventLog:

@@ -14,9 +14,9 @@ from clickscape.pipeline.engine.texts import Texts
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.pages.error_pages import errors_in
 from clickscape.pipeline.ingest.pages.languages import without_languages
+from clickscape.pipeline.ingest.pages.long_tail import DEEPEST, folded
 from clickscape.pipeline.ingest.pages.urls import ID, Values, is_among, split_up, with_routes
 
-DEEPEST = 12  # folders; the rest of a path is one name, or a deep path would take quadratic time
 SPLIT = "split"
 ITEM_NUMBER = r"^-?\d+$"  # in place of a URL
 Edits = tuple[tuple[str, str], ...]  # templates, each with the one that it is merged into, or with SPLIT
@@ -35,10 +35,18 @@ class Templates:
     id_slots: pd.Index = field(default_factory=_nothing)
     pages: pd.Index = field(default_factory=_nothing)  # keys
     edits: Edits = ()  # the user's. A template that is merged into itself takes in all that it matches.
+    common: pd.Index = field(default_factory=_nothing)  # the only templates, on a site of too many: see `long_tail`
 
     def of(self, urls: pd.Series) -> pd.Series:
         """`https://www.x.com/Team/42/?utm_source=a&tab=b` becomes `x.com/team/:id?tab=b`. An empty URL stays empty."""
         return on_distinct(urls, self._of_distinct)
+
+    def without_ids(self, values: Values) -> pd.Series:
+        """The URLs put together again with `:id` for their ids, before any is folded, split or merged."""
+        row, distinct = values.distinct
+        in_id_slot = is_among(distinct["slot"], self.id_slots)[row]
+        kept = is_among(distinct["key"], self.pages)[row]
+        return values.spelled(values.text.where(kept, values.masked.where(~in_id_slot, ID)))
 
     def applied(self, log: EventLog) -> EventLog:
         """The log with the column `page` in its catalog: the template of the page that each event happens on.
@@ -52,7 +60,8 @@ class Templates:
 
     @cached_property
     def _digest(self) -> str:
-        learned = b"|".join(hashes(each).tobytes() for each in (self.apps, self.languages, self.id_slots, self.pages))
+        lists = self.apps, self.languages, self.id_slots, self.pages, self.common
+        learned = b"|".join(hashes(each).tobytes() for each in lists)
         return hashlib.sha256(learned + repr(self.edits).encode()).hexdigest()
 
     def _pages(self, catalog: pd.DataFrame) -> tuple[Texts, Texts]:
@@ -70,10 +79,7 @@ class Templates:
 
     def _of_distinct(self, urls: pd.Series) -> pd.Series:
         values = Values.of(without_languages(with_routes(split_up(urls), self.apps), self.languages))
-        row, distinct = values.distinct
-        in_id_slot = is_among(distinct["slot"], self.id_slots)[row]
-        kept = is_among(distinct["key"], self.pages)[row]
-        pages = values.spelled(values.text.where(kept, values.masked.where(~in_id_slot, ID)))
+        pages = folded(self.without_ids(values), self.common)
         if split := [template for template, becomes in self.edits if becomes == SPLIT]:
             pages = pages.mask(pages.isin(split), values.spelled(values.text))
         return self._merged(pages).mask(urls.str.strip() == "", "")

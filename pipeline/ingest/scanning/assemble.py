@@ -21,9 +21,11 @@ IDLE = 15 * 60 * SECOND  # the paper's end of a session
 
 def without_times(rows: Rows) -> Rows:
     """Rows whose `time` is only an order, put in that order and all at time 0. An order may restart in each session."""
-    session = pd.factorize(row_keys({role: rows.actors[role] for role in ("visitor", "session")})[rows.actor])[0]
+    session = pd.factorize(row_keys({role: rows.actors[role] for role in ("visitor", "session", "file")})[rows.actor])[
+        0
+    ]
     start = pd.Series(rows.time).groupby(session).transform("min")
-    return replace(rows.take(np.lexsort((rows.time, session, start))), time=np.zeros_like(rows.time))
+    return replace(rows.take(np.lexsort((rows.time, session, start, rows.file_numbers))), time=np.zeros_like(rows.time))
 
 
 class Assembled(NamedTuple):
@@ -32,8 +34,8 @@ class Assembled(NamedTuple):
     repeats: np.ndarray  # (files,) how many events of each were left out, as an earlier file has them
 
 
-def assemble(parts: list[Rows], typing: Typing, picked: bool = False) -> Assembled:
-    """Make one batch of the rows of each file."""
+def assemble(parts: list[Rows], files: list[int], typing: Typing, picked: bool = False) -> Assembled:
+    """Make one batch of the rows of each table. `files` says how many each table is made of."""
     rows = _joined(parts)
     visitor = rows.actors["visitor"].take(rows.actor).compact().sorted()
     if len((tie := rows.actors["tie"]).values) > 1:
@@ -43,11 +45,12 @@ def assemble(parts: list[Rows], typing: Typing, picked: bool = False) -> Assembl
     rows, visitors, owner = rows.take(order), visitor.values, visitor.code[order]
     catalog, code = build_catalog(rows.events, rows.event, typing)
     found = candidates(rows.attributes, rows.actor, owner, (catalog["type"] == "text").to_numpy().take(code), picked)
-    repeats = np.zeros(len(parts), np.int64)
-    if len(parts) > 1:
-        file = np.repeat(np.arange(len(parts), dtype=np.int32), [len(part.time) for part in parts])[order]
+    repeats = np.zeros(sum(files), np.int64)
+    if len(repeats) > 1:
+        firsts = np.cumsum([0, *files[:-1]], dtype=np.int32)
+        file = np.concatenate([part.file_numbers + first for part, first in zip(parts, firsts, strict=True)])[order]
         kept, catalog, code = without_overlap(catalog, code, owner, rows.time, file)
-        rows, owner, repeats = rows.take(kept), owner[kept], np.bincount(file[~kept], minlength=len(parts))
+        rows, owner, repeats = rows.take(kept), owner[kept], np.bincount(file[~kept], minlength=len(repeats))
     log = EventLog(
         visitors=visitors,
         attributes=pd.DataFrame(index=visitors.index),
@@ -84,12 +87,13 @@ def _joined(parts: list[Rows]) -> Rows:
         return parts[0]
     actors = [len(part.actors["visitor"].code) for part in parts]
     events = [len(part.events["event"].code) for part in parts]
+    first_actors, first_events = (np.cumsum([0, *counts[:-1]], dtype=np.int32) for counts in (actors, events))
     return Rows(
         actors=_stacked([part.actors for part in parts], actors),
         attributes=_stacked([part.attributes for part in parts], actors),
         events=_stacked([part.events for part in parts], events),
-        actor=np.concatenate([part.actor + sum(actors[:i]) for i, part in enumerate(parts)]),
-        event=np.concatenate([part.event + sum(events[:i]) for i, part in enumerate(parts)]),
+        actor=np.concatenate([part.actor + first for part, first in zip(parts, first_actors, strict=True)]),
+        event=np.concatenate([part.event + first for part, first in zip(parts, first_events, strict=True)]),
         time=np.concatenate([part.time for part in parts]),
     )
 

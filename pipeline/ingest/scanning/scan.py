@@ -14,12 +14,15 @@ from clickscape.pipeline.ingest.columns import ids, times
 from clickscape.pipeline.ingest.columns.plan import Plan
 from clickscape.pipeline.ingest.log import batches
 from clickscape.pipeline.ingest.log.events import DETAILS
+from clickscape.pipeline.ingest.scanning.lengths import bounded
 from clickscape.pipeline.ingest.scanning.naming import named_actors
 from clickscape.pipeline.ingest.table import Table
 
-STREAMED_ROWS = 32_768  # few enough that their text takes some 10 MB, enough that Python's share is small
+STREAMED_ROWS = 32_768  # enough that Python's share is small
+STREAMED_BYTES = 2**24  # or fewer rows, where the first ones show that they would take more than this
 STREAMED_AHEAD = "96MB"  # with less, a thread that reads further down the file has to wait for the one before it
-ACTOR_ROLES = ("visitor", "session", *ids.LINK_ROLES, "tie")  # events of one time are in the order of `tie`
+# Events of one time are in the order of `tie`. `file` is not a column: see `Rows.file_numbers`.
+ACTOR_ROLES = ("visitor", "session", *ids.LINK_ROLES, "tie", "file")
 EVENT_ROLES = ("event", "name", "url", "title", "selector", "value", *DETAILS)
 REST = ["time", "spelled", "blank"]
 
@@ -36,6 +39,17 @@ class Rows:
     time: np.ndarray  # (rows,) int64 microseconds, or times.UNREADABLE
     stand_ins: bool = False  # whether another id stands in for the visitor of some row that was just scanned
 
+    @property
+    def file_numbers(self) -> np.ndarray:
+        """(rows,) each one's file among the `members` of its table."""
+        file = self.actors["file"]
+        return file.values.replace("", "0").to_numpy(np.int32).take(file.code).take(self.actor)
+
+    @property
+    def text_bytes(self) -> int:
+        """The size of the events' distinct texts."""
+        return sum(column.values.nbytes for column in self.events.values())
+
     def take(self, rows: np.ndarray | slice) -> "Rows":
         return replace(self, actor=self.actor[rows], event=self.event[rows], time=self.time[rows])
 
@@ -43,16 +57,21 @@ class Rows:
 class Chunk:
     """About a batch's worth of a table's rows, as they were streamed."""
 
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
+    def __init__(self, table: Table, plan: Plan, first: int) -> None:
+        self.bundle, self.plan, self.first = table.bundle, plan, first
+        self.acting, self.happening = _filled(plan, ACTOR_ROLES), _filled(plan, EVENT_ROLES)
         self.texts = defaultdict[int, list[Coded]](list)  # by the number of their column
         self.rest: list[pa.RecordBatch] = []
-        self.length = 0
+        self.length = self.text_bytes = self.shortened = 0
 
     def add(self, streamed: pa.RecordBatch) -> None:
-        for number, column in enumerate(streamed.drop_columns(REST).columns):
+        roles = [*self.acting, *[""] * len(self.plan.attributes), *self.happening]
+        for number, (role, column) in enumerate(zip(roles, streamed.drop_columns(REST).columns, strict=True)):
+            column, shortened = (column, 0) if role in ACTOR_ROLES else bounded(column, role)  # two ids must stay two
             coded = column.dictionary_encode(null_encoding="encode")
             self.texts[number].append((coded.indices.to_numpy(), coded.dictionary))
+            self.text_bytes += coded.dictionary.nbytes
+            self.shortened += shortened
         self.rest.append(pa.concat_batches([streamed.select(REST)]))  # a copy, as a view would keep all columns alive
         self.length += len(streamed)
 
@@ -62,7 +81,11 @@ class Chunk:
         time, spelled = np.require(rest["time"].to_numpy(), requirements="W"), rest["spelled"]
         clock.complete(time, spelled.is_valid().to_numpy(), spelled.drop_null().combine_chunks())
         columns = [Texts.of_parts(self.texts.pop(number)).map(_trimmed) for number in range(len(self.texts))]
-        acting, happening = _filled(self.plan, ACTOR_ROLES), _filled(self.plan, EVENT_ROLES)
+        acting, happening = self.acting, self.happening
+        if self.bundle:
+            file = self.bundle.file_of(self.first + np.arange(self.length)).astype(np.int32)
+            acting = ["file", *acting]
+            columns.insert(0, Texts(file, pd.Series(range(len(self.bundle.names))).astype("str")))
         actor, actors = _distinct(columns[: -len(happening)])
         event, described = _distinct(columns[-len(happening) :])
         given = _by_role(ACTOR_ROLES, acting, actors)
@@ -100,7 +123,7 @@ def _distinct(columns: list[Texts]) -> tuple[np.ndarray, list[Texts]]:
 
 
 def scan(table: Table, plan: Plan, database: DuckDBPyConnection) -> Iterator[Chunk]:
-    chunk = Chunk(plan)
+    chunk = Chunk(table, plan, 0)
     actors, events = ([plan.roles[role] for role in _filled(plan, roles)] for roles in (ACTOR_ROLES, EVENT_ROLES))
     texts = ", ".join(f"{sql} AS t{i}" for i, sql in enumerate([*actors, *plan.attributes.values(), *events]))
     inner = table.select(f"*, {plan.time} AS time")
@@ -108,11 +131,11 @@ def scan(table: Table, plan: Plan, database: DuckDBPyConnection) -> Iterator[Chu
         CASE WHEN time IS NULL THEN {plan.roles.get("time", "NULL::VARCHAR")} END AS spelled,
         CASE WHEN time IS NULL THEN {plan.blank} ELSE false END AS blank FROM ({inner})"""
     database.execute(f"SET streaming_buffer_size = '{STREAMED_AHEAD}'")
-    at_a_time = min(STREAMED_ROWS, batches.BATCH_EVENTS)
+    at_a_time = min(STREAMED_ROWS, batches.BATCH_EVENTS, STREAMED_BYTES // (plan.row_bytes + 1) + 1)
     for streamed in database.sql(query, params=table.parameters).to_arrow_reader(at_a_time):
         chunk.add(streamed)
-        if chunk.length >= batches.BATCH_EVENTS:
+        if batches.load_of(chunk.length, chunk.text_bytes) >= 1:
             yield chunk
-            chunk = Chunk(plan)
+            chunk = Chunk(table, plan, chunk.first + chunk.length)
     if chunk.length:
         yield chunk

@@ -21,8 +21,9 @@ class Faults:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._seen = 0
-        self._counts = Counter[str]()
-        self._rows = defaultdict[str, list[int]](list)
+        self._counts = Counter[tuple[int, str]]()  # by file and reason
+        self._rows = defaultdict[tuple[int, str], list[int]](list)
+        self._listed = Counter[str]()
 
     def without(self, rows: Rows, blank: np.ndarray) -> Rows:
         """The good rows of the next chunk."""
@@ -36,8 +37,7 @@ class Faults:
         good = np.ones(len(blank), bool)
         for reason, fault in faults.items():
             bad = np.flatnonzero(fault & good)
-            self._counts[reason] += len(bad)
-            self._rows[reason] += (self._seen + bad[: LISTED_ROWS - len(self._rows[reason])]).tolist()
+            self._count(reason, self._seen + bad)
             good[bad] = False
         self._seen += len(good)
         return rows if good.all() else rows.take(good)
@@ -46,11 +46,21 @@ class Faults:
         """After the last chunk, and while the table is open."""
         table = self._table
         skips = table.rejects()
-        for reason, count in self._counts.items():
-            if reason and count:
-                places = _places(table, self._rows[reason])
-                skips.append(Skip(reason, count, places[0], places))
-        return [skip._replace(example=f"{table.name}, {skip.example}", file=table.name) for skip in skips]
+        for (file, reason), count in self._counts.items():
+            if reason:
+                places = _places(table, self._rows[file, reason])
+                skips.append(Skip(reason, count, places[0], places, table.members.names[file]))
+        named = (skip._replace(file=skip.file or table.name) for skip in skips)
+        return [skip._replace(example=f"{skip.file}, {skip.example}") for skip in named]
+
+    def _count(self, reason: str, rows: np.ndarray) -> None:
+        """Each file's first bad row is listed, and the others while there is room."""
+        files, firsts = np.unique(self._table.members.file_of(rows), return_index=True)
+        for file, own in zip(files.tolist(), np.split(rows, firsts[1:]), strict=False):
+            listed = own[: max(LISTED_ROWS - self._listed[reason], int(not self._counts[file, reason]))]
+            self._counts[file, reason] += len(own)
+            self._rows[file, reason] += listed.tolist()
+            self._listed[reason] += len(listed)
 
 
 def _places(table: Table, rows: list[int]) -> list[str]:
@@ -61,7 +71,8 @@ def _places(table: Table, rows: list[int]) -> list[str]:
         counted = [f"{unit} {int(number) + row - rows[0]}" for row in rows]
         if counted[-1] == table.place(rows[-1]):
             return counted
-    return [first, *map(by_number, rows[1:])]
+    start = int(table.members.starts[table.members.file_of(rows[0])])
+    return [first, *(by_number(row - start) for row in rows[1:])]
 
 
 def list_rows(skips: list[Skip]) -> pd.DataFrame:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +20,8 @@ from clickscape.pipeline.ingest.scanning.catalog import typed_in
 from clickscape.pipeline.ingest.scanning.scan import Chunk, Rows, scan
 from clickscape.pipeline.ingest.scanning.sightings import Sightings
 from clickscape.pipeline.ingest.scanning.skips import Faults
-from clickscape.pipeline.ingest.scanning.spill import Arrays, Ordered, Spill, actors_of, as_scanned, gathered
-from clickscape.pipeline.ingest.table import Table
+from clickscape.pipeline.ingest.scanning.spill import Arrays, Ordered, Spill, actors_of, as_scanned, gathered, replaced
+from clickscape.pipeline.ingest.table import Skip, Table
 
 
 class Direction:
@@ -42,25 +43,49 @@ class Direction:
         steps = np.diff(time, prepend=0)
         steps[starts] = 0
         steps[starts[met]] = time[starts[met]] - self._latest[at[met]]
+        if len(chunk.rows.actors["file"].values) > 1:  # the order of files says nothing of that within them
+            steps[np.diff(chunk.rows.file_numbers, prepend=0) != 0] = 0
         self._forward += int(np.sign(steps).sum())
         self._latest[at[met]] = time[ends[met]]
         self._latest = np.insert(self._latest, at[~met], time[ends[~met]])
         self._hashes = np.insert(self._hashes, at[~met], chunk.hashes[~met])
 
 
+@dataclass(eq=False)
+class Spilled:
+    """A table's rows, and no more than it takes to make batches of them."""
+
+    files: int
+    attributes: list[str]
+    has_times: bool
+    chunks: list[Arrays | Path] = field(default_factory=list)
+    newest_first: bool = False
+
+    def rows(self, span: Span) -> Rows:
+        """Those of some visitors. Where a visitor's have equal times, the earlier one is first."""
+        rows = gathered(self.chunks, self.attributes, span)
+        if not self.has_times:
+            return without_times(rows)
+        return rows.take(slice(None, None, -1)) if self.newest_first else rows
+
+
 class Source:
-    def __init__(self, table: Table, plan: Plan, clock: Clock, spill: Spill) -> None:
-        self.faults = Faults(table)
-        self.events = 0
+    """It refers to no open file or connection, so it can be sent to another process."""
+
+    def __init__(self, table: Table, plan: Plan) -> None:
+        self.table = Table(table.name, table.columns, "", sides=table.sides, bundle=table.bundle)  # closed
+        self.skips: list[Skip] = []
+        self.events = np.zeros(len(table.members.names), np.int64)  # in each file
+        self.text_bytes = 0
+        self.shortened = 0  # texts
         self.timed = False
         self.typed_in: set[str] = set()  # selectors
         self.linked = False  # whether some row has a second id, or a session in place of its visitor
         self.periods: list[tuple[int, int]] = []  # the first and the last time of each chunk
         self.has_visitors = "visitor" in plan.roles
         self.telling = self.has_visitors and "session" in plan.roles and not (plan.ids.counters or plan.ids.timestamps)
-        self._plan, self._clock, self._spill = plan, clock, spill
-        self._direction = Direction()
-        self._chunks: list[Arrays | Path] = []
+        self._plan = plan
+        self.spilled = Spilled(len(self.events), list(plan.attributes), "time" in plan.roles)
 
     @classmethod
     def scanned(
@@ -70,23 +95,19 @@ class Source:
         with database.cursor() as beside:  # a second query on the same connection would end the scan
             clock = Clock(beside, day_first)
             while True:
-                source = cls(table, plan, clock, spill)
-                with closing(prefetched(source._add, scan(table, plan, database), threads=1)) as verdicts:
+                source, faults, direction = cls(table, plan), Faults(table), Direction()
+                add = partial(source._add, clock, faults, direction, spill)
+                with closing(prefetched(add, scan(table, plan, database), threads=1)) as verdicts:
                     first = next(verdicts, None)
                     if all(verdict == first for verdict in verdicts):
-                        clock.check(table.name)
-                        return source
-
-    def rows(self, span: Span) -> Rows:
-        """Those of some visitors. Where a visitor's have equal times, the earlier one is first."""
-        rows = gathered(self._chunks, list(self._plan.attributes), span)
-        if "time" not in self._plan.roles:
-            return without_times(rows)
-        return rows.take(slice(None, None, -1)) if self._direction.newest_first else rows
+                        break
+            clock.check(table.name)
+        source.skips, source.spilled.newest_first = faults.skips(), direction.newest_first
+        return source
 
     def sightings(self, after: int, before: int, everywhere: bool) -> Iterator[Sightings]:
         """Each chunk's ids: `everywhere`, or only at the log's ends, which are up to `after` and from `before`."""
-        for chunk, (first, last) in zip(self._chunks, self.periods, strict=True):
+        for chunk, (first, last) in zip(self.spilled.chunks, self.periods, strict=True):
             if everywhere or (self.telling and (first <= after or last >= before)):
                 actors, actor, time = actors_of(chunk)
                 at_ends = (time <= after) | (time >= before)
@@ -95,24 +116,26 @@ class Source:
 
     def rename(self, visitors: Callable[[Columns], Texts]) -> None:
         """Give each row the visitor that `visitors` finds for its ids, which may move it to another batch."""
-        for i, chunk in enumerate(self._chunks):
-            rows = as_scanned(chunk, list(self._plan.attributes))
+        for i, chunk in enumerate(self.spilled.chunks):
+            rows = as_scanned(chunk, self.spilled.attributes)
             renamed = replace(rows, actors=rows.actors | {"visitor": visitors(rows.actors)})
-            self._chunks[i] = self._spill.replace(chunk, Ordered.of(renamed))
+            self.spilled.chunks[i] = replaced(chunk, Ordered.of(renamed))
 
-    def _add(self, chunk: Chunk) -> tuple[bool, ...]:
+    def _add(self, clock: Clock, faults: Faults, direction: Direction, spill: Spill, chunk: Chunk) -> tuple[bool, ...]:
         """Returns how its times were read."""
-        rows, blank = chunk.finish(self._clock)
+        rows, blank = chunk.finish(clock)
         self.typed_in |= typed_in(rows.events)
-        rows = self.faults.without(rows, blank)
+        rows = faults.without(rows, blank)
         if len(rows.time):
             self.linked |= rows.stand_ins or any(
                 not rows.actors[role].equals("").all() for role in LINK_ROLES if role in self._plan.roles
             )
             self.periods.append((int(rows.time.min()), int(rows.time.max())))
             ordered = Ordered.of(rows)
-            self._direction.add(ordered)
-            self._chunks.append(self._spill.keep(ordered))
-            self.events += len(rows.time)
-            self.timed |= "time" in self._plan.roles and bool(rows.time.any())
-        return self._clock.verdict
+            direction.add(ordered)
+            self.spilled.chunks.append(spill.keep(ordered))
+            self.events += np.bincount(rows.file_numbers, minlength=len(self.events))
+            self.text_bytes += rows.text_bytes
+            self.shortened += chunk.shortened
+            self.timed |= self.spilled.has_times and bool(rows.time.any())
+        return clock.verdict

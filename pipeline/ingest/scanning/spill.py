@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
 import numpy as np
 import pyarrow as pa
@@ -41,26 +42,26 @@ class Ordered:
 
 
 class Spill:
-    """Keeps chunks: in memory while the log may still be one batch, and then as Arrow files in `folder`."""
+    """Keeps chunks: in memory while there is `room`, which is counted in batches, and then as files in `folder`."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._rows = 0
+    def __init__(self, folder: Path, room: float = 1) -> None:
+        self.folder, self._room = folder, room
 
     def keep(self, chunk: Ordered) -> Arrays | Path:
-        earlier, self._rows = self._rows, self._rows + len(chunk.rows.time)
-        if earlier < batches.BATCH_EVENTS:
-            return _arrays(chunk)
-        return _written(_arrays(chunk), self._folder / f"{earlier}.arrow")
+        if self._room <= 0:
+            return _written(_arrays(chunk), self.folder / f"{uuid4()}.arrow")  # other processes write there too
+        self._room -= batches.load_of(len(chunk.rows.time), chunk.rows.text_bytes)
+        return _arrays(chunk)
 
-    def replace(self, kept: Arrays | Path, chunk: Ordered) -> Arrays | Path:
-        """Keep a chunk in place of an earlier one."""
-        if not isinstance(kept, Path):
-            return _arrays(chunk)
-        written = _written(_arrays(chunk), kept.with_name(f"{kept.stem}-joined.arrow"))
-        with suppress(OSError):  # Windows keeps a file that is still mapped
-            kept.unlink()
-        return written
+
+def replaced(kept: Arrays | Path, chunk: Ordered) -> Arrays | Path:
+    """Keep a chunk in place of an earlier one."""
+    if not isinstance(kept, Path):
+        return _arrays(chunk)
+    written = _written(_arrays(chunk), kept.with_name(f"{kept.stem}-joined.arrow"))
+    with suppress(OSError):  # Windows keeps a file that is still mapped
+        kept.unlink()
+    return written
 
 
 def _arrays(chunk: Ordered) -> Arrays:

@@ -33,10 +33,20 @@ def key_of(visitors: pd.Series) -> np.ndarray:
 
 
 def by_minute(fetches: pd.DataFrame) -> pd.DataFrame:
-    """Sum rows of `BatchedLog.fetches` that have no request in common, to one for each visitor and minute."""
+    """Sum rows of `BatchedLog.fetches` that have no request in common, to one for each visitor and minute.
+
+    If they have a column `file`, it is kept, and the files' rows stay apart.
+    """
     how = {"first": "min", "last": "max"} | dict.fromkeys(COUNTS, "sum")
     minute = (fetches["first"] // MINUTE).rename("minute")
-    return fetches.groupby(["key", minute]).agg(how).reset_index("key").reset_index(drop=True)
+    keys = [name for name in ("file", "key") if name in fetches]
+    return fetches.groupby([*keys, minute]).agg(how).reset_index(keys).reset_index(drop=True)
+
+
+def of_files(fetches: pd.DataFrame) -> pd.DataFrame:
+    """`BatchedLog.fetches` from rows that each name their `file`."""
+    rows = by_minute(fetches)
+    return _without_overlap(rows.drop(columns="file")) if rows["file"].nunique() > 1 else rows.drop(columns="file")
 
 
 def with_clients(log: BatchedLog, parts: Sequence[Mapping[str, pd.DataFrame]]) -> BatchedLog:
@@ -44,7 +54,8 @@ def with_clients(log: BatchedLog, parts: Sequence[Mapping[str, pd.DataFrame]]) -
     parts = [part for part in parts if len(part.get("clients", ()))]
     if not parts:
         return log
-    fetches = _without_overlap([part["fetches"] for part in parts if len(part["fetches"])] or [parts[0]["fetches"]])
+    tables = [part["fetches"] for part in parts if len(part["fetches"])] or [parts[0]["fetches"]]
+    fetches = _without_overlap(pd.concat(tables)) if len(tables) > 1 else tables[0]
     clients = pd.concat([part["clients"][["visitor", "address", "agent", "crawler"]] for part in parts])
     clients = clients.drop_duplicates("visitor")
     clients = clients[pd.Index(log.visitors).get_indexer(clients["visitor"]) >= 0].reset_index(drop=True)
@@ -57,11 +68,9 @@ def with_clients(log: BatchedLog, parts: Sequence[Mapping[str, pd.DataFrame]]) -
     )
 
 
-def _without_overlap(tables: list[pd.DataFrame]) -> pd.DataFrame:
+def _without_overlap(fetches: pd.DataFrame) -> pd.DataFrame:
     """Where two files have a visitor's requests over the same seconds, the higher counts stand. The rest add up."""
-    if len(tables) == 1:
-        return tables[0]
-    rows = pd.concat(tables).sort_values(["key", "first"], ignore_index=True)
+    rows = fetches.sort_values(["key", "first"], ignore_index=True)
     reached = rows.groupby("key")["last"].cummax().shift(fill_value=0)
     apart = (rows["key"] != rows["key"].shift(fill_value=0)) | (rows["first"] > reached)
     how = {"key": "first", "first": "min", "last": "max"} | dict.fromkeys(COUNTS, "max")

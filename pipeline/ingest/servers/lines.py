@@ -21,11 +21,11 @@ W3C_FIELDS = re.compile(rb"\n#Fields:(.*)")
 
 
 def read_lines(path: Path, stated: Layout | None) -> Iterator[pa.Table]:
-    """Yield requests as `requests.as_events` takes them, with the numbers of their lines.
+    """Yield requests as `requests.as_events` takes them, with the numbers of their lines from 0.
 
     Without a `stated` layout, a W3C header gives it, or else the lines' shapes do.
     """
-    layouts, inferring, first = [stated] if stated else [], not stated, 1
+    layouts, inferring, first = [stated] if stated else [], not stated, 0
     for block in _blocks(path):
         if not stated and (header := W3C_FIELDS.match(b"\n" + block[:LONGEST_LINE])):
             layout = _w3c_layout(header[1].decode("latin-1").split())

@@ -55,7 +55,7 @@ def with_requests_read(table: Table, chosen: Mapping[str, str], database: DuckDB
             fault = pc.if_else(is_blank, table.blank_reason, "")
             yield pa.table({name: batch[name] for name in fields} | {"row": rows, "fault": fault})
 
-    events = as_events(table.name, batches(), table.place, database, scratch)
+    events = as_events(table, batches(), database, scratch)
     return replace(
         events,
         columns=[named.get(name, name) for name in events.columns],

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -17,9 +17,9 @@ from duckdb import DuckDBPyConnection
 from clickscape.pipeline.ingest.columns import times
 from clickscape.pipeline.ingest.duck import beside
 from clickscape.pipeline.ingest.servers.addresses import chain_of, unknown_hops
-from clickscape.pipeline.ingest.servers.clients import COUNTS, by_minute, key_of
+from clickscape.pipeline.ingest.servers.clients import COUNTS, by_minute, key_of, of_files
 from clickscape.pipeline.ingest.servers.fields import NAMES
-from clickscape.pipeline.ingest.table import File, Skip, Table
+from clickscape.pipeline.ingest.table import File, Members, Skip, Table
 from clickscape.pipeline.privacy.scrubber import scrub_text
 
 FILES = {
@@ -70,15 +70,15 @@ REQUESTS = rf"""
 ASKED = ("request", "method", "url", "query", "protocol", "host")
 
 
-def as_events(
-    name: str, batches: Iterable[pa.Table], place: Callable[[int], str], database: DuckDBPyConnection, scratch: Path
-) -> Table:
+def as_events(source: Table, batches: Iterable[pa.Table], database: DuckDBPyConnection, scratch: Path) -> Table:
     """Write the events among some requests to a file in `scratch`, and open that.
 
-    A batch has `row`, which `place` locates, any of the fields in `fields.NAMES` as text, and perhaps `fault`, the
+    A batch has `row`, which is one of `source`, any of the fields in `fields.NAMES` as text, and perhaps `fault`, the
     reason why a row could not be read.
     """
-    copy, skips, visitors, fetches = File(name, scratch / "requests", scratch), dict[str, Skip](), Visitors(), []
+    copy, visitors, fetches = File(source.name, scratch / "requests", scratch), Visitors(), []
+    members, skips = source.members, dict[tuple[int, str], Skip]()
+    starts = np.zeros_like(members.starts)
     schema = pa.schema([*((column, pa.string()) for column in COLUMNS), ("row", pa.int64())])
     with (
         beside(database) as own,
@@ -87,21 +87,26 @@ def as_events(
         clock = times.Clock(own)
         for batch in filter(len, batches):
             requests = _requests(batch, visitors, own)
-            writer.write(requests.filter(requests["skipped"].is_null()).select(schema.names))
+            requests = requests.append_column("file", [members.file_of(requests["row"].to_numpy())])
+            writer.write(events := requests.filter(requests["skipped"].is_null()).select(schema.names))
+            starts += events["row"].to_numpy().searchsorted(members.starts)
             fetches.append(_fetches(requests, clock))
-            for found in requests.group_by("skipped").aggregate([("row", "count"), ("row", "min")]).to_pylist():
-                if reason := found["skipped"]:
-                    skip = skips.get(reason) or Skip(reason, 0, place(found["row_min"]))
-                    skips[reason] = skip._replace(rows=skip.rows + found["row_count"])
+            counts = requests.group_by(["file", "skipped"]).aggregate([("row", "count"), ("row", "min")])
+            for found in counts.drop_null().to_pylist():
+                key = found["file"], found["skipped"]
+                skip = skips.get(key) or source.skip(found["skipped"], 0, found["row_min"])
+                skips[key] = skip._replace(rows=skip.rows + found["row_count"])
+    sides = {"clients": visitors.clients(), "fetches": of_files(pd.concat(fetches))} if fetches else {}
     return Table(
-        name,
+        source.name,
         COLUMNS,
         "(SELECT * EXCLUDE row FROM read_parquet($path, hive_partitioning = false))",
         {"path": copy.pattern},
-        place=partial(_place, copy.path, place),
-        rejects=lambda: sorted(skips.values()),
+        place=_place(copy.path, source),
+        rejects=lambda: [skips[key] for key in sorted(skips)],
         roles={role: role for role in ROLES},
-        sides={"clients": visitors.clients(), "fetches": by_minute(pd.concat(fetches))} if fetches else {},
+        sides=sides,
+        bundle=source.bundle and Members(members.names, starts),
     )
 
 
@@ -163,11 +168,14 @@ def _fetches(requests: pa.Table, clock: times.Clock) -> pd.DataFrame:
     time, waiting = counted["moment"].fill_null(times.UNREADABLE).to_numpy().copy(), counted["moment"].is_null()
     clock.complete(time, waiting.to_numpy(), counted["time"].filter(waiting).combine_chunks())
     counts = counted.select(list(COUNTS)).to_pandas().astype(np.int32)
-    return by_minute(counts.assign(key=counted["key"].to_numpy(), first=time, last=time))
+    return by_minute(
+        counts.assign(file=counted["file"].to_numpy(), key=counted["key"].to_numpy(), first=time, last=time)
+    )
 
 
-def _place(path: Path, place: Callable[[int], str], event: int) -> str:
-    return place(pq.read_table(path, columns=["row"])["row"][event].as_py())
+def _place(path: Path, source: Table) -> Callable[[int], str]:
+    rows = cache(lambda: pq.read_table(path, columns=["row"])["row"])
+    return lambda event: source.place(rows()[event].as_py())
 
 
 def _decoded(agent: str) -> str:

@@ -4,18 +4,22 @@ DuckDB's sniffer is not used: it gives up on a small file with a bad row, or tak
 """
 
 import csv
-from collections.abc import Iterator
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from duckdb import DuckDBPyConnection
 
+from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.files.limits import LONGEST_ROW
-from clickscape.pipeline.ingest.files.text import first_lines, not_a_table
-from clickscape.pipeline.ingest.files.unpack import CHUNK
-from clickscape.pipeline.ingest.table import File, IsKnown, Skip, Table, by_number
+from clickscape.pipeline.ingest.files.text import first_lines, not_a_table, whole_lines
+from clickscape.pipeline.ingest.files.unpack import CHUNK, head
+from clickscape.pipeline.ingest.table import File, IsKnown, Members, Skip, Table, by_number
 
 DELIMITERS = ",;\t|"
 TITLE_LINES = 50  # the header is sought this far down; reports put a dozen lines above it at most
@@ -27,6 +31,7 @@ BUFFERS_IN_FILE = 16  # at least, if the file is large enough
 SOURCE = f"""read_csv($path, columns = $columns, delim = $delimiter, skip = $skip, header = false, auto_detect = false,
     quote = $quote, escape = $quote, compression = 'none', hive_partitioning = false, buffer_size = $buffer,
     max_line_size = {LONGEST_ROW}, store_rejects = true)"""
+LAST_REJECTS = "(FROM reject_errors WHERE scan_id = (SELECT max(scan_id) FROM reject_scans))"
 UNMATCHED = "unmatched quote or overlong row"
 REASONS = {
     "MISSING COLUMNS": "wrong number of fields",
@@ -48,10 +53,55 @@ def claims(head: bytes) -> bool:
 
 
 def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
+    return table_below(file, _header(file, is_known), database)
+
+
+def layout(file: File, is_known: IsKnown) -> bytes:
+    return head(file).partition(b"\n")[0]
+
+
+def open_together(files: Sequence[File], copy: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
+    if (header := _header(files[0], is_known)).rows > 1:
+        raise InputError(f"The header of {copy.name} is not its first line, so those of the other files may differ.")
+    return tables_below(files, copy, header, database)
+
+
+def tables_below(files: Sequence[File], copy: File, header: Header, database: DuckDBPyConnection) -> Table:
+    """Copy the files end to end, each below a marker row in place of its header, and see where DuckDB finds those."""
+    marker = secrets.token_hex()
+    row = (marker + header.delimiter * (len(header.names) - 1) + "\n").encode()
+    with copy.path.open("wb") as stream:
+        ends = np.cumsum([stream.write(row + whole_lines(file).split(b"\n", header.rows)[-1]) for file in files])
+    table = table_below(copy, header._replace(rows=0), database)
+    is_marker = f"c0 IS NOT DISTINCT FROM '{marker}'"
+    found = database.execute(table.select(f"{is_marker} AS found"), table.parameters).fetchnumpy()["found"]
+    if len(starts := np.flatnonzero(found)) != len(files) or _overlong(copy.path):
+        raise InputError(f"{copy.name} or a file after it has an {UNMATCHED}.")
+    rejected = database.execute(f"SELECT line_byte_position AS byte FROM {LAST_REJECTS}").fetchnumpy()["byte"]
+    # DuckDB counts bytes from 1, and may start a row at the line break before it.
+    faulty = np.unique(ends.searchsorted(np.asarray(rejected, np.int64) - 1, "right").clip(max=len(files) - 1))
+    skips = [skip for number in faulty for skip in _rejects_alone(files[number], header, database)]
+    members = Members([file.name for file in files], starts - np.arange(len(files)))
+    return replace(
+        table,
+        source=f"(FROM {table.source} WHERE NOT {is_marker})",
+        place=members.by_file(lambda file, row: _place(files[file].path, header, row)),
+        rejects=lambda: skips,
+        bundle=members,
+    )
+
+
+def _rejects_alone(file: File, header: Header, database: DuckDBPyConnection) -> list[Skip]:
+    table = table_below(file, header, database)
+    database.execute(table.select("count(c0)"), table.parameters).fetchall()
+    return [skip._replace(file=file.name) for skip in table.rejects()]
+
+
+def _header(file: File, is_known: IsKnown) -> Header:
     header = find_header(file, is_known)
     if header is None or (len(header.names) < 2 and not is_known(header.names[0])):
         raise not_a_table(file)
-    return table_below(file, header, database)
+    return header
 
 
 def table_below(file: File, header: Header, database: DuckDBPyConnection) -> Table:
@@ -109,10 +159,9 @@ def _starts(path: Path, header: Header) -> Iterator[int]:
 def _rejects(path: Path, header: Header, parameters: dict, database: DuckDBPyConnection) -> list[Skip]:
     """Count the rows that DuckDB rejected, by reason. Lines of only spaces and delimiters do not count."""
     found = database.execute(
-        r"""SELECT kind, count(*), min(line) AS first, min(byte)
-        FROM (SELECT line, max(error_type)::VARCHAR AS kind, min(line_byte_position) AS byte FROM reject_errors
-            WHERE scan_id = (SELECT max(scan_id) FROM reject_scans)
-                AND (error_type NOT IN ('MISSING COLUMNS', 'TOO MANY COLUMNS') OR regexp_matches(csv_line, '[^\s,;|]'))
+        rf"""SELECT kind, count(*), min(line) AS first, min(byte)
+        FROM (SELECT line, max(error_type)::VARCHAR AS kind, min(line_byte_position) AS byte FROM {LAST_REJECTS}
+            WHERE error_type NOT IN ('MISSING COLUMNS', 'TOO MANY COLUMNS') OR regexp_matches(csv_line, '[^\s,;|]')
             GROUP BY line)
         GROUP BY kind ORDER BY first"""
     ).fetchall()

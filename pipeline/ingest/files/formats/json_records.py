@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -12,8 +13,9 @@ from duckdb import DuckDBPyConnection, InvalidInputException
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.columns.event_lists import LIST_NAME
 from clickscape.pipeline.ingest.files.limits import LONGEST_RECORD, check_nesting
+from clickscape.pipeline.ingest.files.text import whole_lines
 from clickscape.pipeline.ingest.files.unpack import head
-from clickscape.pipeline.ingest.table import File, IsKnown, Table, by_number
+from clickscape.pipeline.ingest.table import File, IsKnown, Members, Table, by_number
 
 OPTIONS = f"""format = $layout, ignore_errors = $lenient, compression = 'uncompressed', hive_partitioning = false,
     maximum_object_size = {LONGEST_RECORD}"""
@@ -22,6 +24,7 @@ SOURCE = f"read_json($path, columns = $columns, records = true, case_insensitive
 KEYS = f"SELECT json_keys(json) AS keys FROM read_json_objects($path, {OPTIONS}) GROUP BY 1 ORDER BY count(*) DESC, 1"
 LINES = "newline_delimited"
 RECORD_LINE = re.compile(rb'^ ?\{\s*".*\}[ \t]*$', re.MULTILINE)
+KEY = re.compile(rb'"([^"]{1,40})" ?:')
 
 
 def claims(head: bytes) -> bool:
@@ -30,18 +33,41 @@ def claims(head: bytes) -> bool:
 
 
 def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
-    file, layout = _laid_out(file, is_known)
-    parameters = {"path": file.pattern, "layout": layout, "lenient": layout == LINES}
-    check_nesting(file, by_line=layout == LINES)
+    file, form = _laid_out(file, is_known)
+    parameters = {"path": file.pattern, "layout": form, "lenient": form == LINES}
+    check_nesting(file, by_line=form == LINES)
     names = _keys(file, parameters, database)
     return Table(
         file.name,
         names,
         SOURCE,
         {**parameters, "columns": dict.fromkeys(names, "VARCHAR")},
-        place=partial(_place, file.path) if layout == LINES else by_number,
-        blank_reason="broken JSON line" if layout == LINES else "empty record",
+        place=partial(_place, file.path) if form == LINES else by_number,
+        blank_reason="broken JSON line" if form == LINES else "empty record",
     )
+
+
+def layout(file: File, is_known: IsKnown) -> frozenset[bytes] | None:
+    """The known keys at the start of JSON Lines, as two files may have different names for one role."""
+    if not _is_by_line(start := head(file).strip()):
+        return None
+    return frozenset(key for key in set(KEY.findall(start)) if is_known(key.decode(errors="replace")))
+
+
+def open_together(files: Sequence[File], copy: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
+    lengths = []
+    with copy.path.open("wb") as stream:
+        for file in files:
+            lines = [line for line in whole_lines(file).splitlines(keepends=True) if not line.isspace()]
+            stream.writelines(lines)
+            lengths.append(len(lines))
+    members = Members.of(files, lengths)
+    place = members.by_file(lambda file, row: _place(files[file].path, row))
+    return replace(open_table(copy, database, is_known), place=place, bundle=members)
+
+
+def _is_by_line(start: bytes) -> bool:
+    return not start.startswith(b"[") and b"\n" in start and bool(RECORD_LINE.search(start))
 
 
 def _keys(file: File, parameters: dict, database: DuckDBPyConnection) -> list[str]:
@@ -61,7 +87,7 @@ def _laid_out(file: File, is_known: IsKnown) -> tuple[File, str]:
     start = head(file).strip()
     if start.startswith(b"["):
         return file, "array"
-    if b"\n" in start and RECORD_LINE.search(start):
+    if _is_by_line(start):
         return file, LINES
     try:
         document = json.loads(file.path.read_bytes(), parse_float=str)

@@ -1,10 +1,11 @@
 """Snowplow's enriched events: tab-separated, with no header and no quoting, in the order of its canonical model."""
 
 import re
+from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
-from clickscape.pipeline.ingest.files.formats.delimited import Header, table_below
+from clickscape.pipeline.ingest.files.formats.delimited import Header, table_below, tables_below
 from clickscape.pipeline.ingest.table import File, IsKnown, Table
 
 COLUMNS = """app_id platform etl_tstamp collector_tstamp dvce_created_tstamp event event_id txn_id name_tracker
@@ -24,6 +25,7 @@ COLUMNS = """app_id platform etl_tstamp collector_tstamp dvce_created_tstamp eve
     refr_domain_userid refr_dvce_tstamp derived_contexts domain_sessionid derived_tstamp event_vendor event_name
     event_format event_version event_fingerprint true_tstamp"""
 NAMES = COLUMNS.split()
+HEADER = Header(NAMES, "\t", rows=0, quote="")
 COLLECTED = re.compile(rb"(?:[^\t]*\t){3}\d{4}-\d\d-\d\d[ T]\d\d:")  # every event has a collector_tstamp
 CLAIMED_LINES = 2  # a file that was cut in two starts with part of a line
 
@@ -35,4 +37,13 @@ def claims(head: bytes) -> bool:
 
 
 def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
-    return table_below(file, Header(NAMES, "\t", rows=0, quote=""), database)
+    return table_below(file, HEADER, database)
+
+
+def layout(file: File, is_known: IsKnown) -> bool:
+    """There is only one."""
+    return True
+
+
+def open_together(files: Sequence[File], copy: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
+    return tables_below(files, copy, HEADER, database)
