@@ -29,6 +29,7 @@ from benchmarks import (
     robustness,
     saved_model,
     scale,
+    segments,
     speed,
 )
 from benchmarks.bench import Bench
@@ -52,6 +53,7 @@ BENCHMARKS: dict[str, Callable[[Bench], dict[str, pd.DataFrame]]] = {
     "fleets": fleets.measure,
     "findings": findings.measure,
     "saved-model": saved_model.measure,
+    "segments": segments.measure,
     "analogies": analogies.measure,
     "labels": labels.measure,
     "classifier": classifier.measure,

@@ -7,8 +7,7 @@ from pathlib import Path
 from clickscape.pipeline.analysis import Choices
 from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.folder import Workspace
-from clickscape.sample_data import write_simulation
-from clickscape.sample_data.simulator import DEMO_SCRAPERS
+from clickscape.sample_data.demo import simulate_demo
 
 NAME = "Demo site (simulated)"
 ADDING_PEOPLE = threading.Lock()  # two tabs may open the page at once
@@ -21,7 +20,7 @@ def demo_dataset(workspace: Workspace) -> Dataset:
             return dataset
     with tempfile.TemporaryDirectory() as scratch:
         events = Path(scratch, "demo.parquet")
-        write_simulation(events, scrapers=DEMO_SCRAPERS)
+        simulate_demo().events.to_parquet(events)
         return workspace.add([events], Choices(), simulated_as=NAME)
 
 

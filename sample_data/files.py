@@ -19,9 +19,7 @@ GZIP_LEVEL = 3  # the default of 9 takes longer than simulating
 JSON_BATCH = 20_000  # events held as Python objects at once
 
 
-def write_simulation(
-    path: Path, visitors: int = DEMO_VISITORS, seed: int = 0, site: str = DEMO_SITE, scrapers: int = 0
-) -> Path:
+def write_simulation(path: Path, visitors: int = DEMO_VISITORS, seed: int = 0, site: str = DEMO_SITE) -> Path:
     """Write the events of `simulate` in the format that the suffix names.
 
     Returns the path of the truth, which for `demo.parquet` is `demo.truth.csv`.
@@ -30,7 +28,7 @@ def write_simulation(
     if suffix is None:
         raise ValueError(f"The name {path.name!r} must end in one of: {', '.join(WRITERS)}.")
     truth = path.with_name(f"{path.name.removesuffix(suffix)}.truth.csv")
-    WRITERS[suffix](path, _events_after_truth(simulate_cohorts(visitors, seed, site, scrapers), truth))
+    WRITERS[suffix](path, _events_after_truth(simulate_cohorts(visitors, seed, site), truth))
     return truth
 
 

@@ -26,6 +26,7 @@ from clickscape.dashboard.components.portrait import (
 from clickscape.dashboard.components.robots import deny_menu, fleet_panel
 from clickscape.dashboard.components.split_tree import split_tree
 from clickscape.dashboard.components.states import go_to
+from clickscape.dashboard.components.trends import trend_panel
 from clickscape.dashboard.components.undo import offer_undo
 from clickscape.dashboard.figures.plots import colour_of
 from clickscape.dashboard.page import CLUSTERING, DATA, MODEL, Page
@@ -62,6 +63,7 @@ def layout(view: View) -> html.Div:
             patterns("Paths they take more", "Steps in a row, within one session.", sequences=True),
         ),
         funnel_panel(view, group),
+        trend_panel(view, group),
         flow,
         drop_off_panel(portrait),
         _halves(entries, exits),
@@ -115,8 +117,8 @@ def _heading(view: View, portrait: Portrait) -> html.Div:
     if not view.presenting:
         actions += [export_button(view, group), deny_menu(view, group)]
         actions += [_exclusion(group)] if portrait.other.size and len(group.members) else []
+    facts.append(html.Span(group.note, className="note") if group.note else None)
     if group.is_cluster:
-        facts.append(html.Span(group.note, className="note") if group.note else None)
         actions.insert(0, cluster_names.name_form(group))
     elif group.cluster >= 0:
         parent = group.parent

@@ -8,6 +8,7 @@ from clickscape.dashboard.components import goal
 from clickscape.dashboard.components.bars import Bar, bars
 from clickscape.dashboard.components.controls import choice, event_select
 from clickscape.dashboard.components.funnel import amount_of, goal_percent, outcome_words, step_list
+from clickscape.dashboard.components.group_choice import listed_groups, under_headings
 from clickscape.dashboard.components.panel import aria, change_button, download, heading, link_button, panel
 from clickscape.dashboard.components.portrait import group_remark, pattern_lines
 from clickscape.dashboard.components.states import empty
@@ -76,9 +77,12 @@ def _edited(funnel: Funnel, edit_step: str, how: str) -> list[str] | None:
 
 
 def _who(view: View, group: Group | None) -> Any:
-    options = {EVERYONE: "Everyone"} | {each.key: each.name for each in view.analysis.groups}
-    key = view.params.get("group", "")
-    return choice("group", "Who", options | ({key: group.name} if group else {}), key)
+    key, everyone = view.params.get("group", ""), {EVERYONE: "Everyone"}
+    select = choice("group", "Who", everyone, key, maxDropdownHeight=420)
+    select.data = under_headings(
+        {"All": everyone} | listed_groups(view) | {"Chosen": {key: group.name} if group else {}}
+    )
+    return select
 
 
 def _steps(view: View, funnel: Funnel, group: Group | None, opened: int | None) -> html.Section:

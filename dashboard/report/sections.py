@@ -14,6 +14,7 @@ from clickscape.dashboard.components.robots import fleet_panel
 from clickscape.dashboard.components.split_tree import leaf
 from clickscape.dashboard.components.states import empty
 from clickscape.dashboard.report.interests import interests_panel
+from clickscape.dashboard.report.trends import segments_panel, trends_panels
 from clickscape.dashboard.report.view import ReportView
 from clickscape.pipeline.analysis import Group, Portrait
 from clickscape.pipeline.analysis.interests import EVERYONE
@@ -87,6 +88,8 @@ def closing(view: ReportView) -> html.Section:
     return html.Section(
         [
             html.Div(html.H2("Across the site"), className="chapter"),
+            segments_panel(view),
+            *trends_panels(view),
             interests_panel(view, EVERYONE, "Everyone’s interests") or nothing,
             *(fleet_panel(view, fleet, linked=False) for fleet in view.analysis.robots.fleets[:FLEETS]),
             _outliers(view),

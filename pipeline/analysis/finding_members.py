@@ -1,6 +1,7 @@
 """The findings that are about visitors, by the keys under which those are a group."""
 
 import hashlib
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +23,8 @@ def shown_findings(context: Context) -> dict[str, Found]:
     found = [each for each in context.run[findings] if not each.attribute or each.attribute in context.attributes]
     texts = pd.DataFrame([(each.title, each.evidence) for each in found], columns=["title", "evidence"], dtype="str")
     texts = context.shown(FINDINGS, texts)
-    texts["evidence"] = texts["evidence"].str.replace(f" {context.run[whole_lexicon].site.host}/", " /", regex=False)
+    own_host = rf" (www\.)?{re.escape(context.run[whole_lexicon].site.host)}/"
+    texts["evidence"] = texts["evidence"].str.replace(own_host, " /", regex=True)
     return {
         hashlib.sha256(f"{each.kind} {each.about}".encode()).hexdigest()[:6]: replace(each, title=title, evidence=text)
         for each, (title, text) in zip(found, texts.itertuples(index=False), strict=True)

@@ -36,13 +36,13 @@ def lagging_groups(site: Site) -> Iterator[Found]:
         table = table[table["lost"] >= FEWEST_VISITORS].assign(overall=lambda kept: kept["step"] < 0)
         for row in table.sort_values(["overall", "z"]).drop_duplicates("value").itertuples():
             there, went_on = stretches[row.step]
-            who, target = f"{name}: {marked(values[row.value])}", last if row.overall else row.step + 1
+            who, target = f"{name} “{marked(values[row.value])}”", last if row.overall else row.step + 1
             rates = f"{percent(row.rate)} against {percent(row.usual)}"
             way = "reach" if row.overall else f"go on from {site.step_name(row.step)} to"
             yield Found(
                 "group",
                 f"{name}={values[row.value]}",
-                f"Far fewer {way} {site.step_name(target)} with {who}",
+                f"With {who}, far fewer {way} {site.step_name(target)}",
                 f"{row.hits:,} of {row.tried:,} do: {rates} with any other {name}. "
                 f"At the others’ rate about {row.lost:,.0f} more would.",
                 np.flatnonzero(there & ~went_on & (code == row.value)),
