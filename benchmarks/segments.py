@@ -76,7 +76,7 @@ def measure(bench: Bench) -> dict[str, pd.DataFrame]:
 
 
 def _segments(analysis: Analysis, raw: Recount) -> pd.DataFrame:
-    """The time is that of the first asking, for the members and their goal rate."""
+    """The time is for the members and their goal rate. An event that an earlier segment names is in memory."""
     rows, funnel = [], analysis.funnel
     assert funnel
     for definition, recount in SEGMENTS.items():

@@ -18,7 +18,8 @@ LONGEST_NAME = 90
 def points(value: float, low: float, high: float) -> list[str]:
     """A difference in shares and the ends of its interval, in percentage points, with the decimals that it merits."""
     decimals = min(2, max(0, 1 - math.floor(math.log10(max(100 * (high - low), 1e-9)))))
-    return [f"{100 * each:+.{decimals}f}".replace("-", "−") for each in (value, low, high)]
+    rounded = (round(100 * each, decimals) for each in (value, low, high))
+    return [f"{each:+.{decimals}f}".replace("-", "−") if each else f"{0:.{decimals}f}" for each in rounded]
 
 
 def difference_panel(view: View, portrait: Portrait) -> html.Section | None:

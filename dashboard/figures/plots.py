@@ -18,7 +18,7 @@ from clickscape.dashboard.figures.trends import GOAL_RATE, SHARE, Line, trend_ch
 from clickscape.dashboard.figures.visitor_map import MOST_DOTS, MOST_SVG_DOTS, visitor_map
 from clickscape.pipeline.analysis import Analysis, Group
 from clickscape.pipeline.analysis.events import DEFAULT_MAP
-from clickscape.pipeline.analysis.interests import EVERYONE, ROOT
+from clickscape.pipeline.analysis.interests import EVERYONE
 from clickscape.pipeline.errors import InputError
 
 
@@ -100,9 +100,14 @@ class Plots:
         events["group"] = pd.Index(list(TYPES)).get_indexer(events["type"])
         return event_map(events, dict(enumerate(TYPES.values())), [], [])
 
-    def interests(self, whose: str | int = EVERYONE, shape: str = "sunburst") -> Figure:
-        """The tree of interests of everyone, or of a cluster. It needs a workspace."""
-        return tree_chart(self.analysis.with_interests().interests(str(whose)).profile.tree, shape, ROOT)
+    def interests(self, whose: str | int = EVERYONE, shape: str = "sunburst", sections: bool = False) -> Figure:
+        """The tree of interests of everyone, or of a cluster, by topic or by the site's `sections`.
+
+        It needs a workspace.
+        """
+        subject = self.analysis.with_interests().interests(str(whose))
+        subject = subject.by_section() if sections else subject
+        return tree_chart(subject.profile.tree, shape, subject.outline.opening, subject.outline)
 
 
 def colours_of(groups: list[Group]) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from clickscape.dashboard.figures.days import DATE, day_axes, missing_band
+from clickscape.dashboard.figures.days import DATE, DAY_MS, day_axes, missing_band
 from clickscape.dashboard.figures.theme import figure, shape_of, text
 from clickscape.pipeline.analysis.trends import INCOMPLETE, WEEK
 from clickscape.pipeline.wording import shortened
@@ -15,7 +15,7 @@ from clickscape.pipeline.wording import shortened
 SHARE, GOAL_RATE = "share", "goal_rate"
 FRACTIONS = {SHARE: ("visitors", "among"), GOAL_RATE: ("reached", "visitors")}
 FEWEST_VISITORS = 10  # a rate among fewer leaps about, and would set the scale for all the others
-LONGEST_NAME = 44
+LONGEST_NAME, MOST_TICKS = 44, 6
 
 
 class Line(NamedTuple):
@@ -38,6 +38,8 @@ def trend_chart(lines: Sequence[Line], measure: str, unit: str) -> go.Figure:
     ]
     axes = day_axes(len(days) * length, None)
     axes["hovermode"] = "closest"
+    if unit == WEEK:  # Plotly's own ticks fall on Sundays
+        axes["xaxis"] |= {"tick0": days[0], "dtick": DAY_MS * length * -(-len(days) // MOST_TICKS)}
     axes["yaxis"] |= {"tickformat": ".1~%"}
     legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
     return figure(*traces, **axes, showlegend=True, legend=legend)
@@ -59,7 +61,7 @@ def _line(line: Line, days: pd.Series, measure: str, unit: str) -> go.Scatter:
     return go.Scatter(
         x=days.tolist(),
         y=series[measure].where(is_drawn(series, measure)).round(5).tolist(),
-        customdata=words.tolist(),
+        customdata=words.where(is_drawn(series, measure), "").tolist(),
         name=name,
         cliponaxis=False,
         meta=[name],

@@ -23,8 +23,8 @@ ABOUT = "Each group’s share and goal rate over time. The clusters are the same
 def layout(view: View) -> html.Div:
     trends = view.analysis.trends
     if len(trends.days) < 2:
-        why = "covers one day" if len(trends.days) else "has no dates"
-        return html.Div([heading("Trends", ABOUT), empty(f"What is analysed {why}, so it has no trends.")])
+        why = "These events are all of one day" if len(trends.days) else "This log has no dates"
+        return html.Div([heading("Trends", ABOUT), empty(f"{why}, so there are no trends.")])
     options = _options(view)
     groups, unit = _groups(view, view["by"] or CLUSTERS), view["unit"] or trends.usual_unit
     if (by := view.params.get("by", CLUSTERS)) not in options:
