@@ -125,7 +125,7 @@ def _step(view: View, funnel: Funnel, group: Group | None, step: int) -> html.Se
         f"Those who went on, against those who never did.{sample}",
         html.H3("Where the lost go instead"),
         bars(lines, 1) if lines else empty(f"Nobody{' in the sample' * funnel.is_sampled} is lost here."),
-        html.H3("What goes with going on, among what they had done before"),
+        html.H3("What goes with going on: earlier deeds, and attributes"),
         *pattern_lines(different, "of the lost", "of those who went on") or [empty("Nothing differs beyond chance.")],
         _side_links(view, funnel, group, step) if lines else None,
         kind="step-detail",

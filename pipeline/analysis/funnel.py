@@ -15,7 +15,7 @@ from clickscape.pipeline.analysis.groups import Group, cluster_groups
 from clickscape.pipeline.analysis.segment_members import path_key
 from clickscape.pipeline.behaviour.explanations.contrast import differences, z_scores
 from clickscape.pipeline.behaviour.goals.conversions import Conversions, in_order
-from clickscape.pipeline.behaviour.goals.leaving import LEFT, done_before, next_stops
+from clickscape.pipeline.behaviour.goals.leaving import LEFT, done_before, next_stops, telling_attributes
 from clickscape.pipeline.behaviour.goals.stages import conversions, indexed_log, people, present
 from clickscape.pipeline.behaviour.indexing import NEVER, Stream
 from clickscape.pipeline.behaviour.inputs import NO_GOAL
@@ -172,7 +172,7 @@ class Funnel:
         done = done_before(log, streams, until)
         deeds = context.shown(tables.FUNNEL, pd.DataFrame({"name": log.events["label"].reindex(done["event"]).array}))
         facts = [done[["visitor"]].assign(text=deeds["name"].mask(done["event"] < 0, "Had come in an earlier session"))]
-        for name, values in context.shown(tables.ATTRIBUTES, context.attributes.iloc[rows]).items():
+        for name, values in context.shown(tables.ATTRIBUTES, telling_attributes(context.attributes).iloc[rows]).items():
             known = ~values.isin(["", HIDDEN]).to_numpy()
             facts.append(pd.DataFrame({"visitor": rows[known], "text": f"{name}: " + values[known].array}))
         found = pd.concat(facts, ignore_index=True).drop_duplicates()

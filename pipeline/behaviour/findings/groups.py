@@ -7,12 +7,12 @@ import pandas as pd
 
 from clickscape.pipeline.behaviour.explanations.contrast import z_scores
 from clickscape.pipeline.behaviour.findings.evidence import FEWEST_VISITORS, Found, Site, needed_z
+from clickscape.pipeline.behaviour.goals.leaving import telling_attributes
 from clickscape.pipeline.privacy.quotes import marked
 from clickscape.pipeline.wording import counted, percent
 
 FAR_WORSE = 0.65  # of the others' rate, at most
 OUTCOME = 0.95  # if this share of the others reach the goal, the attribute only records who did, as a plan does
-STATES = {"true", "false", "yes", "no", "0", "1", ""}  # such an attribute is mostly something that a visitor did
 INFLATING = 0.05  # of the visitors at a step
 NOTABLE_FLEETS = 0.01  # of all visitors
 
@@ -24,8 +24,8 @@ def lagging_groups(site: Site) -> Iterator[Found]:
     depth, reached, last = site.conversions.depth, site.conversions.reached, len(site.conversions.steps) - 1
     stretches = {step: (site.people & (depth > step), (depth > step + 1) | reached) for step in range(last)}
     stretches[-1] = site.people, reached
-    attributes = {name: pd.factorize(values.mask(values == "")) for name, values in site.log.log.attributes.items()}
-    attributes = {name: each for name, each in attributes.items() if not set(each[1][:7].str.lower()) <= STATES}
+    known = telling_attributes(site.log.log.attributes)
+    attributes = {name: pd.factorize(values.mask(values == "")) for name, values in known.items()}
     tests = len(stretches) * sum((np.bincount(code + 1) >= FEWEST_VISITORS).sum() for code, _ in attributes.values())
     for name, (code, values) in attributes.items():
         tables = {step: _rates(code, len(values), *sides) for step, sides in stretches.items()}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.behaviour.embeddings.styles import PROSE
 from clickscape.pipeline.behaviour.explanations.contrast import z_scores
 from clickscape.pipeline.behaviour.findings.evidence import (
     FEWEST_VISITORS,
@@ -42,7 +43,8 @@ def dead_ends(site: Site, walks: Walks) -> Iterator[Found]:
         for event, test in tests[_notable(site, tests, least)].iterrows():
             if site.log.events["type"][event] != "url" or ENDING.search(_words(site, event)):
                 continue
-            if _is_gate(site, walks, event) != gates:
+            is_article = re.search(PROSE, site.log.events["key"][event])  # which people leave once they have read it
+            if _is_gate(site, walks, event) != gates or is_article:
                 continue
             name, rate = site.name(event), percent(test["rate"])
             title = f"{rate} give up at {name}" if gates else f"{name} is a dead end for {rate} of those who get there"

@@ -9,6 +9,15 @@ from clickscape.pipeline.behaviour.indexing import NEVER, IndexedLog, Stream
 from clickscape.pipeline.engine.arrays import tally
 
 LEFT = -1
+YES_OR_NO = {"true", "false", "yes", "no", "0", "1", ""}
+
+
+def telling_attributes(attributes: pd.DataFrame) -> pd.DataFrame:
+    """Without those of yes or no, such as `converted`: they mostly record what a visitor went on to do."""
+    states = [
+        name for name, values in attributes.items() if set(values.drop_duplicates().head(8).str.lower()) <= YES_OR_NO
+    ]
+    return attributes.drop(columns=states)
 
 
 def next_stops(log: IndexedLog, streams: Sequence[Stream], step: str, since: np.ndarray) -> pd.Series:
