@@ -57,6 +57,9 @@
     const behaviour = [to === OVERVIEW ? "./" : "./cluster", "group"];
     const [path, name] = interests !== (action === "turn") ? ["./interests", "whose"] : behaviour;
     const params = shared(to === OVERVIEW ? {} : { [name]: clusters[to] });
+    for (const kept of path === "./interests" ? ["tree", "shape"] : []) {
+      if (current().has(kept)) params.set(kept, current().get(kept));
+    }
     if (new URL(`${path}?${params}`, window.location).href !== window.location.href) go(path, params);
     window.scrollTo(0, 0);
   }

@@ -278,7 +278,7 @@ def _connections(view: View, subject: Subject) -> str:
 PAGE = Page(
     "/interests",
     "Interests",
-    (Need.CLUSTERS, Need.INTERESTS),
+    (Need.CLUSTERS, Need.FINDINGS, Need.INTERESTS),
     layout,
     register,
     icon="interests",
