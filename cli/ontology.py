@@ -27,6 +27,8 @@ def run(options: argparse.Namespace) -> None:
     elif options.action != "info":
         _import(workspace, options)
     _describe(ontology.about)
+    if ontology.encoder:
+        print(f"Pages are also read by the encoder {ontology.encoder}.")
     ontology.check()
 
 

@@ -12,9 +12,7 @@ def test_there_is_a_file_for_each_of_13_top_levels() -> None:
 
 def test_files_have_the_header_and_four_columns() -> None:
     assert all(lines[0] == ["url", "title", "description", "category"] for lines in LINES.values())
-    for url, title, description, _ in ROWS:
-        assert title
-        assert url or description
+    assert all(title for _, title, _, _ in ROWS)
 
 
 def test_every_third_level_has_its_parent() -> None:

@@ -4,30 +4,26 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from clickscape.pipeline.engine.arrays import slices
+from clickscape.pipeline.engine.arrays import first_of_each
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.interests.classifier import recommended
-from clickscape.pipeline.interests.classifier.candidates import Candidates, Decision
-from clickscape.pipeline.interests.classifier.category_embeddings import CategoryEmbeddings
+from clickscape.pipeline.interests.classifier import knn, recommended
+from clickscape.pipeline.interests.classifier.corrections import lessons
 from clickscape.pipeline.interests.classifier.encoder import Encoder
 from clickscape.pipeline.interests.classifier.index import Index
-from clickscape.pipeline.interests.classifier.listed_sites import address, split_address
+from clickscape.pipeline.interests.classifier.listed_sites import address
 from clickscape.pipeline.interests.classifier.page_text import read_pages
-from clickscape.pipeline.interests.classifier.postings import top_k
-from clickscape.pipeline.interests.classifier.queries import Queries, as_queries
-from clickscape.pipeline.interests.classifier.tree import winning
+from clickscape.pipeline.interests.classifier.sites import batches_of_sites
+from clickscape.pipeline.interests.classifier.tools import EVERY_TOOL, MAIL, SIGN_IN_PAGE, TOOLS, is_tool, tools_of
+from clickscape.pipeline.interests.classifier.url_words import HostWords, url_parts
+from clickscape.pipeline.interests.classifier.word_vectors import RAREST, word_vectors
+from clickscape.pipeline.progress import Progress, silent
 from clickscape.pipeline.settings import CLASSIFIERS
 
 UNCLASSIFIED = "unclassified"
-NEIGHBOURS = 20  # the paper's: the entries, or else the categories, that vote on a page
-KNN_LONGEST_BODY = 200_000  # characters: the whole of any ordinary page
-SITE_STRENGTH = 0.15  # a listed site's vote on its other pages: it wins unless their words clearly say otherwise
-CORRECTION_NEIGHBOURS = 5  # corrections are few, and only the nearest are telling
-CORRECTION_WEIGHT = 1.5  # times the squared cosine: a correction counts for much when near, and little when far
-NEAR_DUPLICATE = 0.5  # from this cosine on, it outvotes the whole ontology; a shared site name gives less
-BATCH_PAGES, BATCH_COSINES = 4000, 100_000_000  # bounds on the memory that one batch takes
+BATCH_PAGES, BATCH_COSINES = 8000, 100_000_000  # bounds on the memory that one batch takes
+SHORTEST_NAME_WORD = 4  # letters, of a word from outside the ontology that a host's name is split into
+ANSWERS = ("category", "likely", "nearest")
 
 
 class Classifier:
@@ -39,98 +35,115 @@ class Classifier:
             raise InputError(f"There is no method “{method}”. Choose from {', '.join(CLASSIFIERS)}.")
         if encoder and method == "knn":
             raise InputError("The method knn uses no encoder. Leave out one of the two.")
-        self._index, self._knn = Index(folder), method == "knn"
-        self._postings = self._index.entries if self._knn else self._index.centroids
-        self._embeddings = CategoryEmbeddings(self._index, Encoder(encoder)) if encoder else None
-        self.categories = self._index.categories
+        self._index = index = Index(folder)
+        self._model = None if method == "knn" else recommended.Recommended(index, Encoder(encoder) if encoder else None)
+        common = {word for word in word_vectors().words[:RAREST] if len(word) >= SHORTEST_NAME_WORD}
+        self._host_words = HostWords(index.common_words | common)
+        self.categories = index.categories.append(pd.Index([TOOLS, *EVERY_TOOL]).difference(index.categories))
 
     def classify(self, pages: pd.DataFrame, taught: pd.DataFrame | None = None) -> pd.DataFrame:
-        """Return the columns category, score (0 to 1) and terms (the deciding words), with a row for each page.
+        """Return the columns category (the best guess), score (0 to 1) and terms (the deciding words) for each page.
 
         `pages` has any of the columns url, title, text and html. `taught` holds corrections, as url, title and
-        category: each settles its own URL, and votes on similar pages.
+        category: each settles its own URL, and draws pages that are much like it.
+        """
+        found = self.assess(pages, taught)
+        found.loc[found["category"] == UNCLASSIFIED, ["score", "terms"]] = 0.0, ""
+        found.loc[is_tool(found["category"]), "terms"] = ""
+        return found[["category", "score", "terms"]]
+
+    def assess(
+        self, pages: pd.DataFrame, taught: pd.DataFrame | None = None, apart: bool = False, progress: Progress = silent
+    ) -> pd.DataFrame:
+        """As `classify`, with two more categories for each page, and with the terms of tools and unclassified ones.
+
+        `likely` is the deepest level that is more likely right than wrong. `nearest` is the best match of the page's
+        words, however faint and whatever its neighbours are about. With `apart`, pages have no neighbours.
         """
         if not len(pages):
-            return pd.DataFrame({"category": UNCLASSIFIED, "score": 0.0, "terms": ""}, pages.index)
-        corrections = pd.DataFrame() if taught is None else self._read(taught).assign(category=taught["category"].array)
-        size = int(np.clip(BATCH_COSINES // len(self._postings.categories), 1, BATCH_PAGES))
-        found = [self._batch(self._read(pages.iloc[rows]), corrections) for rows in slices(len(pages), size)]
-        return pd.concat(found).set_axis(pages.index)
-
-    def _read(self, pages: pd.DataFrame) -> pd.DataFrame:
-        longest = KNN_LONGEST_BODY if self._knn else recommended.LONGEST_BODY
-        return read_pages(pages, longest, self._index.common_words)
-
-    def _batch(self, read: pd.DataFrame, corrections: pd.DataFrame) -> pd.DataFrame:
-        site, exact = self._index.listings.look_up(read["url"].tolist())
-        found, voters = self._vote(read, corrections, site)
-        by_correction = voters >= len(self._postings.categories)
-        listed = exact | ((site >= 0) & read["bare"].to_numpy() & ~by_correction)
-        by_address = listed | ((site >= 0) & (voters < 0))
-        found.loc[by_address, "terms"] = read["url"][by_address].map(lambda url: split_address(url)[0])
-        found.loc[listed, "category"], found.loc[listed, "score"] = self._paths(site[listed]), 1.0
-        found.loc[read["junk"] | (found["category"] == UNCLASSIFIED)] = UNCLASSIFIED, 0.0, ""
-        return _corrected(found, read["url"], corrections) if len(corrections) else found
-
-    def _vote(self, read: pd.DataFrame, corrections: pd.DataFrame, site: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
-        """Return the outcome of the vote, and each page's leading voter. Corrections are numbered after the index's."""
-        queries = as_queries(pd.concat([read, corrections]) if len(corrections) else read, self._index, plain=self._knn)
-        by_term = self._postings.rows(queries.terms)
-        candidates = self._ontology_votes(read, queries, by_term) + _site_votes(site)
-        if len(corrections):
-            candidates += self._correction_votes(queries, corrections, candidates)
-            by_term = sparse.hstack([by_term, queries.vectors[len(read) :].T.tocsr()], format="csr")
-        decision = _decide_by_knn(candidates) if self._knn else recommended.decide(candidates, self._index)
-        voters, scores = candidates.leading(decision.votes), decision.scores.clip(0, 1).astype(float)
-        terms = queries.deciding_words(by_term, voters)
-        return pd.DataFrame({"category": self._paths(decision.categories), "score": scores, "terms": terms}), voters
-
-    def _ontology_votes(self, read: pd.DataFrame, queries: Queries, by_term: sparse.csr_array) -> Candidates:
-        vectors = queries.vectors[: len(read)]
-        voters, cosines = top_k(vectors @ by_term, NEIGHBOURS)
-        candidates = Candidates(voters, self._postings.categories[voters], cosines)
-        if not self._knn:
-            candidates = recommended.with_branches(candidates, vectors, queries.terms, self._index)
-        if embeddings := self._embeddings:
-            candidates = recommended.with_embeddings(
-                candidates, embeddings.cosines(read), embeddings.categories, self._index
-            )
-        return candidates
-
-    def _correction_votes(self, queries: Queries, corrections: pd.DataFrame, others: Candidates) -> Candidates:
-        """Return the votes of the corrections, which are the last queries. One with an unknown category has none."""
-        voters, cosines = top_k(
-            queries.vectors[: -len(corrections)] @ queries.vectors[-len(corrections) :].T, CORRECTION_NEIGHBOURS
+            return pd.DataFrame(dict.fromkeys(ANSWERS, UNCLASSIFIED) | {"score": 0.0, "terms": ""}, pages.index)
+        read = self._read(pages, apart)
+        corrections = (
+            None if taught is None or taught.empty else self._read(taught).assign(category=taught["category"].array)
         )
-        categories = self.categories.get_indexer(corrections["category"])[voters]
-        strengths = CORRECTION_WEIGHT * cosines**2 + (cosines >= NEAR_DUPLICATE) * others.strengths.sum(
-            axis=1, keepdims=True
-        )
-        return Candidates(voters + len(self._postings.categories), categories, strengths * (categories >= 0))
+        template = _templates(read)
+        found = self._decide(read.iloc[first_of_each(template)], corrections, progress).iloc[template]
+        found = self._settle(found, read)
+        return (found if corrections is None else _corrected(found, read, corrections)).set_axis(pages.index)
+
+    def _read(self, pages: pd.DataFrame, apart: bool = False) -> pd.DataFrame:
+        read = read_pages(pages, recommended.LONGEST_BODY if self._model else knn.LONGEST_BODY)
+        read = read.join(url_parts(read["url"], self._host_words))
+        listed, exact = self._index.listings.look_up(read)
+        tool = tools_of(read["host"] + read["path"], read["title"])
+        alone = apart | (read["url"] == "") | read["junk"] | (tool != "")
+        site = np.where(alone, -1 - np.arange(len(read)), pd.factorize(read["host"])[0])
+        folder = read["path"].str.replace(r"/[^/]*$|\d", "", regex=True)
+        return read.assign(listed=listed, exact=exact, tool=tool, site=site, folder=folder)
+
+    def _decide(self, read: pd.DataFrame, corrections: pd.DataFrame | None, progress: Progress) -> pd.DataFrame:
+        """Decide by the pages' words, a few whole sites at a time."""
+        voters = (self._index.centroids if self._model else self._index.entries).categories
+        size, parts = int(np.clip(BATCH_COSINES // len(voters), 1, BATCH_PAGES)), []
+        teachers = None if corrections is None else corrections[corrections["category"].isin(self.categories)]
+        for rows in batches_of_sites(pd.factorize(read["site"])[0], size):
+            batch = read.iloc[rows]
+            found = self._by_words(batch.assign(site=pd.factorize(batch["site"])[0]))
+            if teachers is not None and len(teachers):
+                drawn = lessons(batch, teachers, self._index)
+                found.update(drawn.assign(likely=drawn["category"], taught=True))
+            parts.append(found)
+            progress(sum(map(len, parts)) / (len(read) + 1))
+        return pd.concat(parts).sort_index()
+
+    def _by_words(self, read: pd.DataFrame) -> pd.DataFrame:
+        if self._model:
+            found = self._model.decide(read)
+        else:
+            found = knn.decide(read, self._index)
+            found = found.assign(likely=found["category"], nearest=found["category"], worded=True, platform=False)
+        paths = {name: self._paths(found[name].to_numpy()) for name in ANSWERS}
+        return found.assign(**paths, score=found["score"].astype(float).clip(0, 1), taught=False)
+
+    def _settle(self, found: pd.DataFrame, read: pd.DataFrame) -> pd.DataFrame:
+        """Overrule the words where a page is listed in the ontology, is a tool, or is about nothing."""
+        listing, tools = self._paths(read["listed"].to_numpy()).to_numpy(), read["tool"].to_numpy()
+        exact, bare, junk = (read[name].to_numpy(bool) for name in ("exact", "bare", "junk"))
+        taught, platform, worded = (found[name].to_numpy(bool) for name in ("taught", "platform", "worded"))
+        guess, likely, nearest = (found[name].to_numpy() for name in ANSWERS)
+        covered = (listing != UNCLASSIFIED) & ~taught
+        by_address = exact | covered & (bare & ~platform | ~worded)
+        by_site = covered & ~platform & (guess == listing) & (nearest != listing)
+        tool = (tools != "") & ~exact & ~taught
+        overruled, answers = [tool, junk, by_address], [tools, UNCLASSIFIED, listing]
+        unread = junk | (tools == MAIL) | (tools == SIGN_IN_PAGE)
+        settled = {
+            "category": np.select(overruled, answers, guess),
+            "likely": np.select(overruled, answers, likely),
+            "nearest": np.select([unread, by_address], [UNCLASSIFIED, listing], nearest),
+            "score": np.where(by_address | tool, 1.0, found["score"]),
+            "terms": np.where(by_address | by_site, read["host"], found["terms"]),
+        }
+        return pd.DataFrame(settled).astype(dict.fromkeys((*ANSWERS, "terms"), "str"))
 
     def _paths(self, categories: np.ndarray) -> pd.Index:
-        return self.categories.take(categories).where(categories >= 0, UNCLASSIFIED)
+        return self._index.categories.take(categories).where(categories >= 0, UNCLASSIFIED)
 
 
-def _decide_by_knn(candidates: Candidates) -> Decision:
-    """Decide as the paper does: the nearest entries vote, weighted by cosine.
-
-    The score is the winner's vote over the most that it could have been.
-    """
-    votes = candidates.strengths * winning(candidates.categories, candidates.strengths)
-    return Decision(np.where(votes > 0, candidates.categories, -1).max(axis=1), votes.sum(axis=1) / NEIGHBOURS, votes)
-
-
-def _site_votes(site: np.ndarray) -> Candidates:
-    return Candidates(np.full((len(site), 1), -1), site[:, None], np.float32(SITE_STRENGTH) * (site[:, None] >= 0))
+def _templates(read: pd.DataFrame) -> np.ndarray:
+    """Number the pages so that those of a site which differ only in numbers are one: they are one piece of evidence."""
+    same = [read[name].tolist() for name in ("site", "folder", "listed", "path_words", "summary", "body")]
+    numbers: dict[tuple, int] = {}
+    keys = zip(*same, read["title"].str.replace(r"\d+", "0", regex=True).tolist(), strict=True)
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
-def _corrected(found: pd.DataFrame, urls: pd.Series, corrections: pd.DataFrame) -> pd.DataFrame:
+def _corrected(found: pd.DataFrame, read: pd.DataFrame, corrections: pd.DataFrame) -> pd.DataFrame:
     """Give each corrected URL the category of its latest correction."""
     category_of = {
         address(url): category for url, category in zip(corrections["url"], corrections["category"], strict=True) if url
     }
-    category = urls.map(lambda url: category_of.get(address(url))).dropna()
-    settled = pd.DataFrame({"category": category, "score": (category != UNCLASSIFIED) * 1.0, "terms": ""})
-    found.update(settled)
+    category = read["url"].map(lambda url: category_of.get(address(url))).dropna()
+    settled = dict.fromkeys(ANSWERS, category) | {"score": (category != UNCLASSIFIED) * 1.0, "terms": ""}
+    found.update(pd.DataFrame(settled))
     return found

@@ -1,11 +1,11 @@
-"""A bounded sample of the entries' texts, for an encoder to learn the categories from."""
+"""A bounded sample of the entries' texts, from which the categories get their vectors."""
 
 import pandas as pd
 
 from clickscape.pipeline.engine.arrays import hashes
 
-MOST_EXAMPLES = 6000  # about a minute of encoding, once
-FEWEST_EACH = 4  # with more categories than can have this many, the deepest level is merged into its parents
+MOST_EXAMPLES = 12_000  # about a minute of encoding, once
+MOST_BRANCHES = 1500  # with more categories than this, the deepest level is merged into its parents
 DEEPEST = 4  # levels; finer ones differ by names, which words tell apart better than meanings
 LONGEST_EXAMPLE = 800  # characters; an encoder reads no further
 
@@ -22,11 +22,11 @@ def add_examples(examples: pd.DataFrame, texts: pd.Series, categories: pd.Series
 
 
 def branches(categories: pd.Series) -> pd.Series:
-    """Return the paths cut at the deepest level at which each can still have FEWEST_EACH examples."""
+    """Return the paths cut at the deepest level at which there are at most MOST_BRANCHES of them."""
     codes, paths = pd.factorize(categories)
     for depth in range(DEEPEST, 0, -1):
         merged, paths = pd.factorize(paths.str.replace(rf"^((?:[^/]*/){{{depth}}}[^/]*)/.*", r"\1", regex=True))
         codes = merged[codes]
-        if len(paths) <= MOST_EXAMPLES // FEWEST_EACH:
+        if len(paths) <= MOST_BRANCHES:
             break
     return pd.Series(paths.take(codes), categories.index)

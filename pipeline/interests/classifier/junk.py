@@ -1,6 +1,9 @@
-"""Pages that are about nothing: errors, parked domains, sign-in forms and inboxes."""
+"""Pages that are about nothing: errors, parked domains and the browser's own."""
 
-import re
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 ERROR = (
     r"(?:(?:http )?(?:error |status )?[45][0-2]\d(?: error)?\W*)?(?:"
@@ -8,6 +11,7 @@ ERROR = (
     r"(?:(?:web ?)?page|file|site|object|resource|server|url)?"
     r"(?: or \w+)? ?(?:you (?:requested|(?:are|were) looking for) )?"
     r"(?:(?:was |is )?not|(?:cannot|can.t|could not|couldn.t) be) (?:found|reached|displayed|available)"
+    r"|page unavailable"
     r"|forbidden|unauthorized|access denied|bad (?:gateway|request)|gateway time-?out|too many requests"
     r"|(?:internal )?server error|service (?:temporarily )?unavailable|(?:an )?error (?:has )?occurred"
     r"|error establishing a database connection|something went wrong|problem loading page"
@@ -19,40 +23,36 @@ ERROR = (
 SIGN_IN = (
     r"(?:please )?(?:sign|log)[ -]?(?:in|on|out|up)(?: (?:to|with|or) [^|]{1,40})?|(?:re)?set (?:your )?password"
     r"|forgot (?:your )?password|two-factor authentication|2-step verification"
-    r"|(?:\(\d+\) )?(?:inbox|sent mail|sent items)(?: \([\d,]+\))?"
 )
-PARKED = re.compile(
+PARKED = (
     r"(?:this|the) domain(?: name)?(?: \S+)? (?:is|may be|might be) (?:available )?for (?:sale|purchase)"
     r"|\w\.[a-z]{2,6} (?:is|may be) for sale|buy this domain|this domain(?: name)? (?:has )?expired"
     r"|(?:domain|page|site)(?: name)? (?:is|has been) parked|parked (?:free|domain)"
     r"|this domain (?:was|has been) \w* ?registered"
 )
 PLACEHOLDER = r"(?:error|(?:error )?[45][0-2]\d(?: error)?|coming soon|loading|redirecting|new tab|domain for sale)"
-
-# A whole part of the title must match, so that an article on "How to fix 404 Not Found" is still read.
-TITLE = re.compile(
-    rf"(?:^|[|·•»] | [-–—] )(?:{ERROR}|{SIGN_IN})[.!?…]*(?:$|: | [-–—|·•»] )|: page not found$|^{PLACEHOLDER}[.!…]*$"
-)
-NOTICE = re.compile(rf"^(?:error\W*)?(?:{ERROR})\b|^(?:{SIGN_IN})\b.*\bpassword")
-ADDRESS = re.compile(
-    r"^(?:about|chrome|chrome-extension|moz-extension|edge|brave|data|blob|javascript):"
-    r"|^(?:\w+://)?(?:mail|webmail|accounts?|login|signin|auth|sso|outlook)\.[^/.]+\.[^/.]"
-    r"|^(?:\w+://)?[^/]+(?:/\w+)?/(?:log-?in|sign[-_]?in|log-?out|wp-login|oauth2?|inbox)(?:\.\w+)?/?(?:$|[?#])"
-)
+NOTICE = rf"^(?:error\W*)?(?:{ERROR})\b|^(?:{SIGN_IN})\b.*\bpassword"
+ADDRESS = r"(?i)^(?:about|chrome|chrome-extension|moz-extension|edge|brave|data|blob|javascript):"
 SHORT_NOTICE, SHORT_PARKED = 600, 2500  # characters; a longer page merely mentions these things
 
 
-def is_junk(url: str, title: str, body: str) -> bool:
-    """Return whether a page's URL, title or short text shows that it has no topic."""
-    title, body = title.lower(), body.lower() if len(body) < SHORT_PARKED else ""
-    return bool(
-        ADDRESS.match(url.lower())
-        or TITLE.search(title)
-        or (len(body) < SHORT_NOTICE and NOTICE.match(body))
-        or _is_parked(f"{title} {body}")
+def whole_part(pattern: str) -> str:
+    """Return a pattern for a whole part of a title, so that an article on "How to fix 404 Not Found" is still read."""
+    return rf"(?:^|[|·•»] | [-–—] )(?:{pattern})[.!?…]*(?:$|: | [-–—|·•»] )"
+
+
+def is_junk(urls: pd.Series, titles: pd.Series, bodies: pd.Series) -> pd.Series:
+    """Return whether each page's URL, title or short text shows that it has no topic."""
+    lengths = bodies.str.len()
+    titles, bodies = titles.str.lower(), bodies.where(lengths < SHORT_PARKED, "").str.lower()
+    return (
+        matching(urls, ADDRESS)
+        | matching(titles, rf"{whole_part(ERROR)}|: page not found$|^{PLACEHOLDER}[.!…]*$")
+        | (lengths < SHORT_NOTICE) & matching(bodies, NOTICE)
+        | matching(titles + " " + bodies, PARKED)
     )
 
 
-def _is_parked(text: str) -> bool:
-    """The pattern is slow, so it runs only where one of its words is."""
-    return ("domain" in text or "for sale" in text or "parked" in text) and bool(PARKED.search(text))
+def matching(texts: pd.Series, pattern: str) -> np.ndarray:
+    """Return whether each text holds the pattern, by RE2. Pandas would hand these to Python's slower engine."""
+    return np.asarray(pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern), bool)

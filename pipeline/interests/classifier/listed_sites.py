@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.engine.arrays import hashes
 from clickscape.pipeline.interests.classifier.mapped_arrays import load_fields
 from clickscape.pipeline.interests.classifier.words import find, hashed
 
@@ -60,21 +61,29 @@ class Listings:
     def open(folder: Path) -> "Listings":
         return Listings(**load_fields(Listings, folder, "listings"))
 
-    def look_up(self, urls: list[str]) -> tuple[np.ndarray, np.ndarray]:
-        """Return the category of each URL's longest listed prefix, or -1, and whether the URL itself is listed."""
-        prefixes = [_prefixes(url) for url in urls]
-        starts = np.cumsum([0, *map(len, prefixes[:-1])])
-        indices = find(self.addresses, hashed([prefix for row in prefixes for prefix in row]))
-        exact, usable = indices[starts] >= 0, indices >= 0
-        usable[usable] = self.covers[indices[usable]]
-        usable[starts] = exact
-        categories = np.full(len(indices) + 1, -1)
-        categories[:-1][usable] = self.categories[indices[usable]]
-        return categories[np.minimum.reduceat(np.where(usable, np.arange(len(indices)), len(indices)), starts)], exact
+    def look_up(self, parts: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """Return the category of each URL's longest listed prefix, or -1, and whether the URL itself is listed.
 
+        `parts` has the columns host, path and query, as from `split_address`.
+        """
+        prefixes = parts["host"] + parts["path"]
+        listing = self._find(prefixes + ("?" + parts["query"]).where(parts["query"] != "", ""))
+        exact = listing >= 0
+        prefixes = prefixes.reset_index(drop=True)[~exact].str.replace(
+            rf"^((?:[^/]*/){{{DEEPEST}}}).*", r"\1", regex=True
+        )
+        while len(prefixes):
+            found = self._find(prefixes)
+            covering = found >= 0
+            covering[covering] = self.covers[found[covering]]
+            listing[prefixes.index[covering]] = found[covering]
+            prefixes = prefixes[~covering & prefixes.str.contains("/", regex=False)].str.replace(
+                "/[^/]*$", "", regex=True
+            )
+        categories = np.full(len(listing), -1)
+        categories[listing >= 0] = self.categories[listing[listing >= 0]]
+        return categories, exact
 
-def _prefixes(url: str) -> list[str]:
-    """Return the canonical address, and then ever shorter prefixes of it down to the host."""
-    whole = address(url)
-    parts = whole.partition("?")[0].split("/")[:DEEPEST]
-    return [whole, *("/".join(parts[:length]) for length in range(len(parts), 0, -1))]
+    def _find(self, addresses: pd.Series) -> np.ndarray:
+        codes, distinct = pd.factorize(addresses)
+        return find(self.addresses, hashes(distinct))[codes]

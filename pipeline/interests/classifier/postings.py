@@ -58,3 +58,12 @@ def top_k(matrix: sparse.csr_array, count: int) -> tuple[np.ndarray, np.ndarray]
     columns[filled], values[filled] = matrix.indices, matrix.data
     order = np.argsort(-values, axis=1, kind="stable")
     return np.take_along_axis(columns, order, 1), np.take_along_axis(values, order, 1)
+
+
+def best_of_rows(matrix: sparse.csr_array) -> np.ndarray:
+    """Return the column of each row's largest value, or -1 if it has none above 0. SciPy's argmax loops in Python."""
+    lengths, best = np.diff(matrix.indptr), np.full(matrix.shape[0], -1)
+    peaks = np.maximum.reduceat(np.append(matrix.data, matrix.dtype.type(0)), matrix.indptr[:-1])
+    cells = np.flatnonzero((matrix.data == np.repeat(peaks, lengths)) & (matrix.data > 0))
+    best[np.searchsorted(matrix.indptr, cells, "right") - 1] = matrix.indices[cells]
+    return best

@@ -1,11 +1,10 @@
-"""The tree of categories, and how votes choose one of them."""
+"""The tree of categories, and the likeliest way down it."""
 
 import numpy as np
 import pandas as pd
 
-# A child is named only if its strongest sibling has less than this share of its votes; else the parent is.
-# Deep categories are finer and more alike, so they must lead by more. The top level has no parent to fall back on.
-RIVAL_SHARES = (np.inf, np.inf, 0.9, 0.6)
+from clickscape.pipeline.interests.classifier.examples import DEEPEST, MOST_BRANCHES
+from clickscape.pipeline.interests.classifier.words import find
 
 
 def with_ancestors(paths: set[str]) -> pd.Index:
@@ -28,31 +27,55 @@ def lineages(categories: pd.Index) -> np.ndarray:
     return table
 
 
-def pooled(groups: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    """Return for each voter the summed votes of its group. All shapes are (pages, voters)."""
-    return np.einsum("pij,pj->pi", groups[:, :, None] == groups[:, None, :], votes)
+def heaviest(groups: np.ndarray, votes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each page's group with the most votes, or -1, and their sum. Both arguments are (pages, voters)."""
+    totals = np.einsum("pij,pj->pi", groups[:, :, None] == groups[:, None, :], votes)
+    return np.where(votes.any(axis=1), groups[np.arange(len(groups)), totals.argmax(axis=1)], -1), totals.max(axis=1)
 
 
-def winning(groups: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    """Return whether each voter is in the group with the most votes. All shapes are (pages, voters)."""
-    return groups == np.take_along_axis(groups, pooled(groups, votes).argmax(axis=1, keepdims=True), 1)
+class UpperTree:
+    """The categories that have entries, cut at the deepest level that leaves few enough to give each a probability."""
 
+    def __init__(self, lineage: np.ndarray, filled: np.ndarray) -> None:
+        self._whole = lineage
+        for self._depth in range(min(DEEPEST, lineage.shape[1] - 1), 0, -1):
+            self.categories = np.flatnonzero(np.bincount(self._cut(filled)))  # sorted
+            if len(self.categories) <= MOST_BRANCHES:
+                break
+        self.lineage = lineage[self.categories, : self._depth + 1]
+        self._levels = []  # from the top down: the categories of each, and which upper categories are in which
+        for column in self.lineage.T[1:]:
+            nodes = np.setdiff1d(column, [-1])
+            self._levels.append((nodes, (column[:, None] == nodes).astype(np.float32)))
+        self.topics = self._levels[0][1]  # (upper categories, top levels): 1 where it is in that one
 
-def descend(lineage: np.ndarray, votes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Follows the most votes down the tree while sure of the child.
+    def above(self, categories: np.ndarray) -> np.ndarray:
+        """Return the place of the upper category that each category with entries is in."""
+        return find(self.categories, self._cut(categories))
 
-    `lineage` is (pages, voters, levels). Returns each page's category, and the votes cast within it.
-    """
-    pages = np.arange(len(votes))
-    chosen, descending = np.full(len(votes), -1), np.ones(len(votes), bool)
-    for level in range(lineage.shape[2]):
-        nodes = lineage[:, :, level]
-        support = pooled(nodes, votes) * (votes > 0)
-        best = support.argmax(axis=1)
-        child = nodes[pages, best]
-        rival = (support * (nodes != child[:, None])).max(axis=1)
-        sure = rival / support[pages, best].clip(1e-30) < RIVAL_SHARES[min(level, len(RIVAL_SHARES) - 1)]
-        descending &= sure & (child >= 0) & votes.any(axis=1)
-        chosen = np.where(descending, child, chosen)
-        votes = np.where(descending[:, None] & (nodes != child[:, None]), 0, votes)
-    return chosen, votes
+    def likeliest_path(self, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Follow the likeliest child down from the root. Return the categories, and the probability of each.
+
+        `chances` is (pages, upper categories), and both results are (pages, levels).
+        """
+        path = np.full((len(chances), self._depth + 1), -1)
+        path[:, 0], probability = self.lineage[0, 0], np.zeros(path.shape, np.float32)
+        for level, (nodes, members) in enumerate(self._levels, 1):
+            parents = self._whole[nodes, level - 1]
+            for parent in np.intersect1d(path[:, level - 1], parents):
+                pages, children = np.flatnonzero(path[:, level - 1] == parent), np.flatnonzero(parents == parent)
+                inside = np.flatnonzero(self.lineage[:, level - 1] == parent)
+                sums = chances[np.ix_(pages, inside)] @ members[np.ix_(inside, children)]
+                path[pages, level], probability[pages, level] = nodes[children[sums.argmax(axis=1)]], sums.max(axis=1)
+        return path[:, 1:], probability[:, 1:]
+
+    def best_within(self, chances: np.ndarray, categories: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
+        """Return the place of each page's likeliest upper category within its category, if it has one."""
+        best, cut = otherwise.copy(), np.where(categories >= 0, self._cut(categories), -1)
+        for category in np.setdiff1d(cut, [-1]):
+            pages, inside = np.flatnonzero(cut == category), np.flatnonzero((self.lineage == category).any(axis=1))
+            best[pages] = inside[chances[np.ix_(pages, inside)].argmax(axis=1)]
+        return best
+
+    def _cut(self, categories: np.ndarray) -> np.ndarray:
+        return self._whole[categories, : self._depth + 1].max(axis=1)  # sorted paths put the deepest last

@@ -81,7 +81,7 @@ class Classifying:
         batch = batch.reset_index(drop=True)
         known = batch[["number", "profile", "url", "title"]]
         try:
-            return classified(known, batch, self._live.ontology, (), lambda _: None)
+            return classified(known, batch, self._live.ontology, ())
         except Exception as error:
             if half := len(batch) // 2:
                 return pd.concat([self._classified(batch[:half]), self._classified(batch[half:])])

@@ -55,7 +55,7 @@ def _drawn(live: Live, pages: pd.DataFrame, corrections: Sequence[Correction]) -
 
     def read(some: pd.DataFrame, lessons: Sequence[Correction]) -> pd.DataFrame:
         some = some.reset_index(drop=True)
-        return classified(some[["number", "url", "title"]], some, live.ontology, lessons, lambda _: None)
+        return classified(some[["number", "url", "title"]], some, live.ontology, lessons)
 
     taught = read(pages, _discreet(corrections))
     moved = (taught["category"] != pages["category"]) & ~pages["url"].isin([each.url for each in corrections])

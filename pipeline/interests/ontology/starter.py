@@ -10,7 +10,7 @@ from clickscape.pipeline.interests.ontology.entries import Entries, Row, Selecti
 from clickscape.pipeline.interests.ontology.formats import tsv
 
 NAME = "Starter ontology"
-CREDIT = "Category names from the Open Directory Project (CC BY 3.0). Their descriptions are model-written."
+CREDIT = "Category names after the Open Directory Project (CC BY 3.0). Their descriptions are model-written."
 
 
 @cache

@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.engine.arrays import on_distinct, slices
+from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.ingest.pages.templates import as_pattern
 from clickscape.pipeline.ingest.pages.urls import ID, TRACKING
 from clickscape.pipeline.interests.ontology.store import Ontology
 from clickscape.pipeline.interests.profiles.sensitive import judged
 from clickscape.pipeline.progress import Progress
 
-BATCH = 10_000  # pages between two reports of progress
 VOTE_STEPS = 1024  # votes in steps of a power of two add up exactly, so a parent is never lighter than its children
 
 
@@ -52,27 +51,27 @@ def distinct_pages(urls: pd.Series, titles: pd.Series) -> Pages:
 
 
 def classified(
-    pages: pd.DataFrame, read: pd.DataFrame, ontology: Ontology, corrections: Sequence[Correction], progress: Progress
+    pages: pd.DataFrame, read: pd.DataFrame, ontology: Ontology, corrections: Sequence[Correction]
 ) -> pd.DataFrame:
-    """`pages` (url, title) with the other columns of `Browsing.pages`. `read` is what the classifier sees of them."""
-    return judged(categorised(pages, read, ontology, corrections, progress))
+    """`pages` (url, title) with the other columns of `Browsing.pages`. `read` is what the classifier sees of them.
+
+    Each is classified by itself, so that no answer depends on whose visits arrived at the same time.
+    """
+    found = ontology.classifier().assess(read, taught_by(corrections), apart=True)
+    return judged(categorised(pages, found, corrections))
 
 
-def categorised(
-    pages: pd.DataFrame, read: pd.DataFrame, ontology: Ontology, corrections: Sequence[Correction], progress: Progress
-) -> pd.DataFrame:
-    """As `classified`, without the columns `sensitive` and `harmless`."""
-    classifier, taught, parts = ontology.classifier(), taught_by(corrections), []
-    for rows in slices(max(len(pages), 1), BATCH):
-        parts.append(classifier.classify(read.iloc[rows], taught=taught))
-        progress(rows.stop / (len(pages) + 1))
-    found = pd.concat(parts, ignore_index=True)
+def categorised(pages: pd.DataFrame, found: pd.DataFrame, corrections: Sequence[Correction]) -> pd.DataFrame:
+    """`pages` with the likely categories that `Classifier.assess` found, and with its best guesses, to be judged."""
+    found = found.set_axis(pages.index)
     chosen = pages["url"].map({each.url: each.category for each in corrections}).astype("str")
     for each in (each for each in reversed(corrections) if ID in each.url):  # its values may since have become pages
         chosen = chosen.mask(chosen.isna() & pages["url"].str.fullmatch(as_pattern(each.url)), each.category)
     corrected = chosen.notna()
     return pages.assign(
-        category=chosen.fillna(found["category"]).astype("str"),
+        category=chosen.fillna(found["likely"]).astype("str"),
+        guess=chosen.fillna(found["category"]).astype("str"),
+        nearest=chosen.fillna(found["nearest"]).astype("str"),
         score=(found["score"].astype(float).mask(corrected, 1.0) * VOTE_STEPS).round() / VOTE_STEPS,
         terms=found["terms"].astype("str").mask(corrected, ""),
         corrected=corrected,
@@ -90,7 +89,8 @@ def browsing_of_history(
     """Classify one person's visits (url, title, time)."""
     pages = distinct_pages(visits["url"], visits["title"])
     time = pd.to_datetime(visits["time"], utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
-    table = classified(pages.table, pages.table, ontology, corrections, progress)
+    found = ontology.classifier().assess(pages.table, taught_by(corrections), progress=progress)
+    table = judged(categorised(pages.table, found, corrections))
     return Browsing(table, pages.row, time, harmless_only=True)
 
 

@@ -8,10 +8,12 @@ import pandas as pd
 
 from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
+from clickscape.pipeline.interests.classifier.tools import is_tool
 from clickscape.pipeline.interests.profiles.branches import is_harmless, is_sensitive
 from clickscape.pipeline.interests.profiles.vocabulary import look_up, sensitive_hosts
 from clickscape.pipeline.interests.profiles.words import split_urls
 
+GUESSES = ["guess", "nearest"]  # the columns that `categorised` adds
 # These tell where a page is, and not what it is about.
 PLATFORM_TERMS = (
     r"\b(?:youtube|watch|videos?|wikipedia|wiki|reddit|comments|google|search|amazon|ebay|facebook|instagram|twitter"
@@ -50,7 +52,21 @@ def harmless_pages(pages: pd.DataFrame) -> pd.Series:
 def judged(pages: pd.DataFrame) -> pd.DataFrame:
     """One person's classified pages with the columns `sensitive` and `harmless`. Any sensitive category hides."""
     found = evidence(pages)
-    return pages.assign(sensitive=found["sensitive"] | is_sensitive(pages["category"]), harmless=found["harmless"])
+    return without_guesses(pages.assign(sensitive=found["sensitive"] | _filed(pages), harmless=found["harmless"]))
+
+
+def without_guesses(pages: pd.DataFrame) -> pd.DataFrame:
+    """Judged pages without the classifier's guesses, which serve only to hide a page that may be sensitive."""
+    placed = pages["category"] != UNCLASSIFIED
+    pages = pages.assign(
+        score=pages["score"].where(placed, 0.0), terms=pages["terms"].where(placed & ~is_tool(pages["category"]), "")
+    )
+    return pages.drop(columns=GUESSES, errors="ignore")
+
+
+def _filed(pages: pd.DataFrame) -> pd.Series:
+    """Whether each page's category is sensitive, or one is that the classifier was not sure enough to name."""
+    return pages.filter(["category", *GUESSES]).apply(is_sensitive).any(axis=1)
 
 
 def evidence(pages: pd.DataFrame) -> pd.DataFrame:
@@ -58,10 +74,10 @@ def evidence(pages: pd.DataFrame) -> pd.DataFrame:
     category, title, terms = pages["category"], pages["title"], pages["terms"]
     hosts, paths = split_urls(pages["url"])
     words = look_up(pd.DataFrame({"title": title, "path": paths, "host": hosts, "terms": terms}))
-    filed = is_sensitive(category)
+    filed = _filed(pages)
     corrected = pages.get("corrected", False)
     listed = terms.str.contains(".", regex=False)  # the classifier gives a listed site's host as its term
-    settled = (pages["score"] == 1) & (terms == "") | listed | corrected
+    settled = (pages["score"] == 1) & (terms == "") & ~is_tool(category) | listed | corrected
     count = terms.str.count(",") + 1
     founded = settled | words["ambiguous"] | (count >= 3) | ~words["terms"]
     sensitive = words["sensitive"] | sensitive_hosts(hosts) | filed & founded

@@ -1,26 +1,34 @@
-"""The pages of a site, without what says nothing of a visitor: its name, and the machinery that every site has."""
+"""The pages of a site: without its name, and with the machinery that every site has set apart."""
 
-import re
-from collections import Counter
-
+import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.engine.arrays import on_distinct
-from clickscape.pipeline.ingest.pages.error_pages import TITLE_BREAK
+from clickscape.pipeline.interests.classifier import tools
+from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED, Classifier
+from clickscape.pipeline.interests.classifier.sites import site_name, without_part
 from clickscape.pipeline.interests.profiles.browsing import Pages, distinct_pages
 from clickscape.pipeline.interests.profiles.words import split_urls
+from clickscape.pipeline.progress import Progress
 
-SHARED = 0.1  # a host or a part of a title on more of the pages than this is the site's own
+SHARED = 0.1  # a host on more of the pages than this is the site's own
 WRAPPER = 0.5  # a folder has to hold more, as a site's main topic may well name one
 FEWEST = 3  # any two pages can have something in common
 FOLDER = r"^(/[^/]+)/"
 # These are a site's busiest pages, and would make its visitors keen on Home Improvement and Accounting.
-MACHINERY_PATHS = (
-    r"(?i)/?(?:\?.*)?|/(?:about|accounts?|admin|basket|billing|cart|checkout|contact|dashboards?|enterprise|features"
-    r"|help|log-?in|onboarding|pricing|privacy|profile|register|reports|search|settings|sign-?(?:in|up)|support|team"
-    r"|terms|welcome)(?:[/.?][^-]*(?:-[^-]*){0,2})?"  # a longer name below one of these is an article's
-)
-MACHINERY_TITLES = r"(?i)^home$|shopping cart|checkout|my account|payment method|search results|page unavailable"
+MACHINERY = {
+    tools.CART: "basket|cart|checkout",
+    tools.SIGN_IN_PAGE: "log-?in|register|sign-?(?:in|up)",
+    tools.SEARCH: "search",
+    tools.ACCOUNT: "accounts?|billing|profile|settings",
+    tools.HELP: "help|privacy|support|terms",
+    tools.ABOUT: "about|contact|enterprise|features|pricing|team",
+    tools.APP: "admin|dashboards?|onboarding|reports|welcome",
+}
+BELOW = r"(?:[/.?][^-]*(?:-[^-]*){0,2})?"  # a longer name below one of these is an article's
+FRONT_PATH, FRONT_TITLE = r"/?(?:\?.*)?", r"(?i)^home$"
+MACHINERY_PATHS = rf"(?i){FRONT_PATH}|/(?:{'|'.join(MACHINERY.values())}){BELOW}"
+MACHINERY_TITLES = rf"{FRONT_TITLE}|shopping cart|checkout|my account|payment method|search results|page unavailable"
 
 
 def pages_of_site(urls: pd.Series, titles: pd.Series, template: pd.Series) -> Pages:
@@ -30,10 +38,50 @@ def pages_of_site(urls: pd.Series, titles: pd.Series, template: pd.Series) -> Pa
     return Pages(pages.table.assign(title=on_distinct(pages.table["title"], _own_parts)), pages.row)
 
 
-def topical(pages: pd.DataFrame) -> pd.DataFrame:
-    """What the classifier is to read of each url and title. A log of many sites keeps their hosts."""
-    paths = pages["url"].mask(on_own_site(pages["url"]), split_urls(pages["url"])[1])
-    return pages.assign(url=_unwrapped(paths)).mask(is_machinery(paths, pages["title"]), "", axis=0)
+def with_items(events: pd.DataFrame, views: np.ndarray) -> pd.Series:
+    """The title of each of the `views` among events (url, title, item), led by the item that its page is about.
+
+    That is the view's own item, or else the only one that any event on its URL names.
+    """
+    named = events[events["item"] != ""].groupby("url")["item"]
+    viewed = events[views]
+    only = viewed["url"].map(named.first()[named.nunique() == 1]).astype("str").fillna("")
+    items = viewed["item"].where(viewed["item"] != "", only)
+    titles, worded = viewed["title"].copy(), items.str.contains(r"(?:^|\s)\pL{3,}(?:\s|$)")  # and not a bare id
+    titles[worded] = [
+        title if item.lower() in title.lower() else f"{item} | {title}".removesuffix(" | ")
+        for item, title in zip(items[worded].tolist(), titles[worded].tolist(), strict=True)
+    ]
+    return titles
+
+
+def assessed(
+    pages: pd.DataFrame, classifier: Classifier, taught: pd.DataFrame | None, progress: Progress
+) -> pd.DataFrame:
+    """What `Classifier.assess` finds for a log's pages (url, title), with the site's machinery among the tools."""
+    own = on_own_site(pages["url"])
+    paths = _readable(pages, own)
+    if taught is not None:  # corrected pages are read as the others are
+        taught = taught.assign(url=taught["url"].map(pd.Series(paths.array, pages["url"])).fillna(taught["url"]))
+    found = classifier.assess(pages.assign(url=paths), taught, progress=progress)
+    tool = _machinery(split_urls(pages["url"])[1], pages["title"]).where(own & (pages["url"] != pages["title"]), "")
+    plain = (tool != "") & ~tools.is_tool(found["category"])
+    found.loc[plain, ["score", "terms"]] = 1.0, ""
+    found.loc[tool != "", "nearest"] = UNCLASSIFIED
+    return found.assign(category=found["category"].mask(plain, tool), likely=found["likely"].mask(plain, tool))
+
+
+def _readable(pages: pd.DataFrame, own: pd.Series) -> pd.Series:
+    """The URLs without the site's own host, and without a folder that holds most of the site."""
+    paths = pages["url"].mask(own, split_urls(pages["url"])[1])
+    return _unwrapped(paths).mask(pages["url"] == pages["title"], "/")  # an item that stands for a page has no address
+
+
+def _machinery(paths: pd.Series, titles: pd.Series) -> pd.Series:
+    """The tool that each page of the site is, or "". `/?p=12` is no front page, though its path is the same."""
+    front = paths.str.fullmatch(r"/(?:(?:index|home|default)(?:\.\w+)?)?") | titles.str.contains(FRONT_TITLE)
+    matches = [paths.str.fullmatch(f"(?i)/(?:{names}){BELOW}") for names in MACHINERY.values()]
+    return pd.Series(np.select([*matches, front], [*MACHINERY, tools.FRONT_PAGE], ""), paths.index, dtype="str")
 
 
 def on_own_site(urls: pd.Series) -> pd.Series:
@@ -72,8 +120,5 @@ def _unwrapped(urls: pd.Series) -> pd.Series:
 
 
 def _own_parts(titles: pd.Series) -> pd.Series:
-    """Titles without the site's name, which is taken to be their commonest part."""
-    parts = [re.split(TITLE_BREAK, title) for title in titles]
-    commonest = Counter(part for title in parts for part in dict.fromkeys(title)).most_common(1)
-    name = [part for part, count in commonest if count >= max(FEWEST, SHARED * len(titles))]
-    return pd.Series([" | ".join(part for part in title if part not in name) for title in parts], dtype="str")
+    name = site_name(titles.tolist(), FEWEST)
+    return pd.Series([without_part(title, name) for title in titles.tolist()], dtype="str")

@@ -7,8 +7,7 @@ import pandas as pd
 from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.profiles.branches import is_harmless, is_sensitive
-from clickscape.pipeline.interests.profiles.context import in_context
-from clickscape.pipeline.interests.profiles.sensitive import evidence
+from clickscape.pipeline.interests.profiles.sensitive import evidence, without_guesses
 from clickscape.pipeline.interests.profiles.site import folders, is_machinery, on_own_site
 from clickscape.pipeline.interests.profiles.words import split_urls
 
@@ -41,13 +40,7 @@ def judged_site(pages: pd.DataFrame, taught: Collection[str] = ()) -> pd.DataFra
     at_root = ~folder.str.contains("/", regex=False)
     sensitive |= own & _among_sensitive(pages["url"], folder, sensitive) & ~found["harmless"] & ~(machinery & at_root)
     doubtful = is_sensitive(category) & ~sensitive
-    pages = pages.assign(
-        category=category.mask(doubtful, UNCLASSIFIED),
-        score=pages["score"].mask(doubtful, 0.0),
-        terms=pages["terms"].mask(doubtful, ""),
-        sensitive=sensitive,
-    )
-    pages = in_context(pages, taught)
+    pages = without_guesses(pages.assign(category=category.mask(doubtful, UNCLASSIFIED), sensitive=sensitive))
     vouched = _like_its_section(pages, folder, found["harmless"])
     return pages.assign(harmless=(found["harmless"] | machinery | candidates & vouched) & ~pages["sensitive"])
 

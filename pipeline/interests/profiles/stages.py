@@ -19,8 +19,9 @@ from clickscape.pipeline.interests.profiles.browsing import (
     browsing_of_history,
     categorised,
     distinct_pages,
+    taught_by,
 )
-from clickscape.pipeline.interests.profiles.site import pages_of_site, topical
+from clickscape.pipeline.interests.profiles.site import assessed, pages_of_site, with_items
 from clickscape.pipeline.interests.profiles.site_privacy import judged_site
 from clickscape.pipeline.interests.profiles.store import KeptHistory
 
@@ -53,7 +54,9 @@ def site_pages(run: LogRun) -> SitePages:
     rows = np.split(row, np.cumsum([len(pages.table) for pages in found]))
     page_of = tuple(np.append(own, np.int32(-1))[pages.row] for pages, own in zip(found, rows, strict=False))
     ontology, corrections = _taxonomy(run).ontology, _taxonomy(run).corrections
-    table = categorised(table, topical(table), ontology, corrections, run.progress)
+    table = categorised(
+        table, assessed(table, ontology.classifier(), taught_by(corrections), run.progress), corrections
+    )
     return SitePages(judged_site(table, {each.category for each in corrections}), page_of)
 
 
@@ -76,12 +79,17 @@ def _taxonomy(run: LogRun) -> Taxonomy:
 
 
 def viewed_pages(rules: Templates, batch: EventLog) -> Pages:
-    """The page that each row of the catalog views, or -1. In a log without page views, every event counts as one."""
+    """The page that each row of the catalog views, or -1.
+
+    In a log without page views every event counts as one, and in a log without URLs each item is a page.
+    """
     catalog = rules.applied(batch).catalog
+    if (catalog["url"] == "").all():
+        catalog = catalog.assign(**dict.fromkeys(("url", "title", "page"), catalog["item"]))
     addressed = (catalog["url"] != "").to_numpy()
     views = addressed & (catalog["type"] == "url").to_numpy()
     views = views if views.any() else addressed
-    pages = pages_of_site(*(catalog[name][views] for name in ("url", "title", "page")))
+    pages = pages_of_site(catalog["url"][views], with_items(catalog, views), catalog["page"][views])
     page_of = np.full(len(catalog), -1, np.int32)
     page_of[views] = pages.row
     return Pages(pages.table, page_of)

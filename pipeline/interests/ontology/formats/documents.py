@@ -52,7 +52,7 @@ def _read(files: list[Path], category: str) -> Iterator[Row]:
     contents = [_content(path) for path in files]
     yield from (reason for reason in contents if isinstance(reason, str))
     if markup := [content for content in contents if isinstance(content, bytes)]:
-        pages = read_pages(pd.DataFrame({"html": markup}), LONGEST_TEXT, known=())
+        pages = read_pages(pd.DataFrame({"html": markup}), LONGEST_TEXT)
         for title, summary, body in zip(pages["title"], pages["summary"], pages["body"], strict=True):
             yield "", title, f"{summary} {body}".strip(), category
 

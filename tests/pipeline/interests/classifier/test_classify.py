@@ -81,7 +81,7 @@ def test_any_form_of_page_is_read(classify, page, category):
         ("https://farm.test/~bob/", UNCLASSIFIED),
         ("https://wiki.test/", "Top/Reference/Encyclopedias"),
         ("https://wiki.test/Theorem", MATH),
-        ("https://mathworld.test.other.test/", UNCLASSIFIED),
+        ("https://farm.test.zzyzx.test/~qq", UNCLASSIFIED),
     ],
 )
 def test_a_listing_covers_its_own_pages_only(classify, url, category):
@@ -89,7 +89,8 @@ def test_a_listing_covers_its_own_pages_only(classify, url, category):
 
 
 def test_a_listed_site_yields_only_to_clear_words(classify):
-    assert classify(url="http://mathworld.test/a", title="Chapter 3")[["category", "terms"]].tolist() == [
+    assert classify(url="http://mathworld.test/a", title="Chapter 3")["category"] == MATH
+    assert classify(url="http://mathworld.test/a", title="Zzyzx")[["category", "terms"]].tolist() == [
         MATH,
         "mathworld.test",
     ]
@@ -97,9 +98,38 @@ def test_a_listed_site_yields_only_to_clear_words(classify):
 
 
 def test_a_tie_between_siblings_backs_off_to_their_parent(tmp_path):
-    classifier = built(tmp_path, [("goal", SOCCER), ("racket", "Top/Sports/Tennis"), ("proof", MATH)])
-    found = classifier.classify(pd.DataFrame({"text": ["goal racket", "goal goal goal racket"]}))
-    assert found["category"].tolist() == ["Top/Sports", SOCCER]
+    rows = [("qqa", "Top/Sports/Xa"), ("qqb", "Top/Sports/Xb"), ("qqc", "Top/Sports/Xc"), ("proof", MATH)]
+    found = built(tmp_path, rows).assess(pd.DataFrame({"text": ["qqa qqb qqc", "qqa qqa qqa qqb"]}))
+    assert found["likely"].tolist() == ["Top/Sports", "Top/Sports/Xa"]
+
+
+def test_a_large_ontology_is_followed_below_its_upper_categories(tmp_path, monkeypatch):
+    monkeypatch.setattr("clickscape.pipeline.interests.classifier.tree.MOST_BRANCHES", 2)
+    rows = [("goal qqa", f"{SOCCER}/A/Deep"), ("goal qqb", f"{SOCCER}/B"), ("goal qqc", f"{SOCCER}/C"), ("proof", MATH)]
+    found = built(tmp_path, rows).classify(pd.DataFrame({"text": ["goal qqa", "goal", "proof"]}))
+    assert found["category"].tolist() == [f"{SOCCER}/A/Deep", SOCCER, MATH]
+
+
+@pytest.mark.parametrize(("title", "category"), [("Nebula", SKY), ("Fußball", SOCCER), ("Receta de pollo", COOKING)])
+def test_word_vectors_and_translations_place_words_that_the_ontology_lacks(classify, title, category):
+    assert classify(title=title)["category"] == category
+
+
+@pytest.mark.parametrize(
+    ("page", "category"),
+    [
+        ({"title": "Sign in to Algebra"}, "Top/Tools/Sign-in"),
+        ({"url": "https://mathworld.test/login?next=/"}, "Top/Tools/Sign-in"),
+        ({"title": "Inbox (3) - algebra@mail.test"}, "Top/Tools/Mail"),
+        ({"url": "https://www.google.co.uk/search?q=planets"}, "Top/Tools/Search"),
+        ({"url": "https://shop.test/en/checkout/step-2"}, "Top/Tools/Cart_and_Checkout"),
+        ({"title": "Frequently Asked Questions | Algebra"}, "Top/Tools/Help_and_Policies"),
+        ({"url": "https://survey2.panel.test/xkq"}, "Top/Tools/Surveys"),
+        ({"url": "https://a.test/blog/search", "title": "The search for planets"}, SKY),
+    ],
+)
+def test_tools_are_a_top_level_of_their_own(classify, page, category):
+    assert classify(**page)["category"] == category
 
 
 @pytest.mark.parametrize(
@@ -113,9 +143,8 @@ def test_a_tie_between_siblings_backs_off_to_their_parent(tmp_path):
         {"title": "Algebra: page not found"},
         {"html": "<h1>503 Service Unavailable</h1>Algebra is down"},
         {"title": "Algebra", "text": "Equations. This domain may be for sale!"},
-        {"title": "Sign in to Algebra"},
-        {"title": "Inbox (3) - algebra@mail.test"},
-        {"url": "https://mathworld.test/login?next=/"},
+        {"url": "/product/:id/12345"},
+        {"url": "/3f2ace1d"},
         {"url": "chrome://settings/algebra"},
     ],
 )
@@ -126,7 +155,7 @@ def test_a_page_about_nothing_is_unclassified(classify, page):
 @pytest.mark.parametrize("method", CLASSIFIERS)
 def test_a_correction_settles_its_url_and_draws_similar_pages(folder, method):
     taught = pd.DataFrame({"url": ["http://z.test/1"], "title": ["Zorblax penalty digest"], "category": [COOKING]})
-    urls, titles = ["https://www.z.test/1/", "", ""], ["Sign in", "Zorblax penalty news", "Offside penalty"]
+    urls, titles = ["https://www.z.test/1/", "", ""], ["Not found", "Zorblax penalty news", "Offside penalty"]
     pages, classifier = pd.DataFrame({"url": urls, "title": titles}), Classifier(folder, method)
     assert classifier.classify(pages)["category"].tolist() == [UNCLASSIFIED, SOCCER, SOCCER]
     found = classifier.classify(pages, taught)

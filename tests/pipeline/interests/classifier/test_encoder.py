@@ -8,8 +8,12 @@ import pytest
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED, Classifier
+from clickscape.pipeline.interests.classifier.index import build_index
+from clickscape.pipeline.interests.ontology.about import About
+from clickscape.pipeline.interests.ontology.store import Ontology
+from tests.pipeline.interests.classifier.conftest import ENTRIES
 
-VECTORS = {"[UNK]": [0, 0], "planets": [1, 0], "nebula": [1, 0], "penalty": [0, 1], "midfield": [0, 1]}
+VECTORS = {"[UNK]": [0, 0], "planets": [1, 0], "qqneb": [1, 0], "penalty": [0, 1], "qqmid": [0, 1]}
 
 
 @pytest.fixture
@@ -30,7 +34,7 @@ def model(tmp_path):
 
 
 def test_the_encoder_places_words_that_the_ontology_lacks(folder, model):
-    own, pages = shutil.copytree(folder, model / "index"), pd.DataFrame({"title": ["nebula", "midfield", "zzyzx", ""]})
+    own, pages = shutil.copytree(folder, model / "index"), pd.DataFrame({"title": ["qqneb", "qqmid", "zzyzx", ""]})
     assert set(Classifier(own).classify(pages)["category"]) == {UNCLASSIFIED}
     found = Classifier(own, encoder=model).classify(pages)["category"].tolist()
     assert found == ["Top/Science/Astronomy", "Top/Sports/Soccer", UNCLASSIFIED, UNCLASSIFIED]
@@ -46,3 +50,14 @@ def test_a_missing_extra_is_named(folder, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(InputError, match=r"clickscape\[embeddings\]"):
         Classifier(folder, encoder=tmp_path)
+
+
+def test_a_workspace_keeps_its_encoder_and_then_classifies_afresh(model):
+    ontology = Ontology(model / "ontology")
+    ontology.replace(lambda index, _: build_index([ENTRIES], index) or About("id", "Tiny", 9, 6, "", False))
+    ontology.use_encoder(str(model))
+    reopened = Ontology(model / "ontology")
+    assert reopened.about.id != "id"
+    assert reopened.classifier().classify(pd.DataFrame({"title": ["qqmid"]}))["category"].item() == "Top/Sports/Soccer"
+    ontology.use_encoder(None)
+    assert reopened.about.id == "id"

@@ -150,13 +150,13 @@ def test_a_batch_that_is_cut_short_stays_queued_whole(live, me, monkeypatch):
 
 
 def test_a_poisonous_visit_is_unclassified_and_the_others_are_not_harmed(live, me, monkeypatch):
-    classify = Classifier.classify
+    assess = Classifier.assess
 
-    def fragile(self, pages, taught=None):
+    def fragile(self, pages, *taught, **how):
         assert "title" not in pages or "poison" not in pages["title"].tolist()
-        return classify(self, pages, taught)
+        return assess(self, pages, *taught, **how)
 
-    monkeypatch.setattr(Classifier, "classify", fragile)
+    monkeypatch.setattr(Classifier, "assess", fragile)
     browse(live, me, STARS, "poison", SOCCER)
     assert [live.visit(me, title).category[:7] for title in (STARS, "poison", SOCCER)] == [
         "Top/Sci",

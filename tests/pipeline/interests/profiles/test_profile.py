@@ -14,7 +14,7 @@ from clickscape.pipeline.interests.profiles.browsing import Browsing, distinct_p
 from clickscape.pipeline.interests.profiles.export import to_json
 from clickscape.pipeline.interests.profiles.profile import Profile
 from clickscape.pipeline.interests.profiles.sensitive import judged
-from clickscape.pipeline.interests.profiles.site import pages_of_site, topical
+from clickscape.pipeline.interests.profiles.site import pages_of_site
 from clickscape.pipeline.settings import Lens, day
 
 MATH, MUSIC, HEALTH = "Top/Science/Math", "Top/Arts/Music", "Top/Shopping/Health"
@@ -138,13 +138,13 @@ def test_anchors_and_tracking_do_not_make_another_page():
     assert pages.row.tolist() == [0, 0, 1, 2]
 
 
-def test_a_sites_name_host_and_machinery_are_kept_from_the_classifier():
+def test_a_sites_name_is_taken_out_of_its_titles():
     paths = pd.Series(["/boots/123", "/de/boots/456", "/tents", "/cart", "/"])
     titles = pd.Series(["Boots", "Boots", "Tents", "Yours", "Hello"])
     urls = "https://acme.example" + paths
     pages = pages_of_site(urls, titles + " | Acme Chemistry", Templates(languages=pd.Index(["/de"])).of(urls))
     assert pages.row.tolist() == [0, 0, 1, 2, 3]
-    assert topical(pages.table).values.tolist() == [["/boots/:id", "Boots"], ["/tents", "Tents"], ["", ""], ["", ""]]
+    assert pages.table["title"].tolist() == ["Boots", "Tents", "Yours", "Hello"]
 
 
 def test_mistaken_choices_are_named():
