@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 Coded = tuple[np.ndarray, pa.Array]  # the fields of a Texts, as Arrow hands them over
 
@@ -124,3 +125,17 @@ def row_keys(columns: Mapping[Any, Texts]) -> np.ndarray:
             key += column.code
             size *= len(column.values)
     return key
+
+
+def is_utf8(text: bytes) -> bool:
+    """Arrow checks several times as fast as Python decodes, but takes longer to start."""
+    try:
+        return text.isascii() or pa.array([text], pa.binary()).cast(pa.string()) is not None
+    except pa.ArrowInvalid:
+        return False
+
+
+def before(texts: pd.Series, separator: str) -> pd.Series:
+    """Each text up to its first separator, or whole. A regular expression takes several times as long."""
+    pieces = pc.split_pattern(pa.array(texts, pa.large_string()), separator, max_splits=1)
+    return pd.Series(pc.list_element(pieces, 0), dtype="str").set_axis(texts.index)

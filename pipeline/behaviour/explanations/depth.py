@@ -11,6 +11,7 @@ from scipy import sparse
 from clickscape.pipeline.behaviour.explanations.habits import dwell
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.engine.arrays import tally
+from clickscape.pipeline.engine.texts import Texts, before, row_numbers
 from clickscape.pipeline.ingest.log.events import EventLog
 
 DEPTH, RETURN = "(depth)", "(return)"  # what these patterns are about; a card has one of each at most
@@ -40,8 +41,10 @@ def visit_table(log: EventLog, lexicon: Lexicon) -> pd.DataFrame:
     catalog, table = log.catalog, pd.DataFrame({"events": log.lengths})
     table["sessions"] = np.bincount(log.owner[log.opens_session], minlength=len(table))
     table["seconds"] = np.bincount(log.owner, dwell(log), len(table))
-    address = catalog["url"].str.replace(r"(?s)^\w+://(www\.)?|/?[?#].*|/$", "", regex=True).str.lower()
-    page = pd.factorize((catalog.get("page", "") + " " + address).where(lexicon.page_of >= 0))[0]
+    address = before(before(catalog["url"], "#"), "?").str.replace(r"^\w+://(?:www\.)?", "", regex=True)
+    named = [Texts.of(address.str.removesuffix("/").str.lower())]
+    named += [Texts.of(catalog["page"])] if "page" in catalog else []
+    page = np.where(lexicon.page_of >= 0, row_numbers(named)[0], -1)
     table["pages"] = np.diff(tally(log.owner, page[log.code], (len(table), len(catalog))).indptr)
     unseen = ((catalog["status"] >= "400") | ~catalog["method"].isin(["", "GET"])).to_numpy()
     table["probing"] = 2 * np.bincount(log.owner, unseen[log.code], len(table)) >= table["events"]

@@ -72,7 +72,7 @@ ACTIVE = (
     r"|invite|join|like|listen|open|play|rate|read|remove|reset|save|select|send|share|skip|submit|subscribe|tap|update"
     r"|upgrade|upload|view|watch|write)\b"
 )
-LOOSE_END = r"(\s+(a|an|and|at|for|from|in|of|on|or|the|to|vs|with|\W+))+$"
+LOOSE_END = r"(\s+(a|an|and|at|for|from|in|of|on|or|the|to|vs|with|[^\w\s]+))+$"
 
 
 class Role(NamedTuple):
@@ -187,7 +187,7 @@ def _looked_up(table: dict[str, T], words: str) -> T | None:
 
 def _clipped(words: str, longest: int = LONGEST_TOPIC) -> str:
     """The first words of a long text, without an ellipsis or a word that was cut."""
-    kept = " ".join(re.sub(r"\S*…$|…|→", " ", words).split()) or words.strip("… ")
+    kept = " ".join(re.sub(r"(?<!\S)\S*…$|…|→", " ", words).split()) or words.strip("… ")
     if len(kept) > longest:
         kept = kept[: longest + 1].rpartition(" ")[0] or kept[:longest]
     return kept if kept == words else re.sub(LOOSE_END, "", kept).rstrip(",:;")

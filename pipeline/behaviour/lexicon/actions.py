@@ -87,7 +87,7 @@ def _one_thing(log: EventLog, tokens: pd.Index, token_of: np.ndarray, caption_of
 
 
 def _word(table: pd.DataFrame, places: pd.DataFrame, namesakes: bool) -> None:
-    table[["type", "identity"]] = table["token"].str.extract(r"(?s)(\w+):(.*)")
+    table[["type", "identity"]] = table["token"].str.extract(r"(?s)^(\w+):(.*)")
     table["key"], kind = event_keys(table), table["type"]
     page = places["name"].reindex(table["page"]).set_axis(table.index).fillna("")
     name = table["identity"].str.replace(REQUESTED_PAGE, "", regex=True)

@@ -12,7 +12,7 @@ QUOTED = r""""[^"]*"|'[^']*'"""
 BRACKETS = rf"\[(?:{QUOTED}|[^\]])*\]?"  # a selector may be cut short; insisting on the end takes exponential time
 PARENTHESES = rf"\((?:{QUOTED}|\([^()]*\)|[^)])*\)?"
 COMPOUND = re.compile(rf"(?:\\.|{BRACKETS}|{PARENTHESES}|{QUOTED}|[^\s>+~])+")
-PIECE = re.compile(rf"{BRACKETS}|:+[\w-]+(?:{PARENTHESES})?|[.#]?(?:\\.|[\w-])+")
+PIECE = re.compile(rf"{BRACKETS}|::?[\w-]+(?:{PARENTHESES})?|[.#]?(?:\\.|[\w-])+")
 CONTROL = re.compile(
     r"""(?:a|button|summary|input|select|textarea)(?![\w-])|.*\[role=["']?(?:button|link|tab|menuitem)\b""",
     re.IGNORECASE,
@@ -39,6 +39,7 @@ PARTLY_GENERATED = re.compile(
 # Beside its sc- class, styled-components puts another of five or six random letters.
 STYLED, STYLED_HASH = re.compile(r"[.-]sc-"), re.compile(r"\.(?=[a-z]*[A-Z])[a-zA-Z]{5,6}(?![\w-])")
 HASH = re.compile(r"(?=.{5})(?:[a-zA-Z]*\d+[a-zA-Z]+\d\w*|[0-9a-f]*\d[0-9a-f]*)")
+LONGEST_NAME = 200  # characters of a class or an id; these patterns take quadratic time on a long run
 
 
 def last_parts(selectors: pd.Series) -> pd.Series:
@@ -84,6 +85,7 @@ def _element(part: str) -> str:
 
 
 def _stable(name: str) -> str:
+    name = name[:LONGEST_NAME]
     if found := PARTLY_GENERATED.fullmatch(name):
         name = "".join(found.groups(""))
     if GENERATED.fullmatch(name) or STATE.fullmatch(name):

@@ -7,6 +7,7 @@ from io import IncrementalNewlineDecoder
 
 import webencodings
 
+from clickscape.pipeline.engine.texts import is_utf8
 from clickscape.pipeline.errors import InputError, NoEvents, UnreadableText
 from clickscape.pipeline.ingest.files.unpack import CHUNK, head
 from clickscape.pipeline.ingest.table import File
@@ -14,11 +15,11 @@ from clickscape.pipeline.ingest.table import File
 
 def as_text(file: File) -> File:
     """Return the file or a copy in UTF-8, with no byte-order mark and one kind of line end, as DuckDB needs it."""
-    if all(text.encode() == saved for saved, text in _decoded(file)):
+    if _is_plain(file):
         return replace(file, encoding=None)
     copy = file.scratch / "text"
     with copy.open("w", encoding="utf-8", newline="") as stream:
-        stream.writelines(text for _, text in _decoded(file))
+        stream.writelines(_decoded(file))
     return replace(file, path=copy, encoding=None)
 
 
@@ -43,8 +44,20 @@ def not_a_table(file: File) -> NoEvents:
     return NoEvents(message, file.name, f"not a table of {file.holds}")
 
 
-def _decoded(file: File) -> Iterator[tuple[bytes, str]]:
-    """Yield the file a chunk at a time, as it is saved and as text whose lines end in LF."""
+def _is_plain(file: File) -> bool:
+    """Whether the file needs no copy."""
+    start = head(file)
+    if _encoding(file.encoding or "utf-8").codec_info.name != "utf-8" or start.startswith(codecs.BOM_UTF8):
+        return False
+    with file.path.open("rb") as stream:
+        while chunk := stream.read(CHUNK) + stream.readline(CHUNK):
+            if b"\r" in chunk or not is_utf8(chunk):
+                return False
+    return b"\0" not in start.partition(b"\n")[0]
+
+
+def _decoded(file: File) -> Iterator[str]:
+    """Yield the file a chunk at a time, as text whose lines end in LF."""
     decoder = webencodings.IncrementalDecoder(_encoding(file.encoding or "utf-8"), errors="strict")
     line_ends, line = IncrementalNewlineDecoder(None, translate=True), 1
     with file.path.open("rb") as stream:
@@ -58,7 +71,7 @@ def _decoded(file: File) -> Iterator[tuple[bytes, str]]:
                 raise _unreadable(file, line, decoder.encoding.name) from error
             if line == 1 and "\0" in text.partition("\n")[0]:  # as in UTF-16 that has no byte-order mark
                 raise _unreadable(file, line, decoder.encoding.name)
-            yield saved, text
+            yield text
             if not saved:
                 return
             line += text.count("\n")

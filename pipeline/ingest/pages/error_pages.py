@@ -37,6 +37,6 @@ _BESIDE_COLON = r"(?i)^(?:[^:]+: (page not found)|(page not found): [^:]+)$"
 
 def errors_in(titles: pd.Series) -> pd.Series:
     """`Page Unavailable | Shop` gives `Page Unavailable`, and the title of any other page gives an empty text."""
-    titles = titles.where(titles.str.len() <= LONGEST_TITLE, "").str.replace(_BESIDE_COLON, r"\1\2", regex=True)
-    suspect = titles[matches(titles, ERROR_TITLE)]
+    suspect = titles[matches(titles, f"{ERROR_TITLE}|{_BESIDE_COLON}")]
+    suspect = suspect[suspect.str.len() <= LONGEST_TITLE].str.replace(_BESIDE_COLON, r"\1\2", regex=True)
     return suspect.str.extract(ERROR_TITLE)["error"].reindex(titles.index).fillna("").astype("str")

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
-from clickscape.pipeline.engine.arrays import hashes, on_distinct
+from clickscape.pipeline.engine.arrays import hashes, slices
 from clickscape.pipeline.engine.memo import Memo
 from clickscape.pipeline.engine.texts import Texts
 from clickscape.pipeline.ingest.log.events import EventLog
@@ -17,6 +17,7 @@ from clickscape.pipeline.ingest.pages.languages import without_languages
 from clickscape.pipeline.ingest.pages.long_tail import DEEPEST, folded
 from clickscape.pipeline.ingest.pages.urls import ID, Values, is_among, split_up, with_routes
 
+URLS_AT_ONCE = 2**16  # their parts take ten times their size, and small hash tables stay in the processor's cache
 SPLIT = "split"
 ITEM_NUMBER = r"^-?\d+$"  # in place of a URL
 Edits = tuple[tuple[str, str], ...]  # templates, each with the one that it is merged into, or with SPLIT
@@ -39,7 +40,7 @@ class Templates:
 
     def of(self, urls: pd.Series) -> pd.Series:
         """`https://www.x.com/Team/42/?utm_source=a&tab=b` becomes `x.com/team/:id?tab=b`. An empty URL stays empty."""
-        return on_distinct(urls, self._of_distinct)
+        return Texts.of(urls).map(self._of_distinct).expand().set_axis(urls.index)
 
     def without_ids(self, values: Values) -> pd.Series:
         """The URLs put together again with `:id` for their ids, before any is folded, split or merged."""
@@ -56,7 +57,8 @@ class Templates:
         if "page" in log.catalog:
             return log
         page, title, derived = log.derived.fetch(self._digest, lambda: (*self._pages(log.catalog), Memo()))
-        return replace(log, catalog=log.catalog.assign(page=page.expand(), title=title.expand()), derived=derived)
+        titles = title.expand() if title else log.catalog["title"]
+        return replace(log, catalog=log.catalog.assign(page=page.expand(), title=titles), derived=derived)
 
     @cached_property
     def _digest(self) -> str:
@@ -64,20 +66,24 @@ class Templates:
         learned = b"|".join(hashes(each).tobytes() for each in lists)
         return hashlib.sha256(learned + repr(self.edits).encode()).hexdigest()
 
-    def _pages(self, catalog: pd.DataFrame) -> tuple[Texts, Texts]:
-        """Each event's page and its title."""
+    def _pages(self, catalog: pd.DataFrame) -> tuple[Texts, Texts | None]:
+        """Each event's page, and its title unless all stay as they are."""
         url, title, item = (Texts.of(catalog[name]) for name in ("url", "title", "item"))
         item = item.where(url.equals(""), url.map(lambda urls: urls.where(urls.str.contains(ITEM_NUMBER), "")))
-        page, error = url.map(self.of), title.map(errors_in)
+        page, error = url.map(self._of_distinct), title.map(errors_in)
         if not (fine := error.equals("")).all():
             host = page.map(lambda pages: pages.str.replace(r"(?s)/.*", "", regex=True)).where(~fine).expand()
             page = page.where(fine, Texts.of(host + error.map(lambda errors: "/(" + _slugs(errors) + ")").expand()))
-        if not (plain := item.equals("")).all():
-            page = page.where(plain, item.map(lambda items: self._merged("/" + _slugs(items))))
-            title = title.where(plain | ~title.equals(""), item)
-        return page.compact(), title
+        if (plain := item.equals("")).all():
+            return page.compact(), None
+        page = page.where(plain, item.map(lambda items: self._merged("/" + _slugs(items))))
+        return page.compact(), title.where(plain | ~title.equals(""), item)
 
     def _of_distinct(self, urls: pd.Series) -> pd.Series:
+        some = (urls.iloc[rows].reset_index(drop=True) for rows in slices(max(len(urls), 1), URLS_AT_ONCE))
+        return pd.concat(map(self._of_some, some), ignore_index=True)
+
+    def _of_some(self, urls: pd.Series) -> pd.Series:
         values = Values.of(without_languages(with_routes(split_up(urls), self.apps), self.languages))
         pages = folded(self.without_ids(values), self.common)
         if split := [template for template, becomes in self.edits if becomes == SPLIT]:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from clickscape.pipeline.engine.texts import is_utf8
 from clickscape.pipeline.ingest.servers import shapes
 from clickscape.pipeline.ingest.servers.fields import is_enough
 from clickscape.pipeline.ingest.servers.layout import QUOTED, Layout
@@ -60,8 +61,8 @@ def _parsed(rows: pa.Table, block: bytes, layouts: list[Layout], inferring: bool
     if pc.any(spacing := pc.match_substring_regex(rows["line"], r"^(?:#|\s*$)")).as_py():
         rows = rows.filter(pc.invert(spacing))
     checks = {BROKEN: lambda lines: pc.less(pc.binary_length(lines), LONGEST_LINE)}
-    if not _is_utf8(block):
-        checks[UNDECODABLE] = lambda lines: pa.array(map(_is_utf8, lines.to_pylist()), pa.bool_())
+    if not is_utf8(block):
+        checks[UNDECODABLE] = lambda lines: pa.array(map(is_utf8, lines.to_pylist()), pa.bool_())
     for reason, check in checks.items():
         if not pc.all(fine := check(rows["line"]), min_count=0).as_py():
             done.append(_faulty(rows.filter(pc.invert(fine)), reason))
@@ -82,11 +83,3 @@ def _parsed(rows: pa.Table, block: bytes, layouts: list[Layout], inferring: bool
 
 def _faulty(rows: pa.Table, reason: str) -> pa.Table:
     return pa.table({"row": rows["row"], "fault": pa.repeat(reason, len(rows))})
-
-
-def _is_utf8(text: bytes) -> bool:
-    try:
-        text.decode()
-    except UnicodeDecodeError:
-        return False
-    return True

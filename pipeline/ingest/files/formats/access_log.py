@@ -20,7 +20,7 @@ from clickscape.pipeline.ingest.table import File, IsKnown, Members, Table
 CLAIMED_LINES = 5  # a log that was cut in two starts with part of a line
 REQUEST = re.compile(rf'\b(?:{METHOD})"?[ \t|,;]+(?:\w+=)?"?(?:/|https?://)| HTTP/\d')
 TIME_OR_ADDRESS = re.compile(r"\d:\d\d|\d{10}|\d\.\d+\.\d+\.\d")
-TABLE_HEADER = re.compile(r'"?[^\W\d][\w ().-]*"?[,;\t|]"?[^\W\d]')
+TABLE_HEADER = re.compile(r'[^\W\d][\w ().-]{0,99}+"?[,;\t|]"?[^\W\d]')
 
 
 def claims(head: bytes) -> bool:
