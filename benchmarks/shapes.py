@@ -110,7 +110,12 @@ def measure(bench: Bench) -> dict[str, pd.DataFrame]:
     return {"Shapes: CPU seconds and peak memory of a whole process, which reads the log anew": table}
 
 
-def _cost(*command: str | Path) -> str:
+def run_counted(*command: str | Path) -> tuple[float, float]:
+    """The CPU seconds and the peak megabytes of a process."""
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     megabytes = run_process(*command).megabytes
-    return f"{sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before:.1f} s, {megabytes:,.0f} MB"
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, megabytes
+
+
+def _cost(*command: str | Path) -> str:
+    return "{:.1f} s, {:,.0f} MB".format(*run_counted(*command))

@@ -14,17 +14,18 @@ from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.files.opening import listed
 
 SETTLED_SECONDS = 3  # file times can be as coarse as 2 s, so a file may change again within them and look the same
+MANY_FILES, QUICK_TO_HASH = 100, 2**18  # after so many files, one of so few bytes is not worth a cache entry
 ALWAYS_HASHED = ("attributes", "dates")  # any other choice counts only when it is made, so that a new one changes no id
 
 
 def fingerprint(files: Sequence[Path], choices: Choices, cache: Cache) -> str:
     made = {name: value for name, value in asdict(choices).items() if value is not None or name in ALWAYS_HASHED}
     parts = [json.dumps(made, sort_keys=True).encode()]
-    for file in listed(files):
+    for number, file in enumerate(listed(files)):
         try:
             if file.is_file() and not file.stat().st_size:
                 continue
-            key = _key(file)
+            key = _key(file) if number < MANY_FILES or file.stat().st_size > QUICK_TO_HASH else None
             parts.append(bytes.fromhex(cache.fetch(key, partial(_hashed, file), store=True) if key else _hashed(file)))
         except OSError as error:
             raise InputError(f"{file} cannot be read: {error.strerror}.") from error

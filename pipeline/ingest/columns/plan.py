@@ -39,7 +39,6 @@ class Plan:
     texts: list[str]  # the text of every column
     places: dict[int, str]  # the role of each column that has one, by its number
     ids: IdRules
-    row_bytes: int  # of the roles' texts, on average in the first rows
 
 
 def make_plan(
@@ -84,7 +83,6 @@ def make_plan(
         texts=texts,
         places={i: role for role, i in found.items() if role not in ids.LINK_ROLES},
         ids=_id_rules(table, found, sample),
-        row_bytes=sum(sample[i].nbytes for i in found.values()) // max(len(rows), 1),
     )
 
 

@@ -1,7 +1,7 @@
 """Stream a table in chunks, and keep a few numbers for each row and each text once."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,8 +18,8 @@ from clickscape.pipeline.ingest.scanning.lengths import bounded
 from clickscape.pipeline.ingest.scanning.naming import named_actors
 from clickscape.pipeline.ingest.table import Table
 
-STREAMED_ROWS = 32_768  # enough that Python's share is small
-STREAMED_BYTES = 2**24  # or fewer rows, where the first ones show that they would take more than this
+STREAMED_ROWS = 8192  # few enough to hold, even with 20 KB of text in each
+ADDED_ROWS, ADDED_BYTES = 32_768, 2**23  # are gathered, whichever comes first, so that Python's share is small
 STREAMED_AHEAD = "96MB"  # with less, a thread that reads further down the file has to wait for the one before it
 # Events of one time are in the order of `tie`. `file` is not a column: see `Rows.file_numbers`.
 ACTOR_ROLES = ("visitor", "session", *ids.LINK_ROLES, "tie", "file")
@@ -131,11 +131,24 @@ def scan(table: Table, plan: Plan, database: DuckDBPyConnection) -> Iterator[Chu
         CASE WHEN time IS NULL THEN {plan.roles.get("time", "NULL::VARCHAR")} END AS spelled,
         CASE WHEN time IS NULL THEN {plan.blank} ELSE false END AS blank FROM ({inner})"""
     database.execute(f"SET streaming_buffer_size = '{STREAMED_AHEAD}'")
-    at_a_time = min(STREAMED_ROWS, batches.BATCH_EVENTS, STREAMED_BYTES // (plan.row_bytes + 1) + 1)
-    for streamed in database.sql(query, params=table.parameters).to_arrow_reader(at_a_time):
+    at_a_time = min(STREAMED_ROWS, batches.BATCH_EVENTS)
+    for streamed in _gathered(database.sql(query, params=table.parameters).to_arrow_reader(at_a_time)):
         chunk.add(streamed)
         if batches.load_of(chunk.length, chunk.text_bytes) >= 1:
             yield chunk
             chunk = Chunk(table, plan, chunk.first + chunk.length)
     if chunk.length:
         yield chunk
+
+
+def _gathered(streamed: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Join short batches. Each of many small files may give its own."""
+    waiting, rows, size = [], 0, 0
+    for batch in streamed:
+        waiting.append(batch)
+        rows, size = rows + len(batch), size + batch.get_total_buffer_size()
+        if rows >= min(ADDED_ROWS, batches.BATCH_EVENTS) or size >= ADDED_BYTES:
+            yield pa.concat_batches(waiting)
+            waiting, rows, size = [], 0, 0
+    if waiting:
+        yield pa.concat_batches(waiting)

@@ -1,5 +1,6 @@
 import pyarrow as pa
 
+from clickscape.pipeline.behaviour.lexicon.build import build_lexicon
 from clickscape.pipeline.ingest.log import batches
 from clickscape.pipeline.ingest.scanning.lengths import LONGEST_TEXT, LONGEST_TITLE, bounded
 from tests.pipeline.ingest.reading import contents, read_columns, rows
@@ -33,3 +34,12 @@ def test_much_text_makes_more_batches_of_the_same_events(monkeypatch):
     parted = read_columns(**columns)
     assert (len(whole.batches), len(parted.batches)) == (1, 3)
     assert contents(parted) == contents(whole)
+
+
+def test_long_runs_in_every_text_column_are_bounded_and_named():
+    runs = [f"a{unit * 40_000}z" for unit in (" ", "a", "1", "_", ":", "/", "[", "- ")]
+    kinds = ["page_view", "click", "error", "text", "custom"]
+    texts = dict.fromkeys(("name", "url", "title", "selector", "value", "item"), runs * len(kinds))
+    log = read_columns(event=[kind for kind in kinds for _ in runs], **texts).whole
+    assert max(log.catalog[name].str.len().max() for name in texts) <= LONGEST_TEXT
+    assert build_lexicon(log).actions["events"].sum() == len(runs) * len(kinds)
