@@ -41,7 +41,7 @@ from clickscape.pipeline.wording import counted, percent
 CHARTS = ("interests", "interests-beside")
 FIRST_SHAPE = next(iter(SHAPES))
 QUEUES = {"unsure": "Least sure", UNCLASSIFIED: "Unclassified"}
-WEIGHTS = {"vote": "A visit adds its page’s vote.", "count": "A visit adds one."}
+WEIGHTS = {"vote": "A visit adds how sure its category is, from 0 to 1.", "count": "A visit adds one."}
 FOLLOWER = Follower("interests", live_people)
 
 
@@ -202,7 +202,7 @@ def _how_to_read(subject: Subject, chosen: str) -> str:
 
 def _behind(view: View, subject: Subject, chosen: str) -> html.Section:
     pages, by_section = subject.profile.behind(chosen), subject.profile.by_section
-    caption = "Each with its section." if by_section else "Each with its category, its vote and the terms that decided."
+    caption = "Each with its section." if by_section else "Each with its category, how sure that is, and why."
     tools = [] if chosen == ROOT else [change_button(f"All {noun_of(subject)}s", category=ROOT)]
     if tools and not by_section and not view.presenting:
         extent = f"{counted(pages['visits'].sum(), 'visit')} to {counted(len(pages), 'page')}"
@@ -240,7 +240,7 @@ def _queue(view: View, subject: Subject) -> html.Section:
     listed = page_list(view, pages, subject, "queued")
     return panel(
         f"Pages to check: {subject.name}",
-        f"The {'most visited' if kind == UNCLASSIFIED else 'weakest votes'} first. Corrections teach the classifier.",
+        f"The {'most visited' if kind == UNCLASSIFIED else 'least sure'} first. Corrections teach the classifier.",
         *(listed if len(pages) else [empty("There is no such page in this profile.")]),
         tools=_tabs("queue", QUEUES, kind, default),
     )
@@ -264,7 +264,7 @@ def _nothing(view: View, subject: Subject) -> html.Div:
     elif profile.visits and profile.by_section:
         title, advice = "No section can be shown", "None of these pages may be named here."
     elif profile.visits:
-        title, advice = "Nothing could be classified", "No title or address has a telling word. Correct a few pages."
+        title, advice = "Nothing could be classified", "No page’s category is likely enough. Correct a few pages."
         action = change_button("Show the site’s sections", tree=SECTIONS, category="") if subject.of_log else action
     else:
         title, advice = "No visits to show", "Try another profile, or a longer period."

@@ -10,7 +10,7 @@ from clickscape.dashboard.components.interests.edits import edit_button
 from clickscape.dashboard.components.panel import change_button, data
 from clickscape.dashboard.view import View
 from clickscape.pipeline.analysis.interests import Subject, trail_of
-from clickscape.pipeline.wording import counted, shortened
+from clickscape.pipeline.wording import counted, percent, shortened
 
 LISTED, MORE, MOST = 6, 25, 200  # Dash spends a millisecond or more on each component
 LONGEST = 160  # characters of a title or an address
@@ -31,7 +31,7 @@ def page_list(view: View, pages: pd.DataFrame, subject: Subject, param: str) -> 
 
 
 def grounds(score: float, terms: str) -> str:
-    return f"Vote {score:.2f}" + (f" · {terms}" if terms else "") if score else "No telling words"
+    return f"{percent(score)} sure" + (f" · {terms}" if terms else "") if score else "No category is likely enough"
 
 
 def _row(page: Any, subject: Subject, param: str) -> html.Li:

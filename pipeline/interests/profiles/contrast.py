@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.interests.classifier.tools import TOOLS
 from clickscape.pipeline.interests.profiles.tree import ROOT, lineage, parent_of, rolled_up, within
 
-TOOLS = "Top/Tools"  # every site has a login or a cart, so they do not count against its having one subject
 ONE_SUBJECT = 0.8  # of a level's weight; a category with this much leaves the others only slivers
 NOTABLE_LIFT = 1.5  # a smaller difference is hardly worth a stakeholder's time
 NOTABLE_SHARE = 0.02  # nor is one in a category that the profile itself seldom visits
@@ -25,7 +25,10 @@ class Outline:
 
     @classmethod
     def of(cls, weights: pd.Series) -> "Outline":
-        """From the whole site's own weight in each category. A shop opens on `Top/Shopping`."""
+        """From the whole site's own weight in each category. A shop opens on `Top/Shopping`.
+
+        Every site has a login or a cart, so tools do not count against its having one subject.
+        """
         totals = rolled_up(weights[weights > 0]).sort_values(ascending=False, kind="stable")
         parents, opening, at = totals.index.map(parent_of), ROOT, ROOT
         while len(children := totals[parents == at].drop(TOOLS, errors="ignore")):
