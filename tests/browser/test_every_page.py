@@ -1,16 +1,18 @@
 """What holds on every page: it is accessible, it fits, it says what it is for, and it works by keyboard."""
 
 import re
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
 from clickscape.dashboard.app import PAGES
-from tests.browser.audit import PHONE, REFITTED, TABLET, faults, misfits
+from tests.browser.audit import PHONE, REFITTED, TABLET, faint_texts, faults, misfits
 from tests.browser.steps import choose, go, legend, settle, text_of, title
 
 LAPTOP = {"width": 1024, "height": 900}
 MOST_TABS = 60
+ROOTED_LINKS = """() => [...document.querySelectorAll("a[href^='/'], img[src^='/']")].map((each) => each.outerHTML)"""
 
 
 def tab_to(page, target):
@@ -42,7 +44,9 @@ def test_every_page_is_accessible_fits_and_says_what_it_is_for(visit):
         settle(page)
         for size, scheme in looks:
             look(page, size, scheme)
-            found[each.path, size["width"], scheme] = misfits(page, size) if size in (PHONE, TABLET) else faults(page)
+            audit = partial(misfits, size=size) if size != LAPTOP else faults if scheme == "light" else faint_texts
+            found[each.path, size["width"], scheme] = audit(page)
+        found[each.path, "links that would leave a prefix"] = page.evaluate(ROOTED_LINKS)
     assert {where: lines for where, lines in found.items() if lines} == {}
 
 

@@ -99,7 +99,7 @@ def test_an_address_is_rewritten_and_downloads_are_masked(page, site):
     def downloaded(**params):
         return "".join(page.request.get(at(f"/download/{name}", **asked, **params)).text() for name in DOWNLOADS)
 
-    assert told(downloaded()) == {"id", "topic"} and "Top/Health" in downloaded()
+    assert told(downloaded()) == {"account", "id", "topic"} and "Top/Health" in downloaded()
     assert told(downloaded(present="on")) == set() and "Top/Health" not in downloaded(present="on")
 
 

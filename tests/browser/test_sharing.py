@@ -79,7 +79,8 @@ def test_everything_stays_under_the_prefix(page, proxied, tmp_path):
     page.get_by_role("link", name="Find more like this").wait_for()
     assert re.fullmatch(rf"{proxied}/visitor\?k=3&data=\w+&id=.+", page.url)
 
-    for link in page.locator(".side > a").all():
+    for name in ("Clusters", "Report"):  # test_every_page sees to it that no page has a link from the root
+        link = page.get_by_role("link", name=name, exact=True)
         heading = text_of(title(page))
         link.click()
         expect(link).to_have_class("current")

@@ -12,7 +12,7 @@ from clickscape.dashboard.view import Services
 from clickscape.pipeline.analysis import Choices
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
-from clickscape.sample_data import simulate, write_simulation
+from clickscape.sample_data import simulate
 from tests.dashboard.callbacks import Tab
 from tests.pipeline.logs import visits
 from tests.pipeline.runs import three_kinds
@@ -61,7 +61,7 @@ def test_an_address_keeps_its_dataset_and_cluster_when_the_server_restarts_on_an
 
 
 def test_the_demo_opens_once_the_last_dataset_is_deleted(start_on, monkeypatch):
-    monkeypatch.setattr(demo, "write_simulation", partial(write_simulation, visitors=20))
+    monkeypatch.setattr(demo, "simulate_demo", partial(simulate, visitors=20))
     tab = start_on(visits("a"))
     for dataset in (workspace := tab.services.workspace).datasets.all():
         workspace.delete(dataset.id)

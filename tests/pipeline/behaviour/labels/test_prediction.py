@@ -81,7 +81,8 @@ def test_five_positives_find_the_rest_by_pace_alone(corrections):
     found = np.flatnonzero(label_columns(run[prediction])["label"] == "bot")
     assert found.min() == 300 and len(found) >= 11  # the briefest, with five waits, lie right at the cut
     assert set(run[prediction].ranking(0)[:7]) == set(range(305, 312))
-    assert (worth_labelling(run, run[prediction], 4) >= 305).tolist() == [True, True, False, False]
+    queued = worth_labelling(run, run[prediction], 4)
+    assert np.isin(queued, found).tolist() == [True, True, False, False]  # two from each side of the cut
 
 
 def test_visitors_unlike_any_known_one_are_not_sure_and_head_the_queue():
