@@ -71,7 +71,7 @@ def real_shop(file: Path) -> dict[str, pd.DataFrame]:
 def recount(events: pd.DataFrame) -> list[int]:
     """With pandas alone."""
     views = events[(events["event_name"] == "page_view") & (events["page_title"] != "Page Unavailable")]
-    paths = views["page_location"].str.extract(r"//[^/]+(/[^?#]*)", expand=False).str.lower()
+    paths = views["page_location"].str.extract(r"//[^/]+/*(/[^?#]*)", expand=False).str.lower()
     since, counts = pd.Series(0, events["user_pseudo_id"].unique()), []
     for done in (*(views[paths == path] for path in SHOP_STEPS), events[events["event_name"] == "purchase"]):
         in_time = done[done["event_timestamp"] >= done["user_pseudo_id"].map(since)]

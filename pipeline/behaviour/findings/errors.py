@@ -29,6 +29,8 @@ def errors(site: Site, walks: Walks) -> Iterator[Found]:
             source = _source(site, trials, own)
             led = source and (are_pages or len(own) >= WIDESPREAD * site.people.sum())
             if leave or led or (landed is not None and _stands_out(landed.loc[event])):
+                failures = walks.failures[walks.failures["subject"] == event]
+                members = np.unique(failures["visitor"])
                 usual = "on other pages" if are_pages else "after other events"
                 sentences = [
                     f"For {own['first'].sum():,} of them it was the first page."
@@ -37,17 +39,17 @@ def errors(site: Site, walks: Walks) -> Iterator[Found]:
                     f"{percent(leaving['rate'])} left right there, against {percent(leaving['usual'])} {usual}."
                     * bool(leave),
                     source,
-                    _addresses(walks.failures[walks.failures["subject"] == event]),
-                    _with_robots(site, event, len(own)),
+                    _addresses(failures),
+                    _with_robots(site, event, len(members)),
                 ]
                 what = f"saw {site.name(event)}" if are_pages else f"hit the error {site.name(event)}"
                 yield Found(
                     "error",
                     site.log.events["key"][event],
-                    f"{counted(len(own), 'visitor')} {what}",
+                    f"{counted(len(members), 'visitor')} {what}",
                     " ".join(filter(None, sentences)),
-                    np.sort(own["visitor"].to_numpy()),
-                    len(own) * (1 if are_pages else max(leaving["rate"], LEAST_LEAVING)),
+                    members,
+                    len(members) * (1 if are_pages else max(leaving["rate"], LEAST_LEAVING)),
                     event,
                 )
 
@@ -69,7 +71,7 @@ def _source(site: Site, trials: pd.DataFrame, own: pd.DataFrame) -> str:
 
 
 def _addresses(failures: pd.DataFrame) -> str:
-    counts = failures["address"].value_counts()
+    counts = failures["address"][failures["address"] != ""].value_counts()
     if counts.empty:
         return ""
     named = ", ".join(f"{marked(address)} ({count:,})" for address, count in counts.head(ADDRESSES).items())

@@ -49,7 +49,7 @@ class Walks:
             _views(site, stream, at, session, happy),
             _deeds(site, stream, np.flatnonzero(~is_view), session, happy),
             _moves(site, stream, at, session[at], url[at]),
-            _failures(site, stream),
+            _failures(site, whole.where(site.people[whole.visitor])),
             _exits(site, stream, at, session),
         )
 
@@ -113,10 +113,15 @@ def _moves(site: Site, stream: Stream, at: np.ndarray, session: np.ndarray, url:
 
 
 def _failures(site: Site, stream: Stream) -> pd.DataFrame:
-    at = np.flatnonzero((site.log.events["type"] == "error").to_numpy()[stream.event])
+    """Any event on a page that only ever shows an error says that it was seen, though its view was not recorded."""
+    is_error, is_view = (site.log.events["type"] == "error").to_numpy()[stream.event], site.log.is_page[stream.event]
+    error_of = np.full(stream.page.max(initial=0) + 2, NONE)
+    error_of[stream.page[is_view & is_error]] = stream.event[is_view & is_error]
+    error_of[stream.page[is_view & ~is_error]] = error_of[-1] = NONE
+    subject = np.where(is_error, stream.event, error_of[stream.page])
+    at = np.flatnonzero(subject != NONE)
     addresses = addresses_of(stream.log.catalog["url"].take(stream.log.code[at])).array
-    table = pd.DataFrame({"visitor": stream.visitor[at], "subject": stream.event[at], "address": addresses})
-    return table[table["address"] != ""].drop_duplicates()
+    return pd.DataFrame({"visitor": stream.visitor[at], "subject": subject[at], "address": addresses}).drop_duplicates()
 
 
 def _exits(site: Site, stream: Stream, at: np.ndarray, session: np.ndarray) -> pd.DataFrame:
