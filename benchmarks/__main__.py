@@ -30,6 +30,7 @@ from benchmarks import (
     saved_model,
     scale,
     segments,
+    shapes,
     speed,
 )
 from benchmarks.bench import Bench
@@ -39,6 +40,7 @@ from clickscape.sample_data.simulator import DEMO_VISITORS
 BENCHMARKS: dict[str, Callable[[Bench], dict[str, pd.DataFrame]]] = {
     "speed": speed.measure,
     "scale": scale.measure,
+    "shapes": shapes.measure,
     "cluster": cluster.measure,
     "faults": faults.measure,
     "reading": reading.measure,

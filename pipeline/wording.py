@@ -1,6 +1,7 @@
 """Numbers and names as people read them."""
 
 import re
+from datetime import date
 
 
 def counted(count: float, noun: str) -> str:
@@ -32,3 +33,8 @@ def shortened(text: str, longest: int) -> str:
 def quoted(name: str) -> str:
     """A title gets quotation marks, and a path stands without."""
     return name if re.match(r"[/…]|[\w.-]+\.\w+(/|$)", name) else f"“{name}”"
+
+
+def dated(day: date) -> str:
+    """`3 Nov 2020`."""
+    return f"{day.day} {day:%b %Y}"

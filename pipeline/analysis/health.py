@@ -15,7 +15,7 @@ from clickscape.pipeline.behaviour.health.gaps import CUT_SHORT, MISSING, NEARLY
 from clickscape.pipeline.behaviour.health.stages import by_day, heavy_visitors
 from clickscape.pipeline.behaviour.health.tracking import PAUSES, STARTS, STOPS
 from clickscape.pipeline.privacy.redactor import HIDDEN
-from clickscape.pipeline.wording import counted, percent, shortened
+from clickscape.pipeline.wording import counted, dated, percent, shortened
 
 __all__ = ["CUT_SHORT", "MISSING", "NEARLY_EMPTY", "Health", "Notice"]
 
@@ -132,9 +132,9 @@ def _dates(days: pd.Series) -> str:
 
 def _span(first: pd.Timestamp, last: pd.Timestamp) -> str:
     """`3 Nov 2020`, `3–5 Nov 2020`, `30 Nov – 2 Dec 2020`."""
-    end = f"{last.day} {last:%b %Y}"
+    end = dated(last)
     if first.year != last.year:
-        return f"{first.day} {first:%b %Y} – {end}"
+        return f"{dated(first)} – {end}"
     if first.month != last.month:
         return f"{first.day} {first:%b} – {end}"
     return end if first == last else f"{first.day}–{end}"

@@ -10,7 +10,7 @@ from scipy.special import stdtr
 from clickscape.pipeline.behaviour.findings.evidence import FALSE_ALARMS, Found, Site
 from clickscape.pipeline.behaviour.health.daily import DAY
 from clickscape.pipeline.behaviour.indexing import NEVER
-from clickscape.pipeline.wording import percent
+from clickscape.pipeline.wording import dated, percent
 
 TESTED = 40  # the commonest events, and as many errors
 FEWEST_DAYS = 3  # on each side: more than a weekend
@@ -126,5 +126,4 @@ def _shift(days: np.ndarray, hits: np.ndarray, tried: np.ndarray, level: float) 
 
 
 def _date(day: int) -> str:
-    date = pd.Timestamp(day, unit="D")
-    return f"{date.day} {date:%b %Y}"
+    return dated(pd.Timestamp(day, unit="D"))

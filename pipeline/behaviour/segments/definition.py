@@ -16,6 +16,7 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.wording import dated
 
 AT_LEAST, AT_MOST, EXACTLY = BOUNDS = ("at least", "at most", "exactly")
 KEYWORDS = {"and", "or", "not", "did", "then", "never", "is", "in", "came", "first", "at", "exactly"}
@@ -109,7 +110,7 @@ def check_dates(since: str, until: str) -> None:
 
 def days_in_words(since: str, until: str) -> str:
     """`from 3 Nov 2020 to 5 Dec 2020`, `on 3 Nov 2020`, `on 3 Nov 2020 or later`."""
-    first, last = (f"{day.day} {day:%b %Y}" for day in map(date.fromisoformat, (since or until, until or since)))
+    first, last = (dated(date.fromisoformat(day)) for day in (since or until, until or since))
     if first != last:
         return f"from {first} to {last}"
     return f"on {first}" + " or later" * (not until) + " or earlier" * (not since)

@@ -73,7 +73,7 @@ def _value(name: str, argument: str, before: str, later: list[str]) -> str:
         return r"\S++(?: \S++(?: HTTP/[\d.]++)?)?"
     if field_of(name) == "agent":
         return ".*?" if stop else ".*"
-    return f"(?:{BARE})?+"
+    return f"(?>(?:{BARE})?)"
 
 
 def _literal(text: str) -> str:

@@ -9,10 +9,11 @@ import pyarrow.compute as pc
 
 from clickscape.pipeline.ingest.servers.fields import field_of, rank
 
-QUOTED = r'[^"\\\n]*+(?:\\.[^"\\\n]*+)*+'  # between the quotes
-BARE = r'[^\s"]++(?:(?<=,) [^\s"]++)*+'  # a word, or a list of them such as "203.0.113.7, 10.0.0.5"
+# A group is repeated inside an atomic one, as Python before 3.11.5 matches a possessive group wrongly.
+QUOTED = r'[^"\\\n]*+(?>(?:\\.[^"\\\n]*+)*)'  # between the quotes
+BARE = r'[^\s"]++(?>(?:(?<=,) [^\s"]++)*)'  # a word, or a list of them such as "203.0.113.7, 10.0.0.5"
 DATE = r"(?:\d\d/\w{3}/\d{4}|\d{4}[-/]\d\d[-/]\d\d)"
-TIME = rf"{DATE}[:T ]\d\d:\d\d:\d\d(?:[.,]\d++)?+(?:Z| ?[-+]\d\d:?\d\d| UTC)?+"
+TIME = rf"{DATE}[:T ]\d\d:\d\d:\d\d(?>(?:[.,]\d++)?(?:Z| ?[-+]\d\d:?\d\d| UTC)?)"
 
 
 @dataclass(frozen=True)

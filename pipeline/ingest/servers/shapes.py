@@ -18,7 +18,7 @@ BRACKETED = r"[^\]\n]*+"
 SEPARATORS = {
     "\t": (r"\t", r'[^\t\n"]*+'),
     " ": (r"[ \t]++", BARE),
-    "|": (r" ?\| ?", r'(?:[^|\n" ]++| (?!\|))*+'),
+    "|": (r" ?\| ?", r'(?>(?:[^|\n" ]++| (?!\|))*)'),
     ",": (",", r'[^,\n"]*+'),
 }
 METHOD = r"GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|CONNECT|TRACE|PROPFIND"

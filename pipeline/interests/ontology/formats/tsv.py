@@ -15,7 +15,7 @@ from clickscape.pipeline.interests.ontology.formats.lines import lines_of
 from clickscape.pipeline.progress import Progress
 
 CREDIT = ""
-QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+QUOTED = re.compile(r'"((?>(?:[^"]|"")*))"')
 
 
 def claims(head: bytes) -> bool:
