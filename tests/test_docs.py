@@ -65,6 +65,11 @@ def is_serve(line):
     return line.startswith("clickscape") and parse(shlex.split(line)[1:]).command == "serve"
 
 
+def marked(case):
+    """The paper's tables are slow, and the check of the wheel already serves the demo."""
+    return pytest.param(case, marks=[pytest.mark.thorough] * (case in ("paper.md", "clickscape")))
+
+
 COMMANDS = {page.name: commands(text) for page, text in TEXTS.items()}
 EXAMPLES = {page.name: blocks(text, "python") for page, text in TEXTS.items()}
 LINES = [line for lines in COMMANDS.values() for line in lines]
@@ -110,7 +115,7 @@ def server(folder):
         yield address, secrets | {"APP_TOKEN": app.secret, "PROFILE": profile, "DATASET": dataset, "VISITOR": "v1"}
 
 
-@pytest.mark.parametrize("page", [page for page, lines in SCRIPTS.items() if lines])
+@pytest.mark.parametrize("page", [marked(page) for page, lines in SCRIPTS.items() if lines])
 def test_the_commands_of_a_page_succeed_in_order(page, server, monkeypatch, capsys):
     address, variables = server
 
@@ -139,7 +144,7 @@ def test_the_commands_of_a_page_succeed_in_order(page, server, monkeypatch, caps
         run(ADDRESSES.sub(address, line))
 
 
-@pytest.mark.parametrize("line", SERVED)
+@pytest.mark.parametrize("line", list(map(marked, SERVED)))
 def test_a_command_that_serves_answers(line, folder):
     options = [word for word in shlex.split(line)[1:] if word != "--no-browser"]  # `serving` stands in for the browser
     with serving(folder / "workspace", *options) as address:

@@ -4,7 +4,7 @@ from axe_playwright_python.base import AXE_SCRIPT
 
 GRAVE = ("serious", "critical")
 # The rest of axe's answer is large, and slow to hand over.
-VIOLATIONS = """async (only) => (await axe.run({resultTypes: ["violations"], ...only})).violations"""
+VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations"""
 # The log's own texts can be of any length. Those may end in an ellipsis, where a tooltip gives the whole.
 CUT_SHORT = """() => {
     const clips = (each) => each.matches("input") || getComputedStyle(each).overflowX !== "visible";
@@ -51,23 +51,15 @@ REFITTED = """async () => {
 
 def faults(page):
     """A line for each serious finding of axe, each text that is cut short, and each sideways scroll."""
-    return _violations(page, {}) + page.evaluate(CUT_SHORT)
-
-
-def faint_texts(page):
-    """Those of the `faults` that another colour scheme can change."""
-    return _violations(page, {"runOnly": ["color-contrast", "link-in-text-block"]})
-
-
-def _violations(page, only):
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE_SCRIPT)
-    return [
+    found = [
         f"{rule['id']}: {node['html'][:200]} {node['failureSummary']}"
-        for rule in page.evaluate(VIOLATIONS, only)
+        for rule in page.evaluate(VIOLATIONS)
         for node in rule["nodes"]
         if node["impact"] in GRAVE
     ]
+    return found + page.evaluate(CUT_SHORT)
 
 
 def misfits(page, size):

@@ -1,6 +1,7 @@
 import re
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.servers import held
@@ -23,6 +24,7 @@ def test_k_follows_the_control_the_curve_and_the_back_button_and_the_download_fo
     assert (len(visitors), visitors["cluster"].max()) == (900, 3)
 
 
+@pytest.mark.thorough
 def test_slow_work_and_the_view_survive_a_reload_and_the_work_can_be_cancelled(visit, workspace):
     with held(workspace):
         page = visit("/?k=3&projection=pca")

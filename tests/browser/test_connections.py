@@ -103,6 +103,7 @@ def test_an_owner_and_nobody_else_approves_an_app_sees_its_reads_revokes_it_and_
     assert api(extension, profile).status == 401
 
 
+@pytest.mark.thorough
 def test_the_interests_page_follows_a_live_profile_and_leaves_the_user_undisturbed(page, address, api):
     extension, profile = paired(page, address, api)
     page.get_by_role("link", name="See interests").click()

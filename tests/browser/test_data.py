@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import choose, legend, settle, text_of
@@ -41,6 +42,7 @@ def test_a_messy_file_reaches_the_map(visit, tmp_path):
     expect(legend(page)).to_have_count(2)
 
 
+@pytest.mark.thorough
 def test_a_filter_is_counted_first_and_no_mistake_is_a_dead_end(visit):
     page = visit("/data?include=(")
     filters = page.locator(".panel", has=page.locator("#filter-problem"))

@@ -1,10 +1,12 @@
 from itertools import combinations
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import choose, click_point, reopen, settle, title
 
 
+@pytest.mark.thorough
 def test_an_equation_is_built_from_the_lists_and_is_kept_in_the_address(visit):
     page = visit("/events?event=never")
     expect(page.locator("#page .banner")).to_contain_text("no such event: never")

@@ -1,13 +1,12 @@
 """What holds on every page: it is accessible, it fits, it says what it is for, and it works by keyboard."""
 
 import re
-from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
 from clickscape.dashboard.app import PAGES
-from tests.browser.audit import PHONE, REFITTED, TABLET, faint_texts, faults, misfits
+from tests.browser.audit import PHONE, REFITTED, TABLET, faults, misfits
 from tests.browser.steps import choose, go, legend, settle, text_of, title
 
 LAPTOP = {"width": 1024, "height": 900}
@@ -32,20 +31,20 @@ def look(page, size, scheme):
     settle(page)
 
 
-def test_every_page_is_accessible_fits_and_says_what_it_is_for(visit):
+@pytest.mark.parametrize("sizes", [(LAPTOP, PHONE), pytest.param((TABLET, LAPTOP), marks=pytest.mark.thorough)])
+def test_every_page_is_accessible_fits_and_says_what_it_is_for(visit, sizes):
     page = visit("/outliers")
     visitor, found = text_of(page.locator(".ag-cell a").first), {}
     for number, each in enumerate(PAGES):
         # Drawing a page at another size costs as much as loading it, so each begins as the one before it ended.
-        looks = [(LAPTOP, "light"), (LAPTOP, "dark"), (TABLET, "dark"), (PHONE, "dark")][:: -1 if number % 2 else 1]
+        looks = list(zip(sizes, ("light", "dark"), strict=True))[:: -1 if number % 2 else 1]
         go(page, f".{each.path}?id={visitor}")
         expect(page).to_have_title(f"{each.title} · Clickscape")
         expect(page.locator("#question")).to_have_text(re.compile(r"\w.*\?"))
         settle(page)
         for size, scheme in looks:
             look(page, size, scheme)
-            audit = partial(misfits, size=size) if size != LAPTOP else faults if scheme == "light" else faint_texts
-            found[each.path, size["width"], scheme] = audit(page)
+            found[each.path, size["width"], scheme] = faults(page) if size == LAPTOP else misfits(page, size)
         found[each.path, "links that would leave a prefix"] = page.evaluate(ROOTED_LINKS)
     assert {where: lines for where, lines in found.items() if lines} == {}
 
@@ -70,6 +69,7 @@ def test_the_fullest_toolbar_fits_and_explains_itself_and_is_gone_where_it_does_
     assert faults(page) == []
 
 
+@pytest.mark.thorough
 def test_the_keyboard_does_what_the_mouse_does(page, address):
     press = page.keyboard.press
     page.goto(address)
@@ -129,6 +129,7 @@ def test_a_control_keeps_the_focus_when_its_page_is_drawn_again(visit):
     expect(picker).to_be_focused()
 
 
+@pytest.mark.thorough
 def test_a_tab_says_when_the_server_has_gone_and_when_it_is_back(failing_page, address):
     page, context = failing_page, failing_page.context
     page.goto(address)

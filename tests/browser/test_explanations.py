@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import click_point, legend, text_of, title
@@ -33,6 +34,7 @@ def test_a_split_grows_into_a_tree(visit):
     expect(page.locator(".tree").first).to_be_in_viewport()
 
 
+@pytest.mark.thorough
 def test_a_dot_and_the_search_box_open_a_visitor(visit):
     page = visit("/")
     click_point(page, "map", 0, 0)

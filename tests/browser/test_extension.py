@@ -279,6 +279,7 @@ def test_private_addresses_and_the_server_are_known_in_any_spelling(unpaired):
     assert unpaired.popup.evaluate(judge, skipped + kept) == kept
 
 
+@pytest.mark.thorough
 def test_visits_outlast_the_server_and_the_worker_and_count_once(browser, server):
     server.stop()
     browser.open("/stars")

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import choose, received, reopen, settle, title
@@ -26,6 +27,7 @@ def upload(visit):
     return page
 
 
+@pytest.mark.thorough
 def test_a_clusters_interests_are_opened_by_a_wedge_and_compared_and_a_text_is_classified(visit):
     page = visit("/cluster?group=0")
     page.locator("main").get_by_role("link", name="Interests").click()

@@ -1,6 +1,7 @@
 import re
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import lasso, settle, title
@@ -29,6 +30,7 @@ def test_one_click_predicts_a_column_from_a_few_of_its_labels(visit):
     assert 0.02 < table["known"].mean() < 0.08
 
 
+@pytest.mark.thorough
 def test_a_lasso_and_the_queue_add_labels_that_can_be_removed(visit):
     page = visit("/labels")
     lasso(page, "label-map", 0.02, 0.25)

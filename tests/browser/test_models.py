@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import choose, legend
 
 
+@pytest.mark.thorough
 def test_results_appear_as_they_finish_and_outlive_a_cancel(visit):
     page = visit("/models")
     choose(page, "Labels", "loggedIn")

@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from clickscape.pipeline.analysis import Analysis
@@ -35,6 +36,7 @@ def test_a_bar_of_the_distribution_filters_the_list(visit):
     expect(page.locator("#ranking-caption")).to_contain_text("1 visitor.")
 
 
+@pytest.mark.thorough
 def test_the_papers_score_can_be_chosen(visit):
     page = visit("/outliers")
     choose(page, "Score", "Distance")

@@ -103,6 +103,7 @@ def test_an_address_is_rewritten_and_downloads_are_masked(page, site):
     assert told(downloaded(present="on")) == set() and "Top/Health" not in downloaded(present="on")
 
 
+@pytest.mark.thorough
 def test_keys_step_through_the_clusters_and_a_dot_opens_its_alias(page, site):
     page.goto(site[0]("/", present="on"))
     place = page.locator(".stepper [role=status]")
@@ -154,6 +155,7 @@ def test_a_report_is_checked_before_it_is_saved_and_asks_for_nothing(page, site,
         assert saved(report, report.get_by_title("Save as SVG").first).suggested_filename.endswith("-map.svg")
 
 
+@pytest.mark.thorough
 def test_a_chart_saves_dark_on_white_in_dark_mode(page, site):
     page.emulate_media(color_scheme="dark")
     page.goto(site[0]("/"))

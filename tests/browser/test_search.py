@@ -1,10 +1,12 @@
 """Finding a visitor by id."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import text_of, title
 
 
+@pytest.mark.thorough
 def test_a_visitor_is_found_again_and_by_a_pasted_id(visit):
     page = visit("/outliers")
     visitor, box = text_of(page.locator(".ag-cell a").first), page.get_by_role("combobox", name="Find a visitor")

@@ -103,6 +103,7 @@ def test_everything_stays_under_the_prefix(page, proxied, tmp_path):
     assert strays == []
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("proxied", [""], ids=["kept"], indirect=True)
 def test_a_tab_whose_sign_in_has_lapsed_signs_in_again(failing_page, proxied):
     page, context = failing_page, failing_page.context

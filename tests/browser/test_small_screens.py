@@ -13,6 +13,7 @@ def phone(page):
     return page
 
 
+@pytest.mark.thorough
 def test_the_report_fits_a_phone_and_still_does_when_it_is_turned(phone, address):
     report = phone.request.get(f"{address}/download/report.html").body()
     phone.route("**/report.html", lambda route: route.fulfill(body=report, content_type="text/html"))
@@ -22,6 +23,7 @@ def test_the_report_fits_a_phone_and_still_does_when_it_is_turned(phone, address
     assert misfits(phone, PHONE) + misfits(phone, TABLET) == []
 
 
+@pytest.mark.thorough
 def test_the_frame_folds_away_and_a_finger_scrolls_past_the_map(phone, address):
     devtools = phone.context.new_cdp_session(phone)
     devtools.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
@@ -58,6 +60,7 @@ def test_the_frame_folds_away_and_a_finger_scrolls_past_the_map(phone, address):
     assert phone.url == lassoed
 
 
+@pytest.mark.thorough
 def test_the_presenters_keys_outlast_a_click_but_leave_typing_alone(page, address):
     page.goto(f"{address}/interests?present=on")
     place = page.locator(".stepper [role=status]")

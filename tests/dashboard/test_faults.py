@@ -45,6 +45,7 @@ def test_a_killed_worker_or_server_goes_on_to_the_same_results(trial):
     assert recoveries(trial, [3]).all(axis=None)
 
 
+@pytest.mark.thorough
 def test_two_servers_share_a_workspace_and_mend_its_cache_as_they_run(trial):
     trial.workspace.cache.clear()
     with closing(Server(trial.folder, trial.log)) as first, closing(KillableServer(trial.folder, trial.log)) as second:

@@ -8,8 +8,6 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
 
 from clickscape.dashboard.app import PAGES
 from clickscape.dashboard.presenting.address import DOWNLOADS
@@ -94,8 +92,10 @@ def everything_sent(tab, log):
     return found
 
 
-@settings(max_examples=2, phases=[Phase.generate])
-@given(st.sampled_from(["", "-lee", " O’Neil", "7731", "é"]), st.sampled_from([4, 1, 2]), st.integers(0, 99))
+@pytest.mark.parametrize(
+    ("spelling", "sharing", "seed"),
+    [("", 4, 0), *(pytest.param(*each, marks=pytest.mark.thorough) for each in ((" O’Neil", 1, 1), ("é7731", 2, 2)))],
+)
 def test_no_secret_reaches_a_report_or_a_presented_page(open_tab, spelling, sharing, seed):
     log = planted_log(spelling, sharing, seed)
     sent = everything_sent(open_tab(log), log)

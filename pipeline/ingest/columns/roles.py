@@ -40,7 +40,6 @@ REMEMBERED_NAMES = 4096  # the files of one export have the same ones
 LISTED_COLUMNS = 40  # more than this in a message buries the fix
 
 
-@lru_cache(2**14)
 @lru_cache(REMEMBERED_NAMES)
 def fold(name: str) -> str:
     """Return a name without its case, spacing and punctuation."""

@@ -40,8 +40,15 @@ CHOICES = [
 ]
 
 
-@pytest.mark.parametrize(("model", "scheme", "algorithm", "projection"), CHOICES)
-@pytest.mark.parametrize("name", LOGS)
+# Half of them still give each log every model, and each choice three logs.
+CASES = [
+    pytest.param(name, *choice, marks=[pytest.mark.thorough] * ((row + column) % 2))
+    for row, name in enumerate(LOGS)
+    for column, choice in enumerate(CHOICES)
+]
+
+
+@pytest.mark.parametrize(("name", "model", "scheme", "algorithm", "projection"), CASES)
 def test_a_tiny_log(name, model, scheme, algorithm, projection, capfd):
     events, most = LOGS[name]
     settings = {"model": model, "scheme": scheme, "algorithm": algorithm, "projection": projection}

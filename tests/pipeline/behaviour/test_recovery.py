@@ -15,7 +15,9 @@ NEEDS_K = ("5 pages, up to 6 laps, random pauses", "6 clicks amid noise")
 
 
 def clustered(events, **settings):
-    return open_log(events, projection="none", **settings).visitors
+    analysis = open_log(events, projection="none", **settings)
+    cluster = pd.Series(analysis.map.clusters, analysis.map.rows).reindex(analysis.ids.index, fill_value=-1)
+    return pd.DataFrame({"visitor": analysis.ids, "cluster": cluster})
 
 
 @pytest.fixture(scope="module", params=SITES)
@@ -35,6 +37,7 @@ def test_personas_are_not_recovered_from_shuffled_events(site):
     assert agreement(personas, clustered(events)) < 0.02
 
 
+@pytest.mark.thorough
 def test_a_bot_leaves_the_clusters(site):
     events, _, visitors = site
     assert agreement(visitors.set_index("visitor")["cluster"], clustered(with_bot(events, seed=0))) >= 0.95

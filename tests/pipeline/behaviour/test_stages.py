@@ -44,7 +44,9 @@ def watched(settings, read):
     return object.__new__(Watched)
 
 
-@pytest.mark.parametrize("choices", [{}, OTHERWISE], ids=["defaults", "otherwise"])
+@pytest.mark.parametrize(
+    "choices", [pytest.param({}, marks=pytest.mark.thorough), OTHERWISE], ids=["defaults", "otherwise"]
+)
 def test_each_stage_declares_all_that_it_reads(choices, tmp_path):
     labels = labels_of(pd.Series({"v0000": "a", "v0001": "a", "v0040": "u", "v0041": "u"}))
     run = batched_run_of(two_kinds(), 2, labels=labels, **choices).given(taxonomy, Workspace(tmp_path).taxonomy())

@@ -59,6 +59,7 @@ def test_a_worker_with_other_code_is_named(log, cluster, tmp_path, monkeypatch):
         analyze(log, workspace=tmp_path, scheduler=cluster.address)
 
 
+@pytest.mark.thorough
 def test_a_worker_killed_midway_changes_nothing(log, local, cluster, tmp_path):
     with cluster.losing_a_worker():
         found = analyze(log, workspace=tmp_path, scheduler=cluster.address)

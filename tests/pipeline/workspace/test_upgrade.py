@@ -206,6 +206,7 @@ def test_an_upgrade_that_stops_at_any_step_is_taken_up_again(tmp_path, monkeypat
             assert {file.stem for file in folder.glob("datasets/*/*/*.parquet")} == {"skipped", "skipped_rows"}
 
 
+@pytest.mark.thorough
 def test_scrubbing_that_stops_is_taken_up_again_and_moves_edits_once(tmp_path, upgraded):
     steps = [(datasets.Datasets, "sweep"), (rescrub, "scrub_corrections"), (rescrub, "rescrub_live")]
     for folder in interrupted(tmp_path, 2, steps):

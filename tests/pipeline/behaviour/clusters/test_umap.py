@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 SCRIPT = """
 import numpy as np
 from clickscape.pipeline.engine.arrays import unit
@@ -15,6 +17,7 @@ print((side[nearest] == side).mean())
 """
 
 
+@pytest.mark.thorough
 def test_umap_keeps_two_groups_apart():
     """Uncompiled, since numba would take minutes over what plain Python does in seconds."""
     done = subprocess.run(

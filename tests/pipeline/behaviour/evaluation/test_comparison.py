@@ -69,6 +69,7 @@ def test_a_scheme_that_cannot_apply_is_told_and_left_blank(real, told):
     assert any("uses clicks only" in sentence for sentence in told)
 
 
+@pytest.mark.thorough
 def test_no_model_sees_the_labels_that_it_is_scored_on(events):
     chance = evaluate(events, attribute="coin")
     assert chance.scores["accuracy"].max() < 0.68
