@@ -202,7 +202,7 @@ def _how_to_read(subject: Subject, chosen: str) -> str:
 
 def _behind(view: View, subject: Subject, chosen: str) -> html.Section:
     pages, by_section = subject.profile.behind(chosen), subject.profile.by_section
-    caption = "Each with its section." if by_section else "Each with its category, how sure the top level of that is, and why."
+    caption = "Each with its section." if by_section else "Each with its category, how sure its top level is, and why."
     tools = [] if chosen == ROOT else [change_button(f"All {noun_of(subject)}s", category=ROOT)]
     if tools and not by_section and not view.presenting:
         extent = f"{counted(pages['visits'].sum(), 'visit')} to {counted(len(pages), 'page')}"
