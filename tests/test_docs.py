@@ -66,8 +66,10 @@ def is_serve(line):
 
 
 def marked(case):
-    """The paper's tables are slow, and the check of the wheel already serves the demo."""
-    return pytest.param(case, marks=[pytest.mark.thorough] * (case in ("paper.md", "clickscape")))
+    """The paper's tables are slow, the README has the same commands as two pages, and `.ci/wheel` serves the demo."""
+    return pytest.param(
+        case, marks=[pytest.mark.thorough] * (case in ("paper.md", "presenting.md", "getting-started.md", "clickscape"))
+    )
 
 
 COMMANDS = {page.name: commands(text) for page, text in TEXTS.items()}

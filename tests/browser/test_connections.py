@@ -56,6 +56,7 @@ def visits(title, count):
     return {"visits": pages}
 
 
+@pytest.mark.thorough
 def test_an_owner_and_nobody_else_approves_an_app_sees_its_reads_revokes_it_and_erases(page, address, api):
     extension, profile = paired(page, address, api)
     for title in (STARS, SOCCER):

@@ -171,6 +171,7 @@ def queued(*titles):
     return [{"id": title, "url": f"http://a.example.org/{title}", "title": title} for title in titles]
 
 
+@pytest.mark.thorough
 def test_the_tree_grows_as_a_paired_browser_browses(unpaired, server):
     browser, dashboard = unpaired, unpaired.context.new_page()
     dashboard.goto(f"{server.address}/connections?profile={People(server.database).add('Laptop').id}")

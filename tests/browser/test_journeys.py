@@ -59,6 +59,7 @@ def test_a_designer_finds_the_three_biggest_kinds_and_where_each_drops_off(visit
     assert there > elsewhere
 
 
+@pytest.mark.thorough
 def test_an_analyst_labels_scrapers_finds_the_rest_and_exports_them(page, address, truth):
     scrapers = set(truth.index[truth["oddity"] == "scraper"])
     page.goto(f"{address}/outliers")

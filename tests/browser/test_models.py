@@ -17,6 +17,7 @@ def test_results_appear_as_they_finish_and_outlive_a_cancel(visit):
     expect(page.locator("tr", has_text="NN-600")).not_to_contain_text("±")
 
 
+@pytest.mark.thorough
 def test_one_click_adopts_a_model(visit):
     page = visit("/models")
     page.locator("tr", has_text="FB-1-5/300").get_by_role("link", name="Adopt").click()

@@ -101,6 +101,7 @@ def test_actions_and_the_export_take_the_rows_that_are_seen_and_actions_are_undo
     expect(page.locator(".undo")).to_have_count(3)  # the oldest has made way
 
 
+@pytest.mark.thorough
 def test_marks_survive_recomputation_and_are_on_disk(visit, workspace):
     page = visit("/outliers?k=3&projection=pca")
     first, second = (text_of(row(page, at).get_by_role("link")) for at in range(2))

@@ -66,6 +66,7 @@ def sign_in(page, password=PASSWORD):
     page.get_by_role("button", name="Sign in").click()
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("proxied", [PREFIX], ids=["stripped"], indirect=True)
 def test_everything_stays_under_the_prefix(page, proxied, tmp_path):
     strays = []

@@ -75,6 +75,7 @@ def test_a_full_disk_is_named(trial, tmp_path):
     assert completed(trial) == trial.expected
 
 
+@pytest.mark.thorough
 def test_eviction_keeps_to_the_limit_and_spares_what_users_wrote(trial, monkeypatch):
     before = sum(entry.stat().st_size for entry in entries(trial))
     with monkeypatch.context() as patch:

@@ -35,6 +35,7 @@ def description(unlimited):
     return schemathesis.openapi.from_wsgi("/api/v1/openapi.json", unlimited)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("route", ROUTES)
 def test_no_request_fails_or_is_answered_off_the_schema(route, description, unlimited, services):
     (method, rule), (kinds, _) = route.split(), ROUTES[route]

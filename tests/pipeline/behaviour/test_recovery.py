@@ -31,6 +31,7 @@ def test_personas_are_recovered(site):
     assert agreement(personas, visitors) >= 0.75
 
 
+@pytest.mark.thorough
 def test_personas_are_not_recovered_from_shuffled_events(site):
     events, personas, _ = site
     events = events.assign(vid=events["vid"].sample(frac=1, random_state=0).to_numpy())

@@ -31,6 +31,7 @@ def lines(log):
     return list(zip(log.visitors.to_numpy()[log.owner], log.time, kinds, log.opens_session, strict=True))
 
 
+@pytest.mark.thorough
 @settings(max_examples=12)
 @given(EVENTS, st.data())
 def test_two_overlapping_exports_give_the_log_of_one(rows, data):

@@ -195,6 +195,7 @@ def interrupted(tmp_path, number, steps):
     assert last > 5
 
 
+@pytest.mark.thorough
 def test_an_upgrade_that_stops_at_any_step_is_taken_up_again(tmp_path, monkeypatch):
     monkeypatch.setattr(rescrub, "rescrub", lambda *_: None)  # which the next test interrupts
     monkeypatch.setattr(datasets, "SCRUBBER_VERSION", 1)
