@@ -30,7 +30,7 @@ def planted_log(spelling, sharing, seed):
     rng, rows = np.random.default_rng(seed), []
     for number in range(VISITORS):
         mark = "".join(chr(ord("a") + int(digit)) for digit in f"{number // sharing:02}")
-        of = {field: f"Zqx{field}{spelling}{mark}" for field in FIELDS}
+        of = {field: f"Zqx{field}{mark}{spelling}" for field in FIELDS}
         pages = [f"https://site.test/{path}" for path in rng.choice(SECTIONS[number % 3], 8)]
         events = [("pageview", page, page.rpartition("/")[2].title(), "", "") for page in pages]
         secret = [
