@@ -1,12 +1,14 @@
 """The same three requests, as each server writes them. The values are model-written."""
 
 import json
+import re
 from urllib.parse import quote
 
 import pytest
 
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.ingest.servers.layout import BARE, TIME
 from tests.pipeline.ingest.reading import T0, read, read_columns, rows, skipped
 
 AGENT = "Mozilla/5.0 (X11; Linux x86_64; rv:124.0) Gecko/20100101 Firefox/124.0"
@@ -147,3 +149,13 @@ def test_a_table_with_ids_of_its_own_keeps_them_and_its_attributes():
 def test_a_chosen_visitor_column_makes_it_a_plain_table():
     log = read("time,ip,path,status\n" + written("{iso},{ip},{url},{status}"), visitor="ip")
     assert set(log.visitors) == {ip for ip, *_ in REQUESTS}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "matched"),
+    [(TIME, "2024-03-14 09:00:00 GET", "2024-03-14 09:00:00"), (BARE, '192.0.2.1, "GET', "192.0.2.1,")],
+    ids=["time", "address"],
+)
+def test_an_optional_part_that_is_absent_takes_no_character(pattern, text, matched):
+    """Python before 3.11.5 would keep the space, if the part were a possessive group."""
+    assert re.match(pattern, text)[0] == matched
