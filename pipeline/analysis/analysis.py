@@ -125,9 +125,7 @@ class Analysis:
         """group, step, name, visitors: for everyone, each cluster and then each segment, as in funnel.csv."""
         if not self.funnel:
             return pd.DataFrame(columns=["group", "step", "name", "visitors"])
-        table = self.funnel.table()
-        more = [self.funnel.steps(group).assign(group=group.name)[table.columns] for group in self.named_segments]
-        return pd.concat([table, *more], ignore_index=True)
+        return self.funnel.table(self.named_segments)
 
     @cached_property
     def clusters(self) -> pd.DataFrame:

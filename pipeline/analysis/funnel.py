@@ -91,7 +91,7 @@ class Funnel:
 
     def with_step(self, step: str) -> list[str]:
         """The steps before the goal and one more, at the place where the most visitors get through them all."""
-        log, count = self._context.run[indexed_log], len(self._found.goal_time)
+        log, count = self._context.run[indexed_log], len(self._found.reached)
         *known, added = log.occurrences([*self.keys, step])
         through = [(in_order([*known[:at], added, *known[at:]], count)[-1] < NEVER).sum() for at in range(len(known))]
         at = int(np.argmax(through))
@@ -123,9 +123,9 @@ class Funnel:
         table.insert(1, "name", self.names)
         return table
 
-    def table(self) -> pd.DataFrame:
-        """group, step, name, visitors: for everyone and then each cluster, as in funnel.csv."""
-        groups = [(EVERYONE, None), *((group.name, group) for group in cluster_groups(self._context))]
+    def table(self, segments: Sequence[Group] = ()) -> pd.DataFrame:
+        """group, step, name, visitors: for everyone, each cluster and then some segments, as in funnel.csv."""
+        groups = [(EVERYONE, None), *((group.name, group) for group in (*cluster_groups(self._context), *segments))]
         found = pd.concat([self.steps(group).assign(group=name) for name, group in groups], ignore_index=True)
         return found[["group", "step", "name", "visitors"]]
 
@@ -203,7 +203,7 @@ class Funnel:
 
     def _times(self, step: int, rows: np.ndarray) -> np.ndarray:
         """When some visitors came to a step, and NEVER for the rest."""
-        times = np.full(len(self._found.goal_time), NEVER)
+        times = np.full(len(self._found.reached), NEVER)
         times[rows] = self._found.time_of(step - 1)[rows]
         return times
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.redaction.catalog import HIDDEN_DEEDS
 from clickscape.pipeline.behaviour.goals.conversions import in_order
 from clickscape.pipeline.behaviour.goals.stages import indexed_log
 from clickscape.pipeline.behaviour.health.stages import by_day
@@ -124,7 +125,7 @@ class Matcher:
     def _deeds(self, steps: Sequence[str]) -> list[str]:
         """`viewed “Pricing”`. A name that the user gave an event has no verb of its own."""
         own = set(self.context.run[indexed_log].names.dropna())
-        labels = ["Did something hidden" if each == HIDDEN else each for each in self.context.step_labels(steps)]
+        labels = [HIDDEN_DEEDS["custom"] if each == HIDDEN else each for each in self.context.step_labels(steps)]
         return [f"did “{label}”" if label in own else label[:1].lower() + label[1:] for label in labels]
 
     def _occurrences(self, step: str) -> Occurrences:

@@ -36,6 +36,7 @@ CURVES = Table(numbers="k sse silhouette cluster")
 CONTRASTS = Table(log_text="text stop value", terms="attribute", numbers="here elsewhere")
 JOURNEYS = Table(log_text="source target stop", numbers="step sessions share")
 
+FINDINGS = Table(quoting="title evidence")
 FUNNEL = Table(log_text="name", numbers="step visitors went_on others worst share")
 TRENDS = Table(terms="state", numbers="start among visitors* share* reached* goal_*")
 

@@ -161,9 +161,13 @@ class IndexedLog:
     def matching_any(self, steps: Sequence[str]) -> np.ndarray:
         return np.any([np.zeros(len(self.events), bool), *map(self.matching, steps)], axis=0)
 
+    def commonest(self, step: str) -> int:
+        """The row of the event that stands for a step: that of its events which the most visitors did."""
+        return self.events["visitors"][self.matching(step)].idxmax()
+
     def label(self, step: str) -> str:
-        """How a step reads: as the commonest of its events."""
-        return self.events["label"][self.events["visitors"][self.matching(step)].idxmax()]
+        """How a step reads."""
+        return self.events["label"][self.commonest(step)]
 
     def key(self, step: str) -> str:
         """The key of the step's event, which outlasts any renaming, or the step as it is if it has several."""

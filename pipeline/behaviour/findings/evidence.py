@@ -54,7 +54,7 @@ class Site:
     @cached_property
     def step_events(self) -> list[int]:
         """The commonest event of each step of the funnel."""
-        return [self.log.events["visitors"][self.log.matching(step)].idxmax() for step in self.conversions.steps]
+        return list(map(self.log.commonest, self.conversions.steps))
 
     def step_name(self, step: int) -> str:
         return self.name(self.step_events[step])
@@ -78,7 +78,8 @@ def needed_z(tests: int) -> float:
 def against_the_rest(trials: pd.DataFrame, hit: str) -> pd.DataFrame:
     """Test each subject's rate against that of all other subjects. `trials` has a row for each visitor and subject.
 
-    Returns, by subject: tried, hits, rate, usual (the others' rate), and sure (whether it is higher beyond chance).
+    Returns, by subject: tried, hits, rate, usual (the others' rate), excess (the hits beyond that rate), and sure
+    (whether it is higher beyond chance).
     """
     table = trials.groupby("subject")[hit].agg(tried="size", hits="sum")
     other_tried, other_hits = table["tried"].sum() - table["tried"], table["hits"].sum() - table["hits"]
@@ -86,6 +87,7 @@ def against_the_rest(trials: pd.DataFrame, hit: str) -> pd.DataFrame:
     return table.assign(
         rate=table["hits"] / table["tried"],
         usual=other_hits / np.maximum(other_tried, 1),
+        excess=lambda tests: tests["hits"] - tests["usual"] * tests["tried"],
         sure=z >= needed_z((table["tried"] >= FEWEST_VISITORS).sum()),
     )
 

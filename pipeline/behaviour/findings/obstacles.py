@@ -54,8 +54,7 @@ def dead_ends(site: Site, walks: Walks) -> Iterator[Found]:
                 f"On other pages {percent(test['usual'])} do."
             )
             kind, key = "wall" if gates else "dead end", site.log.events["key"][event]
-            lost = test["hits"] - test["usual"] * test["tried"]
-            yield Found(kind, key, title, evidence, members_of(trials, event, hit), lost, event)
+            yield Found(kind, key, title, evidence, members_of(trials, event, hit), test["excess"], event)
 
 
 def walls(site: Site, walks: Walks) -> Iterator[Found]:
@@ -109,7 +108,7 @@ def loops(site: Site, walks: Walks) -> Iterator[Found]:
             f"{percent(test['rate'])} who move between the two go there and back {ROUND_TRIPS} times in a row. "
             f"Between other pages {percent(test['usual'])} do.",
             members_of(walks.moves, subject, "looped"),
-            test["hits"] * (1 - test["usual"] / test["rate"]),
+            test["excess"],
             one,
         )
 
@@ -125,7 +124,7 @@ def rage(site: Site, walks: Walks) -> Iterator[Found]:
             f"{percent(test['rate'])} of those who click it do so three times or more in quick succession. "
             f"On other elements {percent(test['usual'])} do.",
             members_of(clicks, event, "raged"),
-            test["hits"] * (1 - test["usual"] / test["rate"]),
+            test["excess"],
             event,
         )
 

@@ -9,6 +9,10 @@ import numpy as np
 from clickscape.pipeline.behaviour.indexing import NEVER, IndexedLog, Occurrences
 
 
+def _none() -> np.ndarray:
+    return np.empty(0, bool)
+
+
 @dataclass(frozen=True, eq=False)
 class Conversions:
     """Visitors are rows of the log. Without a goal there are no `steps`, and `problem` may say why."""
@@ -17,12 +21,8 @@ class Conversions:
     is_proposed: bool = False  # the goal, as nobody has chosen one
     is_edited: bool = False  # the steps
     problem: str = ""
-    goal_time: np.ndarray = field(
-        default_factory=lambda: np.empty(0)
-    )  # (visitors,) when they first reached it, or NEVER
-    amount: np.ndarray = field(
-        default_factory=lambda: np.empty(0)
-    )  # (visitors,) its worth, or empty if the log has none
+    reached: np.ndarray = field(default_factory=_none)  # (visitors,) whether each did, through the funnel or not
+    amount: np.ndarray = field(default_factory=_none)  # (visitors,) its worth, or empty if the log has none
     entrants: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # those who did the first step
     times: np.ndarray = field(default_factory=lambda: np.empty((0, 0)))  # (steps, entrants) as `in_order` gives
 
@@ -33,25 +33,19 @@ class Conversions:
         worth = np.isfinite(goal.amount) & (goal.amount != 0)
         amount = np.bincount(goal.visitor[worth], goal.amount[worth], count) if worth.any() else np.empty(0)
         entrants = np.flatnonzero(times[0] < NEVER)
-        return cls(
-            tuple(steps), is_proposed, is_edited, "", in_order([goal], count)[0], amount, entrants, times[:, entrants]
-        )
-
-    @cached_property
-    def reached(self) -> np.ndarray:
-        """(visitors,) whether each reached the goal, through the funnel or not."""
-        return self.goal_time < NEVER
+        reached = np.bincount(goal.visitor, minlength=count) > 0
+        return cls(tuple(steps), is_proposed, is_edited, "", reached, amount, entrants, times[:, entrants])
 
     @cached_property
     def depth(self) -> np.ndarray:
         """(visitors,) how many of the steps each did, in order."""
-        depth = np.zeros(len(self.goal_time), np.int8)
+        depth = np.zeros(len(self.reached), np.int8)
         depth[self.entrants] = (self.times < NEVER).sum(axis=0)
         return depth
 
     def time_of(self, step: int) -> np.ndarray:
         """(visitors,) when each came to a step, counted from 0, or NEVER."""
-        times = np.full(len(self.goal_time), NEVER)
+        times = np.full(len(self.reached), NEVER)
         times[self.entrants] = self.times[step]
         return times
 
