@@ -80,7 +80,9 @@ def _in_events(site: Site, days: np.ndarray, level: float, tested: np.ndarray) -
     for number, done in pd.concat(deeds).groupby("event"):
         event, is_error = tested[number], site.log.events["type"][tested[number]] == "error"
         shift = _shift(days, _by_day(days, done["day"].to_numpy()), tried, level)
-        if shift and (moved := abs(shift.after - shift.before) * shift.tried) >= site.fewest:
+        if not shift or (is_error and shift.after < shift.before):  # an error that grows rare is nothing to fix
+            continue
+        if (moved := abs(shift.after - shift.before) * shift.tried) >= site.fewest:
             rose = shift.after > shift.before
             what = "view" if site.log.events["type"][event] == "url" else "hit" if is_error else "do"
             what = "click" if site.log.events["type"][event] == "click" else what
@@ -90,7 +92,7 @@ def _in_events(site: Site, days: np.ndarray, level: float, tested: np.ndarray) -
                 f"{'More' if rose else 'Fewer'} visitors {what} {site.name(event)} since {_date(shift.day)}",
                 f"{percent(shift.before)} of a day’s visitors did before that, and {percent(shift.after)} since.",
                 np.unique(done["visitor"][done["day"] >= shift.day]),
-                moved * (1 if is_error and rose else site.worth(-1) if site.successes[event] else PLAIN_EVENT),
+                moved * (1 if is_error else site.worth(-1) if site.successes[event] else PLAIN_EVENT),
                 event,
             )
             yield shift.day, found

@@ -72,3 +72,12 @@ def test_an_error_page_comes_with_its_addresses_and_a_hidden_page_with_no_findin
     assert error.evidence.endswith("/gone (20), /lost (10), /Zqx (1).")
     (shown,) = analysis.redacted().findings
     assert shown.title == error.title and "Zqx" not in shown.evidence and "/gone (20)" in shown.evidence
+
+
+@pytest.mark.parametrize(("broken_from_day", "changes"), [(True, 1), (False, 0)])
+def test_an_error_that_sets_in_is_a_change_and_one_that_ends_is_none(broken_from_day, changes):
+    events = visits(*CROWD, gap=5)
+    day = events["visitor"].str[1:].astype(int) % 10
+    events = events.assign(time=events["time"] + 86_400 * day, type="url", value="")
+    errors = events[(day >= 5) == broken_from_day].groupby("visitor").head(1).assign(type="error", value="Boom")
+    assert [kind for kind, *_ in found_in(pd.concat([events, errors]))].count("change") == changes
