@@ -37,8 +37,11 @@ def outcome_words(outcome: Outcome) -> str:
 def funnel_panel(
     view: View, group: Group | None, against: Group | None = None, linked: bool = True
 ) -> html.Section | None:
-    """Nothing without a goal. Without a group, it is everyone's."""
+    """Without a group, it is everyone's. There is none without a goal, or if it would hold only zeros."""
     if not (funnel := view.analysis.funnel):
+        return None
+    sides = (group, against) if against else (group,)
+    if not any(funnel.outcome(side).reached or funnel.steps(side)["visitors"].any() for side in sides):
         return None
     address = view.link("/funnel", group=group.key if group else "")
     more = link_button("Open", address) if linked and address and (not group or group.key) else None

@@ -1,8 +1,11 @@
+from types import SimpleNamespace
+
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from clickscape.dashboard.components.funnel import funnel_panel
 from clickscape.pipeline import InputError, analyze
 from clickscape.pipeline.analysis import open_log
 from tests.pipeline.logs import random_paths, visits
@@ -124,3 +127,10 @@ def test_a_proposed_page_is_the_goal_on_every_host():
         "https://" + events["visitor"].str[-1].map(lambda last: "ab"[int(last) % 2]) + ".test" + events["url"]
     )
     assert open_log(events, **OPTIONS).funnel.outcome().reached == 20
+
+
+def test_a_group_that_never_enters_the_funnel_gets_no_panel_of_zeros(shop):
+    view = SimpleNamespace(analysis=shop, link=lambda path, **_: path)
+    outside, inside = shop.group("where:did /f"), shop.group("where:did /cart")
+    assert funnel_panel(view, outside) is None
+    assert funnel_panel(view, inside) is not None and funnel_panel(view, outside, inside) is not None
