@@ -13,12 +13,19 @@ from clickscape.dashboard.view import View
 from clickscape.pipeline.analysis import Funnel, Group, Outcome
 from clickscape.pipeline.wording import counted, percent
 
+LISTED_CURRENCIES = 3
 Extra = Callable[[Any], Any]  # gives a component for a row of `Funnel.steps`
 
 
 def amount_of(outcome: Outcome) -> str:
-    """A log does not say in which currency."""
-    return "" if outcome.amount is None else f"{outcome.amount:,.{0 if abs(outcome.amount) >= 100 else 2}f}"
+    """Such as `1,234`, or `1,234 USD + 56.50 EUR`. It is empty if the goal was worth nothing."""
+    sums = [
+        f"{amount:,.{0 if abs(amount) >= 100 else 2}f} {currency}".strip()
+        for currency, amount in outcome.amounts.items()
+        if amount
+    ]
+    more = len(sums) - LISTED_CURRENCIES
+    return " + ".join(sums if more < 2 else [*sums[:LISTED_CURRENCIES], f"{more} more currencies"])
 
 
 def goal_percent(rate: float) -> str:
@@ -29,7 +36,7 @@ def goal_percent(rate: float) -> str:
 
 
 def outcome_words(outcome: Outcome) -> str:
-    worth = f", worth {amount_of(outcome)}" * bool(outcome.amount)
+    worth = f", worth {amount_of(outcome)}" * any(outcome.amounts.values())
     count = f"{outcome.reached:,} of {counted(outcome.visitors, 'visitor')}"
     return f"{count} reached the goal: {goal_percent(outcome.rate)}{worth}."
 

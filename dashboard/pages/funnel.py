@@ -147,7 +147,7 @@ def _kinds(view: View, funnel: Funnel) -> html.Section:
     outcomes = sorted(
         ((funnel.outcome(each), each) for each in view.analysis.groups if each.size), key=lambda pair: -pair[0].rate
     )
-    worth = ["Amount"] * (funnel.outcome().amount is not None)
+    worth = ["Amount"] * bool(funnel.outcome().amounts)
     titles = [
         "Kind of visitor",
         "Visitors",
@@ -161,7 +161,7 @@ def _kinds(view: View, funnel: Funnel) -> html.Section:
         steps = funnel.steps(group).iloc[:-1].itertuples()
         name = dcc.Link(group.name, href=view.link("/funnel", group=group.key), className="swatched")
         cells = [html.Td(f"{row.visitors:,}", className="worst" * row.worst, title=row.name) for row in steps]
-        figures = [f"{outcome.reached:,}", goal_percent(outcome.rate), *[amount_of(outcome)] * len(worth)]
+        figures = [f"{outcome.reached:,}", goal_percent(outcome.rate), *[amount_of(outcome) or "0"] * len(worth)]
         rows.append(
             html.Tr(
                 [

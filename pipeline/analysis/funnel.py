@@ -37,7 +37,12 @@ class Outcome(NamedTuple):
 
     visitors: int
     reached: int
-    amount: float | None  # None where the log gives the goal no worth
+    amounts: dict[str, float]  # by currency, which is "" if the log names none; empty if the goal has no worth
+
+    @property
+    def amount(self) -> float | None:
+        """The goal's worth. None where it has none, or is in several currencies, which cannot be added."""
+        return next(iter(self.amounts.values())) if len(self.amounts) == 1 else None
 
     @property
     def rate(self) -> float:
@@ -100,8 +105,7 @@ class Funnel:
     def outcome(self, group: Group | None = None) -> Outcome:
         """Those who reached the goal count whether or not they took every step."""
         rows, found = self._rows(group), self._found
-        amount = float(found.amount[rows].sum()) if len(found.amount) else None
-        return Outcome(len(rows), int(found.reached[rows].sum()), amount)
+        return Outcome(len(rows), int(found.reached[rows].sum()), found.amounts(rows))
 
     def steps(self, group: Group | None = None, against: Group | None = None) -> pd.DataFrame:
         """step, name, visitors, went_on (the share who came to the next step), others, worst.

@@ -60,8 +60,9 @@ def cluster_table(context: Context) -> pd.DataFrame:
             [each.rate for each in outcomes],
             [each.reached for each in outcomes],
         )
-        if outcomes[0].amount is not None:
-            table["goal_amount"] = [each.amount for each in outcomes]
+        for currency in (currencies := outcomes[0].amounts):
+            suffix = f"_{currency or 'unknown'}" * (len(currencies) > 1)
+            table[f"goal_amount{suffix}"] = [each.amounts[currency] for each in outcomes]
     return context.shown(tables.CLUSTERS, table)
 
 

@@ -17,7 +17,8 @@ from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
 from clickscape.pipeline.behaviour.lexicon.edits import page_names_in
 from clickscape.pipeline.behaviour.sequences.filtering import events_of_interest
 from clickscape.pipeline.behaviour.sequences.keys import known_actions
-from clickscape.pipeline.engine.arrays import on_distinct, tally
+from clickscape.pipeline.engine.arrays import tally
+from clickscape.pipeline.engine.texts import Texts
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.batches import BatchedLog
 from clickscape.pipeline.ingest.log.events import EventLog
@@ -91,7 +92,7 @@ class Occurrences(NamedTuple):
 
     visitor: np.ndarray
     time: np.ndarray
-    amount: np.ndarray  # NaN where the log gives none
+    amount: Texts  # as the catalog has it
 
     def first(self, not_before: np.ndarray) -> np.ndarray:
         """For each visitor of the log, when they first did it at or after a time of their own, or NEVER.
@@ -145,7 +146,7 @@ class IndexedLog:
         """Of each step, in one pass over the log."""
         wanted = [self.matching(step) for step in steps]
         found = [[_occurrences(stream, each) for each in wanted] for stream in self.streams()] if steps else []
-        return [Occurrences(*map(np.concatenate, zip(*parts, strict=True))) for parts in zip(*found, strict=True)]
+        return [_joined(parts) for parts in zip(*found, strict=True)]
 
     def matching(self, step: str) -> np.ndarray:
         """Whether each of the events is the step. Raises NoSuchEvent if none is."""
@@ -203,6 +204,11 @@ def _folded(keys: pd.Series) -> pd.Series:
 
 def _occurrences(stream: Stream, wanted: np.ndarray) -> Occurrences:
     at = np.flatnonzero(wanted[stream.event])
-    codes, distinct = pd.factorize(stream.log.code[at])
-    amounts = on_distinct(stream.log.catalog["amount"].take(distinct), lambda few: pd.to_numeric(few, errors="coerce"))
-    return Occurrences(stream.visitor[at], stream.time[at], amounts.to_numpy(float, na_value=np.nan)[codes])
+    return Occurrences(
+        stream.visitor[at], stream.time[at], Texts.of(stream.log.catalog["amount"].take(stream.log.code[at]))
+    )
+
+
+def _joined(parts: Sequence[Occurrences]) -> Occurrences:
+    visitors, times, amounts = zip(*parts, strict=True)
+    return Occurrences(np.concatenate(visitors), np.concatenate(times), Texts.join(amounts))

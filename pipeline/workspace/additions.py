@@ -1,6 +1,7 @@
 """How files are read when they are added to a dataset: as its own were, so that the overlap is recognised."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
@@ -28,8 +29,19 @@ def inherited_choices(dataset: Dataset, columns: Iterable[str]) -> Choices:
     return reduce(_overridden, map(applicable, filter(None, dataset.choices)), Choices())
 
 
+def inherited_log_format(dataset: Dataset, files: Sequence[Path], encoding: str | None = None) -> str | None:
+    """The latest of a dataset's log formats that the files' lines fit. They may be of another kind, such as a CSV."""
+    stated = [each.log_format for each in reversed(dataset.choices) if each and each.log_format]
+    for log_format in dict.fromkeys(stated):
+        with suppress(InputError):
+            column_names(files, Choices(encoding=encoding, log_format=log_format))
+            return log_format
+    return None
+
+
 def choices_for_adding(dataset: Dataset, files: Sequence[Path], given: Choices) -> Choices:
     """The dataset's own choices, wherever `given` leaves something to be guessed."""
+    given = replace(given, log_format=given.log_format or inherited_log_format(dataset, files, given.encoding))
     names_columns = any(each.columns or each.attributes for each in filter(None, dataset.choices))
     columns = column_names(files, given) if names_columns else []
     return _overridden(inherited_choices(dataset, columns), given)

@@ -20,6 +20,7 @@ from clickscape.pipeline.behaviour.inputs import (
     ignored_events,
     page_edits,
     renamed_events,
+    saved_model,
 )
 from clickscape.pipeline.engine.cache import Cache
 from clickscape.pipeline.engine.dask_cluster import Cluster
@@ -32,7 +33,7 @@ from clickscape.pipeline.ingest.log.batches import BatchedLog
 from clickscape.pipeline.ingest.log.former_ids import succeeding
 from clickscape.pipeline.ingest.merge import merged
 from clickscape.pipeline.interests.ontology.store import Ontology
-from clickscape.pipeline.interests.profiles.stages import Taxonomy
+from clickscape.pipeline.interests.profiles.stages import Taxonomy, chosen_histories
 from clickscape.pipeline.interests.profiles.store import ProfileStore
 from clickscape.pipeline.privacy.aliases import alias_key
 from clickscape.pipeline.settings import Settings
@@ -139,7 +140,6 @@ class Workspace:
         return counts | {
             "cluster name": sum(bool(name) for name, _ in written),
             "note": sum(bool(note) for _, note in written),
-            "saved model": len(self.models.made_from(identifier)),
             "mark": len(notes.marks("verdict")) + len(notes.marks("excluded")),
             "label": len(notes.marks("label")),
             "event edit": len(renamed) + len(ignored) + len(notes.counted_events()),
@@ -159,20 +159,31 @@ class Workspace:
             self._tidy()
 
     def keep_model(self, model: SavedModel, dataset: str = "") -> None:
-        """One that was made from a `dataset` is deleted with it."""
+        """`dataset` is the one that it was made from, if any. The model outlasts it."""
         with self._changing():
             self.models.add(model, dataset and self.datasets[dataset].id)
 
     def delete_model(self, identifier: str) -> None:
         """Remove a saved model, the results under it, and what was written about its clusters."""
         with self._changing():
-            self._remove_model(identifier)
+            file = self.models.file(identifier)
+            self.notes("").erase_clusters(cluster_keys(identifier))
+            self.cache.clear()  # before its file goes, so that after a kill the model is still there to be deleted
+            file.unlink()
+            self.cache.clear()  # of what a job stored in between
+            self.models.sweep()
 
     def run(self, dataset: str, settings: Settings) -> LogRun:
-        """A run on a stored dataset. Once that is deleted, the run raises InputError rather than store a result."""
+        """A run on a stored dataset. Once its events are gone, the run raises InputError rather than store a result."""
         version = self.datasets[dataset].version
         run = self._run(dataset, version, partial(self.datasets.read, dataset, version), settings)
-        return replace(run, cache=self.cache.checking(lambda: self.datasets[dataset]))
+        return replace(run, cache=self.cache.checking(partial(self._check_version, dataset, version)))
+
+    def guarded(self, run: LogRun) -> LogRun:
+        """The run, which raises InputError rather than store a result once its saved model or a history is deleted."""
+        model, histories = run[saved_model], run[chosen_histories]
+        cache = run.cache.checking(lambda: [kept.store.history(kept.id) for kept in histories])
+        return replace(run, cache=cache.checking(lambda: model and self.models.file(model.id)))
 
     @property
     def profiles(self) -> ProfileStore:
@@ -229,21 +240,17 @@ class Workspace:
         """Finish the deletes that have begun, and remove what killed imports left. The caller holds the lock."""
         self.datasets.sweep()
         for identifier in self.datasets.half_deleted():
-            for model in self.models.made_from(identifier):
-                self._remove_model(model)
             self.notes(identifier).erase()
             self.profiles.delete_edits(identifier)
             self.cache.clear()  # results hold visitors' ids and events too, under keys that do not tell whose
             self.datasets.end_delete(identifier)
         self.profiles.forget_deleted(self.cache)
 
-    def _remove_model(self, identifier: str) -> None:
-        """Its file goes last, so that after a kill it is still there to be deleted."""
-        file = self.models.file(identifier)
-        self.notes("").erase_clusters(cluster_keys(identifier))
-        self.cache.clear()
-        file.unlink()
-        self.models.sweep()
+    def _check_version(self, dataset: str, version: str) -> None:
+        """An addition leaves the earlier version in place. Undoing one, or reading again, removes events for good."""
+        found = self.datasets[dataset]
+        if version not in (found.version, found.addition and found.before_addition.version):
+            raise InputError(f"The events of {found.name} have been replaced. Load the page again.")
 
     def _run(self, dataset: str, version: str, read: Callable[[], BatchedLog], settings: Settings) -> LogRun:
         """A run that is given what users have written about the dataset."""

@@ -22,7 +22,7 @@ SUFFIX = ".model"
 
 class KeptModel(NamedTuple):
     id: str
-    dataset: str  # that it was made from, or empty if it was uploaded
+    dataset: str  # that it was made from, which may be gone; empty if it was uploaded
     model: SavedModel | None  # None if its file cannot be read
 
 
@@ -55,9 +55,6 @@ class Models:
                 model = self[file.stem]
             found.append(KeptModel(file.stem, file.parent.name.replace(UPLOADED, ""), model))
         return found
-
-    def made_from(self, dataset: str) -> list[str]:
-        return [file.stem for file in self._files() if file.parent.name == dataset]
 
     def add(self, model: SavedModel, dataset: str) -> None:
         """One that is there already stays where it is."""

@@ -74,11 +74,10 @@ def test_an_uploaded_model_is_applied_and_then_deleted_with_all_that_was_written
     assert "not in this workspace" in tab.call(line, {"url": {"search": search}})
 
 
-def test_a_model_that_was_saved_from_a_dataset_is_deleted_with_it(tab):
+def test_a_model_that_was_saved_from_a_dataset_outlasts_it(tab):
     workspace, dataset = tab.services.workspace, tab.services.opening.id
     tab.finish("/", "?projection=pca")
     trigger(tab, "save-model", 1, "Spring", "?projection=pca")
     assert "Spring" in "".join(tab.open("/models?projection=pca")[1])
-    assert workspace.holdings(dataset)["saved model"] == 1
     workspace.delete(dataset)
-    assert (list(workspace.models.folder.iterdir()), files_with(tab, "Spring")) == ([], [])
+    assert [kept.model.name for kept in workspace.models.all()] == ["Spring"]

@@ -9,7 +9,9 @@ from clickscape.pipeline.behaviour.events.errors import addresses_of
 from clickscape.pipeline.behaviour.findings.evidence import Site
 from clickscape.pipeline.behaviour.indexing import NEVER, Stream
 from clickscape.pipeline.behaviour.outliers.rage import paged_actions, rage_clicks
+from clickscape.pipeline.behaviour.robots.traits import ASKED_BY_BROWSERS, BROWSER_METHODS, REFUSED, WEAK_SPOT
 from clickscape.pipeline.engine.arrays import first_of_each
+from clickscape.pipeline.ingest.log.events import EventLog
 
 ROUND_TRIPS = 3  # between two addresses; two are just a second look
 NONE = -1
@@ -38,7 +40,8 @@ class Walks:
 
     @classmethod
     def _of_batch(cls, site: Site, whole: Stream) -> "Walks":
-        stream = whole.where(site.people[whole.visitor] & (site.log.counts | site.successes)[whole.event])
+        whole = whole.where(site.people[whole.visitor] & ~_unseen_errors(whole.log))
+        stream = whole.where((site.log.counts | site.successes)[whole.event])
         session = np.cumsum(stream.log.opens_session)
         happy = np.isin(session, session[site.successes[stream.event]])
         is_view = site.log.is_page[stream.event]
@@ -49,7 +52,7 @@ class Walks:
             _views(site, stream, at, session, happy),
             _deeds(site, stream, np.flatnonzero(~is_view), session, happy),
             _moves(site, stream, at, session[at], url[at]),
-            _failures(site, whole.where(site.people[whole.visitor])),
+            _failures(site, whole),
             _exits(site, stream, at, session),
         )
 
@@ -57,6 +60,23 @@ class Walks:
 def pair(site: Site, one: np.ndarray, other: np.ndarray) -> np.ndarray:
     """A number for two events in either order. `divmod` by the number of events gives them back."""
     return np.minimum(one, other).astype(np.int64) * len(site.log.events) + np.maximum(one, other)
+
+
+def _unseen_errors(log: EventLog) -> np.ndarray:
+    """Whether each event is a failed request that no person saw: a scanner's, or one that a browser makes unasked.
+
+    One probe is too little to take a client for a robot, but its other misses are then guesses too.
+    """
+    unseen = np.zeros(len(log.catalog), bool)
+    failed = log.catalog[(log.catalog["status"] != "") & (log.catalog["type"] == "error")]
+    if failed.empty:
+        return unseen[log.code]
+    url, probe, is_failed = failed["url"].str.lower(), unseen.copy(), unseen.copy()
+    is_failed[failed.index] = True
+    probe[failed.index] = failed["status"].isin(REFUSED) & url.str.contains(WEAK_SPOT)
+    unseen[failed.index] = url.str.contains(ASKED_BY_BROWSERS) | ~failed["method"].isin(BROWSER_METHODS)
+    scanner = np.bincount(log.owner[probe[log.code]], minlength=len(log.visitors)) > 0
+    return unseen[log.code] | (is_failed[log.code] & scanner[log.owner])
 
 
 def _changes(values: np.ndarray) -> np.ndarray:

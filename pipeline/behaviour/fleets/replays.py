@@ -9,8 +9,17 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from clickscape.pipeline.behaviour.fleets.chain import Chain
-from clickscape.pipeline.behaviour.fleets.paths import LONG, Paths, Visits, concatenated, find, likeness, one_step_apart
-from clickscape.pipeline.behaviour.fleets.trial import FEWEST, Copies, Family, Trial
+from clickscape.pipeline.behaviour.fleets.paths import (
+    LONG,
+    OPENING,
+    Paths,
+    Visits,
+    concatenated,
+    find,
+    likeness,
+    one_step_apart,
+)
+from clickscape.pipeline.behaviour.fleets.trial import FEWEST, LEEWAY, Copies, Family, Trial
 from clickscape.pipeline.engine.arrays import first_of_each, tally
 
 SHORTEST = 3  # steps; one move is a link, however popular
@@ -21,6 +30,11 @@ ALIKE = 0.7  # of their moves, for a visit to be a copy of a long script
 VARIANT = 0.6  # of their moves, for a repeated path to be a variant of a script
 SAME_FLEET = 0.5  # of their moves, for two scripts to be one fleet's
 ROUTINE = 0.2  # of the unexplained paths; if more are repeated, repeating is what this site's visitors do
+QUICKER, SLOWER = 2, 3  # times a fleet's median duration; a real shop's scripts are seldom early, but are held up
+STEADY = (
+    0.15  # the median deviation of the durations' logarithms; beyond it, a script's pauses are as random as people's
+)
+PASSERS_BY = 0.05  # of a fleet, besides those whom chance gives; more who are out of time are its slow machines
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +139,24 @@ def replays(
     variants = (likeness(scripts, scripts.take(np.array(list(passed), int))) >= VARIANT).sum(axis=1) > 0
     passed = {int(each): (families[each], 0.0) for each in np.flatnonzero(variants & unexplained[itself])} | passed
     return _joined(paths, itself, passed)
+
+
+def durations_of(fleet: np.ndarray, seconds: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """(fleets, 2) the least and the most seconds that a member takes. `fleet` is each visitor's, or -1."""
+    bounds = np.tile([0, np.inf], (len(expected), 1))
+    for number, own in pd.Series(np.log1p(seconds[fleet >= 0])).groupby(fleet[fleet >= 0]):
+        low, high = own.median() - np.log(QUICKER), own.median() + np.log(SLOWER)
+        few = (~own.between(low, high)).sum() <= LEEWAY * expected[number] + max(PASSERS_BY * len(own), 2)
+        if few and (own - own.median()).abs().median() <= STEADY:
+            bounds[number] = np.expm1([low, high])
+    return bounds
+
+
+def out_of_time(fleet: np.ndarray, seconds: np.ndarray, steps: np.ndarray, durations: np.ndarray) -> np.ndarray:
+    """The rows of the people who take a fleet's path at a pace of their own. Nobody takes a whole opening by chance."""
+    rows = np.flatnonzero((fleet >= 0) & (steps < OPENING))
+    least, most = durations[fleet[rows]].T
+    return rows[(seconds[rows] < least) | (seconds[rows] > most)]
 
 
 def _joined(paths: Paths, itself: np.ndarray, passed: dict[int, tuple[np.ndarray, float]]) -> Replays:

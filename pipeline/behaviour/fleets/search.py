@@ -34,6 +34,7 @@ class Signatures:
     script_fleet: np.ndarray
     targets: np.ndarray  # the hashes of the probed paths, most probed first
     target_fleet: np.ndarray
+    durations: np.ndarray  # (fleets, 2) see `replays.durations_of`
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,9 @@ class Fleets:
         new = fleet[alike.row] < 0
         fleet[alike.row[new]] = known.script_fleet[alike.col[new]]
         of = np.append(fleet, -1)[visits.path_of].astype(np.int32)
+        if log.timed:
+            steps = np.append(visits.paths.lengths, 0)[visits.path_of]
+            of[replays.out_of_time(of, visits.seconds, steps, known.durations)] = -1
         target = probes.first_targets(probes.requests(log), known.targets)
         of[target.index] = known.target_fleet[target]
         return of
@@ -73,7 +77,7 @@ class Fleets:
 class Survey:
     """What the first pass learns of a batch."""
 
-    visitors: pd.DataFrame  # path (its hash, or 0), first_seen, seconds
+    visitors: pd.DataFrame  # path (its hash, or 0), steps, first_seen, seconds
     census: pd.DataFrame  # see `replays.census`
     requests: pd.DataFrame  # see `probes.requests`
 
@@ -95,6 +99,9 @@ def find_fleets(log: BatchedLog, templates: Templates, lexicon: Lexicon, each_ba
     replayed = _replays(log, templates, chain, census, visitors, each_batch)
 
     found = np.append(replayed.fleet, -1)[find(path, replayed.paths.hash)]
+    seconds, steps = visitors["seconds"].to_numpy(), visitors["steps"].to_numpy()
+    durations = replays.durations_of(found, seconds, replayed.expected)
+    found[replays.out_of_time(found, seconds, steps, durations)] = -1
     found[target.index] = len(replayed.expected) + target_fleet[target]
     kinds = np.repeat(["replay", "probe"], [len(replayed.expected), len(probed)])
     sizes = np.bincount(found + 1, minlength=len(kinds) + 1)[1:]
@@ -120,6 +127,7 @@ def find_fleets(log: BatchedLog, templates: Templates, lexicon: Lexicon, each_ba
         *(replayed.paths.hash, fleet),
         *(replayed.paths.take(scripts), fleet[scripts]),
         *(probed["target"].to_numpy(), number[len(replayed.expected) + target_fleet]),
+        np.vstack([durations, np.tile([0, np.inf], (len(probed), 1))])[order],
     )
     return Fleets(
         of, table, _scripts(log, templates, lexicon, commonest), visitors["first_seen"].to_numpy(), signatures
@@ -131,6 +139,7 @@ def _survey(templates: Templates, chain: Chain, batch: EventLog) -> Survey:
     visits = visits_of(log)
     path = np.append(visits.paths.hash, np.uint64(0))[visits.path_of]
     visitors = pd.DataFrame({"path": path, "first_seen": log.time[log.offsets[:-1]], "seconds": visits.seconds})
+    visitors["steps"] = np.append(visits.paths.lengths, 0)[visits.path_of].astype(np.int8)
     return Survey(visitors, replays.census(chain, visits), probes.requests(log))
 
 

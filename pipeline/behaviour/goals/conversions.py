@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from clickscape.pipeline.behaviour.indexing import NEVER, IndexedLog, Occurrences
+from clickscape.pipeline.ingest.columns import amounts
 
 
 def _none() -> np.ndarray:
@@ -22,7 +24,7 @@ class Conversions:
     is_edited: bool = False  # the steps
     problem: str = ""
     reached: np.ndarray = field(default_factory=_none)  # (visitors,) whether each did, through the funnel or not
-    amount: np.ndarray = field(default_factory=_none)  # (visitors,) its worth, or empty if the log has none
+    worth: pd.DataFrame = field(default_factory=pd.DataFrame)  # see `_worth`
     entrants: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # those who did the first step
     times: np.ndarray = field(default_factory=lambda: np.empty((0, 0)))  # (steps, entrants) as `in_order` gives
 
@@ -30,11 +32,14 @@ class Conversions:
     def of(cls, log: IndexedLog, steps: Sequence[str], is_proposed: bool, is_edited: bool) -> "Conversions":
         found, count = log.occurrences(steps), len(log.log.visitors)
         times, goal = in_order(found, count), found[-1]
-        worth = np.isfinite(goal.amount) & (goal.amount != 0)
-        amount = np.bincount(goal.visitor[worth], goal.amount[worth], count) if worth.any() else np.empty(0)
         entrants = np.flatnonzero(times[0] < NEVER)
         reached = np.bincount(goal.visitor, minlength=count) > 0
-        return cls(tuple(steps), is_proposed, is_edited, "", reached, amount, entrants, times[:, entrants])
+        return cls(tuple(steps), is_proposed, is_edited, "", reached, _worth(goal), entrants, times[:, entrants])
+
+    def amounts(self, rows: np.ndarray) -> dict[str, float]:
+        """What some visitors' goals were worth in each of the log's currencies, the commonest first."""
+        theirs = self.worth[self.worth["visitor"].isin(rows)].groupby("currency")["amount"].sum()
+        return {each: float(theirs.get(each, 0)) for each in self.worth["currency"].value_counts().index}
 
     @cached_property
     def depth(self) -> np.ndarray:
@@ -56,3 +61,16 @@ def in_order(steps: Sequence[Occurrences], visitors: int) -> np.ndarray:
     for step in steps:
         times.append(step.first(times[-1]))
     return np.stack(times[1:])
+
+
+def _worth(goal: Occurrences) -> pd.DataFrame:
+    """visitor, amount, currency: each time that the goal was worth something.
+
+    An amount without a currency takes that of the others, if they all have the same.
+    """
+    numbers, currencies = amounts.split(goal.amount.values)
+    code = goal.amount.code
+    table = pd.DataFrame({"visitor": goal.visitor, "amount": numbers[code], "currency": currencies.array.take(code)})
+    table = table[table["amount"].fillna(0) != 0].reset_index(drop=True)
+    named = set(table["currency"].unique()) - {""}
+    return table.assign(currency=named.pop()) if len(named) == 1 else table

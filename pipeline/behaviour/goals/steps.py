@@ -5,6 +5,7 @@ import pandas as pd
 
 from clickscape.pipeline.behaviour.goals.proposal import FEWEST_VISITORS
 from clickscape.pipeline.behaviour.indexing import NEVER, IndexedLog, Occurrences, Stream
+from clickscape.pipeline.engine.texts import Texts
 
 CONVERTERS = 2000  # batches are read until they have this many, which is enough to tell what most of them do
 CANDIDATES = 40  # the commonest events among them
@@ -85,4 +86,4 @@ def _before_goal(log: IndexedLog, goal: str, people: np.ndarray) -> pd.DataFrame
 
 def _first(stream: Stream, wanted: np.ndarray, visitors: int) -> np.ndarray:
     at = wanted[stream.event]
-    return Occurrences(stream.visitor[at], stream.time[at], np.empty(0)).first(np.full(visitors, -NEVER))
+    return Occurrences(stream.visitor[at], stream.time[at], Texts.repeat("", 0)).first(np.full(visitors, -NEVER))

@@ -36,6 +36,7 @@ class Cases:
     owner: np.ndarray
     sources: np.ndarray  # how often they did the source, up to 255
     targets: np.ndarray
+    pair: np.ndarray  # of the visitor and the source, in `visitor_actions`
 
     @classmethod
     def of(cls, events: EventArrays, rules: Rules) -> "Cases":
@@ -46,7 +47,7 @@ class Cases:
         table[np.repeat(np.arange(len(targets)), np.diff(bounds)), done.owner.take(at)] = counts.take(at)
         at, bounds = ragged(offsets, rules.source)
         rule, owner = np.repeat(np.arange(len(row)), np.diff(bounds)), done.owner.take(at)
-        return cls(rule, owner, counts.take(at), table.take(row.take(rule) * events.visitors + owner))
+        return cls(rule, owner, counts.take(at), table.take(row.take(rule) * events.visitors + owner), at)
 
 
 def chosen(common: np.ndarray, holds: np.ndarray, broken: np.ndarray, visitors: np.ndarray) -> Rules:

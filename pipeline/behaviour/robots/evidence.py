@@ -56,7 +56,7 @@ def evidence_of(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
         # A mobile app is no browser, and yet a person uses it.
         no_app = is_client & ~traits["is_app"].to_numpy()
         yield from (each._replace(weight=each.weight * no_app) for each in _of_browsers(traits, usual))
-        yield from _of_crawling(traits)
+        yield from _of_crawling(traits, usual)
         yield from _strongest([*_of_scanning(traits, usual), _of_pace(traits, usual)])
 
 
@@ -123,14 +123,19 @@ def _of_interactions(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
     )
 
 
+def _follows_links(traits: pd.DataFrame, usual: Usual) -> np.ndarray:
+    """Where the log has no files, following links is the only sign of a browser that is left."""
+    return (1 - ramp(usual.files, *EXPECTED)) * _mostly(traits, "referred") * ramp(traits["targets"], 1, 3)
+
+
 def _of_browsers(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
     """What a browser does unasked. A reader with a bookmark and a full cache lacks it too, and must stay in doubt."""
     expects_files, expects_referrer = ramp(usual.files, *EXPECTED), ramp(usual.referrers, *EXPECTED)
     files = (traits["styles"] + traits["scripts"] + traits["images"] + traits["fonts"]).to_numpy()
     renders = (traits["files_referred"] > 0).to_numpy()
-    # Where the log has no files, following links is the only sign of a browser that is left.
-    follows_links = (1 - expects_files) * _mostly(traits, "referred") * ramp(traits["targets"], 1, 3)
-    yield Evidence(-STRONG * np.maximum(renders, follows_links) - HINT * (traits["favicons"] > 0).to_numpy())
+    yield Evidence(
+        -STRONG * np.maximum(renders, _follows_links(traits, usual)) - HINT * (traits["favicons"] > 0).to_numpy()
+    )
     yield Evidence(
         HINT * expects_files * (files == 0),
         lambda count: (
@@ -166,10 +171,15 @@ def _of_browsers(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
     )
 
 
-def _of_crawling(traits: pd.DataFrame) -> Iterator[Evidence]:
+def _of_crawling(traits: pd.DataFrame, usual: Usual) -> Iterator[Evidence]:
     """What crawlers and feed readers ask for."""
+    # Toolbars, extensions and curious people ask for robots.txt too, so for a browser it takes other signs as well.
+    styled = ((traits["styles"] + traits["scripts"] > 0) & (traits["files_referred"] > 0)).to_numpy()
+    browser = np.maximum(styled, _follows_links(traits, usual))
+    doubt = HINT * browser * (1 + (traits["referred"] > 0).to_numpy())
+    asked = traits["robots_txt"].to_numpy()
     yield Evidence(
-        TELLING * (traits["robots_txt"] > 0).to_numpy() + HINT * (traits["robots_txt"] > 1).to_numpy(),
+        (TELLING - doubt) * (asked > 0) + HINT * (1 - browser) * (asked > 1),
         lambda: "asked for robots.txt",
     )
     yield Evidence(

@@ -16,7 +16,7 @@ FEED = (
 )
 FOR_CRAWLERS = r"sitemap[^/]*\.(?:xml|txt)|/(?:app-)?ads\.txt|/llms\.txt"
 WEAK_SPOT = (
-    r"/\.(?:env|git|svn|aws|ssh|ht)|\.\./|/etc/passwd|wp-(?:login|admin|config)|xmlrpc\.php|myadmin|phpinfo|phpunit"
+    r"/\.(?:env|git|svn|aws|ssh|ht)|\.\./|/\.\.$|/etc/passwd|wp-(?:login|admin|config)|xmlrpc\.php|myadmin|phpinfo|phpunit"
     r"|/cgi-bin/|/administrator/|/actuator|/manager/html|\.(?:sql|bak)$"
 )
 LOGIN = r"log[-_]?in|sign[-_]?in|xmlrpc"
@@ -26,6 +26,7 @@ INTERACTION = r"scroll|engage|click|tap|swipe|ping$|heartbeat"  # in the name of
 PASSWORD = r"passw|pwd"  # in the selector of a field
 QUICKEST_LOGIN = 3.0  # seconds in which nobody types a password and submits it
 LONE_PAUSE = 60  # seconds: a polite crawler spreads its requests out
+REFUSED = ("400", "403", "404", "405", "410", "444")
 BROWSER_METHODS = ("", "GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 FETCHES = ("styles", "scripts", "images", "fonts", "favicons", "robots_txt", "files_referred", "malformed", "http_1_0")
 
@@ -98,7 +99,7 @@ def _request_traits(log: EventLog, steps: Steps, url: Texts) -> dict[str, np.nda
         return url.test(lambda urls: urls.str.contains(pattern))
 
     referred = (catalog["referrer"] != "").to_numpy() & ~(method.equals("GET") & _refers_to_itself(catalog))
-    refused = status.test(lambda codes: codes.isin(["400", "403", "404", "405", "410", "444"]))
+    refused = status.test(lambda codes: codes.isin(REFUSED))
     kinds = {
         "referred": referred,
         "feeds": matching(FEED),

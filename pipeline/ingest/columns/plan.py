@@ -7,7 +7,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.errors import NoEvents
-from clickscape.pipeline.ingest.columns import ids, roles, times, traffic
+from clickscape.pipeline.ingest.columns import amounts, ids, roles, times, traffic
 from clickscape.pipeline.ingest.columns.attributes import could_be_attribute
 from clickscape.pipeline.ingest.table import Table
 
@@ -57,6 +57,7 @@ def make_plan(
     sample = [rows[name].dropna().astype("str") for name in rows]
     present = {role: name for role, name in chosen.items() if not name or roles.find(table, name) is not None}
     found = roles.assign(table, {**chosen, **table.roles, **present}, sample)
+    currency = found.pop("currency", None)  # a vendor's, which is only a part of the amount
     joins = "visitor" not in present  # the user has not said who the visitor is
     found = {role: i for role, i in found.items() if joins or role not in ids.LINK_ROLES}
     if joins and not found.keys() & set(ids.LINK_ROLES):
@@ -65,6 +66,11 @@ def make_plan(
     if "item" in found and "item" not in {**present, **table.roles}:  # an item without a name goes by its id
         items = [i for i in roles.named(table, roles.FOLDED["item"]) if not sample[i].str.match(roles.NESTED).any()]
         fields["item"] = _first_known([texts[i] for i in dict.fromkeys([found["item"], *items])])
+    if "amount" in found:
+        beside = roles.named(table, amounts.currency_names(table.columns[found["amount"]]))
+        own = [currency] if currency is not None and "amount" not in present else []
+        if currencies := [texts[i] for i in (*own, *beside)]:
+            fields["amount"] = amounts.with_currency(fields["amount"], _first_known(currencies))
     if order := roles.named(table, GA4_ORDER):
         fields["tie"] = "concat(" + ", ".join(f"lpad(coalesce({texts[i]}, ''), 20, '0')" for i in order) + ")"
     if "time" in found and (day := _day_column(table, sample[found["time"]])) is not None:

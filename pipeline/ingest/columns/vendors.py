@@ -14,7 +14,7 @@ class Vendor:
     """How to recognise and read one tool's export. Unlisted roles are found by column name, as in any table."""
 
     marks: tuple[str, ...]  # paths that all have a value in the first rows of this vendor's files
-    roles: dict[str, str]  # SQL for the text of a role, or of one of `ids.LINK_ROLES`
+    roles: dict[str, str]  # SQL for the text of a role, of one of `ids.LINK_ROLES`, or of the amount's `currency`
     attributes: dict[str, str] = field(default_factory=dict)  # SQL for an attribute's text
     identity: str = ""  # SQL that is equal for an event and its repeats
     tables: tuple[str, ...] = ()  # names of files that tell what their rows are
@@ -47,6 +47,7 @@ def commerce(container: str) -> dict[str, str]:
     return {
         "item": f"coalesce({names}, if({identifier} IS NULL, {others}, {within(container, 'name')}), {identifier})",
         "amount": within(container, "revenue", "$revenue", "total", "amount", "$amount", "price", "$price"),
+        "currency": within(container, "currency", "$currency"),
     }
 
 
@@ -104,6 +105,7 @@ VENDORS = {
             "item": f"""if({{event_name}} IN ({GA4_LISTS}), NULL,
                 coalesce(nullif({{items/0/item_name|item_name}}, '(not set)'), {{items/0/item_id|item_id}}))""",
             "amount": "{ecommerce/purchase_revenue|event_params/value|event_value_in_usd}",
+            "currency": f"if({{ecommerce/purchase_revenue|event_params/value}} IS NULL, 'USD', {param('currency')})",
         },
         attributes={
             "device_category": "{device/category}",
@@ -274,6 +276,8 @@ VENDORS = {
                 if({{event_name}} LIKE '%_cart', {snowplow("snowplow_add_to_cart", "name", "sku")}, NULL))""",
             "amount": f"""coalesce({{tr_total|ti_price}}, {entity("transaction", "revenue")},
                 {entity("product", "price")})""",
+            "currency": f"""coalesce({{tr_currency|ti_currency}}, {entity("transaction", "currency")},
+                {entity("product", "currency")})""",
         },
         attributes={"source": source("{mkt_source}", "{page_referrer|refr_urlhost}", "{page_url}")},
     ),

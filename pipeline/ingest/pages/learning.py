@@ -9,7 +9,7 @@ from scipy import sparse
 from clickscape.pipeline.engine.arrays import on_distinct, tally
 from clickscape.pipeline.engine.texts import Texts
 from clickscape.pipeline.ingest.log.events import EventLog
-from clickscape.pipeline.ingest.pages.error_pages import errors_in
+from clickscape.pipeline.ingest.pages.error_pages import errors_at
 from clickscape.pipeline.ingest.pages.languages import find_languages, without_languages
 from clickscape.pipeline.ingest.pages.long_tail import are_too_many, common_pages
 from clickscape.pipeline.ingest.pages.templates import Templates
@@ -74,9 +74,9 @@ def with_own_pages(log: EventLog) -> EventLog:
 
 def _usual_titles(log: EventLog, urls: Texts) -> np.ndarray:
     """(URLs,) a number for each one's commonest title, or -1. `Order 17` and `Order 18` are the same title."""
-    titles = Texts.of(log.catalog["title"]).map(
-        lambda titles: titles.str.replace(r"\w*\d[\w-]*", "0", regex=True).mask(errors_in(titles) != "", "")
-    )
+    titles = Texts.of(log.catalog["title"])
+    titles = titles.where(errors_at(titles, urls).equals(""))
+    titles = titles.map(lambda texts: texts.str.replace(r"\w*\d[\w-]*", "0", regex=True))
     code = np.where(titles.equals(""), -1, titles.code)
     traffic = np.bincount(log.code, minlength=len(code))
     counts = tally(urls.code, code, (len(urls.values), len(titles.values)), traffic + 1.0).tocoo()

@@ -12,7 +12,7 @@ from clickscape.pipeline.engine.arrays import hashes, slices
 from clickscape.pipeline.engine.memo import Memo
 from clickscape.pipeline.engine.texts import Texts
 from clickscape.pipeline.ingest.log.events import EventLog
-from clickscape.pipeline.ingest.pages.error_pages import errors_in
+from clickscape.pipeline.ingest.pages.error_pages import errors_at
 from clickscape.pipeline.ingest.pages.languages import without_languages
 from clickscape.pipeline.ingest.pages.long_tail import DEEPEST, folded
 from clickscape.pipeline.ingest.pages.urls import ID, Values, is_among, split_up, with_routes
@@ -70,7 +70,7 @@ class Templates:
         """Each event's page, and its title unless all stay as they are."""
         url, title, item = (Texts.of(catalog[name]) for name in ("url", "title", "item"))
         item = item.where(url.equals(""), url.map(lambda urls: urls.where(urls.str.contains(ITEM_NUMBER), "")))
-        page, error = url.map(self._of_distinct), title.map(errors_in)
+        page, error = url.map(self._of_distinct), errors_at(title, url)
         if not (fine := error.equals("")).all():
             host = page.map(lambda pages: pages.str.replace(r"(?s)/.*", "", regex=True)).where(~fine).expand()
             page = page.where(fine, Texts.of(host + error.map(lambda errors: "/(" + _slugs(errors) + ")").expand()))

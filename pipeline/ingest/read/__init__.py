@@ -34,7 +34,7 @@ from clickscape.pipeline.privacy.typed import Typing
 
 __all__ = ["READER_VERSION", "read_events", "unreadable"]
 
-READER_VERSION = 3  # raise it when the same file would give other events: stored datasets then count as outdated
+READER_VERSION = 4  # raise it when the same file would give other events: stored datasets then count as outdated
 OVERLAP = "already in another file"
 Made = tuple[EventLog | Stored, dict[str, Candidate], np.ndarray]  # as `Assembled`
 

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.engine.texts import Columns, factorized, row_numbers
+from clickscape.pipeline.ingest.columns import amounts
 from clickscape.pipeline.ingest.columns.ids import without_placeholders
 from clickscape.pipeline.ingest.columns.roles import NESTED, fold
 from clickscape.pipeline.ingest.log.events import DETAILS
-from clickscape.pipeline.ingest.pages.error_pages import errors_in
+from clickscape.pipeline.ingest.pages.error_pages import errors_at
 from clickscape.pipeline.privacy.scrubber import scrub_events
 from clickscape.pipeline.privacy.typed import Typing, without_typed_values
 
@@ -19,7 +20,6 @@ WORDS = {
 }
 TYPES = {fold(word): kind for kind, words in WORDS.items() for word in words.split()}
 UNNAMED = {"", "custom", "customevent", "event", "track", "struct", "unstruct"}  # the name is in another column
-AMOUNT_DECIMALS = 8  # enough for any currency, and few enough to drop the noise of a float
 
 
 def build_catalog(events: Columns, code: np.ndarray, typing: Typing) -> tuple[pd.DataFrame, np.ndarray]:
@@ -38,7 +38,7 @@ def typed_in(events: Columns) -> set[str]:
 
 def _with_error_pages(events: Columns) -> Columns:
     """A view of an error page is an error, whose message is the page's title."""
-    error = events["title"].map(errors_in)
+    error = errors_at(events["title"], events["url"])
     fine = error.equals("") | ~events["type"].equals("url")
     return events | {"type": events["type"].where(fine, "error"), "value": events["value"].where(fine, error)}
 
@@ -52,7 +52,7 @@ def _typed(events: Columns) -> Columns:
     rest = {role: events[role] for role in ("url", "title", "selector", "value", *DETAILS)}
     item, amount = (
         events[role].map(tidy) if (events[role].values != "").any() else events[role]
-        for role, tidy in (("item", _items), ("amount", _decimals))
+        for role, tidy in (("item", _items), ("amount", amounts.tidied))
     )
     if (typing := kind.equals("text")).any():  # of a field, they may be what was typed
         item, amount = item.where(~typing), amount.where(~typing)
@@ -61,16 +61,3 @@ def _typed(events: Columns) -> Columns:
 
 def _items(texts: pd.Series) -> pd.Series:
     return without_placeholders(texts.mask(texts.str.match(NESTED), ""))
-
-
-def _decimals(texts: pd.Series) -> pd.Series:
-    """`$1,234.50` and `1.234,50 €` as `1234.5`. What is no number becomes ""."""
-    bare = texts.str.replace(r"^[A-Z]{3}\b|\b[A-Z]{3}$|R?\p{Sc}|zł|Kč|kr\.?|[\s\x{a0}\x{202f}']", "", regex=True)
-    decimal_comma = bare.str.contains(r",(?:\d{1,2}|\d{4,})$|\..*,|^-?0,")
-    bare = bare.mask(decimal_comma, bare.str.replace(".", "").str.replace(",", ".")).str.replace(",", "")
-    numbers = pd.to_numeric(bare, errors="coerce").astype(float).round(AMOUNT_DECIMALS)
-    return numbers[np.isfinite(numbers)].map(_plain).astype("str").reindex(texts.index, fill_value="")
-
-
-def _plain(number: float) -> str:
-    return np.format_float_positional(number, trim="-")

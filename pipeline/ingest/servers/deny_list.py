@@ -18,12 +18,13 @@ SEARCH_NETWORKS = (
     "5.255.192.0/18 95.108.128.0/17 213.180.192.0/19 180.76.15.0/24 220.181.108.0/24 123.125.71.0/24"
 )
 OWN_AGENTS = r"(?i)internal dummy connection|^ELB-HealthChecker|^kube-probe|^GoogleHC"
-OWN, SEARCH, PROXY, SHARED = "own", "search", "proxy", "shared"
+OWN, SEARCH, PROXY, SHARED, DOUBT = "own", "search", "proxy", "shared", "doubt"
 REASONS = {
     OWN: "the site’s own, private or no IP address",
     PROXY: "a proxy’s or a CDN’s: blocking one would lock out all who come through it",
     SEARCH: "search engines’ crawlers, by their network or their own word",
     SHARED: "also used by people outside this group",
+    DOUBT: "maybe a person’s, who only took the same path as a script",
 }
 
 
@@ -35,7 +36,7 @@ class DenyList:
 
     @classmethod
     def of(cls, clients: pd.DataFrame) -> "DenyList":
-        """From all of a log's clients: address, agent, and whether each is `chosen`, `automated`, `scanning` or `own`.
+        """From all of a log's clients: address, agent, and the flags `chosen`, `automated`, `scanning`, `own`, `doubt`.
 
         One that is scanning is listed even if it gives a search crawler's name, as impostors do.
         """
@@ -45,6 +46,7 @@ class DenyList:
             OWN: clients["own"] | agent.str.contains(OWN_AGENTS),
             SEARCH: agent.str.contains(SEARCH_AGENTS) & ~clients["scanning"],
             SHARED: ~chosen & ~clients["automated"],
+            DOUBT: chosen & clients["doubt"],
         }
         found = pd.DataFrame(signs).groupby(clients["address"]).sum().query("chosen > 0")
         parsed, networks = list(map(_parsed, found.index)), found.index.map(network_of)
@@ -54,6 +56,7 @@ class DenyList:
             PROXY: (networks != "") | (found[SHARED] >= MANY_AGENTS),
             SEARCH: (found[SEARCH] > 0) | pd.array([any(ip in net for net in engines) for ip in _valid(parsed)], bool),
             SHARED: found[SHARED] > 0,
+            DOUBT: (found[DOUBT] > 0) & (found["chosen"] == 1),
         }
         spared = pd.Series("", found.index, dtype="str").case_when([(test, why) for why, test in tests.items()])
         addresses = [str(ip or "") for ip in parsed]

@@ -81,3 +81,15 @@ def test_an_error_that_sets_in_is_a_change_and_one_that_ends_is_none(broken_from
     events = events.assign(time=events["time"] + 86_400 * day, type="url", value="")
     errors = events[(day >= 5) == broken_from_day].groupby("visitor").head(1).assign(type="error", value="Boom")
     assert [kind for kind, *_ in found_in(pd.concat([events, errors]))].count("change") == changes
+
+
+def test_the_misses_of_scanners_are_no_errors_of_people():
+    asked = ["gone"] * 20 + ["a .. b"] * 30 + [".env guess"] * 9 + ["robots.txt"] * 5
+    events = visits(*CROWD[:200], *asked, gap=5)
+    requests = events.assign(
+        remote_addr=events.pop("visitor").map(lambda visitor: f"198.18.{visitor[2]}.{int(visitor[3:])}"),
+        status=events["url"].str.fullmatch("/[a-l]").map({True: 200, False: 404}),
+        user_agent="Mozilla/5.0 (X11; Linux x86_64; rv:124.0) Gecko/20100101 Firefox/124.0",
+    ).drop(columns="visitor", errors="ignore")
+    (error,) = [each for each in open_log(requests, keep_automated=True).findings if each.kind == "error"]
+    assert error.title == "20 visitors saw “HTTP 404”" and "It was at /gone (20)." in error.evidence

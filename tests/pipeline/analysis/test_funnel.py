@@ -48,7 +48,7 @@ def test_steps_count_in_order_and_the_goal_however_it_was_reached(shop):
     table = shop.funnel.steps()
     assert rows_of(table, "visitors", "worst") == [(100, True), (40, False), (30, False)]
     assert table["went_on"].tolist()[:2] == [0.4, 0.75]
-    assert shop.funnel.outcome() == (len(PATHS), 31, None)
+    assert shop.funnel.outcome() == (len(PATHS), 31, {})
     assert shop.visitors["reached_goal"].sum() == shop.clusters["goal_visitors"].sum() == 31
     assert shop.funnel.table().query("group != 'Everyone'").groupby("step")["visitors"].sum().tolist() == [100, 40, 30]
 
@@ -81,7 +81,17 @@ def test_before_the_funnel_nothing_from_its_first_step_on_is_clustered(events):
 def test_a_goal_goes_by_any_of_its_names_and_has_its_amount(goal):
     events = visits("a x", "a x x", "a", gap=5).assign(event="page_view", amount=None)
     events.loc[events["url"] == "/x", ["event", "amount"]] = "order_done", "2.5"
-    assert open_log(events, goal=goal, columns={"amount": "amount"}).funnel.outcome() == (3, 2, 7.5)
+    assert open_log(events, goal=goal, columns={"amount": "amount"}).funnel.outcome() == (3, 2, {"": 7.5})
+
+
+@pytest.mark.parametrize(
+    ("currencies", "amounts"),
+    [(["usd", "JPY", "USD"], {"USD": 30, "JPY": 1500}), (["EUR", "", "€"], {"EUR": 1530})],
+)
+def test_amounts_in_different_currencies_are_not_added(currencies, amounts):
+    events = visits("x", "x", "x").assign(total=[10, 1500, 20], currency=currencies)
+    outcome = open_log(events, goal="/x").funnel.outcome()
+    assert (outcome.amounts, outcome.amount) == (amounts, 1530 if len(amounts) == 1 else None)
 
 
 def test_a_goal_that_the_log_lacks_is_refused_with_a_hint(events):

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from clickscape.pipeline.analysis import open_log
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.servers.deny_list import DenyList
 from tests.pipeline.ingest.reading import T0
@@ -69,11 +70,35 @@ def test_a_deny_list_spares_whoever_must_not_be_blocked():
         ("203.0.113.5", "curl", "chosen"),
         ("203.0.113.5", "Firefox", ""),
         ("203.0.113.6", "curl", "automated"),
+        ("203.0.113.7", "Firefox", "chosen automated doubt"),
     ]
     table = pd.DataFrame(clients, columns=["address", "agent", "signs"])
     found = DenyList.of(table.join(table["signs"].str.get_dummies(" ").astype(bool)))
     assert found.plain() == "2001:db8::1\n203.0.113.1\n203.0.113.2\n"
-    assert found.table["spared"].value_counts().to_dict() == {"": 3, "own": 3, "search": 2, "proxy": 1, "shared": 1}
+    assert found.table["spared"].value_counts().to_dict() == {
+        "": 3,
+        "own": 3,
+        "search": 2,
+        "proxy": 1,
+        "shared": 1,
+        "doubt": 1,
+    }
     rules = [line for line in found.nginx().splitlines() if not line.startswith("#")]
     assert rules == [f"deny {address};" for address in found.addresses]
     assert any("CDN" in remark for remark in found.remarks)
+
+
+def test_a_browser_on_the_path_of_a_script_that_is_no_browser_is_not_blocked():
+    random = np.random.default_rng(0)
+    paths = [["/", *random.choice(PAGES, 6)] for _ in range(300)] + [[*SCRIPT, "/aw", "/dz"]] * 31
+    rows = [
+        (f"198.18.{at // 200}.{at % 200}", T0 + at * 1000 + int(seconds), url, "https://x.example/z" * (at <= 300))
+        for at, path in enumerate(paths)
+        for page, seconds in zip(path, np.cumsum(random.lognormal(3, 0.8, len(path))), strict=True)
+        for url in [page, "/a.css"][: 1 + (at <= 300)]
+    ]
+    requests = pd.DataFrame(rows, columns=["remote_addr", "time", "path", "referrer"]).assign(status=200)
+    analysis = open_log(requests)
+    [fleet] = analysis.robots.fleets
+    assert fleet.group.size == 31
+    assert analysis.deny_list(fleet.group.key).addresses == [f"198.18.1.{at}" for at in range(101, 131)]

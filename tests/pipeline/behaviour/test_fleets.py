@@ -53,6 +53,15 @@ def test_a_fleet_is_counted_over_batches_stored_and_known_again():
     assert dict(zip(new.visitors, fleets.assign(new), strict=True)) == {"v0000": 0, "v0001": 0, "v0002": -1}
 
 
+def test_a_person_who_takes_a_scripts_path_at_their_own_pace_is_no_member():
+    script, person = (visits(*[" ".join(SCRIPT)] * count, gap=gap) for count, gap in ((50, 2), (1, 11)))
+    script["visitor"], person["visitor"] = script["visitor"].str.replace("v0", "v1"), "v2000"
+    run = run_of(pd.concat([timed(PEOPLE), script, person]))
+    assert members(run) == list(range(1000, 1050))
+    new = read_events(pd.concat([script.head(len(SCRIPT)), person])).whole
+    assert dict(zip(new.visitors, run[stages.fleets].assign(new), strict=True)) == {"v1000": 0, "v2000": -1}
+
+
 FORM = ["a", "q1", "next", "q2", "next", "q3", "next", "q4", "next", "done"]
 
 

@@ -183,6 +183,25 @@ def test_error_titles(title, error):
     assert errors_in(pd.Series([title], dtype="str")).tolist() == [error]
 
 
+def test_an_article_about_an_error_is_no_error_page():
+    pages = [
+        ("https://x.com/glossary/404-not-found/?a=1", "404 Not Found | Glossary", "url"),
+        ("/404-not-found", "404 Not Found | Glossary", "url"),
+        ("/en-US/docs/Web/HTTP/Status/404", "404 Not Found - HTTP | MDN", "url"),
+        ("/wiki/HTTP_404", "HTTP 404 - Wikipedia", "url"),
+        ("/products/forbidden", "Forbidden | Perfumes", "url"),
+        ("/glossary/typo", "404 Not Found | Glossary", "error"),
+        ("/blog/post-404", "404 Not Found | Blog", "error"),
+        ("/docs/404.html", "404 Not Found | Docs", "error"),
+        ("/account/access-denied", "Access denied | Shop", "error"),
+    ]
+    urls, titles, types = map(list, zip(*pages, strict=True))
+    log = read_columns(url=urls, title=titles).whole
+    catalog = learn_templates(log).applied(log).catalog
+    assert catalog["type"].tolist() == types
+    assert catalog["page"].str.contains("(", regex=False).tolist() == [kind == "error" for kind in types]
+
+
 def test_an_item_stands_as_the_page_where_there_is_no_url():
     assert learned(["1517085 -42"]) == {"/1517085", "/-42"}
 

@@ -237,3 +237,12 @@ def test_a_run_never_reads_events_that_came_after_it_began(workspace, kept, days
     workspace.read_again(kept, days[1:], Choices())
     with pytest.raises(InputError, match="has just changed"):
         replaced[sample]
+
+
+def test_an_added_log_is_read_with_the_datasets_log_format_and_a_table_without(workspace, days, tmp_path):
+    logs = [tmp_path / "a.log", tmp_path / "b.log"]
+    for day, file in enumerate(logs, 1):
+        file.write_text(f"200~203.0.113.1~2024-03-0{day}T09:00:00+00:00~GET /{day} HTTP/1.1\n")
+    kept = workspace.add(logs[:1], Choices(log_format="$status~$remote_addr~$time_iso8601~$request")).id
+    assert workspace.extend(kept, logs[1:], Choices()).addition.events == 1
+    assert workspace.extend(kept, days[:1], Choices()).addition.events == 4

@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 
 from clickscape.pipeline import InputError
+from clickscape.pipeline.behaviour.embeddings.model_file import read_model
+from clickscape.pipeline.behaviour.inputs import saved_model
 from clickscape.pipeline.engine.cache import Cache
 from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.ingest.choices import Choices
@@ -19,6 +21,7 @@ from clickscape.pipeline.workspace.datasets import Datasets
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.notes import Notes
 from clickscape.pipeline.workspace.worker import Analyse
+from tests.pipeline.analysis.test_saved_models import FORMAT_1
 
 STEPS = [
     (Datasets, "sweep"),
@@ -129,6 +132,23 @@ def test_a_running_job_stores_nothing_once_its_dataset_is_deleted(workspace, kep
     run = workspace.run(kept, Settings())
     Analyse(kept, Settings(), {"folder": workspace.folder, "dataset": kept}, (outlives_dataset,))(workspace, silent)
     assert run.missing([outlives_dataset])
+
+
+def test_a_run_stores_nothing_once_its_model_is_deleted(workspace, kept):
+    workspace.keep_model(model := read_model(FORMAT_1))
+    run = workspace.guarded(workspace.run(kept, Settings()).given(saved_model, model))
+    run.cache.fetch("before", lambda: "zqxjk", store=True)
+    workspace.delete_model(model.id)
+    with pytest.raises(InputError, match="model that is not in this workspace"):
+        run.cache.fetch("after", lambda: "zqxjk", store=True)
+    assert "before" not in run.cache and "after" not in run.cache
+
+
+def test_a_run_stores_nothing_once_its_events_are_replaced(workspace, kept, log):
+    run = workspace.run(kept, Settings())
+    workspace.read_again(kept, [log], Choices())
+    with pytest.raises(InputError, match="have been replaced"):
+        run.cache.fetch("after", lambda: "zqxjk", store=True)
 
 
 def test_a_running_job_stores_nothing_once_its_history_is_deleted(workspace, kept, history):

@@ -7,24 +7,51 @@ import numpy as np
 from clickscape.pipeline.behaviour.outliers.event_arrays import EventArrays, times
 from clickscape.pipeline.behaviour.outliers.finding import Finding
 from clickscape.pipeline.behaviour.outliers.rules import CONFIDENCE, Cases, Rules, chosen, firmest_broken
+from clickscape.pipeline.ingest.log.events import SECOND
 from clickscape.pipeline.wording import percent
 
 REACH = 20  # events: two steps of one process are usually this close, and keep one order
 LEADS_ON = 0.1  # of those who do a step, at least this share do the other. Scrolling is a step towards nothing
 WITNESSES = 15  # visitors who show how far apart two actions are, and which comes first
 SKIPPED_NATS = 2  # added for a step that comes first: anyone can leave early, but not arrive without the way there
+LEAST_MARGIN = 30 * 60 * SECOND  # a visit this near the log's start or end may go on outside it
+MOST_MARGIN = 0.1  # of the time that the log covers, or a brief log would be all margin
+GAP, GAP_PAUSES = 20 * 3600 * SECOND, 20  # a silence of a day or so, and this many mean pauses between sessions
 
 
 def missing(events: EventArrays) -> Iterator[Finding]:
     """Yield the firmest rule broken of two kinds: whoever does A does B too, and does B first for every A."""
-    rules, earlier = events.norm("steps needed", lambda: _learn(events))
+    rules, earlier, apart = events.norm("steps needed", lambda: _learn(events))
     cases = Cases.of(events, rules)
-    yield _absent(events, rules, cases, earlier)
-    yield _too_few(events, rules, cases, earlier)
+    short = cases.targets < cases.sources
+    short[short] = ~_cut_off(events, cases.pair[short], earlier[cases.rule[short]], apart[cases.rule[short]])
+    yield _absent(events, rules, cases, short & (cases.targets == 0), earlier)
+    yield _too_few(events, rules, cases, short & (cases.targets > 0), earlier)
 
 
-def _learn(events: EventArrays) -> tuple[Rules, np.ndarray]:
-    """Return the rules, and whether each one's target usually comes before its source."""
+def _cut_off(events: EventArrays, pair: np.ndarray, earlier: np.ndarray, apart: np.ndarray) -> np.ndarray:
+    """Whether the step that each of some cases lacks would have fallen outside the time that the log covers."""
+    starts, ends = events.norm("periods", lambda: _periods(events))
+    time = events.time[events.visitor_actions.first[pair]]
+    margin = np.minimum(np.maximum(apart, LEAST_MARGIN), MOST_MARGIN * (ends - starts).sum())
+    return np.where(earlier, _distance(time, starts), _distance(time, ends)) < margin
+
+
+def _periods(events: EventArrays) -> tuple[np.ndarray, np.ndarray]:
+    """Return when the log starts and ends. A busy log also ends before each gap, and starts again after it."""
+    opens = np.flatnonzero(events.opens_session)
+    starts, ends = np.sort(events.time[opens]), np.sort(events.time[np.append(opens[1:], len(events)) - 1])
+    gap = np.flatnonzero(starts[1:] - ends[:-1] >= max(GAP, GAP_PAUSES * np.diff(starts, prepend=starts[0]).mean()))
+    return starts[np.append(0, gap + 1)], ends[np.append(gap, -1)]
+
+
+def _distance(time: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    after = edges.searchsorted(time)
+    return np.minimum(*(np.abs(time - edges.take(each, mode="clip")) for each in (after - 1, after)))
+
+
+def _learn(events: EventArrays) -> tuple[Rules, np.ndarray, np.ndarray]:
+    """Return the rules, whether each one's target usually comes before its source, and how long it can take."""
     # The rarest come first: a confirmation says more of the payment than of the home page.
     common, both = (np.flip(each) for each in events.together)
     visitors = np.broadcast_to(both.diagonal()[:, None], both.shape)
@@ -38,10 +65,11 @@ def _learn(events: EventArrays) -> tuple[Rules, np.ndarray]:
     before, after = (ahead > 0).sum(axis=1), (ahead < 0).sum(axis=1)
     ordered = np.maximum(before, after) >= CONFIDENCE * (before + after)
     steps = ordered & ((np.abs(ahead) <= REACH).mean(axis=1) > 0.5)
-    return rules.where(steps), (before > after)[steps]
+    apart = np.abs(events.time[done.first[source]] - events.time[done.first[target]]) * (keys[target] == wanted)
+    return rules.where(steps), (before > after)[steps], np.sort(apart, axis=1)[steps, -2]
 
 
-def _absent(events: EventArrays, rules: Rules, cases: Cases, earlier: np.ndarray) -> Finding:
+def _absent(events: EventArrays, rules: Rules, cases: Cases, absent: np.ndarray, earlier: np.ndarray) -> Finding:
     def say(visitor: int, rule: int) -> str:
         visitors, how = rules.visitors.item(rule), "skipped" if earlier[rule] else "never got to"
         return (
@@ -50,11 +78,10 @@ def _absent(events: EventArrays, rules: Rules, cases: Cases, earlier: np.ndarray
             f"{percent(1 - rules.broken.item(rule) / visitors)} do the other too."
         )
 
-    return firmest_broken(events, "absent", rules, cases, cases.targets == 0, say, SKIPPED_NATS * earlier)
+    return firmest_broken(events, "absent", rules, cases, absent, say, SKIPPED_NATS * earlier)
 
 
-def _too_few(events: EventArrays, needs: Rules, cases: Cases, earlier: np.ndarray) -> Finding:
-    short = (cases.targets > 0) & (cases.targets < cases.sources)
+def _too_few(events: EventArrays, needs: Rules, cases: Cases, short: np.ndarray, earlier: np.ndarray) -> Finding:
     broken = events.norm("too few", lambda: np.bincount(cases.rule[short], minlength=len(needs.source)))
     # Only those who do the source again can break this rule, or show that it holds.
     again = (cases.targets > 0) & (cases.sources > 1)

@@ -72,3 +72,14 @@ def test_robots_are_scored_and_shape_no_norm(scored):
     assert table["odd"].tolist() == [True] * 100 + [False] * 300 + [True]
     assert "Of the 301 human visitors" in table["reason"].iloc[-1]
     assert fit_norms(whole.log, whole.lexicon, robots=robots | True)[1].equals(fit_norms(whole.log, whole.lexicon)[1])
+
+
+def test_a_visit_that_the_log_cuts_off_misses_no_step(scored):
+    hours = {"first": 0, "before a gap": 99.9, "after a gap": 200, "last": 299.9, "midway": 50}
+    cut = ["pay thanks", "a b cart", "pay thanks", "a b cart", "pay thanks"]
+    events = visits(*(f"{path} cart pay thanks" for path in random_paths(600)), *random_paths(600), *cut, gap=5)
+    usual = np.linspace(0.1, 99.8, 600)
+    starts = np.r_[usual[::2], 200 + usual[::2], usual[1::2], 200 + usual[1::2], list(hours.values())] * 3600
+    events["time"] += starts[events["visitor"].str[1:].astype(int)].astype(int)
+    signals = scored(events).table["signal"].tail(len(cut))
+    assert (signals == "Missing step").tolist() == [False, False, False, False, True]

@@ -56,6 +56,7 @@ CLIENTS = {
     "newsletter": [*browsing([]), *asking(uneven(12, mean=11), PAGES)],
     "open tab": [*browsing([]), *asking(range(60, DAY, 600), ["/poll"] * 200, "POST", referrer=f"{SITE}/")],
     "curious": [*browsing(uneven(3)), *asking([500], ["/robots.txt"])],
+    "toolbar": [*browsing(uneven(3))[:2], *asking([1, 4000], ["/robots.txt"] * 2), *browsing(uneven(3))[3:]],
     "typo": asking([0], ["/abuot"], status=404),
     "app": asking(uneven(60), ["/api/sync"] * 60, "POST"),
 } | {f"reader {seed}": browsing(uneven(3, seed)) for seed in range(20)}

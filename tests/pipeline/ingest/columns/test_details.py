@@ -54,7 +54,10 @@ EVENTS = [
     ),
     (posthog("$autocapture", json.dumps('a.go:nth-child="1"')), {"type": "click", "selector": "a.go"}),
     (posthog("$autocapture", [{"tag_name": "i"}, {"tag_name": "a"}]), {"type": "click", "selector": "a > i"}),
-    (posthog("paid", sku="7", name="Mug", revenue="$4"), {"name": "paid", "item": "Mug", "amount": "4"}),
+    (posthog("paid", sku="7", name="Mug", revenue="$4"), {"name": "paid", "item": "Mug", "amount": "4 $"}),
+    (posthog("paid", revenue="$4", currency="cad"), {"name": "paid", "amount": "4 CAD"}),
+    (ga4("buy", {"value": "900", "currency": "JPY"}), {"name": "buy", "amount": "900 JPY"}),
+    (ga4("view", {"currency": "JPY"}), {"name": "view"}),
     (posthog("signed up", name="Jo"), {"name": "signed up"}),
     (segment(event="added", type="shoes", product_id="7"), {"name": "added", "item": "7"}),
     (segment(user_id="u", context_page_url="/a", name="Jo"), {"name": "identify", "url": "/a"}),
@@ -106,8 +109,9 @@ def test_an_item_is_enough_and_goes_by_its_name_if_it_has_one():
     assert rows(read_events(frame), "item") == ["Mug", "8"]
 
 
-def test_an_amount_is_a_plain_decimal():
-    amounts = {"$1,234.50": "1234.5", "1.234,50 €": "1234.5", "-3": "-3", "12,5": "12.5", "EUR 20": "20", "free": ""}
+def test_an_amount_is_a_plain_decimal_with_its_currency():
+    amounts = {"$1,234.50": "1234.5 $", "1.234,50 €": "1234.5 EUR", "-3": "-3", "12,5": "12.5", "free": ""}
+    amounts |= {"EUR 20": "20 EUR", "R$ 5": "5 BRL", "kr. 7,5": "7.5 kr", "-$.5": "-0.5 $", "NULL": "", "1E3": "1000"}
     assert rows(read_columns(price=list(amounts)), "amount") == list(amounts.values())
 
 
