@@ -13,7 +13,6 @@ from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.clusters.assigning import Boundaries
 from clickscape.pipeline.behaviour.clusters.maps import placed_among
 from clickscape.pipeline.behaviour.embeddings.embed import apply_embedding
-from clickscape.pipeline.behaviour.embeddings.neural import NeuralEmbedding
 from clickscape.pipeline.behaviour.embeddings.vocabulary import SAMPLE
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.outliers.score import ranked_among, score_batch
@@ -42,20 +41,10 @@ def score_events(context: Context, events: pd.DataFrame, columns: Mapping[str, s
     return context.shown(tables.VISITORS, with_results(context, about, scores, left, rows, *placed))
 
 
-def sample_vectors(run: LogRun) -> tuple[np.ndarray, Vectors]:
-    """The members of the cohort whom the model was fitted on, and their vectors under it as it is now."""
-    model, known = run[stages.embedding], run[stages.sample_order][:SAMPLE]
-    if not isinstance(model, NeuralEmbedding):
-        return known, run[stages.vectors][known]
-    # No two trainings are alike, and the stored vectors may have outlasted theirs in the cache.
-    return known, run.remembered(
-        stages.embedding, "known", lambda: apply_embedding(model, run[stages.sequences], known)
-    )
-
-
 def _placed(run: LogRun, new: Vectors) -> tuple[np.ndarray, np.ndarray]:
     """Clusters and coordinates, from those of the visitors whom the clusters were fitted on."""
-    known, vectors = sample_vectors(run)
+    known = run[stages.sample_order][:SAMPLE]
+    vectors = run[stages.vectors][known]
     if model := stages.model_in_force(run):
         boundaries = model.boundaries
     else:

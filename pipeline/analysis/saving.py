@@ -10,7 +10,6 @@ import pandas as pd
 
 from clickscape.pipeline.analysis.cluster_identity import Identities, found_names
 from clickscape.pipeline.analysis.context import Context
-from clickscape.pipeline.analysis.newcomers import sample_vectors
 from clickscape.pipeline.analysis.visitors import leaves_out_robots
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.clusters.assigning import Boundaries
@@ -26,7 +25,7 @@ from clickscape.pipeline.behaviour.embeddings.saved_model import (
     SavedCluster,
     SavedModel,
 )
-from clickscape.pipeline.behaviour.embeddings.vocabulary import MIN_VISITORS, Vocabulary
+from clickscape.pipeline.behaviour.embeddings.vocabulary import MIN_VISITORS, SAMPLE, Vocabulary
 from clickscape.pipeline.behaviour.explanations.stages import patterns
 from clickscape.pipeline.behaviour.inputs import LogRun, counted_events, ignored_events
 from clickscape.pipeline.behaviour.lexicon.edits import are_among
@@ -66,7 +65,7 @@ def _fitted(context: Context, disclosure: "_Disclosure") -> SavedModel:
     run = context.run
     if len(run[stages.sample_order]) < MIN_VISITORS:
         raise InputError(f"A model of fewer than {MIN_VISITORS} visitors would describe them one by one.")
-    known, own = sample_vectors(run)
+    known = run[stages.sample_order][:SAMPLE]
     clusters, count = run[stages.clusters][known], run[stages.k]
     rules, urls = disclosure.rules(), run[stages.url_clusters]
     buttons = disclosure.shared_keys.intersection(run[stages.tokeniser].buttons)
@@ -77,7 +76,7 @@ def _fitted(context: Context, disclosure: "_Disclosure") -> SavedModel:
     everyone = build_sequences(rules.paged(run[stages.sample]), run.settings, urls, buttons)
     rows, members = run[stages.cohort].rows, run[stages.sample_order]
     sequences = everyone.take(rows[known])
-    embedding = portable(run[stages.embedding], sequences, own)
+    embedding = portable(run[stages.embedding], sequences)
     if isinstance(embedding, RecommendedEmbedding):
         folders = {level for page in disclosure.shared_pages for level in levels(page)}
         embedding = replace(embedding, wrappers=tuple(each for each in embedding.wrappers if each in folders))

@@ -1,12 +1,14 @@
 """The interface that every embedding model follows, and the functions that fit and apply the chosen one."""
 
-from typing import ClassVar, Protocol
+from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
 from clickscape.pipeline.behaviour.embeddings.frequency import BinaryEmbedding, FrequencyEmbedding
-from clickscape.pipeline.behaviour.embeddings.neural import NeuralEmbedding
+from clickscape.pipeline.behaviour.embeddings.neural import fit_neural
 from clickscape.pipeline.behaviour.embeddings.recommended import RecommendedEmbedding
+from clickscape.pipeline.behaviour.embeddings.vocabulary import SAMPLE
 from clickscape.pipeline.behaviour.sequences.build import Sequences
 from clickscape.pipeline.engine.arrays import Vectors, slices, stacked, unit
 from clickscape.pipeline.errors import InputError
@@ -20,19 +22,15 @@ AT_ONCE = 20_000  # visitors embedded in one call, which bounds the memory
 class Embedding(Protocol):
     """A fitted model from sequences to vectors. It must be a dataclass, so that the cache can store it."""
 
-    SAMPLE: ClassVar[int | None]  # the most visitors that it is fitted on
-
-    @classmethod
-    def fit(cls, sample: Sequences, settings: Settings, progress: Progress) -> "Embedding": ...
-
     def apply(self, batch: Sequences) -> Vectors: ...
 
 
-EMBEDDINGS: dict[str, type[Embedding]] = {  # for each of `FAMILIES`
-    RECOMMENDED: RecommendedEmbedding,
-    "binary": BinaryEmbedding,
-    "FB": FrequencyEmbedding,
-    "NN": NeuralEmbedding,
+# How each of `FAMILIES` is fitted, on a sample in random order
+EMBEDDINGS: dict[str, Callable[[Sequences, Settings, Progress], Embedding]] = {
+    RECOMMENDED: RecommendedEmbedding.fit,
+    "binary": BinaryEmbedding.fit,
+    "FB": FrequencyEmbedding.fit,
+    "NN": fit_neural,
 }
 
 
@@ -40,8 +38,7 @@ def fit_embedding(sequences: Sequences, order: np.ndarray, settings: Settings, p
     """Fit the model that the settings name on the first sequences of `order`, which lists rows in random order."""
     if not len(sequences.token):
         raise InputError(f"Scheme {settings.scheme} uses clicks only, and this log has none. Choose another scheme.")
-    kind = EMBEDDINGS[Model.named(settings.model).family]
-    return kind.fit(sequences.take(order[: kind.SAMPLE]), settings, progress)
+    return EMBEDDINGS[Model.named(settings.model).family](sequences.take(order[:SAMPLE]), settings, progress)
 
 
 def apply_embedding(embedding: Embedding, sequences: Sequences, rows: np.ndarray) -> Vectors:

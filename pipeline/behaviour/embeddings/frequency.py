@@ -1,14 +1,12 @@
 """The paper's binary baseline (6.2) and frequency-based model FB-k/d (4.3.1)."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
 
 from clickscape.pipeline.behaviour.embeddings.reduction import leading_axes
 from clickscape.pipeline.behaviour.embeddings.vocabulary import (
-    SAMPLE,
     Occurrences,
     Vocabulary,
     no_shared_features,
@@ -25,7 +23,6 @@ from clickscape.pipeline.settings import Settings
 class BinaryEmbedding:
     """A vector with a 1 for each token that the visitor has."""
 
-    SAMPLE: ClassVar[int | None] = SAMPLE
     vocabulary: Vocabulary
 
     @classmethod
@@ -40,7 +37,6 @@ class BinaryEmbedding:
 class FrequencyEmbedding:
     """TF-IDF of n-grams of tokens, reduced by truncated SVD if the model's name gives a size."""
 
-    SAMPLE: ClassVar[int | None] = SAMPLE
     ngrams: tuple[int, int]  # the shortest and the longest n
     vocabulary: Vocabulary
     axes: np.ndarray | None = None  # (features, size)

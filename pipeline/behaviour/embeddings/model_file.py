@@ -128,7 +128,7 @@ class _Writer:
         if isinstance(embedding, FrequencyEmbedding):
             parts = {"vocabulary": self.vocabulary(embedding.vocabulary), "axes": self.array(embedding.axes)}
             return {"kind": "ngrams", "ngrams": embedding.ngrams, **parts}
-        assert isinstance(embedding, RecommendedEmbedding), "`portable` gives no other"
+        assert isinstance(embedding, RecommendedEmbedding)
         order = embedding.order
         return {
             "kind": "views",

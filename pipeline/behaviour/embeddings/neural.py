@@ -1,17 +1,15 @@
-"""The paper's neural model NN-d (4.3.2): phrases, then PV-DBOW."""
+"""The paper's neural model NN-d (4.3.2): phrases, then PV-DBOW, with a linear map in place of gensim's inference."""
 
-import os
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
-from clickscape.pipeline.behaviour.embeddings.phrases import Phrases, Text, find_phrases, texts_of, with_phrases
-from clickscape.pipeline.behaviour.embeddings.vocabulary import least_count, no_shared_features
+from clickscape.pipeline.behaviour.embeddings.frequency import FrequencyEmbedding, ngrams
+from clickscape.pipeline.behaviour.embeddings.phrases import Text, texts_of, with_phrases
+from clickscape.pipeline.behaviour.embeddings.vocabulary import Vocabulary, least_count, no_shared_features
 from clickscape.pipeline.behaviour.sequences.build import Sequences
-from clickscape.pipeline.engine.arrays import Vectors, first_of_each, hashes
+from clickscape.pipeline.engine.arrays import unit
 from clickscape.pipeline.models import Model
 from clickscape.pipeline.progress import Progress
 from clickscape.pipeline.settings import Settings
@@ -19,88 +17,63 @@ from clickscape.pipeline.settings import Settings
 EPOCHS = 30
 NEGATIVES = 5
 LONGEST_DOCUMENT = 10_000  # gensim silently drops the tokens past this
+TRAINED_TOKENS = 250_000  # twice as many give the same clusters
+COUNTED_TOKENS = 1000  # of one visitor, so that a few very long visits cannot use up the above
+NGRAMS = (1, 3)  # as long as the phrases
+MOST_FEATURES = 2000  # they give the trained vectors to a cosine of 0.95 or more
+RIDGE = 0.3
 
 
-@dataclass(frozen=True, eq=False)
-class NeuralEmbedding:
-    """Paragraph vectors from gensim's Doc2Vec, with a visitor as a document.
+def fit_neural(sample: Sequences, settings: Settings, progress: Progress) -> FrequencyEmbedding:
+    """Train paragraph vectors on the first of `sample`, and return a ridge regression from n-grams to those vectors.
 
-    Identical texts share a vector, or their random initialisation alone would set them apart.
+    It gives every visitor their vector, trained on or not. The vectors that gensim infers for new texts vary by chance
+    and lie apart from the trained ones, so that two visitors who did the same would often be in different clusters.
     """
+    size = Model.named(settings.model).size
+    assert size, "NN-d always has its d"
+    tokens = np.diff(sample.offsets).clip(max=COUNTED_TOKENS).cumsum()
+    sample = sample.take(np.flatnonzero(tokens <= TRAINED_TOKENS))
+    texts = with_phrases(texts_of(sample)) if settings.phrases else texts_of(sample)
+    vectors = paragraph_vectors(texts, [[row] for row in range(len(texts))], size, progress)
+    return _regression(sample, unit(vectors))
 
-    SAMPLE: ClassVar[int | None] = None  # inferring a vector costs as much as training it
-    trained: pd.Index  # the hashes of the texts that it was trained on
-    vectors: np.ndarray  # (trained, size)
-    phrases: Phrases
-    words: pd.DataFrame  # word, count
-    weights: np.ndarray  # (words, size) of the output layer
 
-    @classmethod
-    def fit(cls, sample: Sequences, settings: Settings, progress: Progress) -> "NeuralEmbedding":
-        texts, size = texts_of(sample), Model.named(settings.model).size
-        assert size, "NN-d always has its d"
-        tags, trained = pd.factorize(_hashes(texts))
-        phrases, texts = find_phrases(texts) if settings.phrases else ((), texts)
-        vectors, model = paragraph_vectors(texts, tags[:, None].tolist(), size, progress)
-        words = pd.DataFrame({"word": model.wv.index_to_key, "count": model.wv.expandos["count"]})
-        return cls(pd.Index(trained), vectors, phrases, words, model.syn1neg)
+def _regression(sample: Sequences, vectors: np.ndarray) -> FrequencyEmbedding:
+    """Its features are the commonest tokens, and as many of the commonest longer n-grams as there is room for."""
+    from sklearn.linear_model import ridge_regression
 
-    def apply(self, batch: Sequences) -> Vectors:
-        texts = texts_of(batch)
-        same, distinct = pd.factorize(_hashes(texts))
-        known = self.trained.get_indexer(distinct)
-        vectors = self.vectors[known]
-        if (new := known < 0).any():
-            firsts = first_of_each(same)[new]
-            vectors[new] = self._inferred(with_phrases([texts[first] for first in firsts], self.phrases))
-        return vectors[same]
-
-    def _inferred(self, texts: list[Text]) -> list[np.ndarray]:
-        """Infer a vector for each new text. One that is too long for gensim gets the mean of its parts."""
-        model, words = _model(self.weights.shape[1], 1), pd.Index(self.words["word"])
-        model.build_vocab_from_freq(dict(zip(words, self.words["count"], strict=True)))
-        model.syn1neg[:] = self.weights[words.get_indexer(model.wv.index_to_key)]
-        return [
-            np.mean([model.infer_vector(part) for part in _parts(text)], axis=0) * _knows(model, text) for text in texts
-        ]
+    every, tokens = (Vocabulary.fit(ngrams(sample, 1, longest)) for longest in (NGRAMS[1], 1))
+    if not len(every.features):
+        raise no_shared_features()
+    kept = np.sort(np.lexsort((every.idf, ~every.features.isin(tokens.features)))[:MOST_FEATURES])
+    counting = FrequencyEmbedding(NGRAMS, Vocabulary(every.features[kept], every.idf[kept]))
+    axes = ridge_regression(counting.weights(sample), vectors, RIDGE, solver="cholesky")
+    return replace(counting, axes=np.ascontiguousarray(axes.T, np.float32))
 
 
 def paragraph_vectors(
-    texts: list[Text], tags: Sequence[list[int]], size: int, progress: Progress
-) -> tuple[np.ndarray, Any]:
-    """Train PV-DBOW, and return a vector for each tag, with shape (tags, size), and gensim's model.
+    texts: list[Text], tags: Sequence[list[int]], size: int, progress: Progress, workers: int = 1
+) -> np.ndarray:
+    """Train PV-DBOW, and return a vector for each tag. Shape: (tags, size).
 
     `tags` lists each text's tags, which count from 0. A tag whose texts have no known word gets zeros.
+    Only with one worker do two trainings give the same vectors.
     """
-    from gensim.models.doc2vec import TaggedDocument
+    from gensim.models.doc2vec import Doc2Vec, TaggedDocument
 
     corpus = [TaggedDocument(part, its) for text, its in zip(texts, tags, strict=True) for part in _parts(text)]
-    model = _model(size, least_count(len(texts)))
+    model = Doc2Vec(dm=0, vector_size=size, negative=NEGATIVES, min_count=least_count(len(texts)), workers=workers)
     model.build_vocab(corpus)
     if not len(model.wv):
         raise no_shared_features()
     model.train(corpus, total_examples=len(corpus), epochs=EPOCHS, callbacks=[_epoch_reporter(progress)])
-    trained = [tag for part in corpus if _knows(model, part.words) for tag in part.tags]
-    return model.dv.vectors * np.isin(np.arange(len(model.dv)), trained)[:, None], model  # the rest are still random
-
-
-def _model(size: int, min_count: int) -> Any:
-    from gensim.models.doc2vec import Doc2Vec
-
-    workers = os.cpu_count() or 1
-    return Doc2Vec(dm=0, vector_size=size, negative=NEGATIVES, min_count=min_count, epochs=EPOCHS, workers=workers)
-
-
-def _hashes(texts: list[Text]) -> np.ndarray:
-    return hashes(pd.Series([" ".join(text) for text in texts], dtype=object))
+    trained = [tag for part in corpus if any(word in model.wv for word in part.words) for tag in part.tags]
+    return model.dv.vectors * np.isin(np.arange(len(model.dv)), trained)[:, None]  # the rest are still random
 
 
 def _parts(text: Text) -> list[Text]:
     return [text[start : start + LONGEST_DOCUMENT] for start in range(0, max(len(text), 1), LONGEST_DOCUMENT)]
-
-
-def _knows(model: Any, text: Text) -> bool:
-    return any(word in model.wv for word in text)
 
 
 def _epoch_reporter(progress: Progress) -> object:

@@ -18,7 +18,6 @@ THRESHOLD = 10
 DELIMITERS = ("_", "+")  # one for each pass
 
 Text: TypeAlias = list[str]
-Phrases: TypeAlias = tuple[tuple[str, ...], ...]  # those of each pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +52,9 @@ class Bigrams:
         scores = (np.bincount(kind) - MIN_COUNT) / (counts[code[start]] * counts[code[end]]) * vocabulary
         return cls(words, lengths.cumsum(), first, last, kind, names, scores)
 
-    def joined(self, phrases: tuple[str, ...]) -> list[Text]:
-        """Return the texts with these phrases joined from the left: of overlapping pairs, every other one."""
-        found = np.flatnonzero(self.names.isin(phrases)[self.kind])
+    def joined(self) -> list[Text]:
+        """Return the texts with their phrases joined from the left: of overlapping pairs, every other one."""
+        found = np.flatnonzero(self.scores[self.kind] > THRESHOLD)
         index, chained = np.arange(len(found)), self.first[found] == np.roll(self.last[found], 1)
         found = found[(index - np.maximum.accumulate(index * ~chained)) % 2 == 0]
         words, kept = self.words.copy(), np.ones(len(self.words), bool)
@@ -69,20 +68,10 @@ def texts_of(sequences: Sequences) -> list[Text]:
     return _texts(_words(sequences.tokens)[sequences.token], sequences.offsets[1:])
 
 
-def find_phrases(texts: list[Text]) -> tuple[Phrases, list[Text]]:
-    """Learn the phrases of some texts, and return them along with the texts in which they are joined."""
-    found = []
+def with_phrases(texts: list[Text]) -> list[Text]:
+    """Learn the phrases of some texts, and return the texts with them joined."""
     for delimiter in DELIMITERS:
-        bigrams = Bigrams.of(texts, delimiter)
-        found.append(tuple(bigrams.names[bigrams.scores > THRESHOLD]))
-        texts = bigrams.joined(found[-1])
-    return tuple(found), texts
-
-
-def with_phrases(texts: list[Text], phrases: Phrases) -> list[Text]:
-    """Return new texts with phrases that were learned earlier joined."""
-    for delimiter, known in zip(DELIMITERS, phrases, strict=False):
-        texts = Bigrams.of(texts, delimiter).joined(known)
+        texts = Bigrams.of(texts, delimiter).joined()
     return texts
 
 

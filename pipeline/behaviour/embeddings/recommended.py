@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,6 @@ from clickscape.pipeline.behaviour.embeddings.reduction import leading_axes
 from clickscape.pipeline.behaviour.embeddings.styles import Styles, is_one_flow
 from clickscape.pipeline.behaviour.embeddings.token_order import TokenOrder
 from clickscape.pipeline.behaviour.embeddings.vocabulary import (
-    SAMPLE,
     Occurrences,
     Vocabulary,
     no_shared_features,
@@ -54,7 +52,6 @@ FEWEST_STYLES = 3  # fewer say less than the places do
 class RecommendedEmbedding:
     """Square roots of TF-IDF in several blocks of features, called views, reduced together by truncated SVD."""
 
-    SAMPLE: ClassVar[int | None] = SAMPLE
     views: dict[str, float]  # their lengths
     wrappers: tuple[str, ...]  # the folders that are skipped in naming a section
     vocabularies: dict[str, Vocabulary]

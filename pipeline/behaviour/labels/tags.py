@@ -1,13 +1,14 @@
 """NN-d trained with the known labels as extra tags (4.5)."""
 
 import hashlib
+import os
 from functools import partial
 
 import numpy as np
 from scipy.special import softmax
 
 from clickscape.pipeline.behaviour.embeddings.neural import paragraph_vectors
-from clickscape.pipeline.behaviour.embeddings.phrases import Text, find_phrases, texts_of
+from clickscape.pipeline.behaviour.embeddings.phrases import Text, texts_of, with_phrases
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.labels.candidates import candidate_sequences, candidate_vectors
 from clickscape.pipeline.behaviour.stages import tokeniser
@@ -28,7 +29,7 @@ def tagged_vectors(run: LogRun, known: np.ndarray, classes: int) -> tuple[np.nda
         texts = run.remembered(candidate_vectors, "documents", lambda: _documents(run))
         tags = [[classes + row] + [label] * (label >= 0) for row, label in enumerate(known.tolist())]
         size = model.size if model.family == "NN" and model.size else SIZE
-        trained = unit(paragraph_vectors(texts, tags, size, run.progress)[0])
+        trained = unit(paragraph_vectors(texts, tags, size, run.progress, workers=os.cpu_count() or 1))
         return trained[classes:], trained[:classes]
 
     return run.remembered(candidate_vectors, f"tagged {classes} {hashlib.sha256(known.tobytes()).hexdigest()}", train)
@@ -37,7 +38,7 @@ def tagged_vectors(run: LogRun, known: np.ndarray, classes: int) -> tuple[np.nda
 def _documents(run: LogRun) -> list[Text]:
     """Return the texts of all candidates at once, as any of them may carry a tag."""
     texts = [text for batch in run.each_batch(partial(_texts, run[tokeniser])) for text in batch]
-    return find_phrases(texts)[1] if run.settings.phrases else texts
+    return with_phrases(texts) if run.settings.phrases else texts
 
 
 def _texts(tokenise: Tokeniser, batch: EventLog) -> list[Text]:

@@ -5,11 +5,10 @@ import pytest
 
 from clickscape.pipeline import InputError
 from clickscape.pipeline.analysis import Need
-from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.engine.cache import Cache
 from clickscape.pipeline.engine.scheduling import complete
 from clickscape.sample_data import simulate
-from tests.pipeline.logs import visits
+from tests.pipeline.logs import random_paths, visits
 from tests.pipeline.runs import analysed, run_of, wordy_kinds
 
 
@@ -58,13 +57,11 @@ def test_a_newcomer_joins_their_kind_under_a_stored_model(model, tmp_path):
     assert found["cluster"].tolist() == [2, 0, -1]
 
 
-def test_a_newcomer_joins_their_kind_when_the_model_was_trained_again_and_the_vectors_were_not():
-    run = run_of(wordy_kinds(), model="NN-8", k=3)
-    known, first = analysed(run).visitors, run[stages.embedding]
-    mirrored = replace(first, vectors=-first.vectors, weights=-first.weights)  # as good a fit as the first
-    run.cache.forget(run.key(stages.embedding))
-    run.cache.fetch(run.key(stages.embedding), lambda: mirrored, store=True)
-    assert (analysed(run).score(wordy_kinds())["cluster"] == known["cluster"]).mean() > 0.95
+def test_the_neural_model_scores_a_known_visitor_into_their_cluster():
+    """Short visits over few pages have no clear kinds, so a vector that is a little off changes its cluster."""
+    events = visits(*random_paths(150))
+    analysis = analysed(run_of(events, model="NN-8", k=12))
+    assert analysis.score(events)["cluster"].tolist() == analysis.visitors["cluster"].tolist()
 
 
 @pytest.mark.parametrize(

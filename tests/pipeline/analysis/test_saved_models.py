@@ -69,13 +69,12 @@ def test_what_was_learned_of_pages_and_buttons_and_what_was_left_out_travels_wit
     assert fitted.predict(events.head(2)).tolist() == [-1]  # one event counts, and the model's minimum is two
 
 
-def test_a_neural_model_is_saved_without_its_visitors_vectors(tmp_path):
+def test_a_saved_neural_model_keeps_every_cluster(tmp_path):
     events = wordy_kinds().iloc[::2]
     fitted = VisitorClusters(model="NN-8", k=3, keep_automated=True).fit(events)
     fitted.save(tmp_path / "kept.model")
     loaded = VisitorClusters.load(tmp_path / "kept.model")
-    assert (loaded.predict(events) == fitted.labels_).mean() > 0.95
-    assert not hasattr(loaded.model_.embedding, "trained")
+    assert (loaded.predict(events) == fitted.labels_).all()
 
 
 def test_boundaries_follow_clusters_that_their_centroids_would_cut():

@@ -82,3 +82,8 @@ def test_pace_counts_once_there_are_enough_pauses(pages, told_apart):
     events = visits(pages, pages, gap=2)
     events["time"] += (events["time"] - events["time"].min()) * 10 * (events["visitor"] == "v0001")
     assert (cosines(sequences_of(events))[0, 1] < 0.98) == told_apart
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_two_fits_give_the_same_vectors(sequences, model):
+    np.testing.assert_array_equal(vectors_of(sequences, model), vectors_of(sequences, model))
