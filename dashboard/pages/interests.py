@@ -206,7 +206,7 @@ def _behind(view: View, subject: Subject, chosen: str) -> html.Section:
     tools = [] if chosen == ROOT else [change_button(f"All {noun_of(subject)}s", category=ROOT)]
     if tools and not by_section and not view.presenting:
         extent = f"{counted(pages['visits'].sum(), 'visit')} to {counted(len(pages), 'page')}"
-        effect = f"{extent} here. This changes {subject.reach}"
+        effect = f"{'At least ' * subject.profile.estimated}{extent} here. This changes {subject.reach}"
         tools.append(edits.edit_button("Prune", "prune", subject.source, chosen, effect))
         caption += f" Pruning leaves {name_of(chosen)} out of {subject.reach}."
     listed = page_list(view, pages, subject, "pages")

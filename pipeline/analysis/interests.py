@@ -27,7 +27,7 @@ from clickscape.pipeline.interests.profiles.browsing import Browsing, Correction
 from clickscape.pipeline.interests.profiles.contrast import NOTABLE_LIFT, NOTABLE_SHARE, Outline
 from clickscape.pipeline.interests.profiles.export import to_json
 from clickscape.pipeline.interests.profiles.profile import Profile
-from clickscape.pipeline.interests.profiles.stages import chosen_histories, histories, site_pages
+from clickscape.pipeline.interests.profiles.stages import SitePages, chosen_histories, completed, histories, site_pages
 from clickscape.pipeline.interests.profiles.tree import ROOT, lineage, name_of, parent_of, trail_of, within
 from clickscape.pipeline.privacy.aliases import aliases_of
 from clickscape.pipeline.privacy.redactor import HIDDEN
@@ -138,7 +138,7 @@ def _of_log(context: Context, key: str, lens: Lens) -> Subject:
         group = find_group(context, key)
         name, rows, hidden = group.name, group.rows, Portrait(context, group, group.everyone_else()).mostly_hidden
         key, remark = group.key if context.redaction else key, group.remark
-    own, rest = _page_views(context, rows)
+    site, own, rest = _page_views(context, rows)
     if key == EVERYONE:
         profile, beyond_sample = Profile.of(rest, lens), run[sampled] < len(run.log.visitors)
     else:
@@ -148,33 +148,40 @@ def _of_log(context: Context, key: str, lens: Lens) -> Subject:
         filters += ("Only what visitors did before the funnel.",)
     if key == EVERYONE and (automated := int(run[robots].sum())):
         filters += (f"Left out: {counted(automated, 'automated visitor')}.",)
-    sections = partial(site_sections, context, len(rows) == 1, lens.sensitive)
+    sections = partial(site_sections, context, site, len(rows) == 1, lens.sensitive)
     return Subject(key, name, source, profile, beyond_sample, hidden, remark, profile.outline(), filters, sections)
 
 
-def _site(context: Context, personal: bool) -> pd.DataFrame:
+def _shown_pages(context: Context, site: SitePages, personal: bool) -> pd.DataFrame:
     """The site's classified pages, as they may be shown."""
-    run = context.run
 
     def make() -> pd.DataFrame:
-        return context.shown(tables.PERSONAL_PAGES if personal else tables.PAGES, run[site_pages].table)
+        return context.shown(tables.PERSONAL_PAGES if personal else tables.PAGES, site.table)
 
-    return run.remembered(context.patterns, f"site {personal}", make) if context.redaction else make()
+    name = f"site {personal} {site.variant}"
+    return context.run.remembered(context.patterns, name, make) if context.redaction else make()
 
 
-def _page_views(context: Context, rows: np.ndarray) -> tuple[Browsing, Browsing]:
-    """Those of some visitors, and of all other people, in the sample. One visitor is looked up wherever they are."""
-    run, pages = context.run, _site(context, personal=len(rows) == 1)
-    log, site, count = run[sample], run[site_pages], run.log.batch_of(run[sampled])
-    counts = np.append(~hidden_site_pages(run) if context.redaction else np.ones(len(pages), bool), False)
+def _page_views(context: Context, rows: np.ndarray) -> tuple[SitePages, Browsing, Browsing]:
+    """The pages, and the views of some visitors and of all other people, in the sample.
 
-    def browsing(page_of: np.ndarray, events: EventLog, kept: np.ndarray | bool) -> Browsing:
-        page = page_of[events.code]
-        return Browsing(pages, page, events.time.view("datetime64[us]")).where(counts[page] & kept)
+    One visitor is looked up wherever they are. If they have viewed few of the skipped pages, those are classified now.
+    """
+    run = context.run
+    log, in_sample = run[sample], slice(run.log.batch_of(run[sampled]))
+    theirs = np.isin(log.owner, rows, kind="table")
+    events, batches, kept = log, in_sample, theirs
+    if len(rows) == 1 and (batch := run.log.batch_of(rows[0])) >= in_sample.stop:
+        events = run[event_filter](run.log.batches[batch].load().of(rows - run.log.starts[batch]))
+        batches, kept = slice(batch, batch + 1), np.ones(len(events.code), bool)
+    site = completed(run, batches, events.catalog, events.code[kept]) or run[site_pages]
+    pages = _shown_pages(context, site, personal=len(rows) == 1)
+    counts = np.append(~hidden_site_pages(run, site) if context.redaction else np.ones(len(pages), bool), False)
 
-    page_of, theirs = np.concatenate(site.page_of[:count]), np.isin(log.owner, rows, kind="table")
-    own, rest = browsing(page_of, log, theirs), browsing(page_of, log, ~theirs & ~run[robots][log.owner])
-    if len(rows) == 1 and (batch := run.log.batch_of(rows[0])) >= count:
-        visit = run[event_filter](run.log.batches[batch].load().of(rows - run.log.starts[batch]))
-        own = browsing(site.page_of[batch], visit, True)
-    return own, rest
+    def browsing(page_of: np.ndarray, stands_for: np.ndarray, events: EventLog, kept: np.ndarray) -> Browsing:
+        at = np.flatnonzero(counts[page_of][events.code] & kept)
+        code = events.code[at]
+        return Browsing(pages, page_of[code], events.time[at].view("datetime64[us]"), stands_for=stands_for[code])
+
+    rest = browsing(*run[site_pages].of_batches(in_sample), log, ~theirs & ~run[robots][log.owner])
+    return site, browsing(*site.of_batches(batches), events, kept), rest

@@ -16,28 +16,27 @@ from clickscape.pipeline.behaviour.lexicon.places import usual
 from clickscape.pipeline.behaviour.stages import lexicon, sample, sampled
 from clickscape.pipeline.ingest.pages.templates import levels
 from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
-from clickscape.pipeline.interests.profiles.stages import site_pages
+from clickscape.pipeline.interests.profiles.stages import SitePages, site_pages
 from clickscape.pipeline.interests.profiles.tree import path_of
 
 ONE_SITE = 0.5  # of the page views; if no site has more, the log is of many sites, and each host is a section
 
 
-def site_sections(context: Context, personal: bool, sensitive: bool) -> pd.Series:
-    """The section of each row of `site_pages`. A page that nobody in the sample has viewed has none.
+def site_sections(context: Context, site: SitePages, personal: bool, sensitive: bool) -> pd.Series:
+    """The section of each of the site's pages. A page that nobody in the sample has viewed has none.
 
     Beside one person, neither has a page that is not known to be harmless, unless `sensitive` topics are shown.
     """
-    run = context.run
-    after, name = context.patterns if context.redaction else lexicon, f"sections {personal} {run.key(site_pages)}"
-    found = run.remembered(after, name, lambda: _sections(context, personal))
-    return found.where(run[site_pages].table["harmless"] | (sensitive or not personal), UNCLASSIFIED)
+    run, after = context.run, context.patterns if context.redaction else lexicon
+    name = f"sections {personal} {run.key(site_pages)} {site.variant}"
+    found = run.remembered(after, name, lambda: _sections(context, site, personal))
+    return found.where(site.table["harmless"] | (sensitive or not personal), UNCLASSIFIED)
 
 
-def _sections(context: Context, personal: bool) -> pd.Series:
+def _sections(context: Context, site: SitePages, personal: bool) -> pd.Series:
     run = context.run
     words = run[disclosure].personal if personal and context.redaction else context.lexicon
-    site, log = run[site_pages], run[sample]
-    viewed = np.concatenate(site.page_of[: run.log.batch_of(run[sampled])])
+    log, viewed = run[sample], np.concatenate(site.page_of[: run.log.batch_of(run[sampled])])
     known = (viewed >= 0) & (words.page_of >= 0)
     views = np.bincount(log.code, minlength=len(log.catalog))[known] + 1e-6  # a filter may leave a row unused
     place = usual(viewed[known], words.page_of[known], views, 0)

@@ -33,6 +33,8 @@ def shared(texts: pd.Series, seen: sparse.csr_array) -> pd.Index:
 
 def shared_addresses(pages: pd.Series, seen: sparse.csr_array) -> pd.Index:
     """The addresses, and the beginnings of addresses, that pass the rule: what `generalised` needs to know."""
+    code, distinct = pd.factorize(pages)
+    pages, seen = pd.Series(distinct), seen @ tally(np.arange(len(code)), code, (len(code), len(distinct)))
     found = [shared(pages, seen)]
 
     def learn(beginnings: pd.Series) -> pd.Index:

@@ -15,6 +15,7 @@ from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.pages.templates import as_pattern, levels
 from clickscape.pipeline.interests.profiles.sensitive import harmless_texts, sensitive_texts
+from clickscape.pipeline.interests.profiles.site_privacy import SENSITIVE_FOLDER
 
 EVENT_TEXTS = ("name", "element", "caption")
 PAGE, EVENT, KEPT_EVENT = "page:", "event:", "event key:"
@@ -72,18 +73,22 @@ class Hidden(NamedTuple):
     event: np.ndarray
 
 
-def page_topics(log: EventLog, viewed: np.ndarray, site: pd.DataFrame) -> pd.DataFrame:
-    """Whether each row of a catalog happens on a `sensitive` page, and whether on a `harmless` one.
+def page_topics(log: EventLog, viewed: np.ndarray, skipped: np.ndarray, site: pd.DataFrame) -> pd.DataFrame:
+    """Whether each row of a catalog happens on a `sensitive` page, on a `harmless` one, and on a `skipped` one.
 
-    `viewed` is the row of the classified pages in `site` that each event views, or -1. Any other event goes by the
-    views of its URL, or else by those of its template. With neither, its page is not known to be harmless.
+    `viewed` is the row of the classified pages in `site` that each event views, or -1. A page that was `skipped` for
+    being one of very many rare ones is never harmless, and is sensitive if many of its template's pages are. Any other
+    event goes by the views of its URL, or else by those of its template. With neither, it is not known to be harmless.
     """
     urls, pages = log.catalog["url"], recommended(log).numbered("page")[0]
-    doubts = pd.DataFrame({"sensitive": site["sensitive"], "doubtful": ~site["harmless"]}, dtype=float).reindex(viewed)
-    doubts = doubts.set_axis(urls.index)
-    for key in (urls, pages):
+    doubts = pd.DataFrame({"sensitive": site["sensitive"], "doubtful": ~site["harmless"], "skipped": 0}, dtype=float)
+    doubts = doubts.reindex(viewed).set_axis(urls.index)
+    if skipped.any():
+        among_sensitive = doubts["sensitive"].groupby(pages).transform("mean")[skipped].fillna(1) >= SENSITIVE_FOLDER
+        doubts.loc[skipped, "sensitive"], doubts.loc[skipped, ["doubtful", "skipped"]] = among_sensitive * 1.0, 1.0
+    for key in (urls, pages) if doubts["sensitive"].hasnans else ():
         doubts = doubts.fillna(doubts.groupby(key).transform("max"))
-    return pd.DataFrame({"sensitive": doubts["sensitive"] == 1, "harmless": (doubts["doubtful"] == 0) | (urls == "")})
+    return (doubts[["sensitive", "skipped"]] == 1).assign(harmless=(doubts["doubtful"] == 0) | (urls == ""))
 
 
 def hidden_from_groups(wording: pd.DataFrame, topics: pd.DataFrame, plain: Lexicon, hiding: Hiding) -> Hidden:

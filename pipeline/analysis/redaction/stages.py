@@ -65,6 +65,7 @@ def disclosure(run: LogRun) -> Disclosure:
     every = joined([batch.load() for batch in run.log.batches[:count]])  # a goal is named though filters remove it
     shared = SharedTexts.fit(plain, tally(every.owner, every.code, (len(log.visitors), len(log.catalog))))
     wording, topics = shared.apply(plain), pd.concat([_topics(run, batch) for batch in range(count)], ignore_index=True)
+    wording["title"] = wording["title"].mask(topics["skipped"], "")  # nothing has judged it
     hidden = hidden_from_groups(wording, topics, run[lexicon], run[choices])
     harmless, doubtful = beside_a_person(wording, topics, run[lexicon], run[choices])
     public, personal = (_named(run, reworded(log, *each)) for each in ((wording, *hidden), (harmless, *doubtful)))
@@ -118,12 +119,12 @@ def personal_visit(run: LogRun, row: int) -> tuple[EventLog, Lexicon]:
 
 def _topics(run: LogRun, batch: int) -> pd.DataFrame:
     """`page_topics` of a batch's catalog."""
-    site = run[site_pages]
-    return run.remembered(
-        site_pages,
-        f"topics {batch}",
-        lambda: page_topics(run[templates].applied(run.log.batches[batch].load()), site.page_of[batch], site.table),
-    )
+
+    def make() -> pd.DataFrame:
+        site, log = run[site_pages], run[templates].applied(run.log.batches[batch].load())
+        return page_topics(log, site.page_of[batch], site.stands_for[batch] == 0, site.table)
+
+    return run.remembered(site_pages, f"topics {batch}", make)
 
 
 def _named(run: LogRun, log: EventLog) -> Lexicon:

@@ -13,11 +13,11 @@ from clickscape.pipeline.behaviour.explanations.journeys import stop_names
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.lexicon.places import usual
-from clickscape.pipeline.behaviour.stages import lexicon, sample, templates
+from clickscape.pipeline.behaviour.stages import lexicon, sample, sampled, templates
 from clickscape.pipeline.engine.arrays import tally
 from clickscape.pipeline.ingest.pages.error_pages import TITLE_BREAK
 from clickscape.pipeline.interests.profiles.sensitive import harmless_texts, sensitive_texts
-from clickscape.pipeline.interests.profiles.stages import site_pages
+from clickscape.pipeline.interests.profiles.stages import SitePages, site_pages
 from clickscape.pipeline.privacy.anonymity import FEWEST_VISITORS, generalised, shared
 
 NEARLY_ALL = 0.95  # of an event's occurrences must become one redacted event, for that one to stand in for it
@@ -57,12 +57,12 @@ def public_attributes(run: LogRun) -> list[str]:
     return run.remembered(disclosure, "attributes", make)
 
 
-def hidden_site_pages(run: LogRun) -> np.ndarray:
-    """For each row of `site_pages`, whether it is hidden from views of groups."""
-    found, site = run[disclosure], run[site_pages].table
-    hidden, views = site["sensitive"].to_numpy() & run[hiding].sensitive, found.viewed >= 0
-    hidden[found.viewed[views]] = False
-    hidden[found.viewed[views & found.hidden_page]] = True
+def hidden_site_pages(run: LogRun, site: SitePages) -> np.ndarray:
+    """For each of the site's pages, whether it is hidden from views of groups."""
+    found, hidden = run[disclosure], site.table["sensitive"].to_numpy() & run[hiding].sensitive
+    hidden[found.viewed[found.viewed >= 0]] = False  # the user's word on these is in `hidden_page`
+    viewed = np.concatenate(site.page_of[: run.log.batch_of(run[sampled])])
+    hidden[viewed[(viewed >= 0) & found.hidden_page]] = True
     return hidden
 
 
@@ -116,7 +116,8 @@ def _listed_pages(run: LogRun, personal: bool) -> list[pd.Series]:
     """The addresses, titles and deciding terms of the pages that an interest profile may list."""
     log, found, site = run[sample], run[disclosure], run[site_pages].table
     views = tally(log.owner, found.viewed[log.code], (len(log.visitors), len(site)))
-    listed = (np.bincount(views.indices, minlength=len(site)) >= FEWEST_VISITORS) & ~hidden_site_pages(run)
+    listed = np.bincount(views.indices, minlength=len(site)) >= FEWEST_VISITORS
+    listed &= ~hidden_site_pages(run, run[site_pages])
     pages = site[listed & site["harmless"]] if personal and run[hiding].sensitive else site[listed]
     parts = {"", *(part for title in found.shared.texts["title"] for part in re.split(TITLE_BREAK, title))}
     titled = pages[pages["title"].map(lambda title: parts.issuperset(title.split(" | "))).astype(bool)]

@@ -33,9 +33,11 @@ class Browsing:
     page: np.ndarray  # (visits,) a row of `pages`
     time: np.ndarray  # (visits,) datetime64 in UTC, NaT where unknown
     harmless_only: bool = False  # whether `Profile.behind` itself leaves out the pages that may not be listed
+    stands_for: np.ndarray | None = None  # (visits,) for how many each one counts, if the pages are a sample
 
     def where(self, keep: np.ndarray) -> "Browsing":
-        return replace(self, page=self.page[keep], time=self.time[keep])
+        stands_for = None if self.stands_for is None else self.stands_for[keep]
+        return replace(self, page=self.page[keep], time=self.time[keep], stands_for=stands_for)
 
 
 class Pages(NamedTuple):
@@ -45,8 +47,10 @@ class Pages(NamedTuple):
 
 def distinct_pages(urls: pd.Series, titles: pd.Series) -> Pages:
     """A page is a URL without its anchor and tracking parameters. It goes by the first title that it was given."""
-    row, distinct = pd.factorize(on_distinct(urls, _plain))
-    title = titles.mask(titles == "").groupby(row).first().fillna("").astype("str")
+    row, distinct = pd.factorize(_plain(urls))
+    first, titled = np.full(len(distinct), len(row)), np.flatnonzero(titles.fillna("") != "")
+    np.minimum.at(first, row[titled], titled)
+    title = pd.concat([titles.astype("str"), pd.Series([""], dtype="str")]).array.take(first)
     return Pages(pd.DataFrame({"url": pd.Series(distinct, dtype="str"), "title": title}), row.astype(np.int32))
 
 
@@ -95,6 +99,14 @@ def browsing_of_history(
 
 
 def _plain(urls: pd.Series) -> pd.Series:
+    marked = urls.str.contains("[?#&]").to_numpy(bool)
+    if marked.any():
+        urls = urls.copy()
+        urls[marked] = on_distinct(urls[marked], _without_tracking).array
+    return urls
+
+
+def _without_tracking(urls: pd.Series) -> pd.Series:
     urls = urls.str.replace(r"(?s)#([^!/].*)?$", "", regex=True)  # a single-page app's route is no anchor
     urls = urls.str.replace(rf"(?i)([?&]){TRACKING}=[^&#]*", r"\1", regex=True)
     return urls.str.replace(r"([?&])&+", r"\1", regex=True).str.rstrip("?&")

@@ -73,20 +73,26 @@ class Profile:
         return Outline.of(self._weights.add(self.other._weights, fill_value=0) if self.other else self._weights)
 
     @property
+    def estimated(self) -> bool:
+        """Whether its pages are a sample, of which some stand for others."""
+        return self.browsing.stands_for is not None and bool((self.browsing.stands_for != 1).any())
+
+    @property
     def visits(self) -> int:
-        return len(self.browsing.page)
+        return round(self._views.sum())
 
     @property
     def unclassified(self) -> float:
         """The share of visits whose page has no category."""
-        return float(self._within(UNCLASSIFIED)["visits"].sum() / max(self.visits, 1))
+        return float(self._by_category["visits"].get(UNCLASSIFIED, 0) / max(self._views.sum(), 1))
 
     @property
     def summary(self) -> str:
         """`1,200 visits to 80 pages, 4% unclassified.`"""
-        counts = f"{counted(self.visits, 'visit')} to {counted(len(self.pages), 'page')}"
         if not self.visits:
             return "No visits."
+        visits, pages = counted(self.visits, "visit"), counted(int(np.count_nonzero(self._views)), "page")
+        counts = f"About {visits}, estimated from a sample of {pages}" if self.estimated else f"{visits} to {pages}"
         if self.by_section:
             return (
                 f"{counts}, {percent(self.unclassified)} of the visits not shown."
@@ -144,7 +150,8 @@ class Profile:
         visits = self.browsing.where((column[self.browsing.page] >= 0) & ~np.isnat(self.browsing.time))
         step = next((step for step in STEPS if len(pd.period_range(*self.span, freq=step)) <= MOST_STEPS), "Y")
         keys = [pd.DatetimeIndex(visits.time).to_period(step), column[visits.page]]
-        table = pd.Series(self._worth[visits.page]).groupby(keys).sum().unstack(fill_value=0)
+        added = self._worth[visits.page] * (1 if visits.stands_for is None else visits.stands_for)
+        table = pd.Series(added).groupby(keys).sum().unstack(fill_value=0)
         table.columns = names[table.columns]
         table = table.reindex(pd.period_range(*self.span, freq=step), fill_value=0)
         return table[names[names.isin(table.columns)]].to_timestamp().rename_axis(STEPS[step])
@@ -160,12 +167,24 @@ class Profile:
         return worth * (pages["category"] != UNCLASSIFIED).to_numpy()
 
     @cached_property
+    def _views(self) -> np.ndarray:
+        """The visits to each page, with those to the pages that it stands for."""
+        return np.bincount(self.browsing.page, self.browsing.stands_for, len(self.browsing.pages))
+
+    @cached_property
+    def _by_category(self) -> pd.DataFrame:
+        sums = pd.DataFrame({"visits": self._views, "weight": self._views * self._worth}, self.browsing.pages.index)
+        return sums.groupby(self.browsing.pages["category"]).sum().loc[lambda each: each["visits"] > 0]
+
+    @property
     def _weights(self) -> pd.Series:
-        return self._within(ROOT).groupby("category")["weight"].sum()
+        return self._by_category["weight"].drop(UNCLASSIFIED, errors="ignore")
 
     @property
     def _visits(self) -> pd.Series:
-        return self._within(ROOT).groupby("category")["visits"].sum()
+        """By category, for a test of significance. Those of a weighted sample shrink to Kish's effective size."""
+        visits, weights = self._by_category["visits"].drop(UNCLASSIFIED, errors="ignore"), self.browsing.stands_for
+        return visits if weights is None or not len(weights) else visits * weights.sum() / (weights**2).sum()
 
 
 def _shown(browsing: Browsing, lens: Lens) -> Browsing:

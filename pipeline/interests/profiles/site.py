@@ -33,9 +33,16 @@ MACHINERY_TITLES = rf"{FRONT_TITLE}|shopping cart|checkout|my account|payment me
 
 def pages_of_site(urls: pd.Series, titles: pd.Series, template: pd.Series) -> Pages:
     """URLs with one template are one page, unless their titles differ too."""
-    alike = titles.mask(titles == "").groupby(template).transform("nunique") <= 1
-    pages = distinct_pages(template.where(alike, urls), titles)
-    return Pages(pages.table.assign(title=on_distinct(pages.table["title"], _own_parts)), pages.row)
+    slot, title = pd.factorize(template)[0], pd.factorize(titles.mask(titles == ""))[0]
+    some_title = np.full(len(slot), -1)
+    np.maximum.at(some_title, slot, title)
+    alike = np.bincount(slot, (title >= 0) & (title != some_title[slot]))[slot] == 0
+    return distinct_pages(template.where(alike, urls), titles)
+
+
+def without_site_name(pages: pd.DataFrame) -> pd.DataFrame:
+    """A site's pages (url, title) without the part that opens or ends many of their titles."""
+    return pages.assign(title=on_distinct(pages["title"], _own_parts))
 
 
 def with_items(events: pd.DataFrame, views: np.ndarray) -> pd.Series:

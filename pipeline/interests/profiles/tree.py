@@ -38,7 +38,7 @@ def trail_of(category: str) -> str:
 
 def within(categories: pd.Series, branches: Collection[str]) -> pd.Series:
     """Whether each category is one of `branches`, or lies below one."""
-    return (categories + "/").str.startswith(tuple(f"{branch}/" for branch in branches))
+    return categories.isin(branches) | categories.str.startswith(tuple(f"{branch}/" for branch in branches))
 
 
 def rolled_up(weights: pd.Series) -> pd.Series:

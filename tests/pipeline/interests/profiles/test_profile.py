@@ -14,7 +14,7 @@ from clickscape.pipeline.interests.profiles.browsing import Browsing, distinct_p
 from clickscape.pipeline.interests.profiles.export import to_json
 from clickscape.pipeline.interests.profiles.profile import Profile
 from clickscape.pipeline.interests.profiles.sensitive import judged
-from clickscape.pipeline.interests.profiles.site import pages_of_site
+from clickscape.pipeline.interests.profiles.site import pages_of_site, without_site_name
 from clickscape.pipeline.settings import Lens, day
 
 MATH, MUSIC, HEALTH = "Top/Science/Math", "Top/Arts/Music", "Top/Shopping/Health"
@@ -144,7 +144,7 @@ def test_a_sites_name_is_taken_out_of_its_titles():
     urls = "https://acme.example" + paths
     pages = pages_of_site(urls, titles + " | Acme Chemistry", Templates(languages=pd.Index(["/de"])).of(urls))
     assert pages.row.tolist() == [0, 0, 1, 2, 3]
-    assert pages.table["title"].tolist() == ["Boots", "Tents", "Yours", "Hello"]
+    assert without_site_name(pages.table)["title"].tolist() == ["Boots", "Tents", "Yours", "Hello"]
 
 
 def test_mistaken_choices_are_named():
