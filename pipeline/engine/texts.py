@@ -83,7 +83,10 @@ class Texts:
 
     def expand(self) -> pd.Series:
         """Return the column as a plain Series."""
-        return pd.Series(self.values.array.take(self.code))
+        if len(self.values) == 1 and self.values.iloc[0] == "":  # zeros that are never written take no memory
+            offsets, text = pa.py_buffer(np.zeros(len(self.code) + 1, np.int64)), pa.py_buffer(b"")
+            return pd.Series(pa.LargeStringArray.from_buffers(len(self.code), offsets, text), dtype="str")
+        return pd.Series(self.coded[1].take(self.code), dtype="str")
 
 
 Columns = dict[str, Texts]
@@ -129,10 +132,14 @@ def row_keys(columns: Mapping[Any, Texts]) -> np.ndarray:
 
 def is_utf8(text: bytes) -> bool:
     """Arrow checks several times as fast as Python decodes, but takes longer to start."""
+    if text.isascii():
+        return True
+    offsets = pa.py_buffer(np.array([0, len(text)], np.int64))
     try:
-        return text.isascii() or pa.array([text], pa.binary()).cast(pa.string()) is not None
+        pa.LargeStringArray.from_buffers(1, offsets, pa.py_buffer(text)).validate(full=True)
     except pa.ArrowInvalid:
         return False
+    return True
 
 
 def before(texts: pd.Series, separator: str) -> pd.Series:

@@ -8,6 +8,7 @@ from uuid import uuid4
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from clickscape.pipeline.engine.dask_cluster import Cluster
 from clickscape.pipeline.engine.prefetch import prefetched
@@ -75,6 +76,7 @@ def read_events(
             roles.check_column(tables, name, "Pick the attributes among them.")
         joins = join_ids(sources)
         log, repeats = _batched(sources, attributes is not None, cluster)
+    pa.default_memory_pool().release_unused()  # reading leaves a few hundred MB behind
     names = [name for table in tables for name in table.members.names]
     overlap = [Skip(OVERLAP, int(count), name) for name, count in zip(names, repeats, strict=True) if count]
     said = [notices(left_out), cut_notices(sum(each.shortened for each in sources)), joins.get("notices")]

@@ -13,11 +13,12 @@ LONGEST_TITLE = 500  # GA4 keeps 300
 WORD_ENDS = " \t\n/?&#"
 
 
-def bounded(texts: pa.Array, role: str = "") -> tuple[pa.Array, int]:
+def bounded(column: pa.ChunkedArray, role: str = "") -> tuple[pa.ChunkedArray, int]:
     """Return the texts of a role or an attribute with the overlong ones cut, and the number of those."""
     longest = LONGEST_TITLE if role == "title" else LONGEST_TEXT
-    if (pc.max(pc.binary_length(texts)).as_py() or 0) <= longest:
-        return texts, 0
+    if (pc.max(pc.binary_length(column)).as_py() or 0) <= longest:
+        return column, 0
+    texts = column.combine_chunks()
     overlong = pc.greater(pc.utf8_length(texts), longest).fill_null(False)
     long = texts.filter(overlong)
     if role == "selector":  # its end names the element, and its start may show that what follows was typed
@@ -25,7 +26,7 @@ def bounded(texts: pa.Array, role: str = "") -> tuple[pa.Array, int]:
         short = pc.utf8_slice_codeunits(scrubbed, -longest)
     else:
         short = pa.array(map(_whole_words, pc.utf8_slice_codeunits(long, 0, longest).to_pylist()), texts.type)
-    return pc.replace_with_mask(texts, overlong, short), len(long)
+    return pa.chunked_array([pc.replace_with_mask(texts, overlong, short)]), len(long)
 
 
 def cut_notices(count: int) -> pd.DataFrame:

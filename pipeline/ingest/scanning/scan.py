@@ -64,15 +64,15 @@ class Chunk:
         self.rest: list[pa.RecordBatch] = []
         self.length = self.text_bytes = self.shortened = 0
 
-    def add(self, streamed: pa.RecordBatch) -> None:
+    def add(self, streamed: pa.Table) -> None:
         roles = [*self.acting, *[""] * len(self.plan.attributes), *self.happening]
         for number, (role, column) in enumerate(zip(roles, streamed.drop_columns(REST).columns, strict=True)):
             column, shortened = (column, 0) if role in ACTOR_ROLES else bounded(column, role)  # two ids must stay two
-            coded = column.dictionary_encode(null_encoding="encode")
+            coded = column.dictionary_encode(null_encoding="encode").combine_chunks()
             self.texts[number].append((coded.indices.to_numpy(), coded.dictionary))
             self.text_bytes += coded.dictionary.nbytes
             self.shortened += shortened
-        self.rest.append(pa.concat_batches([streamed.select(REST)]))  # a copy, as a view would keep all columns alive
+        self.rest.append(pa.concat_batches(streamed.select(REST).to_batches()))  # a view would keep all columns alive
         self.length += len(streamed)
 
     def finish(self, clock: times.Clock) -> tuple[Rows, np.ndarray]:
@@ -141,14 +141,14 @@ def scan(table: Table, plan: Plan, database: DuckDBPyConnection) -> Iterator[Chu
         yield chunk
 
 
-def _gathered(streamed: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+def _gathered(streamed: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
     """Join short batches. Each of many small files may give its own."""
     waiting, rows, size = [], 0, 0
     for batch in streamed:
         waiting.append(batch)
         rows, size = rows + len(batch), size + batch.get_total_buffer_size()
         if rows >= min(ADDED_ROWS, batches.BATCH_EVENTS) or size >= ADDED_BYTES:
-            yield pa.concat_batches(waiting)
+            yield pa.Table.from_batches(waiting)
             waiting, rows, size = [], 0, 0
     if waiting:
-        yield pa.concat_batches(waiting)
+        yield pa.Table.from_batches(waiting)
