@@ -1,9 +1,10 @@
 """A Dask cluster as the executor that works on a run's batches."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,6 +28,26 @@ class Cluster:
 
     def map(self, function: Callable[[T], U], items: Iterable[T]) -> Generator[U, None, None]:
         return results_of(self.executor, function, items)
+
+    def map_files(self, function: Callable[[Sequence[Path]], U], shares: Sequence[Sequence[Path]]) -> Iterator[U]:
+        """Yield `function` of each share of files: from a worker if it has the same files, and otherwise from here."""
+        tasks = [([path.absolute() for path in share], list(map(stamp, share))) for share in shares]
+        with closing(self.map(partial(_if_there, function), tasks)) as results:
+            for share, found in zip(shares, results, strict=True):
+                yield function(share) if found is None else found
+
+
+def stamp(path: Path) -> tuple[int, int]:
+    """A file's size and the second of its last change. Whatever reads it will tell of one that cannot be read."""
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_size, int(status.st_mtime)
+    return 0, 0
+
+
+def _if_there(function: Callable[[Sequence[Path]], U], task: tuple[list[Path], list[tuple[int, int]]]) -> U | None:
+    paths, stamps = task
+    return function(paths) if all(map(Path.is_file, paths)) and list(map(stamp, paths)) == stamps else None
 
 
 @contextmanager

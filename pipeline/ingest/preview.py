@@ -155,7 +155,9 @@ def _fields(table: Table, plan: Plan, sample: Sample) -> list[tuple[str, str, st
 
 def _events(plan: Plan, sample: Sample) -> pd.DataFrame:
     """Each row as the catalog would describe it."""
-    texts = {role: pa.chunked_array([sample[plan.roles.get(role, NOTHING)].tolist()], pa.string()) for role in EVENT_ROLES}
+    texts = {
+        role: pa.chunked_array([sample[plan.roles.get(role, NOTHING)].tolist()], pa.string()) for role in EVENT_ROLES
+    }
     columns = {role: Texts.of(bounded(texts[role], role)[0].to_pandas()) for role in texts}
     catalog, code = build_catalog(columns, np.arange(len(sample[NOTHING])), Typing(typed_in(columns)))
     return catalog.take(code).reset_index(drop=True)

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from clickscape.pipeline.engine.cache import Cache
+from clickscape.pipeline.engine.dask_cluster import Cluster, stamp
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.files.opening import listed
@@ -18,18 +19,22 @@ MANY_FILES, QUICK_TO_HASH = 100, 2**18  # after so many files, one of so few byt
 ALWAYS_HASHED = ("attributes", "dates")  # any other choice counts only when it is made, so that a new one changes no id
 
 
-def fingerprint(files: Sequence[Path], choices: Choices, cache: Cache) -> str:
+def fingerprint(files: Sequence[Path], choices: Choices, cache: Cache, cluster: Cluster | None = None) -> str:
+    """The workers of a `cluster` hash the large files that the cache does not know."""
     made = {name: value for name, value in asdict(choices).items() if value is not None or name in ALWAYS_HASHED}
-    parts = [json.dumps(made, sort_keys=True).encode()]
-    for number, file in enumerate(listed(files)):
-        try:
-            if file.is_file() and not file.stat().st_size:
-                continue
-            key = _key(file) if number < MANY_FILES or file.stat().st_size > QUICK_TO_HASH else None
-            parts.append(bytes.fromhex(cache.fetch(key, partial(_hashed, file), store=True) if key else _hashed(file)))
-        except OSError as error:
-            raise InputError(f"{file} cannot be read: {error.strerror}.") from error
-    return digest(b"".join(parts))
+    files = [file for file in listed(files) if not file.is_file() or stamp(file)[0]]
+    keys = [_key(file) if i < MANY_FILES or stamp(file)[0] > QUICK_TO_HASH else None for i, file in enumerate(files)]
+    new = [[file] for file, key in zip(files, keys, strict=True) if key and key not in cache]
+    known = {file: found for [file], found in zip(new, cluster.map_files(_hashed, new), strict=True)} if cluster else {}
+
+    def hashed(file: Path) -> str:
+        return known.get(file) or _hashed([file])
+
+    hashes = (
+        cache.fetch(key, partial(hashed, file), store=True) if key else hashed(file)
+        for file, key in zip(files, keys, strict=True)
+    )
+    return digest(json.dumps(made, sort_keys=True).encode() + bytes.fromhex("".join(hashes)))
 
 
 def unhashed_bytes(files: Sequence[Path], cache: Cache) -> int:
@@ -44,13 +49,20 @@ def digest(content: bytes) -> str:
 
 def _key(file: Path) -> str | None:
     """The cache key of a file's hash, which changes with the file. None for a file that has only just changed."""
+    if not file.is_file():
+        return None
     status = file.stat()
-    if not file.is_file() or time.time() - max(status.st_mtime, status.st_ctime) < SETTLED_SECONDS:
+    if time.time() - max(status.st_mtime, status.st_ctime) < SETTLED_SECONDS:
         return None
     marks = file.resolve(), status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
     return f"contents {hashlib.sha256(ascii(marks).encode()).hexdigest()}"
 
 
-def _hashed(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+def _hashed(share: Sequence[Path]) -> str:
+    """The hash of the one file in a share."""
+    [file] = share
+    try:
+        with file.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"{file} cannot be read: {error.strerror}.") from error

@@ -76,7 +76,7 @@ class Workspace:
         self, files: Sequence[Path], choices: Choices, simulated_as: str | None = None, cluster: Cluster | None = None
     ) -> Dataset:
         """Keep some files as a dataset, unless they alone already are one. See also `Dataset.is_renewed_by`."""
-        added = fingerprint(files, choices, self.cache)
+        added = fingerprint(files, choices, self.cache, cluster)
         with self._changing():
             if dataset := self.datasets.made_from(added):
                 return self.read_again(dataset.id, files, choices) if dataset.is_renewed_by(added) else dataset

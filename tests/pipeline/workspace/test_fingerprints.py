@@ -1,10 +1,13 @@
 import os
 import time
+from concurrent.futures import ThreadPoolExecutor
+from threading import current_thread
 
 import pytest
 
 from clickscape.pipeline import InputError
 from clickscape.pipeline.engine.cache import Cache
+from clickscape.pipeline.engine.dask_cluster import Cluster
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace import fingerprints, folder
@@ -44,3 +47,13 @@ def test_a_large_new_file_is_read_while_it_is_hashed(file, tmp_path, monkeypatch
     assert (run[dataset_id], run.log.events) == (workspace.add([file], Choices()).id, 1)
     with pytest.raises(InputError, match="no column"):
         workspace.run_on_files([file], Choices({"visitor": "absent"}), Settings()).log  # noqa: B018
+
+
+def test_a_cluster_hashes_each_file_once_and_gives_the_same_fingerprint(file, monkeypatch):
+    monkeypatch.setattr(fingerprints, "SETTLED_SECONDS", 0)
+    expected, threads, original = fingerprint([file], Choices(), Cache()), [], fingerprints._hashed
+    monkeypatch.setattr(fingerprints, "_hashed", lambda share: threads.append(current_thread()) or original(share))
+    with ThreadPoolExecutor(1) as workers:
+        assert fingerprint([file], Choices(), Cache(), Cluster(workers, file.parent)) == expected
+    assert len(threads) == 1
+    assert threads != [current_thread()]

@@ -18,7 +18,10 @@ def test_long_texts_are_cut_and_counted_but_ids_are_not():
 
 def test_no_start_of_an_address_is_left_for_the_scrubber_to_miss():
     start = "/" + "a" * (LONGEST_TEXT - 15) + "/"
-    assert bounded(pa.chunked_array([[start + "jo.smith@example.com"], [None]], pa.string()), "url")[0].to_pylist() == [start + "…", None]
+    assert bounded(pa.chunked_array([[start + "jo.smith@example.com"], [None]], pa.string()), "url")[0].to_pylist() == [
+        start + "…",
+        None,
+    ]
 
 
 def test_a_long_selector_keeps_its_element_and_none_of_what_was_typed():
