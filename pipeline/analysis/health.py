@@ -17,7 +17,7 @@ from clickscape.pipeline.behaviour.health.tracking import PAUSES, STARTS, STOPS
 from clickscape.pipeline.privacy.redactor import HIDDEN
 from clickscape.pipeline.wording import counted, dated, percent, shortened
 
-__all__ = ["CUT_SHORT", "MISSING", "NEARLY_EMPTY", "Health", "Notice"]
+__all__ = ["CUT_SHORT", "MISSING", "NEARLY_EMPTY", "Gap", "Health", "Notice"]
 
 LISTED = 3  # events in a sentence, and heavy visitors
 LISTED_DATES, LISTED_CHANGES = 8, 5
@@ -38,6 +38,15 @@ class Notice(NamedTuple):
     until: str | None = None
 
 
+class Gap(NamedTuple):
+    """Something that the log lacks for a while: its notice, and the same as a finding would tell it."""
+
+    notice: Notice
+    title: str
+    evidence: str
+    visits: int  # an estimate of those that are lacking
+
+
 @dataclass(frozen=True, eq=False)
 class Health:
     """It is of the whole log, whatever the filters."""
@@ -56,21 +65,29 @@ class Health:
     @cached_property
     def notices(self) -> list[Notice]:
         """Everything that a reader should know, from gaps in time to what the files' reader had to say."""
-        return [*self._odd_days(), *self._stray_dates(), *self._changes(), *self._heavy_visitors(), *self._of_reader()]
+        days, events = ([gap.notice for gap in gaps] for gaps in self.gaps)
+        return [*days, *self._stray_dates(), *events, *self._heavy_visitors(), *self._of_reader()]
+
+    @cached_property
+    def gaps(self) -> tuple[list[Gap], list[Gap]]:
+        """Those in the days, and those in the tracking of events."""
+        return list(self._odd_days()), list(self._changes())
 
     @property
     def skipped_files(self) -> bool:
         """Whether a whole file or sheet was not read."""
         return bool((self._context.run.log.notices["kind"] == "file").any())
 
-    def _odd_days(self) -> Iterator[Notice]:
-        days = self.days
+    def _odd_days(self) -> Iterator[Gap]:
+        days, usual = self.days, self._context.run[by_day][0]["usual"]
         for state, words in STATES.items():
             if len(odd := days[days["state"] == state]):
-                verb = "is" if len(odd) == 1 else "are"
-                text = f"{len(odd):,} of {counted(len(days), 'day')} {verb} {words}: {_dates(odd['day'])}."
-                ends = map(_iso, odd["day"].iloc[[0, -1]])
-                yield Notice(f"days_{state}", text, len(odd), int(odd["events"].sum()), len(odd) / len(days), *ends)
+                title = f"{len(odd):,} of {counted(len(days), 'day')} {'is' if len(odd) == 1 else 'are'} {words}"
+                dates, ends = _dates(odd["day"]), map(_iso, odd["day"].iloc[[0, -1]])
+                figures = len(odd), int(odd["events"].sum()), len(odd) / len(days)
+                lacking = int((usual[odd.index] - odd["visitors"]).clip(lower=0).sum())
+                evidence = f"{dates}. Usual days would have about {counted(lacking, 'more visit')}."
+                yield Gap(Notice(f"days_{state}", f"{title}: {dates}.", *figures, *ends), title, evidence, lacking)
 
     def _stray_dates(self) -> Iterator[Notice]:
         days, total = self.days, self._context.run.log.events
@@ -80,7 +97,7 @@ class Health:
             text = f"{counted(stray, 'event')} {verb} dated far from the rest, which are of {_span(first, last)}."
             yield Notice("stray_dates", text, None, stray, stray / total, _iso(first), _iso(last))
 
-    def _changes(self) -> Iterator[Notice]:
+    def _changes(self) -> Iterator[Gap]:
         """Events that change on the same days share a sentence."""
         found = self._context.shown(tables.ABSENCES, self._context.run[by_day][1])
         for (kind, *sides), alike in list(found.groupby(["kind", "first", "last"], sort=False))[:LISTED_CHANGES]:
@@ -93,13 +110,16 @@ class Health:
                 STOPS: (f"after {_span(first, first)}", "until then"),
                 PAUSES: (f"between {_span(first, first)} and {_span(last, last)}", "otherwise"),
             }[kind]
-            text = (
-                f"{names[0]} {absent} {when}, though {percent(main['rate'])} of a day’s visitors have it {otherwise}."
-            )
+            title = f"{names[0]} {absent} {when}"
+            usual = f"{percent(main['rate'])} of a day’s visitors have it {otherwise}."
             if others:
-                text += f" The same goes for {_listed(others, LISTED - 1, 'other event')}."
+                usual += f" The same goes for {_listed(others, LISTED - 1, 'other event')}."
             since, until = first + pd.Timedelta(days=int(kind != STARTS)), last - pd.Timedelta(days=int(kind != STOPS))
-            yield Notice(kind, text, (until - since).days + 1, None, float(main["rate"]), _iso(since), _iso(until))
+            figures = (until - since).days + 1, None, float(main["rate"])
+            notice = Notice(kind, f"{title}, though {usual}", *figures, _iso(since), _iso(until))
+            lacking = round(self.days["visitors"][self.days["day"].between(since, until)].sum() * main["rate"])
+            evidence = f"Yet {usual} If its tracking was off, about {counted(lacking, 'visit')} lack it."
+            yield Gap(notice, title, evidence, lacking)
 
     def _heavy_visitors(self) -> Iterator[Notice]:
         run = self._context.run

@@ -4,11 +4,12 @@ A *step* names something that visitors can do. It is an event's key (`custom:pur
 it, a custom event's own name (`purchase`), or a URL's path (`/thanks`).
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,14 +19,16 @@ from clickscape.pipeline.behaviour.lexicon.edits import page_names_in
 from clickscape.pipeline.behaviour.sequences.filtering import events_of_interest
 from clickscape.pipeline.behaviour.sequences.keys import known_actions
 from clickscape.pipeline.engine.arrays import tally
+from clickscape.pipeline.engine.run import results_of
 from clickscape.pipeline.engine.texts import Texts
 from clickscape.pipeline.errors import InputError
-from clickscape.pipeline.ingest.log.batches import BatchedLog
+from clickscape.pipeline.ingest.log.batches import Batch, BatchedLog
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.pages.error_pages import errors_in
 from clickscape.pipeline.ingest.pages.templates import Templates
 from clickscape.pipeline.settings import Settings
 
+T = TypeVar("T")
 NEVER = np.iinfo(np.int64).max  # the time of what did not happen
 SUGGESTED_FROM = 2000  # of the commonest events, when a step is misspelt
 
@@ -49,7 +52,7 @@ class EventIndex:
         known = known_actions(whole.variants, actions["key"])  # an event seen on a new page is the same event
         number, first = pd.factorize(np.where(known >= 0, known, np.arange(len(actions))))
         event_of = number.astype(np.int32)[words.action_of]
-        doers = tally(batch.owner, event_of[batch.code], (len(batch.visitors), len(first)))
+        doers = tally(batch.owner, event_of.take(batch.code), (len(batch.visitors), len(first)))
         events = actions[["key", "type", "text", "deed", "subject"]].take(first).reset_index(drop=True)
         events["visitors"] = np.bincount(doers.indices, minlength=len(events))
         errors = batch.catalog[batch.catalog["type"] == "error"]
@@ -66,25 +69,82 @@ class EventIndex:
         event_of = (events.index.get_indexer(each.events["key"]).astype(np.int32)[each.event_of[0]] for each in batches)
         return cls(events.reset_index(), tuple(event_of), tuple(each.page_of[0] for each in batches))
 
+    def batches(
+        self, log: BatchedLog, since: str = "", until: str = "", session_minutes: int | None = None
+    ) -> list["IndexedBatch"]:
+        """The log's batches under this index, within some dates."""
+        settings = Settings(since=since, until=until, session_minutes=session_minutes)
+        parts = zip(log.batches, log.starts[:-1].tolist(), self.event_of, self.page_of, strict=True)
+        return [IndexedBatch(*each, settings, log.timed) for each in parts]
+
 
 @dataclass(frozen=True, eq=False)
 class Stream:
-    """One batch's events by their rows in an index. Each array has an item for each event."""
+    """One batch's events by their rows in an index. Arrays have an item for each event, unless noted."""
 
     log: EventLog
-    batch: int
     first: int  # the row in the whole log of its first visitor
-    event: np.ndarray
-    page: np.ndarray
+    event_of: np.ndarray  # (catalog,) as in EventIndex
+    page_of: np.ndarray  # (catalog,)
     time: np.ndarray  # in a log without times, an event's position stands for its time
+
+    @cached_property
+    def event(self) -> np.ndarray:
+        return self.event_of.take(self.log.code)
+
+    @cached_property
+    def page(self) -> np.ndarray:
+        return self.page_of.take(self.log.code)
 
     @cached_property
     def visitor(self) -> np.ndarray:
         """Rows of the whole log."""
         return self.log.owner + self.first
 
+    def among(self, events: np.ndarray) -> np.ndarray:
+        """Whether each is one of some events, given as a flag for each of the index's."""
+        return events.take(self.event_of).take(self.log.code)
+
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """The value of each event's visitor, given one for each visitor of the whole log."""
+        return np.repeat(values[self.first : self.first + len(self.log.visitors)], self.log.lengths)
+
+    def occurrences(self, events: np.ndarray) -> "Occurrences":
+        """Of some events, given as in `among`."""
+        at = np.flatnonzero(self.among(events))
+        visitor = (self.log.offsets.searchsorted(at, "right") - 1 + self.first).astype(np.int32)
+        return Occurrences(visitor, self.time[at], Texts.of(self.log.catalog["amount"].take(self.log.code[at])))
+
     def where(self, keep: np.ndarray) -> "Stream":
-        return Stream(self.log.where(keep), self.batch, self.first, self.event[keep], self.page[keep], self.time[keep])
+        log = self.log.where(keep)
+        return replace(self, log=log, time=log.time if self.time is self.log.time else self.time[keep])
+
+
+@dataclass(frozen=True, eq=False)
+class IndexedBatch:
+    """A batch with its part of an index, which can be sent to another machine."""
+
+    batch: Batch
+    first: int
+    event_of: np.ndarray
+    page_of: np.ndarray
+    settings: Settings
+    timed: bool  # the whole log
+
+    def load(self) -> Stream:
+        log = events_of_interest(self.batch.load(), self.settings, Templates())
+        return Stream(
+            log, self.first, self.event_of, self.page_of, log.time if self.timed else np.arange(len(log.code))
+        )
+
+
+def each_stream(executor: Executor, function: Callable[[Stream], T], batches: Sequence[IndexedBatch]) -> list[T]:
+    """`function` of each batch, in order. It must pickle, as the executor may be elsewhere."""
+    return list(results_of(executor, partial(_on_stream, function), batches))
+
+
+def _on_stream(function: Callable[[Stream], T], batch: IndexedBatch) -> T:
+    return function(batch.load())
 
 
 class Occurrences(NamedTuple):
@@ -133,19 +193,21 @@ class IndexedLog:
             return self.events["subject"][event]
         return page_names_in(self.names[[event]]).item()
 
+    @property
+    def batches(self) -> list[IndexedBatch]:
+        """Within the dates."""
+        return self.index.batches(self.log, self.since, self.until, self.session_minutes)
+
     def streams(self) -> Iterator[Stream]:
-        """The batches one after another, within the dates."""
-        settings = Settings(since=self.since, until=self.until, session_minutes=self.session_minutes)
-        for number, batch in enumerate(self.log.batches):
-            log = events_of_interest(batch.load(), settings, Templates())
-            event, page = (each[number][log.code] for each in (self.index.event_of, self.index.page_of))
-            time = log.time if self.log.timed else np.arange(len(log.code))
-            yield Stream(log, number, int(self.log.starts[number]), event, page, time)
+        return map(IndexedBatch.load, self.batches)
 
     def occurrences(self, steps: Sequence[str]) -> list[Occurrences]:
         """Of each step, in one pass over the log."""
-        wanted = [self.matching(step) for step in steps]
-        found = [[_occurrences(stream, each) for each in wanted] for stream in self.streams()] if steps else []
+        return self.occurrences_of([self.matching(step) for step in steps])
+
+    def occurrences_of(self, wanted: Sequence[np.ndarray]) -> list[Occurrences]:
+        """The same for sets of events, each given as `matching` gives it."""
+        found = [list(map(stream.occurrences, wanted)) for stream in self.streams()] if wanted else []
         return [_joined(parts) for parts in zip(*found, strict=True)]
 
     def matching(self, step: str) -> np.ndarray:
@@ -200,13 +262,6 @@ class IndexedLog:
 
 def _folded(keys: pd.Series) -> pd.Series:
     return keys.str.lower().str.replace(r"[\s_-]+", " ", regex=True)
-
-
-def _occurrences(stream: Stream, wanted: np.ndarray) -> Occurrences:
-    at = np.flatnonzero(wanted[stream.event])
-    return Occurrences(
-        stream.visitor[at], stream.time[at], Texts.of(stream.log.catalog["amount"].take(stream.log.code[at]))
-    )
 
 
 def _joined(parts: Sequence[Occurrences]) -> Occurrences:

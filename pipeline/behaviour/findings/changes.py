@@ -1,6 +1,8 @@
 """Rates that change from one day to the next, and stay changed."""
 
 from collections.abc import Iterator
+from concurrent.futures import Executor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +10,8 @@ import pandas as pd
 from scipy.special import stdtr
 
 from clickscape.pipeline.behaviour.findings.evidence import FALSE_ALARMS, Found, Site
-from clickscape.pipeline.behaviour.health.daily import DAY
-from clickscape.pipeline.behaviour.indexing import NEVER
+from clickscape.pipeline.behaviour.health.daily import DAY, opens_day, visitors_by_day
+from clickscape.pipeline.behaviour.indexing import NEVER, Stream, each_stream
 from clickscape.pipeline.wording import dated, percent
 
 TESTED = 40  # the commonest events, and as many errors
@@ -17,6 +19,7 @@ FEWEST_DAYS = 3  # on each side: more than a weekend
 NEAR = 4  # days on each side that must show most of the change, or it is a drift
 LEAST_RATIO, SUDDEN = 1.6, 0.7  # of the higher rate to the lower; and the part of that, in logarithms, seen nearby
 PLAIN_EVENT = 0.1  # the weight of a visitor who does or omits an event that is no step and no error
+VERBS = {"url": "view", "click": "click", "error": "hit"}
 
 
 class Shift(NamedTuple):
@@ -25,8 +28,13 @@ class Shift(NamedTuple):
     after: float
     tried: int  # since then
 
+    @property
+    def moved(self) -> float:
+        """How many more or fewer did it than would have at the old rate."""
+        return abs(self.after - self.before) * self.tried
 
-def changes(site: Site, days: np.ndarray) -> Iterator[Found]:
+
+def changes(site: Site, days: np.ndarray, executor: Executor) -> Iterator[Found]:
     """`days` are those to look at: in order, and without any that the log has only a part of."""
     if len(days) < 2 * FEWEST_DAYS:
         return
@@ -34,7 +42,7 @@ def changes(site: Site, days: np.ndarray) -> Iterator[Found]:
     tested = events.groupby(events["type"] == "error")["visitors"].nlargest(TESTED).index.get_level_values(-1)
     level = FALSE_ALARMS / len(days)  # the funnel's few rates are a rule of their own
     found = list(_in_funnel(site, days, level / max(len(site.step_events) - 1, 1)))
-    found += _in_events(site, days, level / max(len(tested), 1), tested.to_numpy())
+    found += _in_events(site, days, level / max(len(tested), 1), tested.to_numpy(), executor)
     told: list[int] = []
     for day, each in sorted(found, key=lambda pair: -pair[1].weight):  # one release moves many figures
         if len(each.members) and all(abs(days.searchsorted(day) - days.searchsorted(other)) > 1 for other in told):
@@ -57,45 +65,47 @@ def _in_funnel(site: Site, days: np.ndarray, level: float) -> Iterator[tuple[int
                 f"{'Fewer' if fell else 'More'} {way} since {_date(shift.day)}",
                 f"{percent(shift.before)} did so within a day before that, and {percent(shift.after)} since.",
                 rows[(day >= shift.day) & (went_on != fell)],
-                abs(shift.after - shift.before) * shift.tried * (site.worth(step + 1) if fell else PLAIN_EVENT),
+                shift.moved * (site.worth(step + 1) if fell else PLAIN_EVENT),
             )
             yield shift.day, found
 
 
-def _in_events(site: Site, days: np.ndarray, level: float, tested: np.ndarray) -> Iterator[tuple[int, Found]]:
+def _in_events(
+    site: Site, days: np.ndarray, level: float, tested: np.ndarray, executor: Executor
+) -> Iterator[tuple[int, Found]]:
     """An event's rate is the share of a day's visitors who did it."""
-    column = np.full(len(site.log.events), -1)
-    column[tested] = np.arange(len(tested))
-    visits, deeds = [], []
-    for whole in site.log.streams():
-        stream = whole.where(site.people[whole.visitor])
-        day, own = stream.time // DAY, column[stream.event]
-        arrives = (np.diff(stream.visitor, prepend=-1) != 0) | (np.diff(day, prepend=0) != 0)
-        visit, event = np.divmod(pd.unique(((np.cumsum(arrives) - 1) * len(tested) + own)[own >= 0]), len(tested))
-        visits.append(day[arrives])
-        deeds.append(
-            pd.DataFrame({"visitor": stream.visitor[arrives][visit], "day": visits[-1][visit], "event": event})
+    events = site.log.events
+    count = partial(_daily_visitors, site.people, days, pd.Index(tested).get_indexer(events.index).astype(np.int32))
+    *hits, tried = np.sum(each_stream(executor, count, site.log.batches), axis=0).T
+    shifts = {}
+    for event, own in zip(tested, hits, strict=True):
+        shift = _shift(days, own, tried, level)
+        # An error that grows rare is nothing to fix.
+        if shift and shift.moved >= site.fewest and (shift.after > shift.before or events["type"][event] != "error"):
+            shifts[event] = shift
+    occurrences = site.log.occurrences_of([events.index == event for event in shifts])
+    for (event, shift), done in zip(shifts.items(), occurrences, strict=True):
+        kind = events["type"][event]
+        who = f"{'More' if shift.after > shift.before else 'Fewer'} visitors"
+        found = Found(
+            "change",
+            events["key"][event],
+            f"{who} {VERBS.get(kind, 'do')} {site.name(event)} since {_date(shift.day)}",
+            f"{percent(shift.before)} of a day’s visitors did before that, and {percent(shift.after)} since.",
+            np.unique(done.visitor[site.people[done.visitor] & (done.time >= shift.day * DAY)]),
+            shift.moved * (1 if kind == "error" else site.worth(-1) if site.successes[event] else PLAIN_EVENT),
+            event,
         )
-    tried = _by_day(days, np.concatenate(visits))
-    for number, done in pd.concat(deeds).groupby("event"):
-        event, is_error = tested[number], site.log.events["type"][tested[number]] == "error"
-        shift = _shift(days, _by_day(days, done["day"].to_numpy()), tried, level)
-        if not shift or (is_error and shift.after < shift.before):  # an error that grows rare is nothing to fix
-            continue
-        if (moved := abs(shift.after - shift.before) * shift.tried) >= site.fewest:
-            rose = shift.after > shift.before
-            what = "view" if site.log.events["type"][event] == "url" else "hit" if is_error else "do"
-            what = "click" if site.log.events["type"][event] == "click" else what
-            found = Found(
-                "change",
-                site.log.events["key"][event],
-                f"{'More' if rose else 'Fewer'} visitors {what} {site.name(event)} since {_date(shift.day)}",
-                f"{percent(shift.before)} of a day’s visitors did before that, and {percent(shift.after)} since.",
-                np.unique(done["visitor"][done["day"] >= shift.day]),
-                moved * (1 if is_error else site.worth(-1) if site.successes[event] else PLAIN_EVENT),
-                event,
-            )
-            yield shift.day, found
+        yield shift.day, found
+
+
+def _daily_visitors(people: np.ndarray, days: np.ndarray, column_of: np.ndarray, stream: Stream) -> np.ndarray:
+    """(days, tested events + 1) how many of a batch's people did each on each day, and last how many came at all."""
+    day, owner, counted = stream.time // DAY, stream.log.owner, stream.spread(people)
+    at = np.flatnonzero(counted & stream.among(column_of >= 0) & (day >= days[0]) & (day <= days[-1]))
+    shape = days[-1] - days[0] + 1, column_of.max() + 1
+    hits = visitors_by_day(owner[at], day[at] - days[0], column_of[stream.event[at]], shape)[days - days[0]]
+    return np.column_stack([hits.toarray().astype(int), _by_day(days, day[opens_day(owner, day) & counted])])
 
 
 def _by_day(days: np.ndarray, day: np.ndarray) -> np.ndarray:

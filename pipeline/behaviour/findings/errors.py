@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.explanations.contrast import z_scores
-from clickscape.pipeline.behaviour.findings.evidence import Found, Site, against_the_rest, needed_z
+from clickscape.pipeline.behaviour.findings.evidence import Found, Site, against_the_rest, by_subject, needed_z
 from clickscape.pipeline.behaviour.findings.walks import NONE, Walks
 from clickscape.pipeline.privacy.quotes import marked
 from clickscape.pipeline.wording import counted, percent
@@ -20,17 +20,22 @@ ONE_SOURCE = 0.3  # of those who meet an error come from one place, for that pla
 
 def errors(site: Site, walks: Walks) -> Iterator[Found]:
     is_error = (site.log.events["type"] == "error").to_numpy()
-    for trials, are_pages in ((walks.views, True), (walks.deeds, False)):
-        left = against_the_rest(trials, "left")
-        landed = against_the_rest(trials, "first") if are_pages else None
+    views, deeds = walks.views, walks.deeds
+    kinds = (
+        (True, views, by_subject(views, "left"), views["before"].value_counts()),
+        (False, walks.errors, (deeds["tried"], deeds["left"]), deeds["followed"]),
+    )
+    for are_pages, trials, counts, followed in kinds:
+        left = against_the_rest(*counts)
+        landed = against_the_rest(*by_subject(views, "first")) if are_pages else None
         for event in left.index[is_error[left.index] & (left["tried"] >= site.fewest)]:
             own, leaving = trials[trials["subject"] == event], left.loc[event]
             leave = _stands_out(leaving) and (are_pages or leaving["rate"] >= LEAST_LEAVING)
-            source = _source(site, trials, own)
+            source = _source(site, own, followed, left["tried"].sum())
             led = source and (are_pages or len(own) >= WIDESPREAD * site.people.sum())
             if leave or led or (landed is not None and _stands_out(landed.loc[event])):
                 failures = walks.failures[walks.failures["subject"] == event]
-                members = np.unique(failures["visitor"])
+                members = np.unique(failures["visitor"].to_numpy())
                 usual = "on other pages" if are_pages else "after other events"
                 sentences = [
                     f"For {own['first'].sum():,} of them it was the first page."
@@ -58,13 +63,16 @@ def _stands_out(test: pd.Series) -> bool:
     return bool(test["sure"] and test["rate"] >= TIMES_USUAL * test["usual"])
 
 
-def _source(site: Site, trials: pd.DataFrame, own: pd.DataFrame) -> str:
-    """A sentence on what came just before the error for many, and far more often than it does before other things."""
+def _source(site: Site, own: pd.DataFrame, followed: pd.Series, trials: int) -> str:
+    """A sentence on what came just before the error for many, and far more often than it does before other things.
+
+    `followed` says how many of all the `trials` came just after each event.
+    """
     counts = own["before"][(own["before"] != NONE) & (own["before"] != own["subject"])].value_counts()
     if counts.empty or counts.iloc[0] < ONE_SOURCE * len(own):
         return ""
     source, count = counts.index[0], counts.iloc[0]
-    others = (trials["before"] == source).sum() - count, len(trials) - len(own)
+    others = followed[source] - count, trials - len(own)
     if z_scores(count, len(own), *others) < needed_z(len(site.log.events) ** 2):
         return ""
     return f"{percent(count / len(own))} came straight from {site.name(source)}."

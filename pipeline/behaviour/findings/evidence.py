@@ -75,13 +75,20 @@ def needed_z(tests: int) -> float:
     return float(-ndtri(FALSE_ALARMS / max(tests, 1)))
 
 
-def against_the_rest(trials: pd.DataFrame, hit: str) -> pd.DataFrame:
-    """Test each subject's rate against that of all other subjects. `trials` has a row for each visitor and subject.
+def by_subject(trials: pd.DataFrame, hit: str) -> tuple[pd.Series, pd.Series]:
+    """How many trials each event has, and how many of them are hits. `trials` has a row for each visitor and event."""
+    subject = trials["subject"].to_numpy()
+    tried = np.bincount(subject)
+    return pd.Series(tried), pd.Series(np.bincount(subject[trials[hit].to_numpy()], minlength=len(tried)))
 
-    Returns, by subject: tried, hits, rate, usual (the others' rate), excess (the hits beyond that rate), and sure
-    (whether it is higher beyond chance).
+
+def against_the_rest(tried: pd.Series, hits: pd.Series) -> pd.DataFrame:
+    """Test each subject's rate of hits against that of all other subjects.
+
+    Returns, for each subject that was tried: tried, hits, rate, usual (the others' rate), excess (the hits beyond that
+    rate), and sure (whether it is higher beyond chance).
     """
-    table = trials.groupby("subject")[hit].agg(tried="size", hits="sum")
+    table = pd.DataFrame({"tried": tried, "hits": hits})[tried > 0]
     other_tried, other_hits = table["tried"].sum() - table["tried"], table["hits"].sum() - table["hits"]
     z = z_scores(table["hits"], table["tried"], other_hits, other_tried)
     return table.assign(
@@ -92,5 +99,5 @@ def against_the_rest(trials: pd.DataFrame, hit: str) -> pd.DataFrame:
     )
 
 
-def members_of(trials: pd.DataFrame, subject: int, hit: str) -> np.ndarray:
-    return np.unique(trials["visitor"][(trials["subject"] == subject) & trials[hit]])
+def members_of(hits: pd.DataFrame, subject: int) -> np.ndarray:
+    return np.unique(hits["visitor"][hits["subject"] == subject])

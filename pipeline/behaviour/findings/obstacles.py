@@ -13,6 +13,7 @@ from clickscape.pipeline.behaviour.findings.evidence import (
     Found,
     Site,
     against_the_rest,
+    by_subject,
     members_of,
     needed_z,
 )
@@ -39,7 +40,7 @@ def dead_ends(site: Site, walks: Walks) -> Iterator[Found]:
     turned_back = trials["after"] == trials["before"]
     trials = trials.assign(stuck=trials["left"] & ~trials["acted"], gave_up=trials["left"] | turned_back)
     for hit, least, gates in (("stuck", DEAD_END, False), ("gave_up", GIVING_UP, True)):
-        tests = against_the_rest(trials, hit)
+        tests = against_the_rest(*by_subject(trials, hit))
         for event, test in tests[_notable(site, tests, least)].iterrows():
             if site.log.events["type"][event] != "url" or ENDING.search(_words(site, event)):
                 continue
@@ -54,7 +55,7 @@ def dead_ends(site: Site, walks: Walks) -> Iterator[Found]:
                 f"On other pages {percent(test['usual'])} do."
             )
             kind, key = "wall" if gates else "dead end", site.log.events["key"][event]
-            yield Found(kind, key, title, evidence, members_of(trials, event, hit), test["excess"], event)
+            yield Found(kind, key, title, evidence, members_of(trials[trials[hit]], event), test["excess"], event)
 
 
 def walls(site: Site, walks: Walks) -> Iterator[Found]:
@@ -98,7 +99,7 @@ def walls(site: Site, walks: Walks) -> Iterator[Found]:
 
 
 def loops(site: Site, walks: Walks) -> Iterator[Found]:
-    tests = against_the_rest(walks.moves, "looped")
+    tests = against_the_rest(walks.moves["tried"], walks.moves["looped"])
     for subject, test in tests[_notable(site, tests, LOOPING)].iterrows():
         one, other = divmod(subject, len(site.log.events))
         yield Found(
@@ -107,15 +108,15 @@ def loops(site: Site, walks: Walks) -> Iterator[Found]:
             f"{counted(test['hits'], 'visitor')} go round between {site.name(one)} and {site.name(other)}",
             f"{percent(test['rate'])} who move between the two go there and back {ROUND_TRIPS} times in a row. "
             f"Between other pages {percent(test['usual'])} do.",
-            members_of(walks.moves, subject, "looped"),
+            members_of(walks.loops, subject),
             test["excess"],
             one,
         )
 
 
 def rage(site: Site, walks: Walks) -> Iterator[Found]:
-    clicks = walks.deeds[(site.log.events["type"] == "click").to_numpy()[walks.deeds["subject"]]]
-    tests = against_the_rest(clicks, "raged")
+    clicks = walks.deeds[site.log.events["type"] == "click"]
+    tests = against_the_rest(clicks["tried"], clicks["raged"])
     for event, test in tests[_notable(site, tests, RAGING)].iterrows():
         yield Found(
             "rage clicks",
@@ -123,7 +124,7 @@ def rage(site: Site, walks: Walks) -> Iterator[Found]:
             f"{counted(test['hits'], 'visitor')} rage-click {site.name(event)}",
             f"{percent(test['rate'])} of those who click it do so three times or more in quick succession. "
             f"On other elements {percent(test['usual'])} do.",
-            members_of(clicks, event, "raged"),
+            members_of(walks.rages, event),
             test["excess"],
             event,
         )

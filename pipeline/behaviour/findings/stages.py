@@ -25,12 +25,12 @@ MOST_OF_A_KIND = 3
 def findings(run: LogRun) -> tuple[Found, ...]:
     """The weightiest first. The evidence is of all events, but a page that the URL filters remove is no subject."""
     site = Site(run[indexed_log], run[people], run[conversions], run[successes])
-    walks, calendar = Walks.of(site), run[by_day][0]
+    walks, calendar = Walks.of(site, run.executor), run[by_day][0]
     found = [
         *(each for rule in (errors, walls, dead_ends, loops, rage) for each in rule(site, walks)),
         *lagging_groups(site),
         *scripted_traffic(site, run[fleets].of, run[present]),
-        *changes(site, calendar["day"][calendar["state"] == ""].to_numpy()),
+        *changes(site, calendar["day"][calendar["state"] == ""].to_numpy(), run.executor),
     ]
     kept: list[Found] = []
     wanted = _wanted(run)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from clickscape.pipeline.behaviour.fleets.chain import Chain
 from clickscape.pipeline.behaviour.fleets.paths import (
@@ -31,9 +30,7 @@ VARIANT = 0.6  # of their moves, for a repeated path to be a variant of a script
 SAME_FLEET = 0.5  # of their moves, for two scripts to be one fleet's
 ROUTINE = 0.2  # of the unexplained paths; if more are repeated, repeating is what this site's visitors do
 QUICKER, SLOWER = 2, 3  # times a fleet's median duration; a real shop's scripts are seldom early, but are held up
-STEADY = (
-    0.15  # the median deviation of the durations' logarithms; beyond it, a script's pauses are as random as people's
-)
+STEADY = 0.15  # the median deviation of log durations; beyond it, a script's pauses are as random as people's
 PASSERS_BY = 0.05  # of a fleet, besides those whom chance gives; more who are out of time are its slow machines
 
 
@@ -161,9 +158,13 @@ def out_of_time(fleet: np.ndarray, seconds: np.ndarray, steps: np.ndarray, durat
 
 def _joined(paths: Paths, itself: np.ndarray, passed: dict[int, tuple[np.ndarray, float]]) -> Replays:
     """Scripts that share a path or many of their moves, or differ by a step, are one fleet's."""
+    if not passed:
+        return Replays(paths.take(np.empty(0, int)), np.empty(0, int), np.empty(0, bool), np.empty(0))
+    from scipy.sparse.csgraph import connected_components  # slow to load, and most logs have no fleet
+
     scripts = itself[list(passed)]
     members = [rows for rows, _ in passed.values()]
-    script, path = np.repeat(scripts, list(map(len, members))), np.concatenate([np.empty(0, int), *members])
+    script, path = np.repeat(scripts, list(map(len, members))), np.concatenate(members)
     own = paths.take(scripts)
     alike = ((likeness(own, own) >= SAME_FLEET) + one_step_apart(own, own)).tocoo()
     links = tally(np.append(script, scripts[alike.row]), np.append(path, scripts[alike.col]), (len(paths), len(paths)))

@@ -49,8 +49,11 @@ def obvious_goals(log: IndexedLog) -> list[str]:
 def proposed_goal(log: IndexedLog, people: np.ndarray) -> str:
     """The first obvious goal that some `people` reach, and not only robots. Empty if there is none."""
     for goal in obvious_goals(log):
-        if people[np.unique(log.occurrences([goal])[0].visitor)].sum() >= FEWEST_VISITORS:
-            return goal
+        is_goal, reached = log.matching(goal), 0
+        for stream in log.streams():
+            reached += people[np.unique(stream.occurrences(is_goal).visitor)].sum()
+            if reached >= FEWEST_VISITORS:
+                return goal
     return ""
 
 

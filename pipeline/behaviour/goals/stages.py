@@ -8,14 +8,16 @@ from itertools import takewhile
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from clickscape.pipeline.behaviour.goals.conversions import Conversions
 from clickscape.pipeline.behaviour.goals.proposal import obvious_goals, proposed_goal
 from clickscape.pipeline.behaviour.goals.steps import found_steps
-from clickscape.pipeline.behaviour.indexing import EventIndex, IndexedLog, NoSuchEvent
+from clickscape.pipeline.behaviour.indexing import EventIndex, IndexedLog, NoSuchEvent, Stream, each_stream
 from clickscape.pipeline.behaviour.inputs import NO_GOAL, LogRun, goals, ignored_events, renamed_events
 from clickscape.pipeline.behaviour.lexicon.edits import are_ignored, names_given
 from clickscape.pipeline.behaviour.stages import event_filter, robots, sample, templates, whole_lexicon
+from clickscape.pipeline.engine.arrays import tally
 from clickscape.pipeline.engine.stage import stage
 
 
@@ -35,13 +37,18 @@ def indexed_log(run: LogRun) -> IndexedLog:
     return IndexedLog(run.log, index, whole, names, ~ignored, settings.since, settings.until, settings.session_minutes)
 
 
-@stage(indexed_log, step="Counting visitors")
+@stage(event_index, settings="since until", step="Counting visitors")
+def times_done(run: LogRun) -> sparse.csr_array:
+    """(visitors, the index's events) how often each visitor did each event within the dates."""
+    index = run[event_index]
+    batches = index.batches(run.log, run.settings.since, run.settings.until)
+    return sparse.vstack(each_stream(run.executor, partial(_times_done, len(index.events)), batches), format="csr")
+
+
+@stage(times_done)
 def present(run: LogRun) -> np.ndarray:
     """Whether each visitor came within the dates."""
-    log = run[indexed_log]
-    if not log.since and not log.until:
-        return np.ones(len(run.log.visitors), bool)
-    return np.concatenate([stream.log.lengths > 0 for stream in log.streams()])
+    return np.diff(run[times_done].indptr) > 0
 
 
 @stage(present, robots)
@@ -86,10 +93,8 @@ def happy_endings(run: LogRun) -> np.ndarray:
     log, every = run[sample], run[indexed_log]
     is_wanted = run[successes] | every.matching_any(_known(every, run.settings.before.splitlines()))
     streams = takewhile(lambda stream: stream.first < len(log.visitors), every.streams())
-    hits = pd.concat(
-        pd.DataFrame({"visitor": each.visitor.astype(int), "time": each.log.time})[is_wanted[each.event]]
-        for each in streams
-    )
+    found = (each.occurrences(is_wanted) for each in streams)
+    hits = pd.concat(pd.DataFrame({"visitor": each.visitor.astype(int), "time": each.time}) for each in found)
     if not run.log.timed:  # nothing tells in which of their sessions it was
         return np.isin(log.owner, hits["visitor"])
     starts = np.flatnonzero(log.opens_session)
@@ -97,6 +102,10 @@ def happy_endings(run: LogRun) -> np.ndarray:
     by_time = (each.sort_values("time", kind="stable") for each in (hits, sessions))
     happy = pd.merge_asof(*by_time, on="time", by="visitor")["index"]
     return np.isin(np.arange(len(starts)), happy)[np.cumsum(log.opens_session) - 1]
+
+
+def _times_done(events: int, stream: Stream) -> sparse.csr_array:
+    return tally(stream.log.owner, stream.event, (len(stream.log.visitors), events))
 
 
 def _known(log: IndexedLog, steps: Sequence[str]) -> list[str]:

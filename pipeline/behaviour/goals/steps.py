@@ -2,10 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from clickscape.pipeline.behaviour.goals.proposal import FEWEST_VISITORS
-from clickscape.pipeline.behaviour.indexing import NEVER, IndexedLog, Occurrences, Stream
-from clickscape.pipeline.engine.texts import Texts
+from clickscape.pipeline.behaviour.indexing import NEVER, IndexedLog
+from clickscape.pipeline.engine.arrays import tally
 
 CONVERTERS = 2000  # batches are read until they have this many, which is enough to tell what most of them do
 CANDIDATES = 40  # the commonest events among them
@@ -22,14 +23,13 @@ HABITUAL = 8  # what the median converter does this often is browsing, and comes
 
 def found_steps(log: IndexedLog, goal: str, people: np.ndarray) -> tuple[str, ...]:
     """The keys of the steps before the goal. `people` says which visitors of the log count."""
-    done = _before_goal(log, goal, people)
-    theirs = done[done["converted"]]
-    deadline, pairs = theirs.groupby("visitor")["deadline"].first(), done.drop_duplicates(["visitor", "event"])
+    theirs, doers = _before_goal(log, goal, people)
+    deadline = theirs.groupby("visitor")["deadline"].first()
     if len(deadline) < FEWEST_VISITORS:
         return ()
     table = theirs.groupby(["event", "visitor"]).size().groupby("event").agg(["size", "median"])
-    table = table.assign(doers=pairs["event"].value_counts(), type=log.events["type"])
-    everyone = pairs["visitor"].nunique()
+    table = table.assign(doers=np.diff(doers.indptr)[table.index], type=log.events["type"])
+    everyone = np.count_nonzero(np.bincount(doers.indices))
     table = table[(table["doers"] <= COMMON * everyone) | (table["size"] >= NEEDED * len(deadline))]
     others = (len(deadline) - table["size"]) / np.maximum(everyone - table["doers"], 1)
     table = table[(table["size"] / table["doers"] >= LIFT * others) & (table["median"] < HABITUAL)]
@@ -38,13 +38,13 @@ def found_steps(log: IndexedLog, goal: str, people: np.ndarray) -> tuple[str, ..
     for support, coverage, types, wanted in ATTEMPTS:
         candidates = table[table["type"].isin(types) & (table["size"] >= support * len(deadline))]
         if len(best) < wanted:
-            chain = _chain(candidates.nlargest(CANDIDATES, "size"), theirs, pairs, deadline, coverage)
+            chain = _chain(candidates.nlargest(CANDIDATES, "size"), theirs, doers, deadline, coverage)
             best = max(best, chain, key=len)
     return tuple(log.events["key"].iloc[best[1 - MOST_STEPS :]])
 
 
 def _chain(
-    candidates: pd.DataFrame, theirs: pd.DataFrame, pairs: pd.DataFrame, deadline: pd.Series, coverage: float
+    candidates: pd.DataFrame, theirs: pd.DataFrame, doers: sparse.csr_array, deadline: pd.Series, coverage: float
 ) -> list[int]:
     """Work back from the goal, in the order in which converters last did the candidates.
 
@@ -56,34 +56,35 @@ def _chain(
     steps: list[int] = []
     least, later = coverage * len(deadline), deadline.index
     for event in lateness.groupby("event").mean().sort_values(ascending=False, kind="stable").index:
-        own, doers = theirs[theirs["event"] == event], pd.Index(pairs["visitor"][pairs["event"] == event])
+        own, did = theirs[theirs["event"] == event], pd.Index(doers[[event]].indices)
         last = own[own["time"] <= own["visitor"].map(deadline)].groupby("visitor")["time"].max()
         if len(last) < least:
             continue
-        if doers.isin(later).mean() < SAME_PEOPLE:
+        if did.isin(later).mean() < SAME_PEOPLE:
             steps.insert(0, event)
         elif steps and candidates["type"][event] == "url" != candidates["type"][steps[0]]:
             steps[0] = event
         else:
             continue
-        deadline, later = last, doers
+        deadline, later = last, did
     return steps
 
 
-def _before_goal(log: IndexedLog, goal: str, people: np.ndarray) -> pd.DataFrame:
-    """visitor, event, time, deadline (their first goal), converted: what some people did up to the goal."""
-    is_goal, parts, converters = log.matching(goal), [], 0
+def _before_goal(log: IndexedLog, goal: str, people: np.ndarray) -> tuple[pd.DataFrame, sparse.csr_array]:
+    """What some people did, up to their first goal if they reached it.
+
+    The table is of those who did: visitor, event, time, deadline (that goal's time). The matrix counts everyone's
+    events, and has the shape (events, visitors).
+    """
+    is_goal, tables, counts, converters = log.matching(goal), [], [], 0
     for stream in log.streams():
-        deadline = _first(stream, is_goal, len(people))
-        until = deadline[stream.visitor]
-        keep = people[stream.visitor] & (log.counts | is_goal)[stream.event] & (stream.time <= until)
-        columns = {"visitor": stream.visitor, "event": stream.event, "time": stream.time, "deadline": until}
-        parts.append(pd.DataFrame({name: column[keep] for name, column in columns.items()}))
-        if (converters := converters + int((people & (deadline < NEVER)).sum())) >= CONVERTERS:
+        deadline = stream.occurrences(is_goal).first(np.full(len(people), -NEVER))
+        converted = people & (deadline < NEVER)
+        keep = stream.spread(people) & stream.among(log.counts | is_goal) & (stream.time <= stream.spread(deadline))
+        counts.append(tally(stream.visitor[keep], stream.event[keep], (len(people), len(log.events))))
+        at = np.flatnonzero(keep & stream.spread(converted))
+        columns = {"visitor": stream.visitor[at], "event": stream.event[at], "time": stream.time[at]}
+        tables.append(pd.DataFrame(columns).assign(deadline=deadline[columns["visitor"]]))
+        if (converters := converters + int(converted.sum())) >= CONVERTERS:
             break
-    return pd.concat(parts).assign(converted=lambda table: table["deadline"] < NEVER)
-
-
-def _first(stream: Stream, wanted: np.ndarray, visitors: int) -> np.ndarray:
-    at = wanted[stream.event]
-    return Occurrences(stream.visitor[at], stream.time[at], Texts.repeat("", 0)).first(np.full(visitors, -NEVER))
+    return pd.concat(tables), sum(counts[1:], counts[0]).T.tocsr()

@@ -62,17 +62,23 @@ def _usual(days: pd.DataFrame, column: str) -> np.ndarray:
     values, weekday = days[column].where(days[column] > 0), (days["day"] + 3) % 7  # day 0 was a Thursday
     gap = values.notna().cumsum()
     closed = values.isna().groupby(weekday).transform("all") & (gap.groupby(weekday).transform("nunique") > 1)
-    usual = values.groupby(weekday).transform(_around).fillna(values.groupby(weekday >= SATURDAY).transform(_around))
-    return usual.mask(closed).fillna(0).to_numpy()
+    same, alike = (_around(values.to_numpy(float), each.to_numpy()) for each in (weekday, weekday >= SATURDAY))
+    return np.where(closed, 0, np.nan_to_num(np.where(np.isnan(same), alike, same)))
 
 
-def _around(values: pd.Series) -> pd.Series:
-    """The median of the nearest known values before each, or of those after it if that is lower, as sites grow."""
-    sides = [
-        each.dropna().rolling(WEEKS, min_periods=1).median().reindex(each.index).ffill().shift()
-        for each in (values, values[::-1])
-    ]
-    return pd.concat(sides, axis=1).min(axis=1)
+def _around(values: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """The median of the nearest known values of its group before each, or after it if lower, as sites grow."""
+    found = np.empty(len(values))
+    for rows in (np.flatnonzero(group == each) for each in np.unique(group)):
+        found[rows] = np.fmin(_median_before(values[rows]), _median_before(values[rows][::-1])[::-1])
+    return found
+
+
+def _median_before(values: np.ndarray) -> np.ndarray:
+    """The median of the last WEEKS values before each that are not NaN, or NaN if there is none."""
+    known = ~np.isnan(values)
+    medians = pd.Series(values[known]).rolling(WEEKS, min_periods=1).median()
+    return np.append(np.nan, medians)[known.cumsum() - known]
 
 
 def _dispersion(visitors: np.ndarray, usual: np.ndarray) -> float:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.special import rel_entr
 
 from clickscape.pipeline.behaviour.health.gaps import FALSE_ALARMS
@@ -22,23 +23,22 @@ MAIN_PAGE = 0.1  # of visitors view it; lesser pages are published and withdrawn
 REGULAR = 0.5  # of the traffic is on days that have the event, outside its absences; bursts have less
 
 
-def absences(deeds: pd.DataFrame, calendar: pd.DataFrame) -> pd.DataFrame:
+def absences(deeds: pd.DataFrame, visitors: sparse.csr_array, calendar: pd.DataFrame) -> pd.DataFrame:
     """A row for each stretch of days that lacks an event, those of the commonest events first.
 
-    `first` and `last` are the days with the event on either side, or else the ends of the log. `visitors` (summed
-    over days) and `rate` are of the days that have the event, and `stragglers` did it during the stretch.
+    `deeds` has the columns deed and type, and `visitors` the shape (the calendar's days, deeds).
+    In the result, `first` and `last` are the days with the event on either side, or else the ends of the log.
+    `visitors` (summed over days) and `rate` are of the days that have the event, and `stragglers` did it during the
+    stretch.
     """
     days = calendar[calendar["visitors"] > 0]
     day, traffic = days["day"].to_numpy(), days["visitors"].to_numpy()
-    deeds = deeds[deeds["day"].isin(day) & (deeds["type"] != "error")]  # an error that stops is good news
-    totals = deeds.groupby("deed")["visitors"].sum()
+    totals = pd.Series(visitors.sum(axis=0))[deeds["type"] != "error"]  # an error that stops is good news
     tested = totals[totals >= FEWEST_VISITORS].nlargest(TESTED).index
-    deeds = deeds[deeds["deed"].isin(tested)]
-    table = np.zeros((len(tested), len(day)))
-    np.add.at(table, (tested.get_indexer(deeds["deed"]), day.searchsorted(deeds["day"])), deeds["visitors"])
+    table = visitors[:, tested].toarray()[days.index].T.astype(float)
     needed = np.log(max(len(tested), 1) * len(day) / FALSE_ALARMS)  # Bonferroni, over events and first days
     rows = []
-    for deed, done, page in zip(tested, table, tested.isin(deeds["deed"][deeds["type"] == "url"]), strict=True):
+    for deed, done, page in zip(deeds["deed"][tested], table, deeds["type"][tested] == "url", strict=True):
         for start, stop, on in _absences(done, traffic, needed):
             if (rate := done[on].sum() / traffic[on].sum()) >= MAIN_PAGE or not page:
                 kind = STARTS if start == 0 else STOPS if stop == len(day) else PAUSES

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from clickscape.pipeline.behaviour.grouping import changes
 from clickscape.pipeline.behaviour.outliers.event_arrays import EventArrays
-from clickscape.pipeline.behaviour.outliers.grouping import changes
 from clickscape.pipeline.ingest.log.events import TYPES
 
 BINS = 256

@@ -12,8 +12,8 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 from scipy import sparse
 
+from clickscape.pipeline.behaviour.grouping import VisitorActions, changes, visitor_actions_of
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
-from clickscape.pipeline.behaviour.outliers.grouping import VisitorActions, changes, visitor_actions_of
 from clickscape.pipeline.behaviour.outliers.norms import Reference
 from clickscape.pipeline.ingest.log.events import SECOND, TYPES, EventLog
 from clickscape.pipeline.ingest.pages.error_pages import ERROR_TITLE

@@ -67,6 +67,10 @@ class Bursts:
         made_for_it = np.array(list(map(_is_for_paging, keys, subjects, np.isin(distinct, paged))), bool)
         return made_for_it[of] & ~self.failed & (self.size <= LONGEST_PAGING)
 
+    def rage_clicks(self, lexicon: Lexicon, paged: np.ndarray) -> np.ndarray:
+        """Return the indices in the log of the clicks of all other bursts."""
+        return self.clicks[np.repeat(~self.are_paging(lexicon, paged), self.size)]
+
 
 def paged_actions(log: EventLog, lexicon: Lexicon) -> np.ndarray:
     """Learn from a sample which of the lexicon's actions are clicked through calmly, as a carousel's arrow is."""
@@ -75,8 +79,8 @@ def paged_actions(log: EventLog, lexicon: Lexicon) -> np.ndarray:
 
 def rage_clicks(log: EventLog, lexicon: Lexicon, paged: np.ndarray) -> np.ndarray:
     """Return whether each event is a rage click, given the sample's `paged_actions`. Shape: (events,)."""
-    bursts, raging = Bursts.of(log, lexicon), np.zeros(len(log.code), bool)
-    raging[bursts.clicks] = np.repeat(~bursts.are_paging(lexicon, paged), bursts.size)
+    raging = np.zeros(len(log.code), bool)
+    raging[Bursts.of(log, lexicon).rage_clicks(lexicon, paged)] = True
     return raging
 
 

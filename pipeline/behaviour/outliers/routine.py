@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.behaviour.grouping import changes
 from clickscape.pipeline.behaviour.outliers.event_arrays import INSTANT, EventArrays
-from clickscape.pipeline.behaviour.outliers.grouping import changes
 from clickscape.pipeline.behaviour.outliers.rage import FEWEST_ALIKE, Bursts
 from clickscape.pipeline.engine.arrays import in_order
 from clickscape.pipeline.ingest.log.events import SECOND, TYPES

@@ -48,6 +48,7 @@ BLATANT = 2.0  # a score that leaves no doubt
 RANK_DISCOUNT = 0.8  # the exponent of a rank: enough to keep one fleet of bots from filling the top twenty
 EXPLAINED_SHARE, EXPLAINED_LEAST = 0.05, 100  # nobody reads further down, and words take time
 EXPLAINED_MARGIN = 4  # standard errors of a count in the sample
+EVENTS_AT_ONCE = 250_000  # or a few more: scoring takes 180 bytes an event, and is no quicker on a whole batch
 
 
 def fit_norms(
@@ -80,7 +81,9 @@ def score_batch(norms: Norms, batch: EventLog, lexicon: Lexicon, *, explain_all:
     """
     if not (len(batch.code) and norms.learned):
         return _blank(len(batch.visitors))
-    return _scores(Reference(norms, newcomers=True), batch, lexicon, explain_all)
+    reference, count = Reference(norms, newcomers=True), min(len(batch.code) // EVENTS_AT_ONCE, len(batch.visitors))
+    parts = map(batch.of, np.array_split(np.arange(len(batch.visitors)), count)) if count > 1 else [batch]
+    return pd.concat([_scores(reference, part, lexicon, explain_all) for part in parts], ignore_index=True)
 
 
 def ranked(table: pd.DataFrame) -> pd.DataFrame:

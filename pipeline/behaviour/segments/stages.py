@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from clickscape.pipeline.behaviour.goals.stages import conversions, indexed_log
-from clickscape.pipeline.behaviour.health.daily import DAY
+from clickscape.pipeline.behaviour.health.daily import DAY, opens_day
 from clickscape.pipeline.behaviour.inputs import LogRun
 from clickscape.pipeline.behaviour.sequences.filtering import between_dates
 from clickscape.pipeline.engine.stage import stage
@@ -23,8 +23,7 @@ class VisitorDays:
     @classmethod
     def of(cls, visitor: np.ndarray, day: np.ndarray) -> "VisitorDays":
         """From pairs that are in that order, and may repeat."""
-        new = np.ones(len(day), bool)
-        new[1:] = (np.diff(visitor) != 0) | (np.diff(day) != 0)
+        new = opens_day(visitor, day)
         return cls(visitor[new].astype(np.int32), day[new].astype(np.int32))
 
     def of_some(self, rows: np.ndarray) -> "VisitorDays":

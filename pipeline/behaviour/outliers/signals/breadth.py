@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from clickscape.pipeline.behaviour.grouping import firsts
 from clickscape.pipeline.behaviour.outliers.estimators import PRIOR_WEIGHT, log_likelihood_ratios, share_of
 from clickscape.pipeline.behaviour.outliers.event_arrays import EventArrays
 from clickscape.pipeline.behaviour.outliers.finding import Finding, quantize, strongest_stretch
-from clickscape.pipeline.behaviour.outliers.grouping import firsts
 from clickscape.pipeline.wording import percent
 
 SKIPPED_RETURNS = 0.8  # share of the usual returns to a page that a crawler leaves out

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from clickscape.pipeline.behaviour.grouping import numbered
 from clickscape.pipeline.behaviour.outliers.estimators import rarity_threshold, share_of
 from clickscape.pipeline.behaviour.outliers.event_arrays import EventArrays
 from clickscape.pipeline.behaviour.outliers.finding import Finding, quantize, strongest_stretch
-from clickscape.pipeline.behaviour.outliers.grouping import numbered
 from clickscape.pipeline.wording import counted, percent
 
 SLACK_NATS = 0.3  # taken off each step, as in CUSUM: everyone strays a little

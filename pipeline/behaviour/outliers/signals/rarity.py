@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from clickscape.pipeline.behaviour.grouping import firsts
 from clickscape.pipeline.behaviour.outliers.estimators import log_likelihood_ratios, rarity_threshold, share_of
 from clickscape.pipeline.behaviour.outliers.event_arrays import EventArrays
 from clickscape.pipeline.behaviour.outliers.finding import Finding, quantize, strongest_stretch
-from clickscape.pipeline.behaviour.outliers.grouping import firsts
 from clickscape.pipeline.wording import percent
 
 RARE = 0.01  # the least-done actions, up to this share of all events, are rare...

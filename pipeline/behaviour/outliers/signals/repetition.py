@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 from scipy.special import betaln
 
+from clickscape.pipeline.behaviour.grouping import changes
 from clickscape.pipeline.behaviour.outliers.estimators import smoothed_rates
 from clickscape.pipeline.behaviour.outliers.event_arrays import INSTANT, EventArrays
 from clickscape.pipeline.behaviour.outliers.finding import Finding, strongest_of
-from clickscape.pipeline.behaviour.outliers.grouping import changes
 from clickscape.pipeline.behaviour.outliers.norms import Reference
 from clickscape.pipeline.engine.arrays import in_order
 from clickscape.pipeline.ingest.log.events import SECOND
