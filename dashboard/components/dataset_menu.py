@@ -13,6 +13,7 @@ from clickscape.pipeline.wording import counted, shortened
 from clickscape.pipeline.workspace.datasets import Addition, Dataset
 
 LONGEST_NAME = 30  # of added files, on a button
+MODELS_STAY = " The models that were saved from it stay, with its pages’ and events’ names, until you delete them."
 
 
 def dataset_menu(view: View) -> list[dmc.Popover]:
@@ -58,7 +59,8 @@ def register_menu(app: Dash, services: Services) -> None:
         if not opened:
             return no_update, True
         dataset = workspace.datasets[ctx.triggered_id["dataset"]]
-        return _question(dataset.name, workspace.holdings(dataset.id)), False
+        has_models = any(kept.dataset == dataset.id for kept in workspace.models.all())
+        return _question(dataset.name, workspace.holdings(dataset.id)) + MODELS_STAY * has_models, False
 
     @app.callback(Input(_id("delete"), "n_clicks"), prevent_initial_call=True)
     def delete(clicks: int | None) -> None:

@@ -11,7 +11,7 @@ from clickscape.dashboard.components.label_source import chosen_source, from_a_c
 from clickscape.dashboard.components.panel import change_button, data, panel
 from clickscape.dashboard.components.states import empty, redraw
 from clickscape.dashboard.components.undo import offer_undo, tally
-from clickscape.dashboard.components.upload import streamed_upload
+from clickscape.dashboard.components.upload import encoding_choice, pointing_to_encoding, streamed_upload
 from clickscape.dashboard.figures.theme import MUTED, colour, swatch
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis import Change
@@ -60,7 +60,8 @@ def editor(*controls: Any) -> html.Section:
     words = html.Span(["Drop or choose a CSV of ", html.Code("visitor,label"), f", up to {MOST_MEGABYTES} MB"])
     upload = streamed_upload("uploaded-labels", words, MOST_MEGABYTES, id="label-file", className="drop")
     selection = [label_field("lasso-label", [], label="Label as"), html.Div(id="lasso-actions", className="row wrap")]
-    adding = [html.Div(selection, id="lasso-fields", className="fields"), upload, html.Div(id="label-file-remarks")]
+    file = [upload, encoding_choice("label-encoding"), html.Div(id="label-file-remarks")]
+    adding = [html.Div(selection, id="lasso-fields", className="fields"), *file]
     return panel(
         "Known labels",
         "What the method learns from.",
@@ -100,16 +101,17 @@ def register_editor(app: Dash, services: Services) -> None:
     @app.callback(
         Output("label-file-remarks", "children"),
         Input("uploaded-labels", "data"),
+        State("label-encoding", "value"),
         State("view", "data"),
         prevent_initial_call=True,
     )
-    def upload(token: str | None, search: str) -> list[html.P]:
+    def upload(token: str | None, encoding: str | None, search: str) -> list[html.P]:
         if not token:
             return []
         try:
-            remarks = _add_file(services.view(search), token)
+            remarks = _add_file(services.view(search), token, encoding)
         except InputError as error:
-            return [html.P(str(error), className="remark refused", role="alert")]
+            return [html.P(pointing_to_encoding(str(error)), className="remark refused", role="alert")]
         return [html.P(remark, className="remark") for remark in remarks]
 
     @app.callback(Input({"unlabel": ALL}, "n_clicks"), State("view", "data"), prevent_initial_call=True)
@@ -169,13 +171,13 @@ def lassoed(view: View) -> list[str]:
         return []
 
 
-def _add_file(view: View, token: str) -> list[str]:
+def _add_file(view: View, token: str, encoding: str | None) -> list[str]:
     """It is gone afterwards, read or refused."""
     remarks: list[str] = []
     try:
         if len(files := view.services.uploads.files(token)) != 1:
             raise InputError("Drop one file of labels at a time.")
-        _report(view, view.analysis.annotations.add_labels(files[0], remarks.append))
+        _report(view, view.analysis.annotations.add_labels(files[0], remarks.append, encoding))
     finally:
         view.services.uploads.discard(token)
     return remarks

@@ -168,7 +168,7 @@ def _outcome(portrait: Portrait) -> html.P | None:
         return None
     if not outcome.reached:
         return html.P("Nobody reached the goal", className="outcome none")
-    worth = f" · worth {amount_of(outcome)}" * bool(outcome.amount)
+    worth = f" · worth {amount_of(outcome)}" * any(outcome.amounts.values())
     return html.P(f"{outcome.reached:,} reached the goal · {goal_percent(outcome.rate)}{worth}", className="outcome")
 
 

@@ -119,7 +119,8 @@ def _row(view: View, kept: KeptModel) -> html.Div:
         name, facts = "A model that cannot be read", "Its file is damaged, or is from a newer Clickscape."
     else:
         datasets = view.services.workspace.datasets
-        source = f"from {datasets[kept.dataset].name}" if kept.dataset in datasets else "uploaded"
+        origin = datasets[kept.dataset].name if kept.dataset in datasets else "a deleted dataset"
+        source = f"from {origin}" if kept.dataset else "uploaded"
         counts = f"{counted(len(model.clusters), 'cluster')} of {counted(model.visitors, 'visitor')}"
         name, facts = shortened(model.name, LONGEST_NAME), f"{counts} · {model.settings.model} model · {source}"
         apply = link_button("Apply to this dataset", view.link("/", **{SAVED: kept.id}), primary=True)

@@ -15,13 +15,14 @@ from dash import Dash, Input, Output, State, html, no_update
 from clickscape.dashboard.components.controls import choice, param
 from clickscape.dashboard.components.panel import heading, panel
 from clickscape.dashboard.components.states import failure, leave_for, loading
+from clickscape.dashboard.components.upload import ENCODINGS, pointing_to_encoding
 from clickscape.dashboard.page import Page
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis import Choices
 from clickscape.pipeline.analysis.sources import preview
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.wording import counted
-from clickscape.pipeline.workspace.additions import inherited_choices
+from clickscape.pipeline.workspace.additions import inherited_choices, inherited_log_format
 from clickscape.pipeline.workspace.datasets import Dataset
 from clickscape.pipeline.workspace.jobs import Job
 from clickscape.pipeline.workspace.worker import Import
@@ -46,31 +47,10 @@ MEANINGS = {
 }
 OF_REQUESTS = {"method": "Method", "status": "Status", "referrer": "Referrer"}  # which only a server's log has
 DATES = {GUESS: "As the file shows", "day-first": "Day first (31/12)", "month-first": "Month first (12/31)"}
-ENCODINGS = {
-    "utf-8": "UTF-8",
-    "windows-1252": "Western European (Windows-1252)",
-    "windows-1250": "Central European (Windows-1250)",
-    "windows-1251": "Cyrillic (Windows-1251)",
-    "windows-1253": "Greek (Windows-1253)",
-    "windows-1254": "Turkish (Windows-1254)",
-    "windows-1255": "Hebrew (Windows-1255)",
-    "windows-1256": "Arabic (Windows-1256)",
-    "windows-1257": "Baltic (Windows-1257)",
-    "windows-1258": "Vietnamese (Windows-1258)",
-    "cp874": "Thai (Windows-874)",
-    "cp932": "Japanese (Shift JIS)",
-    "cp949": "Korean (EUC-KR)",
-    "gb18030": "Simplified Chinese (GB18030)",
-    "cp950": "Traditional Chinese (Big5)",
-    "mac-roman": "Western European (Mac)",
-    "utf-16-le": "UTF-16, little-endian",
-    "utf-16-be": "UTF-16, big-endian",
-}
 ADVICE = {  # a reader's error ends with the option that would mend it, and this page has a control for each
     r"Say which comes first with --dates .*": "Choose which comes first under Dates, and import again.",
     r"Name it with --column .*": "Give a column that meaning below, and import again.",
     r"name other columns with --column .*": "change the meanings below.",
-    r"name its encoding with --encoding.*": "choose its encoding under Encoding.",
     r"(with|into) --log-format": "under Log format",
     r"Copy --log-format": "Copy it",
 }
@@ -157,6 +137,14 @@ def _previewed(files: Files, encoding: str, log_format: str, columns: tuple[tupl
     return preview(files, Choices(dict(columns), encoding=encoding or None, log_format=log_format or None))
 
 
+def _log_format(view: View, files: Files) -> str:
+    """The one that was typed, or else that of the dataset that the files are to be added to."""
+    datasets = view.services.workspace.datasets
+    if view["log_format"] or view["into"] not in datasets:
+        return view["log_format"]
+    return inherited_log_format(datasets[view["into"]], files, view["encoding"] or None) or ""
+
+
 def _preview(view: View, files: Files) -> list[Any]:
     try:
         return [_inherited_remark(view, files), _columns(view, files)]
@@ -173,7 +161,7 @@ def _read_again(dataset: Dataset) -> str:
 def _advised(error: str) -> str:
     for option, control in ADVICE.items():
         error = re.sub(option, control, error)
-    return error
+    return pointing_to_encoding(error)
 
 
 def _inherited(view: View, files: Files) -> Choices:
@@ -181,7 +169,9 @@ def _inherited(view: View, files: Files) -> Choices:
     datasets = view.services.workspace.datasets
     if view["into"] not in datasets:
         return Choices()
-    return inherited_choices(datasets[view["into"]], _previewed(files, view["encoding"], view["log_format"])["column"])
+    return inherited_choices(
+        datasets[view["into"]], _previewed(files, view["encoding"], _log_format(view, files))["column"]
+    )
 
 
 def _inherited_remark(view: View, files: Files) -> html.P | None:
@@ -196,7 +186,7 @@ def _meanings(view: View, files: Files) -> pd.DataFrame:
 
     Its `default` is what it comes to unless one is chosen: giving a role to one column takes it from another.
     """
-    table, inherited = _previewed(files, view["encoding"], view["log_format"]), _inherited(view, files)
+    table, inherited = _previewed(files, view["encoding"], _log_format(view, files)), _inherited(view, files)
     guess = _under(view, files, inherited.columns, inherited.attributes)
     chosen = pd.Series([view[f"c{number}"] for number in table.index], dtype="str").replace("", None)
     columns = _roles_changed(table.assign(guess=guess, chosen=chosen.fillna(guess)))
@@ -207,8 +197,8 @@ def _meanings(view: View, files: Files) -> pd.DataFrame:
 
 def _under(view: View, files: Files, columns: Mapping[str, str], attributes: Sequence[str] | None) -> pd.Series:
     """What each row of the preview means to the reader, given these choices."""
-    table = _previewed(files, view["encoding"], view["log_format"])
-    used = _previewed(files, view["encoding"], view["log_format"], tuple(sorted(columns.items())))
+    table = _previewed(files, view["encoding"], _log_format(view, files))
+    used = _previewed(files, view["encoding"], _log_format(view, files), tuple(sorted(columns.items())))
     named, nested = used[used["column"] != ""].set_index("column"), used.loc[used["column"] == "", "role"]
     role = table["column"].map(named["role"]).fillna(table["role"].where(table["role"].isin(nested), ""))
     attribute = table["column"].isin(named.index[named["attribute"]] if attributes is None else attributes)

@@ -55,9 +55,9 @@ class Annotations:
         """Remove their marks of every kind, labels included."""
         return self._notes.mark_each({(kind, visitor): "" for kind in get_args(Mark) for visitor in visitors})
 
-    def add_labels(self, file: Path, tell: Callable[[str], None]) -> Change:
+    def add_labels(self, file: Path, tell: Callable[[str], None], encoding: str | None = None) -> Change:
         """Keep the labels in a CSV. `tell` hears how many it has, and of those that were left out."""
-        labels = read_labels(file, self._context.run.log, tell)
+        labels = read_labels(file, self._context.run.log, tell, encoding)
         tell(f"Read {counted(len(labels.visitors), 'label')}.")
         return self._label(pd.Series(labels.values, labels.visitors, dtype="str"))
 

@@ -68,9 +68,9 @@ def profile(
     return Profile.of(browsing, lens)
 
 
-def add_history(workspace: Workspace, file: Path, name: str) -> tuple[str, str, int]:
+def add_history(workspace: Workspace, file: Path, name: str, encoding: str | None = None) -> tuple[str, str, int]:
     """Keep a browser's history in the workspace. Returns its id, the name that it got, and the rows skipped."""
-    history = read_history(file)
+    history = read_history(file, encoding)
     kept = workspace.profiles.add_history(name, history.visits)
     return kept.id, kept.name, history.skipped
 

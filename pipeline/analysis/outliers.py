@@ -38,15 +38,17 @@ class Outliers:
 
         Columns: rank, those of `Analysis.visitors`, signal, odd, verdict, excluded and the user's own label, which a
         redacted analysis leaves empty. Given the id of a visitor to be `like`, it lists those most like them instead,
-        with their `likeness`. Unless `automated`, the robots that the clusters leave out are not listed either.
+        with their `likeness`. Unless `automated`, the robots that the clusters leave out are neither listed nor ranked.
         """
         context, run = self._context, self._context.run
-        scores, rank, ids = run[outliers], ranks(run), run.log.visitors
+        scores, rank, ids = run[outliers], ranks(run, automated=automated), run.log.visitors
         verdicts = context.notes.marks("verdict").to_dict() if context.notes else {}
         labels = context.notes.marks("label").to_dict() if context.notes and not context.redaction else {}
         excluded, more = ids.isin(excluded_ids(run)).to_numpy(), {}
         if like:
-            more = {"likeness": _likeness(run, context.row_of(like)).nlargest(ALIKE)}
+            likeness = _likeness(run, row := context.row_of(like))
+            listed = automated | ~run[robots][likeness.index] | (likeness.index == row)
+            more = {"likeness": likeness[listed].nlargest(ALIKE)}
             rows = more["likeness"].index.to_numpy()
         else:
             rows = np.flatnonzero((scores["reason"] != "") | ids.isin(verdicts) | excluded)
@@ -59,13 +61,14 @@ class Outliers:
         return context.shown(tables.VISITORS, table)
 
 
-def ranks(run: LogRun) -> np.ndarray:
-    """Each visitor's rank by outlier score, from 1 for the oddest."""
+def ranks(run: LogRun, *, automated: bool = True) -> np.ndarray:
+    """Each visitor's rank by outlier score, from 1 for the oddest. Unless `automated`, robots come after all people."""
 
     def rank() -> np.ndarray:
-        return run[outliers]["score"].rank(ascending=False, method="first", na_option="bottom").to_numpy(int)
+        order = np.lexsort((-run[outliers]["score"].to_numpy(), run[robots] & (not automated)))
+        return order.argsort() + 1
 
-    return run.remembered(outliers, "ranks", rank)
+    return run.remembered(outliers, f"ranks {automated}", rank)
 
 
 def _likeness(run: LogRun, row: int) -> pd.Series:

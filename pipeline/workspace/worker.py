@@ -18,7 +18,6 @@ from clickscape.pipeline.engine.scheduling import complete
 from clickscape.pipeline.engine.stage import Stage
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.choices import Choices
-from clickscape.pipeline.interests.profiles.stages import chosen_histories
 from clickscape.pipeline.progress import READING, Report
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
@@ -36,9 +35,7 @@ class Analyse:
 
     def __call__(self, workspace: Workspace, report: Report) -> None:
         try:
-            run = replace(workspace.run(self.dataset, self.settings), inputs=self.inputs)
-            histories = run[chosen_histories]
-            run = replace(run, cache=run.cache.checking(lambda: [kept.store.history(kept.id) for kept in histories]))
+            run = workspace.guarded(replace(workspace.run(self.dataset, self.settings), inputs=self.inputs))
             for each in self.stages:
                 run.cache.restore(run.key(each))
             complete(run, self.stages, report)

@@ -1,3 +1,4 @@
+from io import BytesIO
 from types import SimpleNamespace
 
 import pytest
@@ -23,3 +24,15 @@ def test_a_bad_history_is_refused_and_not_kept(content, cause, monkeypatch):
     with pytest.raises(InputError, match=cause):
         files.keep_history(SimpleNamespace(uploads=uploads, workspace=Workspace()), TOKEN)
     assert uploads.files(TOKEN) == []
+
+
+def test_a_history_is_read_in_the_chosen_encoding():
+    services = SimpleNamespace(uploads=Uploads(), workspace=Workspace())
+
+    def keep(encoding):
+        services.uploads.receive(TOKEN, 0, "a.csv", BytesIO("url,title\nhttps://x.example/,Košík\n".encode("cp1250")))
+        return files.keep_history(services, TOKEN, encoding)[0]
+
+    with pytest.raises(InputError, match=r"line 2.*under Encoding\.$"):
+        keep("utf-8")
+    assert services.workspace.profiles.visits(keep("windows-1250"))["title"].tolist() == ["Košík"]

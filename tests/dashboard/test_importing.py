@@ -5,6 +5,7 @@ import pytest
 
 from clickscape.dashboard.pages import importing
 from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.uploads import Uploads
 
 TOKEN = "0" * 36
@@ -51,3 +52,14 @@ def test_a_log_format_is_asked_for_and_followed(view):
     made["log_format"] = "$status~$remote_addr~$msec~$request"
     assert "Status" in str(importing._preview(made, files))
     assert importing._choices(made, files) == Choices(log_format=made["log_format"])
+
+
+def test_a_log_that_is_added_is_previewed_in_the_datasets_format(view, tmp_path):
+    (made, _), line = view(), b"200~192.0.2.1~1710408600~GET / HTTP/1.1\n"
+    (first := tmp_path / "a.log").write_bytes(line)
+    made.services.workspace = Workspace()
+    dataset = made.services.workspace.add([first], Choices(log_format="$status~$remote_addr~$msec~$request"))
+    made.services.uploads.receive(token := "2" * 36, 0, "b.log", BytesIO(line))
+    made.update(upload=token, into=dataset.id)
+    assert "Status" in str(importing._preview(made, importing._files(made)))
+    assert importing._choices(made, importing._files(made)) == Choices()

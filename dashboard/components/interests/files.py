@@ -8,12 +8,12 @@ from clickscape.dashboard.components.interests.choices import chosen_subjects
 from clickscape.dashboard.components.interests.edits import edit_button
 from clickscape.dashboard.components.panel import popover
 from clickscape.dashboard.components.states import go_to, notify
-from clickscape.dashboard.components.upload import streamed_upload
+from clickscape.dashboard.components.upload import encoding_choice, pointing_to_encoding, streamed_upload
 from clickscape.dashboard.downloads import attachment
 from clickscape.dashboard.view import Services, View
 from clickscape.pipeline.analysis.categories import add_history
 from clickscape.pipeline.analysis.interests import HISTORY, Subject, to_json
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.errors import InputError, UnreadableText
 from clickscape.pipeline.wording import counted, shortened
 
 MOST_MEGABYTES = 200  # years of heavy browsing fit in less
@@ -29,6 +29,8 @@ def add_button() -> dmc.Popover:
         "Add a history",
         FORMATS,
         streamed_upload("uploaded-history", "Choose a file", MOST_MEGABYTES, className="button primary"),
+        # A list outside the popover would close it when clicked.
+        encoding_choice("history-encoding", comboboxProps={"withinPortal": False}),
     )
 
 
@@ -43,21 +45,28 @@ def delete_button(view: View, subject: Subject) -> html.Div:
     return html.Div(_asking("Delete", warning, button), id=f"delete {subject.source}")  # another id closes the question
 
 
-def keep_history(services: Services, token: str) -> tuple[str, str, int]:
+def keep_history(services: Services, token: str, encoding: str | None = None) -> tuple[str, str, int]:
     """See `add_history`. The file is gone afterwards, read or refused."""
     try:
         file = services.uploads.files(token)[0]
         if file.stat().st_size > MOST_MEGABYTES * 10**6:
             raise InputError(f"{file.name} is over {MOST_MEGABYTES} MB. Use clickscape profile for it.")
-        return add_history(services.workspace, file, shortened(file.name, LONGEST_NAME))
+        return add_history(services.workspace, file, shortened(file.name, LONGEST_NAME), encoding)
+    except UnreadableText as error:
+        raise InputError(pointing_to_encoding(str(error))) from error
     finally:
         services.uploads.discard(token)
 
 
 def register(app: Dash, services: Services) -> None:
-    @app.callback(Input("uploaded-history", "data"), State("url", "search"), prevent_initial_call=True)
-    def add(token: str, search: str) -> None:
-        source, name, rows = keep_history(services, token)
+    @app.callback(
+        Input("uploaded-history", "data"),
+        State("history-encoding", "value", allow_optional=True),
+        State("url", "search"),
+        prevent_initial_call=True,
+    )
+    def add(token: str, encoding: str | None, search: str) -> None:
+        source, name, rows = keep_history(services, token, encoding)
         skipped = f" Skipped {counted(rows, 'row')}, such as redirects." if rows else ""
         notify(f"Added {name}.{skipped}", "green")
         go_to(services.view(search).link("/interests", whose=HISTORY + source))
@@ -70,5 +79,5 @@ def register(app: Dash, services: Services) -> None:
         return attachment(services, "profile.json", "application/json", written)
 
 
-def _asking(label: str, remark: str, button: html.Button) -> dmc.Popover:
-    return popover(label, html.P(remark, className="caption"), html.Div(button))
+def _asking(label: str, remark: str, button: html.Button, *fields: dmc.Select) -> dmc.Popover:
+    return popover(label, html.P(remark, className="caption"), *fields, html.Div(button))

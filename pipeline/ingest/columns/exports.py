@@ -51,7 +51,11 @@ def _with_plain_fields(table: Table, database: DuckDBPyConnection) -> Table:
     if named(table, (traffic.SOURCE, "traffic_source")) or not (can_fill(table, REFERRER) or any(found[1::2])):
         return table
     url = "{" + "|".join(["url/full", *FOLDED["url"]]) + "}"
-    source = traffic.source("{utm_source|referrer_source}", REFERRER, url)
+    both = with_columns(table, {"referrer": REFERRER, "url": url}, database)
+    query = both.select(", ".join(f"c{len(table.columns) + i}::VARCHAR" for i in range(2)))
+    rows = database.execute(f"{query} LIMIT {MARKED_ROWS}", table.parameters).df().astype("str")
+    site = traffic.own_host(rows.iloc[:, 0], rows.iloc[:, 1])
+    source = traffic.source("{utm_source|referrer_source}", REFERRER, url, site)
     return with_columns(table, {traffic.SOURCE: source}, database)
 
 

@@ -8,6 +8,7 @@ from clickscape.pipeline.analysis import open_log
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.servers.deny_list import DenyList
 from tests.pipeline.ingest.reading import T0
+from tests.pipeline.logs import random_paths, visits
 from tests.pipeline.runs import opener
 
 SCRIPT = ["/", "/pens", "/caps", "/mugs", "/inks", "/pads", "/checkout"]
@@ -49,6 +50,17 @@ def test_a_fleet_is_a_group_with_a_script_days_and_an_effect(shop):
     portrait = shop.portrait(fleet.group)
     assert portrait.patterns(1)["here"].item() == 1
     assert set(portrait.central(3)["visitor"]) < set(fleet.group.ids)
+
+
+def test_outliers_are_ranked_among_those_who_are_listed():
+    pace = {"robot": 0.3, "person": 1.1}
+    odd = [pd.DataFrame({"visitor": who, "time": T0 + np.arange(60) * gap, "url": "/a"}) for who, gap in pace.items()]
+    events = pd.concat([*odd, visits(*random_paths(60), gap=9)])
+    analysis = open_log(events.assign(is_bot=events["visitor"] == "robot"), projection="pca")
+    for automated, listed in ((True, ["robot", "person"]), (False, ["person"])):
+        top = analysis.outliers.ranking(automated=automated).head(len(listed))
+        assert list(zip(top["rank"], top["visitor"], strict=True)) == list(enumerate(listed, 1))
+        assert ("robot" in analysis.outliers.ranking("person", automated=automated)["visitor"].tolist()) == automated
 
 
 def test_a_deny_list_needs_addresses(shop):

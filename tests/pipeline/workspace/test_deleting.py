@@ -121,6 +121,12 @@ def outlives_dataset(run):
     return "zqxjk"
 
 
+@stage(step="Working while the model is deleted")
+def outlives_model(run):
+    Workspace(run.inputs["folder"]).delete_model(run[saved_model].id)
+    return "zqxjk"
+
+
 @stage(step="Working while the history is deleted")
 def outlives_history(run):
     [kept] = run[chosen_histories]
@@ -134,14 +140,13 @@ def test_a_running_job_stores_nothing_once_its_dataset_is_deleted(workspace, kep
     assert run.missing([outlives_dataset])
 
 
-def test_a_run_stores_nothing_once_its_model_is_deleted(workspace, kept):
+def test_a_running_job_stores_nothing_once_its_model_is_deleted(workspace, kept):
     workspace.keep_model(model := read_model(FORMAT_1))
-    run = workspace.guarded(workspace.run(kept, Settings()).given(saved_model, model))
-    run.cache.fetch("before", lambda: "zqxjk", store=True)
-    workspace.delete_model(model.id)
     with pytest.raises(InputError, match="model that is not in this workspace"):
-        run.cache.fetch("after", lambda: "zqxjk", store=True)
-    assert "before" not in run.cache and "after" not in run.cache
+        Analyse(kept, Settings(), {saved_model.name: model, "folder": workspace.folder}, (outlives_model,))(
+            workspace, silent
+        )
+    assert workspace.run(kept, Settings()).missing([outlives_model])
 
 
 def test_a_run_stores_nothing_once_its_events_are_replaced(workspace, kept, log):

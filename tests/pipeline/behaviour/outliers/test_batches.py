@@ -53,6 +53,12 @@ def test_a_result_does_not_depend_on_who_else_is_in_the_batch(shop, norms, rest,
     assert_frame_equal(table, rest.iloc[rows].reset_index(drop=True), check_exact=True)
 
 
+def test_a_large_batch_is_scored_in_parts_with_the_same_result(shop, norms, rest, monkeypatch):
+    batch = shop.log.of(REST)
+    monkeypatch.setattr("clickscape.pipeline.behaviour.outliers.score.EVENTS_AT_ONCE", len(batch.code) // 3)
+    assert_frame_equal(score_batch(norms, batch, shop.lexicon, explain_all=True), rest, check_exact=True)
+
+
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.data())
 def test_any_sample_scores_any_batch_as_it_scores_each_visitor_alone(shop, data):

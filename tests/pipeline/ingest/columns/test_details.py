@@ -130,6 +130,23 @@ def test_the_source_is_the_first_touch():
         assert log.attributes["source"].tolist() == ["news", "search.example", "(direct)"]
 
 
+def test_a_site_whose_urls_have_no_host_is_not_its_own_source():
+    frame = pd.DataFrame(
+        [
+            ("a", "/shoes", "https://search.example/shoes"),
+            ("a", "/cart", "https://www.shop.example/shoes?size=9"),
+            ("b", "/shoes", "https://shop.example/cart"),
+            ("c", "/", "https://search.example/results"),
+        ],
+        columns=["visitor", "url", "referrer"],
+    ).assign(time=T0 + pd.RangeIndex(4))
+    assert read_events(frame.assign(utm_source=[None] * 3 + ["news"])).attributes["source"].tolist() == [
+        "search.example",
+        "",
+        "news",
+    ]
+
+
 def test_rare_sources_are_folded_over_all_batches():
     sources = ["ads"] * 3 + [f"site{i:02}" for i in range(40)]
     with in_batches(20):
