@@ -23,4 +23,4 @@ export async function call({ server, token }, path, body, method = body ? "POST"
   throw Object.assign(new Error(message ?? `The address does not answer as Clickscape (HTTP ${response.status}).`), { status });
 }
 
-export const callProfile = (pairing, path, body) => call(pairing, `/profiles/${pairing.profile.id}${path}`, body);
+export const callProfile = (pairing, path, ...rest) => call(pairing, `/profiles/${pairing.profile.id}${path}`, ...rest);

@@ -1,6 +1,7 @@
 // Runs in each page's top frame, and offers the page to the worker once it has been in view for a moment.
 const LOOKS = 4, LOOK_MS = 250; // time for scripts to draw the text, or a sign-in form
 const LOADING_LOOKS = 12; // a page that is still loading, or still shows the last one's title, gets longer
+const LATER_MS = [1000, 1000, 2000, 4000, 8000, 16000, 32000]; // between the looks for a form that is drawn late
 const LONGEST = 2000;
 const PASSWORD = "input:is([type=password], [autocomplete$=-password])"; // the latter even while it is revealed
 const TYPED = "textarea, select, [contenteditable]:not([contenteditable=false]), [role=textbox], [role=searchbox]";
@@ -48,6 +49,27 @@ async function notice() {
   current.unchanged = shown.title === last.title && shown.excerpt === last.excerpt;
   if (!current.unchanged) last = { ...shown, outcome: offer(shown) };
   current.outcome = await last.outcome;
+  if (!current.unchanged && current.outcome.id) watchForPassword(current);
+}
+
+// Takes the visit back if the page turns out to be a sign-in. A form that the reader opens does not make it one.
+async function watchForPassword(current) {
+  const done = new AbortController();
+  const look = () => {
+    if (visit !== current || current.address !== pageAddress() || !chrome.runtime?.id) return done.abort();
+    if (done.signal.aborted || !hasPassword(document)) return;
+    done.abort();
+    chrome.runtime.sendMessage({ mistaken: current.outcome.id });
+    current.outcome = { password: true };
+    last.outcome = current.outcome;
+  };
+  const lookLast = () => (look(), done.abort());
+  for (const name of ["pointerdown", "keydown", "pagehide"]) addEventListener(name, lookLast, { capture: true, signal: done.signal });
+  for (const pause of LATER_MS) {
+    await new Promise((resume) => setTimeout(resume, pause));
+    look();
+  }
+  done.abort();
 }
 
 // For a page that is drawn later than `notice` waits.

@@ -73,7 +73,7 @@ async function showState() {
   $("who").title = address;
   $("queue").textContent = [
     queue.length && `${visits(queue.length)} waiting to be sent. ${paused ? "" : trouble}`,
-    dropped && `${visits(dropped)} lost, to a full queue or the server’s refusal.`,
+    dropped && `${visits(dropped)} refused by the server.`,
   ].filter(Boolean).join(" ");
   $("ignored-title").textContent = `Ignored sites (${ignored.length})`;
   const remover = (site) =>

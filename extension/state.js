@@ -1,5 +1,6 @@
 // All that the extension keeps. The worker may be ended at any moment, so nothing lives in its memory.
-export const UNPAIRED = { pairing: null, revoked: false, queue: [], dropped: 0, trouble: "" };
+// `withdrawn` holds the ids of the visits that the server has yet to delete.
+export const UNPAIRED = { pairing: null, revoked: false, queue: [], withdrawn: [], dropped: 0, trouble: "" };
 // `ending` holds the pairings that were given up here, until their server has confirmed it.
 const DEFAULTS = { ...UNPAIRED, address: "", paused: false, ignored: [], ending: [] };
 

@@ -3,7 +3,6 @@ import { call, callProfile } from "./api.js";
 import { toVisit, whySkipped } from "./rules.js";
 import { change, load } from "./state.js";
 
-const MOST_QUEUED = 2000; // of the longest visits, these fit in the browser's 10 MB
 const BATCH = 100;
 const RETRY_MINUTES = 0.5; // the shortest that an alarm allows
 const REJECTED = [400, 413, 422], UNKNOWN_TOKEN = 401, FAILED = 500;
@@ -13,18 +12,26 @@ async function record(page) {
   let outcome = { missed: true };
   await change((state) => {
     if (whySkipped(new URL(page.url), state)) return {};
-    const visit = toVisit(page), full = state.queue.length >= MOST_QUEUED;
+    const visit = toVisit(page);
     outcome = { id: visit.id };
-    return { queue: [...state.queue, visit].slice(-MOST_QUEUED), dropped: state.dropped + full };
+    return { queue: [...state.queue, visit] };
   });
   return outcome;
 }
 
+// The server is told even of a visit that is still queued, as it may be on its way there.
+const withdraw = (id) =>
+  change(({ pairing, queue, withdrawn }) => (pairing ? { queue: queue.filter((visit) => visit.id !== id), withdrawn: [...withdrawn, id] } : {}));
+
 async function drain() {
   for (let size = BATCH, failed = []; failed.length < MOST_FAILED; ) {
-    const { pairing, paused, queue } = await load();
-    if (!pairing || paused || !queue.length) return chrome.alarms.clear("retry");
+    const { pairing, paused, queue, withdrawn } = await load();
+    if (!pairing || paused || !(queue.length + withdrawn.length)) return chrome.alarms.clear("retry");
     await chrome.alarms.create("retry", { periodInMinutes: RETRY_MINUTES });
+    for (const id of withdrawn) {
+      if (!(await callProfile(pairing, `/visits/${id}`, undefined, "DELETE").catch(() => null))) break;
+      await change((state) => ({ withdrawn: state.withdrawn.filter((other) => other !== id) }));
+    }
     const visits = queue.filter(({ id }) => !failed.includes(id)).slice(0, size), ids = new Set(visits.map(({ id }) => id));
     if (!visits.length) return;
     const inBatch = ({ id }) => ids.has(id), others = (state) => state.queue.filter((visit) => !inBatch(visit));
@@ -69,9 +76,9 @@ async function showBadge() {
   await chrome.action.setBadgeText({ text: revoked ? "!" : paused ? "off" : "" });
 }
 
-// A page offers a visit. The popup sends an empty message, to try all that is waiting at once.
-chrome.runtime.onMessage.addListener(({ page }, _sender, answer) => {
-  Promise.resolve(page && record(page)).then(answer).then(deliver);
+// A page offers a visit, or takes one back. The popup sends an empty message, to try all that is waiting at once.
+chrome.runtime.onMessage.addListener(({ page, mistaken }, _sender, answer) => {
+  Promise.resolve(page ? record(page) : mistaken && withdraw(mistaken)).then(answer).then(deliver);
   return true;
 });
 chrome.alarms.onAlarm.addListener(deliver);

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
+from flask import Response
 from pydantic import BaseModel, BeforeValidator, Field
 
 from clickscape.dashboard.api.routes import Body, Routes
@@ -50,3 +51,9 @@ def register(routes: Routes, live: Live) -> None:
     def read_visit(profile: str, visit: str) -> VisitState:
         """A visit's category, once it is classified."""
         return VisitState(**live.visit(profile, visit)._asdict())
+
+    @routes.add("DELETE", "/profiles/<profile>/visits/<text:visit>", [Kind.EXTENSION], HTTP_204=None)
+    def withdraw_visit(profile: str, visit: str) -> Response:
+        """Take back a visit. One that the server does not have is no error, so it is safe to ask again."""
+        live.withdraw(profile, visit)
+        return Response(status=204)

@@ -268,6 +268,19 @@ def test_ignored_private_and_password_pages_are_not_sent(browser):
     assert browser.sent() == ["http://riverbank.example.org/"]
 
 
+@pytest.mark.thorough
+def test_a_visit_is_taken_back_if_a_password_field_appears_unless_the_reader_opened_it(browser):
+    tabs = {}
+    for path in ("/stars", "/soccer"):
+        tabs[path] = browser.open(path)
+        browser.until(lambda: len(browser.counted()) == len(tabs))
+    tabs["/soccer"].mouse.click(5, 5)
+    for tab in reversed(tabs.values()):
+        tab.evaluate(f"document.body.innerHTML += '{PASSWORD}'")
+        tab.mouse.click(5, 5)
+    browser.until(lambda: browser.counted() == ["Soccer league goals"] and not browser.state()["withdrawn"])
+
+
 def test_private_addresses_and_the_server_are_known_in_any_spelling(unpaired):
     hosts = ["10.0.0.1", "0x7f.1", "2130706433", "[::1]", "[::ffff:10.0.0.1]", "wiki", "a.localhost", "NAS.Local."]
     skipped = [f"http://{host}/" for host in hosts] + ["https://example.org/team", "https://example.org/team/data"]
@@ -311,21 +324,21 @@ def test_a_rejected_or_failing_visit_does_not_hold_up_the_rest(browser):
     browser.relay.refusals = {"rejected": 422, "failing": 500}
     browser.store(queue=queued("a", "rejected", "b", "failing", "c"))
     browser.popup.reload()
-    browser.says("1 visit lost")
+    browser.says("1 visit refused")
     browser.open("/stars")
     browser.until(lambda: len(browser.counted()) == 4 and browser.state()["queue"] == queued("failing"))
     assert browser.counted() == ["Telescopes and galaxies", "a", "b", "c"]
 
 
-def test_many_visits_at_once_are_all_queued_and_the_oldest_give_way(browser):
-    browser.relay.refusals = dict.fromkeys(map(str, range(2000)), 503)
+def test_many_visits_at_once_are_all_queued_and_none_gives_way(browser):
+    browser.relay.refusals = dict.fromkeys(map(str, range(2005)), 503)
     browser.store(queue=queued(*map(str, range(1990))))
     pages = [
         {"url": "http://a.example.org/", "path": f"/{n}", "title": str(n), "excerpt": ""} for n in range(1990, 2005)
     ]
     browser.popup.evaluate("pages => Promise.all(pages.map((page) => chrome.runtime.sendMessage({ page })))", pages)
-    assert sorted(int(visit["title"]) for visit in browser.state()["queue"]) == list(range(5, 2005))
-    browser.says("5 visits lost")
+    assert sorted(int(visit["title"]) for visit in browser.state()["queue"]) == list(range(2005))
+    browser.says("2,005 visits waiting")
 
 
 def test_a_revoked_token_is_shown_and_ends_recording(browser, server):

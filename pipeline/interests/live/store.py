@@ -55,6 +55,11 @@ class Live:
             return VisitState("classified", found.category, found.score)
         raise Missing("There is no such visit.")
 
+    def withdraw(self, profile: str, visit: str) -> None:
+        """Take back a visit, as if it had never been sent."""
+        self.visits.remove(profile, visit)
+        self._reader.forget(profile)
+
     def read_by(self, app: int) -> Profile:
         """As the app with this token's id may see it. The read is logged. Raises NotApproved."""
         return self._shared(app, "Read the profile")

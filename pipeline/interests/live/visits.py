@@ -36,6 +36,9 @@ INSERT INTO visits SELECT NULL, queue.profile, queue.id, pages.number, queue.tim
 FROM queue JOIN pages ON (pages.profile, pages.url, pages.title) = (queue.profile, queue.url, :title)
 WHERE queue.number = :number
 """
+DROP_UNVISITED = """
+DELETE FROM pages WHERE number = :page AND NOT EXISTS (SELECT 1 FROM visits WHERE profile = :profile AND page = :page)
+"""
 
 
 class Visit(NamedTuple):
@@ -63,6 +66,17 @@ class Visits:
             accepted = database.executemany(ENQUEUE, rows).rowcount if rows else 0
         self.database.stirred.set()
         return Receipt(accepted, len(rows) - accepted, len(visits) - len(rows))
+
+    def remove(self, profile: str, visit: str) -> None:
+        """Delete a visit if there is one, queued or classified, and its page unless another visit has it too."""
+        key, theirs = (profile, storable(visit)), "WHERE profile = ? AND id = ?"
+        with self.database.writing(profile) as database:
+            database.execute(f"DELETE FROM queue {theirs}", key)
+            for (page,) in database.execute(f"SELECT page FROM visits {theirs}", key).fetchall():
+                database.execute(f"DELETE FROM visits {theirs}", key)
+                database.execute(DROP_UNVISITED, {"profile": profile, "page": page})
+                revise(database, profile)
+        self.database.scrub()
 
     def counts(self, profile: str) -> tuple[int, int]:
         """How many are classified, and how many queued."""

@@ -45,6 +45,7 @@ ROUTES = {
     "POST /profiles/<profile>/ranking": ({Kind.EXTENSION, Kind.APP}, {"links": [PAGES["chess"]]}),
     "POST /profiles/<profile>/visits": ({Kind.EXTENSION}, {"visits": [{"id": "new", **PAGES["chess"]}]}),
     "GET /profiles/<profile>/visits/<text:visit>": ({Kind.EXTENSION}, None),
+    "DELETE /profiles/<profile>/visits/<text:visit>": ({Kind.EXTENSION}, None),
     "GET /datasets": ({Kind.ANALYSIS}, None),
     "GET /datasets/<dataset>/visitors/<text:visitor>": ({Kind.ANALYSIS}, None),
     "POST /datasets/<dataset>/scores": ({Kind.ANALYSIS}, {"events": events_of("new", ["shoes", "cart", "checkout"])}),

@@ -26,6 +26,19 @@ def test_a_visit_is_queued_then_classified_and_counts_once(api):
     assert refusal(api("GET", f"{owner.path}/visits/2", owner.token)) == (404, "not_found")
 
 
+def test_a_withdrawn_visit_leaves_no_trace_and_the_others_stay(api):
+    owner, pages = api.owner(), {"1": PAGES["chess"], "2": PAGES["chess"], "3": PAGES["tennis"]}
+    api.send(owner, [{"id": name, **page} for name, page in pages.items()])
+    api.classify()
+    api.send(owner, [{"id": "queued", **PAGES["tennis"]}])
+    assert api("GET", owner.path, owner.token).json["visits"] == 3
+    for name in ("2", "3", "queued", "never sent"):
+        assert api("DELETE", f"{owner.path}/visits/{name}", owner.token).status_code == 204
+    api.classify()
+    assert api("GET", owner.path, owner.token).json["visits"] == 1
+    assert api.live.database.rows("SELECT url FROM pages WHERE profile = ?", owner.id) == [(PAGES["chess"]["url"],)]
+
+
 def test_a_visits_id_can_be_any_text(api):
     owner = api.owner()
     api.send(owner, [{"id": name, **PAGES["chess"]} for name in ODD_IDS])
