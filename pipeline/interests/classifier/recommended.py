@@ -158,9 +158,9 @@ class Recommended:
             path, probability = self._below(path, probability, cosines)
         named = probability >= POSSIBLE
         named[:, 2:] &= probability[:, 2:] >= LIKELY * probability[:, 1:-1]
+        sure = (probability >= LIKELY) & (probability[:, :1] * self._weights.surest >= LIKELY)  # as the score is shown
         guess, likely = (  # sorted paths put the deepest last
-            np.where(np.logical_and.accumulate(levels, axis=1), path, -1).max(axis=1)
-            for levels in (named, probability >= LIKELY)
+            np.where(np.logical_and.accumulate(levels, axis=1), path, -1).max(axis=1) for levels in (named, sure)
         )
         return guess, likely, probability[:, 0]
 

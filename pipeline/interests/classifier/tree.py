@@ -65,7 +65,8 @@ class UpperTree:
             for parent in np.intersect1d(path[:, level - 1], parents):
                 pages, children = np.flatnonzero(path[:, level - 1] == parent), np.flatnonzero(parents == parent)
                 inside = np.flatnonzero(self.lineage[:, level - 1] == parent)
-                sums = chances[np.ix_(pages, inside)] @ members[np.ix_(inside, children)]
+                span = slice(inside[0], inside[-1] + 1)  # sorted paths keep a branch together, and a slice is quick
+                sums = chances[pages, span] @ members[span, children]
                 path[pages, level], probability[pages, level] = nodes[children[sums.argmax(axis=1)]], sums.max(axis=1)
         return path[:, 1:], probability[:, 1:]
 

@@ -1,11 +1,8 @@
 """Judging a log's pages for privacy, with what the rest of the site says about each."""
 
-from collections.abc import Collection
-
 import pandas as pd
 
 from clickscape.pipeline.engine.arrays import on_distinct
-from clickscape.pipeline.interests.classifier.classify import UNCLASSIFIED
 from clickscape.pipeline.interests.profiles.branches import is_harmless, is_sensitive
 from clickscape.pipeline.interests.profiles.sensitive import evidence, without_guesses
 from clickscape.pipeline.interests.profiles.site import folders, is_machinery, on_own_site
@@ -23,15 +20,15 @@ TOOL_PATHS = (
 )
 
 
-def judged_site(pages: pd.DataFrame, taught: Collection[str] = ()) -> pd.DataFrame:
-    """A log's classified pages as `Browsing.pages`. `taught` are the categories that users have corrected pages to.
+def judged_site(pages: pd.DataFrame) -> pd.DataFrame:
+    """A log's classified pages as `Browsing.pages`.
 
-    On the log's own site, a page of plain words is also harmless if it is machinery, such as the cart, or shares the
-    harmless topic of its section. In a folder of sensitive pages, any page that is not harmless by itself is
-    sensitive. A page that a weak word put in a sensitive category is neither: it becomes unclassified.
+    A page is sensitive if its best guess within its site is. On the log's own site, a page of plain words is also
+    harmless if it is machinery, such as the cart, or shares the harmless topic of its section. In a folder of
+    sensitive pages, any page that is not harmless by itself is sensitive.
     """
-    found, category = evidence(pages), pages["category"]
-    sensitive = found["sensitive"] | is_sensitive(category) & category.isin(taught)
+    found = evidence(pages)
+    sensitive = found["sensitive"] | pages.filter(["category", "guess"]).apply(is_sensitive).any(axis=1)
     own, paths = on_own_site(pages["url"]), split_urls(pages["url"])[1]
     candidates = own & found["plain"]
     machinery = candidates.copy()
@@ -39,8 +36,7 @@ def judged_site(pages: pd.DataFrame, taught: Collection[str] = ()) -> pd.DataFra
     folder = folders(pages["url"])
     at_root = ~folder.str.contains("/", regex=False)
     sensitive |= own & _among_sensitive(pages["url"], folder, sensitive) & ~found["harmless"] & ~(machinery & at_root)
-    doubtful = is_sensitive(category) & ~sensitive
-    pages = without_guesses(pages.assign(category=category.mask(doubtful, UNCLASSIFIED), sensitive=sensitive))
+    pages = without_guesses(pages.assign(sensitive=sensitive))
     vouched = _like_its_section(pages, folder, found["harmless"])
     return pages.assign(harmless=(found["harmless"] | machinery | candidates & vouched) & ~pages["sensitive"])
 

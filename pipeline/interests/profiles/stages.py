@@ -119,7 +119,7 @@ def _taxonomy(run: LogRun) -> Taxonomy:
 def _judged(pages: pd.DataFrame, by: Taxonomy, progress: Progress) -> pd.DataFrame:
     """A site's pages (url, title) as `Browsing.pages`."""
     found = assessed(pages, by.ontology.classifier(), taught_by(by.corrections), progress)
-    return judged_site(categorised(pages, found, by.corrections), {each.category for each in by.corrections})
+    return judged_site(categorised(pages, found, by.corrections))
 
 
 def _sampled_pages(rules: Templates, batch: EventLog) -> tuple[Pages, np.ndarray]:

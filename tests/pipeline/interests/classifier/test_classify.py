@@ -103,6 +103,14 @@ def test_a_tie_between_siblings_backs_off_to_their_parent(tmp_path):
     assert found["likely"].tolist() == ["Top/Sports", "Top/Sports/Xa"]
 
 
+def test_a_profile_names_a_category_exactly_if_it_is_at_least_half_sure(folder):
+    words = ["algebra", "planets", "goalkeeper", "volley", "recipes", "ball", "star", "match", "number", "net"]
+    titles = [f"{first} {second} {third}" for first in words for second in words for third in words]
+    found = Classifier(folder).assess(pd.DataFrame({"title": titles}))
+    assert found["score"].between(0.46, 0.5).any()
+    assert (found["likely"] != "unclassified").equals(found["score"] >= 0.5)
+
+
 def test_a_large_ontology_is_followed_below_its_upper_categories(tmp_path, monkeypatch):
     monkeypatch.setattr("clickscape.pipeline.interests.classifier.tree.MOST_BRANCHES", 2)
     rows = [("goal qqa", f"{SOCCER}/A/Deep"), ("goal qqb", f"{SOCCER}/B"), ("goal qqc", f"{SOCCER}/C"), ("proof", MATH)]

@@ -99,10 +99,11 @@ def test_a_sites_pages_are_judged_with_their_neighbours():
     assert verdicts(judged_site(pages.assign(url="shop.example" + pages["url"]))) == list(expected.values())
 
 
-def test_a_weak_word_neither_hides_a_sites_page_nor_leaves_it_in_a_sensitive_category():
+def test_a_sites_page_is_hidden_by_its_best_guess_but_not_by_a_weak_word_that_its_site_overrules():
     health = "Top/Health/Men's_Health"
-    pages = table(("x.example/mens", "Men's / Unisex", health, "men"), ("x.example/a", "Pills", health, "pills"))
-    found = judged_site(pages)
-    assert verdicts(found) == ["neither", "sensitive"]
-    assert found["category"].tolist() == [NONE, health]
-    assert verdicts(judged_site(pages, taught={health})) == ["sensitive", "sensitive"]
+    pages = table(
+        ("x.example/a/mens", "Men's / Unisex", CLOTHES, "men"),
+        ("x.example/b/care", "Senior care", health, "senior, care"),
+        ("x.example/c/care", "For those who care", NONE, "care"),
+    ).assign(guess=[CLOTHES, health, health], nearest=health)
+    assert verdicts(judged_site(pages)) == ["neither", "sensitive", "sensitive"]
