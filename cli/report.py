@@ -55,8 +55,7 @@ def run(options: argparse.Namespace) -> None:
     print("A sensitive page can go unrecognised. To hide one of these, add --hide NAME.")
     if not options.preview:
         write_output(options.out, report.html)
-        ids = "real ids" if options.real_ids else "aliases"
-        print(f"Wrote {options.out} ({options.out.stat().st_size / 1e6:.1f} MB), under {ids}.")
+        print(f"Wrote {options.out} ({options.out.stat().st_size / 1e6:.1f} MB). {review.ids_remark}")
         keep_model(analysis, options.save_model)
 
 

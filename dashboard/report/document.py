@@ -66,7 +66,7 @@ class Report:
         policy = f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data: blob:"
         first, *clusters, last = map(markup, self._sections)
         body = first + _fitting(clusters, MOST_BYTES - len((styles + script + first + last).encode())) + last
-        title = markup(f"Clickscape report: {self.dataset.name}")
+        title = markup(ReportView(self.analysis, self.dataset).title)
         return FRAME.format(policy=policy, title=title, styles=styles, body=body, script=script)
 
     @cached_property

@@ -46,7 +46,7 @@ def opening(view: ReportView) -> html.Section:
     guide = [html.P([html.Strong(f"{term}. "), meaning]) for term, meaning in GUIDE.items()]
     return html.Section(
         [
-            heading(f"Who visits: {shortened(view.dataset.name, LONGEST)}", [simulated, _period(view)]),
+            heading(shortened(view.title, LONGEST), [simulated, _period(view)]),
             findings_panel(view),
             panel("Summary", _lead(view), html.Div(figures, className="figures"), html.Ul(remarks), kind="glance"),
             None if analysis.settings.projection == "none" else _map(view),

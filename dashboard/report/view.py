@@ -11,5 +11,9 @@ class ReportView(View):
     def __init__(self, analysis: Analysis, dataset: Dataset) -> None:
         vars(self).update(analysis=analysis, dataset=dataset, params={})
 
+    @property
+    def title(self) -> str:
+        return f"Who visits: {self.dataset.public_name}" if self.dataset.public_name else "Who visits the site"
+
     def link(self, path: str, **params: object) -> str:
         return f"#cluster-{params['group']}" if path == "/cluster" else ""

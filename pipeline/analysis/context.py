@@ -24,6 +24,7 @@ from clickscape.pipeline.behaviour.stages import event_filter, lexicon, whole_le
 from clickscape.pipeline.engine.stage import Stage
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.former_ids import current_ids
+from clickscape.pipeline.ingest.servers.clients import has_hashed_ids
 from clickscape.pipeline.privacy.aliases import Aliases
 from clickscape.pipeline.privacy.columns import Table
 from clickscape.pipeline.privacy.redactor import Redactor
@@ -94,25 +95,25 @@ class Context:
     @property
     def ids(self) -> pd.Series:
         """Each visitor's id as it is shown."""
-        return pd.Series(self.aliases().aliases) if self._aliased else self.run.log.visitors
+        return pd.Series(self.aliases().aliases) if self.aliased else self.run.log.visitors
 
     def aliases(self) -> Aliases:
         return self._of_log("aliases", lambda: Aliases.of(self.run.log.visitors, self.needed_workspace().alias_key))
 
     def current_id(self, visitor: str) -> str:
         """The id that a former one now stands for. Any other stays as it is, and so does every text among aliases."""
-        return visitor if self._aliased else current_ids(pd.Index([visitor]), self.run.log.joined_ids)[0]
+        return visitor if self.aliased else current_ids(pd.Index([visitor]), self.run.log.joined_ids)[0]
 
     def former_ids(self, text: str) -> list[str]:
         """The former ids that equal `text` in any letter case. Among aliases there are none."""
         ids = self.run.log.joined_ids["id"]
-        return [] if self._aliased else ids[ids.str.lower() == text.lower()].tolist()
+        return [] if self.aliased else ids[ids.str.lower() == text.lower()].tolist()
 
     def row_of(self, visitor: str) -> int:
         """The row in the log of a visitor, who is known by the id that is shown, or by a former one."""
         if len(rows := np.flatnonzero(self.ids == self.current_id(visitor))):
             return int(rows[0])
-        raise InputError("Nobody has this alias." if self._aliased else f"This dataset has no visitor “{visitor}”.")
+        raise InputError("Nobody has this alias." if self.aliased else f"This dataset has no visitor “{visitor}”.")
 
     def check_event(self, event: str) -> None:
         """Raises InputError unless the log has an event with this key or text, which counts and may be named."""
@@ -174,13 +175,14 @@ class Context:
         return row
 
     @property
-    def _aliased(self) -> bool:
-        return self.redaction is not None and not self.redaction.real_ids
+    def aliased(self) -> bool:
+        """Whether visitors go by aliases. Others never see a server's ids, against which they could test addresses."""
+        return self.redaction is not None and (not self.redaction.real_ids or has_hashed_ids(self.run.log))
 
     @cached_property
     def _redactor(self) -> Redactor:
         return Redactor(
-            self.aliases if self._aliased else None, partial(vocabulary, self.run) if self.redaction else None
+            self.aliases if self.aliased else None, partial(vocabulary, self.run) if self.redaction else None
         )
 
     def _of_log(self, name: str, make: Any) -> Any:

@@ -24,6 +24,7 @@ LISTED_DATES, LISTED_CHANGES = 8, 5
 LONGEST_NAME = 80
 STATES = {MISSING: "missing", CUT_SHORT: "cut short", NEARLY_EMPTY: "nearly empty"}
 PROXY = "The log has the addresses of a proxy or a CDN, so several people may count as one visitor."
+SKIPPED_FILE = "A file or a sheet was skipped, as no events could be read from it."
 
 
 class Notice(NamedTuple):
@@ -131,11 +132,12 @@ class Health:
             yield Notice("heavy_visitor", text + hint, events=events, share=share)
 
     def _of_reader(self) -> Iterator[Notice]:
-        """Only a count is sure to quote nothing. Others are told of a proxy without its addresses."""
+        """Only a count is sure to quote nothing. Others are told of no address, and of no file's name."""
         said = self._context.run.log.notices
         texts = self._context.shown(tables.NOTICES, said)["text"].mask(said["kind"] == "joined", said["text"])
         if self._context.redaction:
-            texts = texts.mask(said["kind"] == "proxy", PROXY)
+            texts = texts.mask(said["kind"] == "proxy", PROXY).mask(said["kind"] == "file", SKIPPED_FILE)
+            texts = texts.str.replace(r"(?s)^When .* was added, ", "When files were added, ", regex=True)
         yield from map(Notice, said["kind"], texts)
 
 

@@ -27,7 +27,7 @@ def model_summary(context: Context) -> dict[str, Any]:
         "name": context.shown(tables.NAMES, pd.DataFrame({"name": [model.name]}))["name"].item(),
         "fitted_on": model.visitors,
         "agreement": round(model.agreement, 4),
-        "before_funnel": bool(model.rules.before),
+        "before_funnel": len(model.rules.before) > 0,
         "misfits": misfits,
         "misfit_share": round(share, 4),
         "usual_misfit_share": round(model.misfit, 4),

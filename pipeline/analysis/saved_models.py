@@ -36,7 +36,7 @@ def save_model(analysis: Analysis, file: str | PathLike[str]) -> SavedModel:
 def checked_model(source: ModelSource, options: Mapping[str, Any] = {}) -> SavedModel:
     """A model, or the one in a file. Raises InputError if any of the `options` of an analysis contradicts it."""
     model = source if isinstance(source, SavedModel) else read_model(Path(source))
-    fixed = _fixed_settings(model) | {"k": len(model.clusters), "before_funnel": bool(model.rules.before)}
+    fixed = _fixed_settings(model) | {"k": len(model.clusters), "before_funnel": len(model.rules.before) > 0}
     for name, own in fixed.items():
         if (asked := options.get(name)) is not None and asked != "" and str(asked).lower() != str(own).lower():
             raise InputError(f"The saved model brings its own {name} ({own or 'none'}), so leave that option out.")

@@ -1,6 +1,5 @@
 """Making a saved model of an analysis. It keeps no visitor's id, and only text that five visitors share."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -10,6 +9,8 @@ import pandas as pd
 
 from clickscape.pipeline.analysis.cluster_identity import Identities, found_names
 from clickscape.pipeline.analysis.context import Context
+from clickscape.pipeline.analysis.redaction.people import known_ids, name_a_person
+from clickscape.pipeline.analysis.redaction.review import names_in
 from clickscape.pipeline.analysis.visitors import leaves_out_robots
 from clickscape.pipeline.behaviour import stages
 from clickscape.pipeline.behaviour.clusters.assigning import Boundaries
@@ -40,10 +41,8 @@ from clickscape.pipeline.ingest.pages.languages import without_languages
 from clickscape.pipeline.ingest.pages.long_tail import ANYWHERE
 from clickscape.pipeline.ingest.pages.templates import SPLIT, Templates, levels
 from clickscape.pipeline.ingest.pages.urls import Values, documents, split_up, with_routes
-from clickscape.pipeline.privacy.aliases import SHORTEST_QUOTED
+from clickscape.pipeline.interests.profiles.sensitive import sensitive_texts
 from clickscape.pipeline.settings import SAVED_SETTINGS
-
-WORDS = (r"[^\s/?&=|#,:;{}()\[\]“”\"']+", r"[\w-]+", r"[^\W_]+")  # the ways in which an id can stand in a text
 
 
 def saved_model_of(context: Context, name: str) -> SavedModel:
@@ -69,7 +68,7 @@ def _fitted(context: Context, disclosure: "_Disclosure") -> SavedModel:
     clusters, count = run[stages.clusters][known], run[stages.k]
     rules, urls = disclosure.rules(), run[stages.url_clusters]
     buttons = disclosure.shared_keys.intersection(run[stages.tokeniser].buttons)
-    if (shared := urls.pages.isin(disclosure.shared_pages)).any():
+    if (shared := urls.pages.isin(disclosure.may_spell(disclosure.shared_pages))).any():
         urls = UrlClusters(urls.pages[shared], urls.clusters[shared])
     else:
         urls = UrlClusters(pd.Index(["/"], "str"), np.zeros(1, int))
@@ -78,7 +77,7 @@ def _fitted(context: Context, disclosure: "_Disclosure") -> SavedModel:
     sequences = everyone.take(rows[known])
     embedding = portable(run[stages.embedding], sequences)
     if isinstance(embedding, RecommendedEmbedding):
-        folders = {level for page in disclosure.shared_pages for level in levels(page)}
+        folders = disclosure.may_spell({level for page in disclosure.shared_pages for level in levels(page)})
         embedding = replace(embedding, wrappers=tuple(each for each in embedding.wrappers if each in folders))
     vectors = apply_embedding(embedding, sequences, np.arange(len(known)))
     boundaries = Boundaries.fit(vectors, clusters, count, run.settings.algorithm)
@@ -106,11 +105,13 @@ def _fitted(context: Context, disclosure: "_Disclosure") -> SavedModel:
 
 
 def _clusters(context: Context, disclosure: "_Disclosure") -> tuple[SavedCluster, ...]:
-    """A name that rests on what few visitors did gives way to the cluster's number."""
-    of, holders = context.run[stages.clusters], context.run[patterns].table["visitors"].to_numpy()
+    """A name that rests on what few visitors did, or on a sensitive or personal page, gives way to a number."""
+    of, table = context.run[stages.clusters], context.run[patterns].table
     clusters = []
     for number, (found, known) in enumerate(zip(found_names(context), Identities(context).placed, strict=True)):
-        private = (holders[list(found.grounds)] < MIN_VISITORS).any() or disclosure.holds_id(found.text)
+        grounds = table.iloc[list(found.grounds)]
+        texts = [found.text, *grounds["text"]]
+        private = (grounds["visitors"] < MIN_VISITORS).any() or any(map(disclosure.is_telling, texts))
         name = f"Cluster {number + 1}" if private else found.text
         clusters.append(SavedCluster("", name, known.colour, float(np.mean(of == number))))
     return tuple(clusters)
@@ -121,16 +122,28 @@ class _Disclosure:
 
     def __init__(self, run: LogRun) -> None:
         self._run = run
-        self._ids = frozenset(pd.concat([run.log.visitors, run.log.joined_ids["id"]]).str.lower().tolist())
+        self.holds_id = known_ids(run).are_in
 
-    def holds_id(self, text: str) -> bool:
-        words = (word for pattern in WORDS for word in re.findall(pattern, text.lower()))
-        return any(len(word) >= SHORTEST_QUOTED and word in self._ids for word in words)
+    def may_spell(self, texts: Iterable[str]) -> pd.Index:
+        """Those of some addresses that may stand in the file as text, being neither sensitive nor somebody's."""
+        found = pd.Series(list(texts), dtype="str")
+        return pd.Index(found[~sensitive_texts(found) & ~name_a_person(found)])
+
+    def is_telling(self, text: str) -> bool:
+        """Whether a text is sensitive, or has a visitor's id or the name of a sensitive or personal page."""
+        looks_sensitive = sensitive_texts(pd.Series([text], dtype="str")).item()
+        return looks_sensitive or self.holds_id(text) or bool(names_in(text, self._private_names))
+
+    @cached_property
+    def _private_names(self) -> set[str]:
+        places = self._run[stages.lexicon].places
+        private = ~places["template"].isin(self.may_spell(places["template"])) | sensitive_texts(places["name"])
+        return set(places.loc[private, ["name", "topic", "label", "path"]].to_numpy().ravel())
 
     def rules(self) -> EventRules:
         run = self._run
         ignored, before = (self._keys(each) for each in (run[ignored_events], run.settings.before.splitlines()))
-        return EventRules(self._templates, ignored, tuple(self.shared_keys.intersection(run[counted_events])), before)
+        return EventRules(self._templates, ignored, self.shared_keys.intersection(run[counted_events]), before)
 
     @cached_property
     def shared_keys(self) -> pd.Index:
@@ -176,17 +189,17 @@ class _Disclosure:
         naming_rare = {becomes for _, becomes in rare} - {SPLIT}  # a merged page is named after its parts
         return replace(kept, edits=tuple(edit for edit in own.edits if edit not in rare and edit[1] not in naming_rare))
 
-    def _keys(self, listed: Iterable[str]) -> tuple[str, ...]:
+    def _keys(self, listed: Iterable[str]) -> pd.Index:
         """The keys of the events that some keys or texts stand for. An element may be listed under any caption."""
         if not (listed := tuple(listed)):
-            return ()
+            return pd.Index([], "str")
         identity, run = recommended(self._paged), self._run
         flagged = are_among(run[stages.templates].applied(self._log), run[stages.whole_lexicon], listed)
         row, table = identity.row[self._log.code], identity.table
         keys, elements = event_keys(table), table["token"] + ANY_CAPTION
         spared = np.unique(row[~flagged])
         clicks = self._shared(elements, identity.row).difference(elements.iloc[spared])
-        return (*self.shared_keys.difference(keys.iloc[spared]), *clicks[clicks.str.startswith("click:")])
+        return self.shared_keys.difference(keys.iloc[spared]).append(clicks[clicks.str.startswith("click:")])
 
     def _pages_under(self, templates: Templates) -> pd.Index:
         identity = recommended(templates.applied(self._log))

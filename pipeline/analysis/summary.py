@@ -89,7 +89,7 @@ def summary_of(context: Context) -> dict[str, Any]:
     return {
         "events_read": log.events,
         "events_skipped": int(log.skipped["rows"].sum()),
-        "skipped": context.shown(tables.SKIPS, log.skipped).to_dict("records"),
+        "skipped": _skips(context).to_dict("records"),
         "events_filtered": log.events - int(run[stages.lengths].sum()),
         "visitors": len(log.visitors),
         "visitors_set_aside": inventory.set_aside,
@@ -135,12 +135,19 @@ def automated_remark(about: dict[str, Any]) -> str:
     return f"{counted(count, 'automated visitor')}{in_fleets} {verb} {where} the clusters and rates."
 
 
+def _skips(context: Context) -> pd.DataFrame:
+    """Others are not told the names of files."""
+    skips = context.shown(tables.SKIPS, context.run.log.skipped)
+    return skips.assign(**dict.fromkeys(skips.filter(["example", "file", "place"]), "")) if context.redaction else skips
+
+
 def remarks_on(about: dict[str, Any], settings: Settings) -> list[str]:
     """From a summary: what was skipped or set aside, if the groups are not real, and what else would mislead."""
     model = about.get("saved_model", {})
     found = model_remarks(model) if model else []
     found += [
-        f"Skipped {counted(skip['rows'], 'row')}: {skip['reason']} (as in {skip['example']})."
+        f"Skipped {counted(skip['rows'], 'row')}: {skip['reason']}"
+        + (f" (as in {skip['example']})." if skip["example"] else ".")
         for skip in about["skipped"]
     ]
     before = settings.before or model.get("before_funnel")

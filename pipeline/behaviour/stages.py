@@ -88,7 +88,7 @@ def automation(run: LogRun) -> Automation:
 def event_filter(run: LogRun) -> EventFilter:
     whole = run[whole_lexicon] if run[ignored_events] or run.settings.before else None
     rules = model.rules if (model := run[saved_model]) else None
-    counted = rules.counted if rules else run[counted_events]
+    counted = rules.counted if rules else pd.Index(run[counted_events], "str")
     return EventFilter(run.settings, run[templates], run[ignored_events], counted, whole, rules)
 
 

@@ -19,6 +19,7 @@ from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.engine.arrays import Vectors
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.pages.templates import Templates
+from clickscape.pipeline.ingest.pages.urls import is_among
 from clickscape.pipeline.settings import Settings
 
 T = TypeVar("T")
@@ -31,7 +32,7 @@ class EventFilter:
     settings: Settings
     templates: Templates
     ignored: tuple[str, ...]  # events, by their keys or their texts in `whole`
-    counted: tuple[str, ...]  # the keys of those of a tracker's own events that are not to be ignored
+    counted: pd.Index  # the keys of those of a tracker's own events that are not to be ignored
     whole: Lexicon | None  # needed only if any event is ignored, or ends a visit
     rules: EventRules | None = None  # those of a saved model, which apply as well
 
@@ -54,7 +55,9 @@ class EventFilter:
 
     def ignores_by_default(self, keys: pd.Series) -> pd.Series:
         """The same for some events' keys."""
-        custom = keys.str.startswith("custom:") & ~keys.isin(self.counted) & (not self.settings.keep_tracker_events)
+        custom = (
+            keys.str.startswith("custom:") & ~is_among(keys, self.counted) & (not self.settings.keep_tracker_events)
+        )
         if not custom.any():
             return custom
         return are_trackers_own(keys[custom].str.removeprefix("custom:")).reindex(keys.index, fill_value=False)

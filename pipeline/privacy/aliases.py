@@ -1,6 +1,7 @@
 """Names such as `amber-otter-417` that stand in for ids."""
 
 import hashlib
+import re
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,7 @@ STEMS = pd.array([f"{adjective}-{animal}-" for adjective in ADJECTIVES for anima
 DIGITS, MOST_DIGITS = 3, 15  # the most use up a hash of 64 bits
 KEY_BYTES = 32
 SHORTEST_QUOTED = 6  # characters; in a note, a shorter word such as 42 is more likely a number than an id
+WORDS = (r"[^\s/?&=|#,:;{}()\[\]“”\"']+", r"[\w-]+", r"[^\W_]+")  # the ways in which an id can stand in a text
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,20 @@ class Aliases:
         for word, alias in self.of_ids(pd.Series(words, words, dtype="str")).dropna().items():
             text = text.replace(word, alias)
         return text
+
+
+class KnownIds:
+    """Finds a log's ids in texts, in any letter case."""
+
+    def __init__(self, *ids: pd.Series) -> None:
+        every = pd.concat(ids)
+        self._ids = frozenset(every[every.str.len() >= SHORTEST_QUOTED].str.lower().tolist())
+
+    def are_in(self, text: str) -> bool:
+        return any(not self._ids.isdisjoint(re.findall(pattern, text.lower())) for pattern in WORDS)
+
+    def in_each(self, texts: pd.Series) -> pd.Series:
+        return texts.map(self.are_in).astype(bool)
 
 
 def alias_key(file: Path) -> bytes:

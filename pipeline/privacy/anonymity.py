@@ -31,16 +31,23 @@ def shared(texts: pd.Series, seen: sparse.csr_array) -> pd.Index:
     return counts.index[counts >= FEWEST_VISITORS]
 
 
-def shared_addresses(pages: pd.Series, seen: sparse.csr_array) -> pd.Index:
-    """The addresses, and the beginnings of addresses, that pass the rule: what `generalised` needs to know."""
+def shared_addresses(
+    pages: pd.Series, seen: sparse.csr_array, are_private: Callable[[pd.Series], pd.Series]
+) -> pd.Index:
+    """The addresses, and the beginnings of addresses, that pass the rule: what `generalised` needs to know.
+
+    Those that `are_private` fail it, however many visitors share them.
+    """
     code, distinct = pd.factorize(pages)
     pages, seen = pd.Series(distinct), seen @ tally(np.arange(len(code)), code, (len(code), len(distinct)))
-    found = [shared(pages, seen)]
+    found: list[pd.Index] = []
 
-    def learn(beginnings: pd.Series) -> pd.Index:
-        found.append(shared(beginnings, seen))
+    def learn(addresses: pd.Series) -> pd.Index:
+        common = shared(addresses, seen)
+        found.append(common[~are_private(pd.Series(common, dtype="str")).to_numpy(bool)])
         return found[-1]
 
+    learn(pages)
     _folded(pages, learn)
     return found[0].append(found[1:]).unique()
 

@@ -51,6 +51,12 @@ class Dataset:
     revision: int = 0  # how often its events have been scrubbed or read again
     identifier: str = ""  # its id, where that is not the fingerprint of its first import
     addition: Addition | None = None  # the last import, if it was added and the version before it was kept
+    renamed: bool = False  # whether a user gave it its name, which is otherwise that of its files
+
+    @property
+    def public_name(self) -> str:
+        """Its name, if others may see it. That of a file may tell of a customer, or of why it was exported."""
+        return self.name if self.renamed or self.simulated else ""
 
     @property
     def id(self) -> str:

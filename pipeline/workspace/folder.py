@@ -120,6 +120,7 @@ class Workspace:
         with self._changing():
             old = self.datasets[identifier]
             new = Dataset(old.name, old.simulated, imports, (choices,), revision=old.revision + 1, identifier=old.id)
+            new = replace(new, renamed=old.renamed)
             log, joined = choices.read(files), self.datasets.joined_ids(identifier)
             self._follow_pages(identifier, log)
             self.datasets.save(new, log.having(joined_ids=succeeding(joined, log.visitors, log.joined_ids)))
@@ -128,7 +129,7 @@ class Workspace:
 
     def rename(self, identifier: str, name: str) -> None:
         with self._changing():
-            self.datasets.save(replace(self.datasets[identifier], name=name))
+            self.datasets.save(replace(self.datasets[identifier], name=name, renamed=True))
 
     def holdings(self, identifier: str) -> dict[str, int]:
         """How many things of each kind `delete` would remove, by the kind's name in the singular."""

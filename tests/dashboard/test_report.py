@@ -2,6 +2,7 @@ import json
 import re
 from html import unescape
 
+import pandas as pd
 import pytest
 from dash import dcc, html
 
@@ -9,6 +10,7 @@ from clickscape.cli import main
 from clickscape.dashboard.figures.theme import figure
 from clickscape.dashboard.report import document
 from clickscape.dashboard.report.markup import markup
+from clickscape.dashboard.report.view import ReportView
 from clickscape.pipeline.analysis import Analysis
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
@@ -21,7 +23,8 @@ HOSTILE = "</script><img src=x onerror=alert(1)>"
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
-    telltale_log().to_csv(folder / "log.csv", index=False)
+    log = telltale_log()
+    pd.concat([log, log.head(1).assign(time="never")]).to_csv(folder / "log.csv", index=False)
     return folder
 
 
@@ -61,6 +64,13 @@ def test_a_report_gives_nothing_away_unless_asked(report, write):
     assert told(report) == set()
     assert told(write("--real-ids")) == {"id"}
     assert told(write("--sensitive")) == {"topic"}
+
+
+def test_a_report_names_no_file_but_a_dataset_that_the_user_has_named(report, analysis, folder):
+    assert "Skipped 1 row" in report and "log.csv" not in report and "<title>Who visits the site<" in report
+    workspace = Workspace(folder / "workspace")
+    workspace.rename(analysis.dataset_id, "Spring")
+    assert ReportView(analysis, workspace.datasets[analysis.dataset_id]).title == "Who visits: Spring"
 
 
 def test_a_report_has_every_part_under_the_users_own_words(report, analysis):

@@ -48,6 +48,7 @@ def test_others_see_no_address_agent_or_referrer(tab, real_ids):
     tab.finish("/visitor", f"?{SETTINGS}&present=on")
     analysis = tab.services.view(f"?{SETTINGS}").analysis.redacted(real_ids=real_ids)
     visitor = analysis.visitor(analysis.ids[0])
+    assert not analysis.ids.isin(tab.services.view(f"?{SETTINGS}").analysis.ids).any()  # hashes of the addresses
     assert visitor.client is None and analysis.find_visitors("192.0.2", 8) == []
     for table in analysis.visitors, analysis.visitors_of(0), visitor.timeline():
         assert not SECRET.search(table.to_csv())

@@ -1,17 +1,23 @@
 """A log with its words redacted. Whatever is then named or explained from it is redacted too."""
 
+import re
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from clickscape.pipeline.analysis.redaction.people import are_personal, name_a_person, tell_who
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, under_names
 from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.behaviour.sequences.selectors import elements
 from clickscape.pipeline.engine.arrays import on_distinct
 from clickscape.pipeline.engine.memo import Memo
 from clickscape.pipeline.ingest.log.events import DETAILS, EventLog
+from clickscape.pipeline.ingest.pages.error_pages import TITLE_BREAK
+from clickscape.pipeline.interests.profiles.sensitive import harmless_texts
+from clickscape.pipeline.privacy.aliases import KnownIds
 from clickscape.pipeline.privacy.anonymity import GAP, generalised, shared, shared_addresses
 
 TEXTS = ("title", "name", "element", "caption")
@@ -43,9 +49,16 @@ class SharedTexts:
     texts: dict[str, pd.Index]  # for each of `TEXTS`
 
     @classmethod
-    def fit(cls, wording: pd.DataFrame, seen: sparse.csr_array) -> "SharedTexts":
-        """`seen` is (visitors, catalog), and not 0 where the visitor has that event."""
-        return cls(shared_addresses(wording["page"], seen), {name: shared(wording[name], seen) for name in TEXTS})
+    def fit(cls, wording: pd.DataFrame, seen: sparse.csr_array, ids: KnownIds) -> "SharedTexts":
+        """`seen` is (visitors, catalog), and not 0 where the visitor has that event. No text may name a person."""
+        texts = {name: pd.Series(shared(wording[name], seen), dtype="str") for name in TEXTS}
+        personal = on_distinct(wording["page"], lambda pages: are_personal(pages) | ids.in_each(pages)).astype(bool)
+        if personal.any():
+            names = _names(wording, personal, texts["title"])
+            texts["title"] = texts["title"][~texts["title"].str.lower().isin(names)]
+            texts["caption"] = texts["caption"][~texts["caption"].str.lower().str.lstrip("@").isin(names)]
+        addresses = shared_addresses(wording["page"], seen, partial(tell_who, ids))
+        return cls(addresses, {name: pd.Index(each[~ids.in_each(each)]) for name, each in texts.items()})
 
     def apply(self, wording: pd.DataFrame) -> pd.DataFrame:
         """The wording with gaps in its rare addresses, and without its other rare texts."""
@@ -55,6 +68,20 @@ class SharedTexts:
         lost = (kept["title"] != wording["title"]).groupby(page).transform("mean") > 0.5
         untitled = lost & page.str.contains(f"{GAP}|:id")
         return wording.assign(page=page, **kept | {"title": kept["title"].mask(untitled, "")})
+
+
+def _names(wording: pd.DataFrame, personal: pd.Series, shared_titles: pd.Series) -> set[str]:
+    """What people's pages go by, in lower case: their own titles, the parts of those, and the last of the address."""
+    theirs, others = wording[personal].drop_duplicates(["page", "title"]), wording["title"][~personal]
+    named = name_a_person(theirs["page"])
+    titles = theirs["title"][~theirs["title"].isin(others) & (named | ~harmless_texts(theirs["title"]))]
+
+    def parts(titles: pd.Series) -> set[str]:
+        return {part for title in titles.str.lower().tolist() for part in (title, *re.split(TITLE_BREAK, title))}
+
+    handles = theirs["page"][named].str.replace(r".*/[@~]?", "", regex=True)
+    spelt = {*handles, *handles.str.replace(r"[-_.+]", " ", regex=True)}
+    return (parts(titles) | spelt) - parts(shared_titles[shared_titles.isin(others)])
 
 
 def reworded(log: EventLog, wording: pd.DataFrame, hidden_page: np.ndarray, hidden_event: np.ndarray) -> EventLog:

@@ -89,6 +89,15 @@ class Review:
         table = pd.concat([pages[listed], events]).sort_values("visitors", ascending=False, kind="stable")
         return _shown(table.drop_duplicates("key"))
 
+    @property
+    def ids_remark(self) -> str:
+        """What visitors go by."""
+        if not self._context.aliased:
+            return "Visitors go by their real ids."
+        asked = self._context.redaction and self._context.redaction.real_ids
+        why = "because a server’s ids would let a reader test IP addresses" if asked else "not by their real ids"
+        return f"Visitors go by aliases, {why}."
+
     def remarks(self) -> list[str]:
         """What is and is not shown, in sentences for the readers."""
         shown, hidden = self._context.redaction, self.hidden()
@@ -100,7 +109,7 @@ class Review:
         causes = {"Looks sensitive": f"recognised as {TOPICS}", "Ticked by you": "chosen by hand"}
         why = ", or ".join(words for cause, words in causes.items() if (hidden["why"] == cause).any())
         found = [
-            "Visitors go by their real ids." if shown.real_ids else "Visitors go by aliases, not by their real ids.",
+            self.ids_remark,
             f"Nothing is quoted from the log unless at least {FEWEST_VISITORS} visitors share it.",
             *([f"Hidden: {things}, {why}."] if things else []),
         ]

@@ -15,6 +15,7 @@ from clickscape.pipeline.analysis.redaction.catalog import (
     wording_of,
 )
 from clickscape.pipeline.analysis.redaction.hiding import Hiding, beside_a_person, hidden_from_groups, page_topics
+from clickscape.pipeline.analysis.redaction.people import known_ids
 from clickscape.pipeline.behaviour.explanations.names import Name, name_groups
 from clickscape.pipeline.behaviour.explanations.patterns import Patterns, find_patterns
 from clickscape.pipeline.behaviour.inputs import LogRun, renamed_events
@@ -63,7 +64,8 @@ class Disclosure:
 def disclosure(run: LogRun) -> Disclosure:
     log, plain, count = run[sample], wording_of(run[sample]), run.log.batch_of(run[sampled])
     every = joined([batch.load() for batch in run.log.batches[:count]])  # a goal is named though filters remove it
-    shared = SharedTexts.fit(plain, tally(every.owner, every.code, (len(log.visitors), len(log.catalog))))
+    seen = tally(every.owner, every.code, (len(log.visitors), len(log.catalog)))
+    shared = SharedTexts.fit(plain, seen, known_ids(run))
     wording, topics = shared.apply(plain), pd.concat([_topics(run, batch) for batch in range(count)], ignore_index=True)
     wording["title"] = wording["title"].mask(topics["skipped"], "")  # nothing has judged it
     hidden = hidden_from_groups(wording, topics, run[lexicon], run[choices])

@@ -7,6 +7,7 @@ import pandas as pd
 
 from clickscape.pipeline.analysis.redaction.catalog import HIDDEN_DEEDS
 from clickscape.pipeline.analysis.redaction.hiding import PAGE
+from clickscape.pipeline.analysis.redaction.people import known_ids, tell_who
 from clickscape.pipeline.analysis.redaction.stages import choices, disclosure, hiding, public_patterns
 from clickscape.pipeline.behaviour.events.errors import addresses_of
 from clickscape.pipeline.behaviour.explanations.journeys import stop_names
@@ -109,7 +110,7 @@ def _failing_addresses(run: LogRun) -> pd.Series:
     addresses, pages = addresses[common], run[templates].of(urls[failed][common])
     for page in (pages, generalised(pages, found.shared.addresses)):
         addresses = addresses.mask(run[choices].overruling(sensitive_texts(addresses), PAGE + page), "")
-    return addresses
+    return addresses[~tell_who(known_ids(run), addresses)]
 
 
 def _listed_pages(run: LogRun, personal: bool) -> list[pd.Series]:
@@ -119,6 +120,7 @@ def _listed_pages(run: LogRun, personal: bool) -> list[pd.Series]:
     listed = np.bincount(views.indices, minlength=len(site)) >= FEWEST_VISITORS
     listed &= ~hidden_site_pages(run, run[site_pages])
     pages = site[listed & site["harmless"]] if personal and run[hiding].sensitive else site[listed]
+    pages = pages[~tell_who(known_ids(run), pages["url"])]
     parts = {"", *(part for title in found.shared.texts["title"] for part in re.split(TITLE_BREAK, title))}
     titled = pages[pages["title"].map(lambda title: parts.issuperset(title.split(" | "))).astype(bool)]
     return [pages["url"], titled["title"], titled["terms"]]

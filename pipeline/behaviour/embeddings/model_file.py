@@ -23,6 +23,7 @@ from clickscape.pipeline.behaviour.embeddings.token_order import TokenOrder
 from clickscape.pipeline.behaviour.embeddings.vocabulary import Vocabulary
 from clickscape.pipeline.behaviour.sequences.build import PAUSES, Sequences
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
+from clickscape.pipeline.engine.arrays import hashes
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.pages.templates import Templates
 from clickscape.pipeline.models import MAX_SIZE, Model
@@ -34,7 +35,7 @@ HEADER_BYTES = 1000
 OUTLINE_BYTES = 20 * 10**6  # parsed JSON takes many times its size in memory
 MOST_ARRAYS = 100
 FLOATS, HASHES = "<f4", "<u8"
-TEMPLATE_LISTS = ("apps", "languages", "id_slots", "pages", "common")
+TEMPLATE_LISTS = ("apps", "id_slots", "pages", "common")
 KEY_LISTS = ("ignored", "counted", "before")
 
 
@@ -109,10 +110,13 @@ class _Writer:
                 "silhouettes": model.silhouettes,
             },
             "settings": {name: getattr(model.settings, name) for name in SAVED_SETTINGS},
-            "templates": {name: list(getattr(templates, name)) for name in TEMPLATE_LISTS},
+            "templates": {
+                "languages": list(templates.languages),
+                **{name: _hashed(getattr(templates, name)) for name in TEMPLATE_LISTS},
+            },
             "page_edits": dict(templates.edits),
-            "events": {name: getattr(model.rules, name) for name in KEY_LISTS},
-            "buttons": list(model.buttons),
+            "events": {name: _hashed(getattr(model.rules, name)) for name in KEY_LISTS},
+            "buttons": _hashed(model.buttons),
             "url_clusters": dict(zip(model.url_clusters.pages, model.url_clusters.clusters.tolist(), strict=True)),
             "embedding": self.embedding(model.embedding),
             "weights": self.array(model.boundaries.weights),
@@ -159,14 +163,15 @@ class _Reader:
 
     def model(self, found: dict[str, Any], identifier: str) -> SavedModel:
         about, edits, urls = found["made_from"], found["page_edits"], found["url_clusters"]
-        lists: dict[str, Any] = {name: _index(found["templates"][name]) for name in TEMPLATE_LISTS}
+        lists: dict[str, Any] = {name: _hashes(found["templates"][name]) for name in TEMPLATE_LISTS}
+        lists["languages"] = _index(found["templates"]["languages"])
         templates = Templates(**lists, edits=tuple(zip(edits, _texts([*edits.values()]), strict=True)))
         real, shuffled = map(float, about["silhouettes"])
         return SavedModel(
             name=_text(found["name"]),
             settings=_settings(found["settings"]),
-            rules=EventRules(templates, *(_texts(found["events"][name]) for name in KEY_LISTS)),
-            buttons=_index(found["buttons"]),
+            rules=EventRules(templates, *(_hashes(found["events"][name]) for name in KEY_LISTS)),
+            buttons=_hashes(found["buttons"]),
             url_clusters=UrlClusters(_index([*urls]), np.array([_of(int, each) for each in urls.values()], int)),
             embedding=self.embedding(found["embedding"]),
             boundaries=Boundaries(self.array(found["weights"]), self.array(found["offsets"])),
@@ -213,6 +218,15 @@ class _Reader:
         values = np.frombuffer(base64.b64decode(line, validate=True), kind).reshape(found["shape"])
         _require(np.isfinite(values).all())
         return values.copy()
+
+
+def _hashed(listed: pd.Index) -> list[str]:
+    """Pages and events are only ever looked up, so the file need not name them. In hex, as JSON rounds numbers."""
+    return [f"{each:016x}" for each in sorted(listed if listed.dtype == np.uint64 else hashes(listed))]
+
+
+def _hashes(values: Any) -> pd.Index:
+    return pd.Index(np.array([int(each, 16) for each in _texts(values)], np.uint64))
 
 
 def _settings(found: dict[str, Any]) -> Settings:

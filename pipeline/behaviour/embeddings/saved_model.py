@@ -18,6 +18,7 @@ from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.engine.arrays import Vectors, centroids, similarity, unit
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.pages.templates import Templates
+from clickscape.pipeline.ingest.pages.urls import is_among
 from clickscape.pipeline.settings import Settings
 
 FARTHEST = 0.01  # this share of a cluster's own visitors marks its edge
@@ -35,12 +36,15 @@ class SavedCluster(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class EventRules:
-    """How the model's log was cut into pages, and which of its events did not count. Events go by their keys."""
+    """How the model's log was cut into pages, and which of its events did not count.
+
+    Events go by their keys. Once read from a file, these lists and those of the templates are hashes: see `is_among`.
+    """
 
     templates: Templates
-    ignored: tuple[str, ...]
-    counted: tuple[str, ...]  # those of a tracker's own events that count after all
-    before: tuple[str, ...]  # only what a visitor did before any of these counts
+    ignored: pd.Index
+    counted: pd.Index  # those of a tracker's own events that count after all
+    before: pd.Index  # only what a visitor did before any of these counts
 
     def paged(self, log: EventLog) -> EventLog:
         """The log under the model's templates, in place of any others."""
@@ -48,15 +52,15 @@ class EventRules:
 
     def apply(self, log: EventLog, since: str, until: str) -> EventLog:
         """The events that count. The log keeps its own pages."""
-        if self.before:
+        if len(self.before):
             log = between_dates(log, since, until)
             log = before_first(log, self._among(log, self.before))
-        return log.where(~self._among(log, self.ignored)) if self.ignored else log
+        return log.where(~self._among(log, self.ignored)) if len(self.ignored) else log
 
-    def _among(self, log: EventLog, listed: tuple[str, ...]) -> np.ndarray:
+    def _among(self, log: EventLog, listed: pd.Index) -> np.ndarray:
         identity = recommended(self.paged(log))
-        found = event_keys(identity.table).isin(listed) | (identity.table["token"] + ANY_CAPTION).isin(listed)
-        return found.to_numpy()[identity.row][log.code]
+        found = is_among(event_keys(identity.table), listed) | is_among(identity.table["token"] + ANY_CAPTION, listed)
+        return found[identity.row][log.code]
 
 
 @dataclass(frozen=True, eq=False)

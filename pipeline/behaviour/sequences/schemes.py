@@ -13,6 +13,7 @@ from clickscape.pipeline.engine.arrays import first_of_each
 from clickscape.pipeline.engine.texts import Texts, row_keys
 from clickscape.pipeline.ingest.log.events import EventLog
 from clickscape.pipeline.ingest.pages.learning import with_own_pages
+from clickscape.pipeline.ingest.pages.urls import is_among
 from clickscape.pipeline.settings import RECOMMENDED, Settings
 
 CLUSTERING_URLS = ("B", "D", "E")  # the schemes that need URL clusters
@@ -45,7 +46,9 @@ def identify(
     if settings.scheme == RECOMMENDED:
         found = recommended(log)
         keys = event_keys(found.table)
-        return replace(found, table=found.table.assign(token=keys.where(keys.isin(buttons), found.table["token"])))
+        return replace(
+            found, table=found.table.assign(token=keys.where(is_among(keys, pd.Index(buttons)), found.table["token"]))
+        )
     catalog = with_own_pages(log).catalog
     scheme, url, page = settings.scheme, catalog["url"], catalog["page"]
     if scheme == "A":

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clickscape.pipeline.engine.arrays import on_distinct
+from clickscape.pipeline.engine.arrays import hashes, on_distinct
 from clickscape.pipeline.engine.texts import Texts, row_numbers
 from clickscape.pipeline.ingest.jumbles import is_jumble
 
@@ -64,7 +64,10 @@ def positions(texts: pd.Series, among: pd.Index) -> np.ndarray:
 
 
 def is_among(texts: pd.Series, among: pd.Index) -> np.ndarray:
-    return positions(texts, among) >= 0
+    """Whether each text is listed. A saved model lists the `hashes` of texts in place of them."""
+    if among.dtype != np.uint64:
+        return positions(texts, among) >= 0
+    return among.unique().get_indexer(hashes(texts)) >= 0 if len(among) else np.zeros(len(texts), bool)
 
 
 def documents(parts: pd.DataFrame) -> pd.Series:
@@ -81,7 +84,7 @@ def with_routes(parts: pd.DataFrame, apps: Collection[str]) -> pd.DataFrame:
     """With the fragment as the end of the path, in those `documents` that are single-page `apps`."""
     if not len(apps):
         return parts
-    routed = parts[documents(parts).isin(apps) & has_route(parts)]
+    routed = parts[is_among(documents(parts), apps) & has_route(parts)]
     fragment = routed["fragment"].str.replace(ROUTE_PARAMETER, r"?\1", regex=True)
     route = split_up("/" + fragment.str.lstrip("!/")).set_axis(routed.index)
     parts = parts.copy()

@@ -32,6 +32,11 @@ def key_of(visitors: pd.Series) -> np.ndarray:
     return np.frombuffer(bytes.fromhex("".join(visitors.tolist())), ">u8").astype(np.uint64)
 
 
+def has_hashed_ids(log: BatchedLog) -> bool:
+    """Whether any id is a hash of an address and an agent. A dataset of format 1 or 2 has such ids, but no clients."""
+    return len(log.clients) > 0 or ("crawler" in log.attributes and log.visitors.str.fullmatch("[0-9a-f]{16}").any())
+
+
 def by_minute(fetches: pd.DataFrame) -> pd.DataFrame:
     """Sum rows of `BatchedLog.fetches` that have no request in common, to one for each visitor and minute.
 

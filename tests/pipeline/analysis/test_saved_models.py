@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -135,6 +136,16 @@ def test_the_file_holds_no_id_and_nothing_that_fewer_than_five_visitors_share(tm
         False,
         True,
     ]
+
+
+@pytest.mark.parametrize("scheme", ["recommended", "D"])
+def test_the_file_names_no_sensitive_page_and_nobodys_profile(scheme, tmp_path):
+    events = visits(*["diabetes diabetes hiv-test users/rose"] * 20, *random_paths(20), gap=5)
+    analysis = open_log(events, scheme=scheme, k=2, ignored=["url:/hiv-test"], min_events=2, keep_automated=True)
+    assert "iabetes" in "".join(analysis.clusters["cluster_name"])
+    model = save_model(analysis, tmp_path / "kept.model")
+    assert re.findall("(?i)diabet|hiv|rose", (tmp_path / "kept.model").read_text().splitlines()[1]) == []
+    assert clusters_of(open_log(events, use_model=model)) == clusters_of(analysis)
 
 
 def test_a_name_with_an_id_is_refused(tmp_path):

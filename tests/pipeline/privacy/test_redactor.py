@@ -64,7 +64,8 @@ def test_aliases_are_unique_and_depend_on_the_key_but_not_on_the_order():
 def fold(*pages):
     """Each page is viewed by a visitor of its own."""
     pages = texts(*pages)
-    return generalised(pages, shared_addresses(pages, sparse.eye_array(len(pages), format="csr"))).tolist()
+    seen = sparse.eye_array(len(pages), format="csr")
+    return generalised(pages, shared_addresses(pages, seen, lambda some: some.isin([]))).tolist()
 
 
 def test_a_rare_address_gives_way_to_its_template_or_its_section():

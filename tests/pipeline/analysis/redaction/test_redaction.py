@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -105,6 +107,32 @@ def test_long_sensitive_urls_are_hidden_like_any_other(tmp_path):
     tail = pd.Series(log.index).map(lambda at: f"/{at:x}".translate(str.maketrans("0123456789", "ghijklmnop")) * 500)
     log["url"] = log["url"].mask(log["url"].str.contains("/care/"), "https://site.test/health" + tail)
     assert "Visitors of hidden pages" in opener(tmp_path, log)(k=3).redacted().clusters["cluster_name"].tolist()
+
+
+def test_a_persons_page_is_not_named_however_many_read_it(tmp_path):
+    pages = {
+        "/users/rose": "Rose (gardener) | Forum",
+        "/users/rose/posts": "Posts | Forum",
+        "/@zuzana": "Zuzana N",
+        "/team/ondrej-vlk": "Ondrej Vlk | Forum",
+        "/members/4711": "Kwame Boateng | Forum",
+        "/reader07": "Repositories of Reader07",
+        "/users/sign_in": "Sign in | Forum",
+        "/team/settings": "Team settings | Forum",
+    }
+    rows = [("url", path, title, "", "") for path, title in pages.items()]
+    rows += [("click", "/team/settings", "Team settings | Forum", "a.who", who) for who in ("Ondrej Vlk", "@zuzana")]
+    events = pd.DataFrame(
+        [(f"reader{number:02}", *row) for number in range(12) for row in rows],
+        columns=["visitor", "type", "url", "title", "selector", "value"],
+    )
+    analysis = opener(tmp_path, events.reset_index(names="order"))(k=1, keep_automated=True)
+    shown = analysis.redacted()
+    tables = [analysis.review().named(), shown.events.events, shown.interests().profile.pages]
+    text = "".join(table.to_csv() for table in (*tables, shown.visitor(shown.ids[0]).timeline()))
+    assert re.findall("(?i)rose|zuzana|ondrej|kwame|reader07", text) == []
+    assert {"/users/…", "/users/…/posts", "/users/sign_in", "/team/settings"} <= set(tables[0]["address"])
+    assert {"Sign in", "Team settings"} <= set(tables[0]["name"])
 
 
 def test_a_name_inside_a_longer_name_or_word_is_not_named():
