@@ -180,8 +180,9 @@ def _page_views(context: Context, rows: np.ndarray) -> tuple[SitePages, Browsing
 
     def browsing(page_of: np.ndarray, stands_for: np.ndarray, events: EventLog, kept: np.ndarray) -> Browsing:
         at = np.flatnonzero(counts[page_of][events.code] & kept)
-        code = events.code[at]
-        return Browsing(pages, page_of[code], events.time[at].view("datetime64[us]"), stands_for=stands_for[code])
+        code, time = events.code[at], events.time[at].view("datetime64[us]")
+        owner = events.owner[at] if len(rows) > 1 else None
+        return Browsing(pages, page_of[code], time, stands_for=stands_for[code], owner=owner)
 
     rest = browsing(*run[site_pages].of_batches(in_sample), log, ~theirs & ~run[robots][log.owner])
     return site, browsing(*site.of_batches(batches), events, kept), rest

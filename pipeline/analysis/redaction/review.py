@@ -14,8 +14,8 @@ from clickscape.pipeline.analysis.redaction.hiding import EVENT, PAGE
 from clickscape.pipeline.analysis.redaction.stages import choices, disclosure
 from clickscape.pipeline.behaviour.lexicon.places import containing
 from clickscape.pipeline.behaviour.stages import lexicon, sample
-from clickscape.pipeline.engine.arrays import tally
-from clickscape.pipeline.privacy.anonymity import FEWEST_VISITORS, visitors_sharing
+from clickscape.pipeline.engine.arrays import on_distinct, tally
+from clickscape.pipeline.privacy.anonymity import FEWEST_VISITORS, generalised, visitors_sharing
 from clickscape.pipeline.privacy.redactor import Redactor
 from clickscape.pipeline.wording import counted
 
@@ -36,17 +36,21 @@ class Review:
     def _hidden(self) -> pd.DataFrame:
         run = self._context.run
         found, words, log = run[disclosure], run[lexicon], run[sample]
-        page = found.shared.apply(wording_of(log))["page"]
-        name = pd.Series(np.append(words.places["name"], "")[words.page_of], dtype="str")
-        subject = pd.Series(words.actions["subject"].array.take(words.action_of))
-        address = page.map({each: words.site.path(each) for each in page.unique()})
-        name = name.where(page == np.append(words.places["template"], "")[words.page_of], address)
+        rows = np.flatnonzero(found.hidden_page | found.hidden_event)
+        every_page = on_distinct(wording_of(log)["page"], lambda pages: generalised(pages, found.shared.addresses))
+        page, place = every_page.iloc[rows].reset_index(drop=True), words.page_of[rows]
+        name = pd.Series(np.append(words.places["name"], "")[place], dtype="str")
+        subject = pd.Series(words.actions["subject"].array.take(words.action_of[rows]))
+        address = on_distinct(page, lambda pages: pages.map(words.site.path).astype("str"))
+        name = name.where(page == np.append(words.places["template"], "")[place], address)
+        name = name.mask(page.isin(every_page[~found.hidden_page].unique()), "Some pages at " + address)
         pages = pd.DataFrame({"key": PAGE + page, "kind": "Page", "name": name, "address": address})
         events = pd.DataFrame({"key": EVENT + subject, "kind": "Event", "name": subject, "address": ""})
-        seen = tally(log.owner, log.code, (len(log.visitors), len(log.catalog)))
+        seen = tally(log.owner, log.code, (len(log.visitors), len(log.catalog)))[:, rows]
         parts = []
-        for table, rows in ((pages, found.hidden_page), (events, found.hidden_event)):
-            table, visitors = table[rows].drop_duplicates("key"), visitors_sharing(table["key"].where(rows), seen)
+        for table, hidden in ((pages, found.hidden_page[rows]), (events, found.hidden_event[rows])):
+            visitors = visitors_sharing(table["key"].where(hidden), seen)
+            table = table[hidden].drop_duplicates("key")
             parts.append(table.assign(visitors=table["key"].map(visitors).astype(int)))
         table = pd.concat(parts).query("visitors > 0")
         ticked = run[choices].is_ticked(table["key"])

@@ -1,8 +1,11 @@
 """Extracts a page's text, whether it comes as HTML, text, a title or a bare URL."""
 
+import re
+
 import pandas as pd
 from selectolax.lexbor import LexborHTMLParser
 
+from clickscape.pipeline.engine.texts import is_utf8
 from clickscape.pipeline.interests.classifier.junk import is_junk
 
 FIELDS = ["url", "title", "text", "html"]
@@ -21,6 +24,9 @@ INVISIBLE_TAGS = [
 MENUS = "nav, [role=navigation], body > footer"
 SUMMARIES = "meta[name=description i], meta[name=keywords i], meta[property='og:description']"
 LONGEST_LINE = 1000  # characters of a URL, title or summary; beyond that they are stuffing
+DECLARED = re.compile(rb"(?i)^(?:\xff\xfe|\xfe\xff|\xef\xbb\xbf)|charset\s*=")
+PRESCANNED = 1024  # bytes, in which HTML has to declare its encoding
+HIGH_BYTES = bytes(range(128, 256))
 
 
 def read_pages(pages: pd.DataFrame, longest: int) -> pd.DataFrame:
@@ -48,6 +54,8 @@ def _read(url: str, title: str, text: str, html: str | bytes, longest: int) -> t
 
 def _read_html(html: str | bytes) -> tuple[str, str, str]:
     """Return the page's title, its meta description and keywords, and its visible text."""
+    if isinstance(html, bytes) and not DECLARED.search(html[:PRESCANNED]) and not is_utf8(html.rstrip(HIGH_BYTES)):
+        html = html.decode("cp1252", errors="replace")  # as a browser does; a download may end within a character
     tree = LexborHTMLParser(html, encoding=True)
     tree.strip_tags(INVISIBLE_TAGS, recursive=True)
     title = tree.css_first("title")

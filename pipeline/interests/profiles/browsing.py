@@ -34,10 +34,11 @@ class Browsing:
     time: np.ndarray  # (visits,) datetime64 in UTC, NaT where unknown
     harmless_only: bool = False  # whether `Profile.behind` itself leaves out the pages that may not be listed
     stands_for: np.ndarray | None = None  # (visits,) for how many each one counts, if the pages are a sample
+    owner: np.ndarray | None = None  # (visits,) a number for whoever made each one, if they are a group's
 
     def where(self, keep: np.ndarray) -> "Browsing":
-        stands_for = None if self.stands_for is None else self.stands_for[keep]
-        return replace(self, page=self.page[keep], time=self.time[keep], stands_for=stands_for)
+        stands_for, owner = (None if each is None else each[keep] for each in (self.stands_for, self.owner))
+        return replace(self, page=self.page[keep], time=self.time[keep], stands_for=stands_for, owner=owner)
 
 
 class Pages(NamedTuple):

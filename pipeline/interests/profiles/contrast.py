@@ -1,5 +1,6 @@
 """Where the visitors of a site differ, and what sets some of them apart from the others."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,18 +40,22 @@ class Outline:
         return cls(opening, tuple(totals.index[parents == opening]))
 
 
-def standouts(tree: pd.DataFrame, visits: pd.Series, others: pd.Series) -> pd.DataFrame:
+def standouts(
+    tree: pd.DataFrame, visits: pd.Series, others: pd.Series, busiest: Callable[[str], float] = lambda _: 0
+) -> pd.DataFrame:
     """The rows of a tree that matter clearly more here than to the others, the most telling first.
 
     None lies within another. `visits` and `others` count the visits of both sides by category. A row has to pass a
-    two-proportion z-test on them, and is ranked by how far its share exceeds the others'.
+    two-proportion z-test on them, less the visits that the group's `busiest` visitor made there. It is ranked by how
+    far its share exceeds the others'.
     """
+    tree = tree[(tree["lift"] >= NOTABLE_LIFT) & (tree["share"] >= NOTABLE_SHARE)]
     here, there = (rolled_up(each).reindex(tree["category"], fill_value=0).to_numpy() for each in (visits, others))
-    size, other_size = max(visits.sum(), 1), max(others.sum(), 1)
+    ones = np.array([busiest(category) for category in tree["category"]])
+    here, size, other_size = here - ones, np.maximum(visits.sum() - ones, 1), max(others.sum(), 1)
     pooled = (here + there) / (size + other_size)
-    error = np.sqrt(pooled * (1 - pooled) * (1 / size + 1 / other_size))
-    sure = (here >= FEWEST_VISITS) & (here / size - there / other_size >= LEAST_Z * error)
-    left = tree[sure & (tree["lift"] >= NOTABLE_LIFT) & (tree["share"] >= NOTABLE_SHARE)]
+    error = np.sqrt((pooled * (1 - pooled)).clip(0) * (1 / size + 1 / other_size))
+    left = tree[(here >= FEWEST_VISITS) & (here / size - there / other_size >= LEAST_Z * error)]
     excess, found = left["share"] - left["elsewhere"], []
     while len(left):
         widest = excess[left.index].idxmax()

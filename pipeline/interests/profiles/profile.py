@@ -66,7 +66,7 @@ class Profile:
         if not self.other:
             return self.tree.head(0)
         everyones = self.tree["category"].isin(lineage(self.outline().opening))  # a shop's Shopping tells nothing
-        return standouts(self.tree[~everyones], self._visits, self.other._visits)
+        return standouts(self.tree[~everyones], self._visits, self.other._visits, self._busiest)
 
     def outline(self) -> Outline:
         """Where its visits and the others', taken together, divide."""
@@ -182,9 +182,22 @@ class Profile:
 
     @property
     def _visits(self) -> pd.Series:
-        """By category, for a test of significance. Those of a weighted sample shrink to Kish's effective size."""
-        visits, weights = self._by_category["visits"].drop(UNCLASSIFIED, errors="ignore"), self.browsing.stands_for
-        return visits if weights is None or not len(weights) else visits * weights.sum() / (weights**2).sum()
+        """By category, for a test of significance."""
+        return self._by_category["visits"].drop(UNCLASSIFIED, errors="ignore") / self._design_effect
+
+    @cached_property
+    def _design_effect(self) -> float:
+        """What weighted visits are divided by to give Kish's effective sample size."""
+        weights = self.browsing.stands_for
+        return 1.0 if weights is None or not len(weights) else float((weights**2).sum() / weights.sum())
+
+    def _busiest(self, category: str) -> float:
+        """The most `_visits` that one member of a group made within a category. For one person, none."""
+        if self.browsing.owner is None:
+            return 0
+        visits = self.browsing.where(within(self.browsing.pages["category"], [category]).to_numpy()[self.browsing.page])
+        assert visits.owner is not None
+        return np.bincount(visits.owner, visits.stands_for).max(initial=0) / self._design_effect
 
 
 def _shown(browsing: Browsing, lens: Lens) -> Browsing:

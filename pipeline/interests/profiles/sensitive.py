@@ -25,7 +25,7 @@ PERSON_PATH = r"(?i)/(?:~|(?:u|users?|members?|people|authors?|customers?|in)/[a
 
 def sensitive_texts(texts: pd.Series) -> pd.Series:
     """Whether each text, such as a caption, an event's name or a URL, is recognised as touching a sensitive topic."""
-    return on_distinct(texts.fillna(""), lambda few: look_up(few.to_frame("text"))["sensitive"])
+    return on_distinct(texts.fillna(""), lambda few: look_up(few.to_frame("text"), whole=True)["sensitive"])
 
 
 def harmless_texts(texts: pd.Series) -> pd.Series:

@@ -50,7 +50,9 @@ def with_items(events: pd.DataFrame, views: np.ndarray) -> pd.Series:
 
     That is the view's own item, or else the only one that any event on its URL names.
     """
-    named = events[events["item"] != ""].groupby("url")["item"]
+    if not (has_item := events["item"] != "").any():
+        return events["title"][views]
+    named = events[has_item].groupby("url")["item"]
     viewed = events[views]
     only = viewed["url"].map(named.first()[named.nunique() == 1]).astype("str").fillna("")
     items = viewed["item"].where(viewed["item"] != "", only)

@@ -50,15 +50,16 @@ class Vocabulary:
     exceptions: tuple[str, ...]  # long words that only seem to hold one
 
 
-def look_up(fields: pd.DataFrame) -> pd.DataFrame:
+def look_up(fields: pd.DataFrame, whole: bool = False) -> pd.DataFrame:
     """What the words in each row of some columns of text say, as bools.
 
     `sensitive`: a sensitive word, or two ambiguous ones of one topic. `ambiguous`: at least one of those.
     Under each column's own name: all its words are plain, and it has no person's name or e-mail address.
+    `whole` is as for `split_words`.
     """
     count = len(fields)
     texts = pd.concat([fields[name] for name in fields], ignore_index=True).astype("str")
-    words = split_words(texts)
+    words = split_words(texts, whole)
     flags = _flags(words)
     plain = ~_any(words.row[flags & (PLAIN | SENSITIVE | AMBIGUOUS) != PLAIN], len(texts)) & ~words.cut
     plain[plain] = ~texts[plain].str.contains(EMAIL, na=False)

@@ -27,10 +27,13 @@ class Words:
     cut: np.ndarray  # (texts,) bool: whether the middle of the text was left unread
 
 
-def split_words(texts: pd.Series) -> Words:
-    """`bookHIVTest`, `book_hiv_test` and `Book%20HIV%20t%C3%A9st` all give book, hiv, test."""
+def split_words(texts: pd.Series, whole: bool = False) -> Words:
+    """`bookHIVTest`, `book_hiv_test` and `Book%20HIV%20t%C3%A9st` all give book, hiv, test.
+
+    Unless it is to be read `whole`, a long text without spaces loses its middle.
+    """
     texts = texts.fillna("").astype("str").reset_index(drop=True)
-    cut = (texts.str.len() > HEAD + TAIL) & ~texts.str.contains(" ", regex=False)
+    cut = (texts.str.len() > HEAD + TAIL) & ~texts.str.contains(" ", regex=False) & (not whole)
     if cut.any():
         texts = texts.str.slice(0, HEAD).where(cut, texts) + (" " + texts.str.slice(-TAIL)).where(cut, "")
     encoded = ~texts.str.isascii() | texts.str.contains("%", regex=False)

@@ -54,6 +54,16 @@ def test_a_cluster_and_a_visitor_have_their_lift_over_everyone_else(reopen):
     assert topics(analysis, "visitor:v0031", "elsewhere")["Top/Science"] == pytest.approx((20 + 11 * 3) / (31 * 4))
 
 
+def test_one_busy_visitor_does_not_set_a_group_apart(tmp_path):
+    busy, keen = f"one {' '.join([STARS, SOCCER] * 30)}", f"many {STARS} {SOCCER} {STARS}"
+    events = visits(busy, *[f"one {SOCCER}"] * 5, *[keen] * 15, *[f"{SOCCER} start {SOCCER}"] * 100, gap=5)
+    analysis = opener(tmp_path, events)(k=1, keep_automated=True, min_events=1).with_interests()
+    one, many = (analysis.interests(f"did:url:/{name}").profile for name in ("one", "many"))
+    assert one.tree.set_index("category")["lift"]["Top/Science"] > 3
+    assert one.standouts.empty
+    assert many.standouts["category"].str.startswith("Top/Science").tolist() == [True]
+
+
 def test_robots_are_not_among_everyone(tmp_path):
     people, crawler = [f"{SOCCER} {STARS}"] * 30, f"{STARS} {SOCCER} {STARS}"
     events = visits(*people, crawler, gap=5)

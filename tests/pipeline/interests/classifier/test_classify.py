@@ -60,6 +60,7 @@ def test_rows_keep_their_order_and_do_not_affect_each_other(folder, method):
         ({"html": "<meta name=Description content=galaxies>"}, SKY),
         ({"html": "<meta charset=koi8-r><p>борщ".encode("koi8-r")}, COOKING),
         ({"html": "<p>brûlée".encode("utf-16")}, COOKING),
+        ({"html": "<p>brûlée".encode("cp1252")}, COOKING),
         ({"url": "https://unknown.test/2024/best%20telescopes.html"}, SKY),
         ({"url": "https://unknown.test/find?q=offside&ref=algebra"}, SOCCER),
         ({"url": "goalkeeperpenalty.test"}, SOCCER),

@@ -18,6 +18,7 @@ SENSITIVE = [
     *("Sertraline", "bookHIVTest", "diabetes-newsletter", "std_test_ordered", "/a?u=%2568erpes", "Dépression"),
     *("Pancreatitis", "Lisinopril", "A lump in my breast", "https://www.aa.org/", "r/stopdrinking", "Выборы", "糖尿病"),
     "/" + "x/" * 1000 + "chemo",
+    "/" + "x/" * 100 + "chemo" + "/x" * 100,
 ]
 HARMLESS = [
     *("Add to cart", "newsletter_signup", "mobile", "Export CSV", "addToCart", "", "/orders/:id", "Page 2 of 10 →"),
