@@ -13,8 +13,8 @@ from clickscape.pipeline.analysis.redaction.stages import disclosure, public_nam
 from clickscape.pipeline.analysis.redaction.vocabulary import public_attributes, vocabulary
 from clickscape.pipeline.behaviour.explanations.names import Name, name_groups
 from clickscape.pipeline.behaviour.explanations.patterns import Patterns
-from clickscape.pipeline.behaviour.explanations.stages import patterns
-from clickscape.pipeline.behaviour.goals.stages import indexed_log, times_done
+from clickscape.pipeline.behaviour.explanations.stages import measures, patterns
+from clickscape.pipeline.behaviour.goals.stages import indexed_log
 from clickscape.pipeline.behaviour.indexing import NoSuchEvent
 from clickscape.pipeline.behaviour.inputs import LogRun, goals, ignored_events
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon
@@ -144,13 +144,14 @@ class Context:
         return self.shown(tables.FUNNEL, pd.DataFrame({"name": labels}))["name"].tolist()
 
     def did(self, event: str) -> np.ndarray:
-        """For each visitor of the log, whether they did the event with this key or text, hidden or not."""
-        log, action = self.run[indexed_log], self.run[lexicon].actions.iloc[self._action(event)]
-        try:
-            wanted = log.matching(action["key"])
-        except NoSuchEvent:  # beyond the first batch, elements that read alike go by the key of one of them
-            wanted = log.matching(action["deed"])
-        return self.run[times_done] @ wanted > 0
+        """For each visitor of the log, whether they did the event with this key or text, hidden or not.
+
+        It is one of the events of interest. Those tell apart elements that read alike if only one has been renamed,
+        which the whole log's index does not.
+        """
+        action = self._action(event)
+        wanted = np.arange(len(self.run[lexicon].actions)) == action
+        return self.run.remembered(measures, f"did {action}", lambda: self.run[measures][1] @ wanted)
 
     def _action(self, event: str) -> int:
         """The event's row in the unredacted lexicon."""

@@ -10,12 +10,10 @@ from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.fleet_names import scripts
 from clickscape.pipeline.analysis.groups import Group, find_group
 from clickscape.pipeline.analysis.visitors import automation_table, client_table, leaves_out_robots, visitor_rows
+from clickscape.pipeline.behaviour.explanations.stages import measures
 from clickscape.pipeline.behaviour.fleets.paths import OPENING
-from clickscape.pipeline.behaviour.goals.stages import indexed_log, times_done
 from clickscape.pipeline.behaviour.health.stages import by_day
-from clickscape.pipeline.behaviour.sequences.keys import known_actions
 from clickscape.pipeline.behaviour.stages import automation, fleets, is_automated, lexicon
-from clickscape.pipeline.engine.arrays import tally
 
 SHOWN_STEPS = OPENING  # of a script, at most
 NOTABLE_SHARE = 0.05  # of all who do a thing: a fleet with less hardly moves its figures
@@ -62,10 +60,7 @@ class Fleet:
         something that the fleet does not do: sequel, and the share who do that, `with_fleet` and `without`.
         """
         run = self._context.run
-        log = run[indexed_log]
-        of_event = np.where(log.counts, known_actions(run[lexicon].variants, log.events["key"]), -1)
-        as_actions = tally(np.arange(len(of_event)), of_event, (len(of_event), len(run[lexicon].actions)))
-        did, members = (run[times_done] @ as_actions).sign(), run[fleets].of == self.number
+        did, members = run[measures][1].astype(np.float32), run[fleets].of == self.number
         own, everyone = (who.astype(np.float32) @ did for who in (members, np.ones(len(members))))
         share, steps = own / np.maximum(everyone, 1), scripts(self._context).query("fleet == @self.number")["action"]
         steps = pd.Series(share[steps.unique()], steps.unique()).iloc[::-1].nlargest(count)

@@ -13,7 +13,7 @@ from clickscape.pipeline.analysis import tables
 from clickscape.pipeline.analysis.context import Context
 from clickscape.pipeline.analysis.redaction.catalog import HIDDEN_DEEDS
 from clickscape.pipeline.behaviour.goals.conversions import in_order
-from clickscape.pipeline.behaviour.goals.stages import indexed_log, times_done
+from clickscape.pipeline.behaviour.goals.stages import indexed_log
 from clickscape.pipeline.behaviour.health.stages import by_day
 from clickscape.pipeline.behaviour.indexing import NEVER, Occurrences
 from clickscape.pipeline.behaviour.segments.definition import (
@@ -87,7 +87,8 @@ class Matcher:
 
     def _did(self, did: Did) -> Met:
         deeds, log = " or ".join(self._deeds(did.steps)), self.context.run[indexed_log]
-        counts = self.context.run[times_done] @ log.matching_any(did.steps)
+        distinct = dict.fromkeys(map(log.key, did.steps))
+        counts = sum(np.bincount(self._occurrences(step).visitor, minlength=self._size) for step in distinct)
         times = {1: "once", 2: "twice"}.get(did.times, f"{did.times:,} times")
         short = {(AT_LEAST, 1): deeds, (EXACTLY, 0): f"never {deeds}", (AT_MOST, 0): f"never {deeds}"}
         words = short.get((did.bound, did.times), f"{deeds} {did.bound} {times}")

@@ -14,7 +14,7 @@ from clickscape.pipeline.behaviour.evaluation.comparison import comparison
 from clickscape.pipeline.behaviour.events.stages import error_counts, event_coordinates, event_space
 from clickscape.pipeline.behaviour.explanations.stages import habits, patterns
 from clickscape.pipeline.behaviour.findings.stages import findings
-from clickscape.pipeline.behaviour.goals.stages import happy_endings, people, times_done
+from clickscape.pipeline.behaviour.goals.stages import happy_endings, people
 from clickscape.pipeline.behaviour.health.stages import by_day
 from clickscape.pipeline.behaviour.labels.prediction import prediction
 from clickscape.pipeline.behaviour.outliers.stages import outliers
@@ -44,9 +44,9 @@ class Need(Enum):
         goal_days,
     )
     FINDINGS = (findings,)
-    ROBOTS = (stages.robots, habits, times_done, by_day)
+    ROBOTS = (stages.robots, habits, by_day)
     EVENT_VECTORS = (event_space,)
-    EVENT_MAP = (event_coordinates, event_space, error_counts, patterns, habits, times_done, stages.clusters)
+    EVENT_MAP = (event_coordinates, event_space, error_counts, patterns, habits, stages.clusters)
     LABELS = (prediction,)
     MODELS = (comparison,)
     INTERESTS = (site_pages, histories)

@@ -2,11 +2,14 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from clickscape.pipeline.behaviour.explanations.habits import habit_table
+from clickscape.pipeline.behaviour.explanations.habits import action_counts, habit_table
 from clickscape.pipeline.behaviour.explanations.patterns import Patterns, find_patterns
 from clickscape.pipeline.behaviour.inputs import LogRun
+from clickscape.pipeline.behaviour.lexicon.build import Lexicon
 from clickscape.pipeline.behaviour.outliers.stages import paged
 from clickscape.pipeline.behaviour.stages import (
     cohort,
@@ -16,7 +19,9 @@ from clickscape.pipeline.behaviour.stages import (
     sample,
     sample_order,
 )
+from clickscape.pipeline.engine.arrays import stacked
 from clickscape.pipeline.engine.stage import stage
+from clickscape.pipeline.ingest.log.events import EventLog
 
 
 @stage(sample, lexicon, sample_order, step="Finding patterns")
@@ -26,6 +31,16 @@ def patterns(run: LogRun) -> Patterns:
 
 
 @stage(lexicon_extender, lexicon, paged, step="Measuring visits")
+def measures(run: LogRun) -> tuple[pd.DataFrame, sparse.csr_array]:
+    """Every visitor's habit table, and a matrix of (visitors, the sample's actions) that says who did what."""
+    tables, deeds = zip(*each_named(run, partial(_measured, len(run[lexicon].actions), run[paged])), strict=True)
+    return pd.concat(tables, ignore_index=True), stacked(deeds)
+
+
+@stage(measures)
 def habits(run: LogRun) -> pd.DataFrame:
-    """Every visitor's habit table."""
-    return pd.concat(each_named(run, partial(habit_table, paged=run[paged])), ignore_index=True)
+    return run[measures][0]
+
+
+def _measured(actions: int, paging: np.ndarray, log: EventLog, words: Lexicon) -> tuple[pd.DataFrame, sparse.csr_array]:
+    return habit_table(log, words, paging), action_counts(log, words)[:, :actions].astype(bool)

@@ -8,17 +8,17 @@ from itertools import takewhile
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from clickscape.pipeline.behaviour.goals.conversions import Conversions
 from clickscape.pipeline.behaviour.goals.proposal import obvious_goals, proposed_goal
 from clickscape.pipeline.behaviour.goals.steps import found_steps
-from clickscape.pipeline.behaviour.indexing import EventIndex, IndexedLog, NoSuchEvent, Stream, each_stream
+from clickscape.pipeline.behaviour.indexing import EventIndex, IndexedLog, NoSuchEvent
 from clickscape.pipeline.behaviour.inputs import NO_GOAL, LogRun, goals, ignored_events, renamed_events
 from clickscape.pipeline.behaviour.lexicon.edits import are_ignored, names_given
+from clickscape.pipeline.behaviour.sequences.filtering import between_dates
 from clickscape.pipeline.behaviour.stages import event_filter, robots, sample, templates, whole_lexicon
-from clickscape.pipeline.engine.arrays import tally
 from clickscape.pipeline.engine.stage import stage
+from clickscape.pipeline.ingest.log.events import EventLog
 
 
 @stage(templates, whole_lexicon, step="Numbering all events")
@@ -37,18 +37,13 @@ def indexed_log(run: LogRun) -> IndexedLog:
     return IndexedLog(run.log, index, whole, names, ~ignored, settings.since, settings.until, settings.session_minutes)
 
 
-@stage(event_index, settings="since until", step="Counting visitors")
-def times_done(run: LogRun) -> sparse.csr_array:
-    """(visitors, the index's events) how often each visitor did each event within the dates."""
-    index = run[event_index]
-    batches = index.batches(run.log, run.settings.since, run.settings.until)
-    return sparse.vstack(each_stream(run.executor, partial(_times_done, len(index.events)), batches), format="csr")
-
-
-@stage(times_done)
+@stage(settings="since until", step="Counting visitors")
 def present(run: LogRun) -> np.ndarray:
     """Whether each visitor came within the dates."""
-    return np.diff(run[times_done].indptr) > 0
+    since, until = run.settings.since, run.settings.until
+    if not since and not until:
+        return np.ones(len(run.log.visitors), bool)
+    return np.concatenate(run.each_batch(partial(_came, since, until)))
 
 
 @stage(present, robots)
@@ -104,8 +99,8 @@ def happy_endings(run: LogRun) -> np.ndarray:
     return np.isin(np.arange(len(starts)), happy)[np.cumsum(log.opens_session) - 1]
 
 
-def _times_done(events: int, stream: Stream) -> sparse.csr_array:
-    return tally(stream.log.owner, stream.event, (len(stream.log.visitors), events))
+def _came(since: str, until: str, batch: EventLog) -> np.ndarray:
+    return between_dates(batch, since, until).lengths > 0
 
 
 def _known(log: IndexedLog, steps: Sequence[str]) -> list[str]:

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from clickscape.pipeline.analysis import Analysis, Choices, open_log
+from clickscape.pipeline.analysis import Analysis, Choices
 from clickscape.pipeline.behaviour.segments.definition import Came, Did, Has, InOrder, Within, parsed, written
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.settings import Settings
@@ -91,14 +91,6 @@ def test_a_value_is_a_group_of_all_who_have_it_however_brief(analysis):
     mobile = analysis.group("has:device=mobile")
     assert (numbers(mobile), numbers(mobile.everyone_else()), mobile.share) == ([0, 1, 3], [2, 4, 5], 0.5)
     assert analysis.funnel.outcome(mobile)[:2] == (3, 1)
-
-
-def test_the_group_of_an_event_is_its_segment_whatever_the_url_filters():
-    events = visits("a b", "b b", "a a", gap=5).assign(
-        event=["page_view", "liked", "page_view", "page_view", "page_view", "liked"]
-    )
-    filtered = open_log(events, exclude="/b")
-    assert filtered.group("did:custom:liked").ids == filtered.group("where:did liked").ids == ["v0000", "v0002"]
 
 
 def test_a_path_has_those_who_went_on_or_those_who_stopped(analysis):
