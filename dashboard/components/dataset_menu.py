@@ -13,7 +13,7 @@ from clickscape.pipeline.wording import counted, shortened
 from clickscape.pipeline.workspace.datasets import Addition, Dataset
 
 LONGEST_NAME = 30  # of added files, on a button
-MODELS_STAY = " The models that were saved from it stay, with its pages’ and events’ names, until you delete them."
+MODELS_STAY = " The models that were saved from it stay, with their clusters’ names, until you delete them."
 
 
 def dataset_menu(view: View) -> list[dmc.Popover]:

@@ -1,5 +1,6 @@
 """Saving, uploading, applying and deleting models, and the line that says that one is in force."""
 
+from datetime import date
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -73,7 +74,7 @@ def register_saved_models(app: Dash, services: Services) -> None:
     def save(clicks: int | None, name: str | None, search: str) -> None:
         if clicks:
             view = services.view(search)
-            model = model_of(view.analysis, (name or "").strip() or view.dataset.name)
+            model = model_of(view.analysis, (name or "").strip() or _usual_name(view))
             workspace.keep_model(model, view.dataset.id)
             notify(
                 f"Saved. To apply it, open a dataset and come back here. {agreement_remark(model.agreement)}", "teal"
@@ -107,8 +108,13 @@ def _saving(view: View) -> Any:
         return None
     if not ready:
         return link_button("Find the clusters, to save them", view.link("/"))
-    name = dmc.TextInput(id="model-name", label="Name", value=view.dataset.name, size="xs")
+    name = dmc.TextInput(id="model-name", label="Name", value=_usual_name(view), size="xs")
     return popover("Save these clusters", name, dmc.Button("Save", id="save-model", size="xs"))
+
+
+def _usual_name(view: View) -> str:
+    """A model's name is in its file and in reports, where that of a log's file must not be."""
+    return view.dataset.public_name or f"Clusters of {date.today().day} {date.today():%b %Y}"
 
 
 def _row(view: View, kept: KeptModel) -> html.Div:

@@ -57,7 +57,8 @@ def layout(view: View) -> html.Div:
         [
             heading(
                 "Check it before you send it",
-                "One HTML file that opens anywhere. Your ticks also hold while presenting.",
+                "One HTML file that opens anywhere. Your ticks also hold while presenting."
+                + " To give it a title, rename the dataset on the Data page." * (not view.dataset.public_name),
                 apply,
                 save,
             ),

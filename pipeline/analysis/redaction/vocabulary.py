@@ -87,7 +87,8 @@ def _stand_ins(run: LogRun, words: Lexicon) -> pd.Series:
 
 def _shared_values(run: LogRun, attribute: str) -> pd.Series:
     counts = run.log.attributes[attribute].value_counts().drop("", errors="ignore")
-    return pd.Series(counts.index[counts >= FEWEST_VISITORS], dtype="str")
+    values = pd.Series(counts.index[counts >= FEWEST_VISITORS], dtype="str")
+    return values[~known_ids(run).in_each(values)]
 
 
 def _attribute_values(run: LogRun, personal: bool) -> list[pd.Series]:

@@ -35,7 +35,8 @@ HEADER_BYTES = 1000
 OUTLINE_BYTES = 20 * 10**6  # parsed JSON takes many times its size in memory
 MOST_ARRAYS = 100
 FLOATS, HASHES = "<f4", "<u8"
-TEMPLATE_LISTS = ("apps", "id_slots", "pages", "common")
+TEMPLATE_LISTS = ("apps", "languages", "id_slots", "pages", "common")
+SPELLED = "languages"  # the one of these lists that is kept as text
 KEY_LISTS = ("ignored", "counted", "before")
 
 
@@ -111,8 +112,7 @@ class _Writer:
             },
             "settings": {name: getattr(model.settings, name) for name in SAVED_SETTINGS},
             "templates": {
-                "languages": list(templates.languages),
-                **{name: _hashed(getattr(templates, name)) for name in TEMPLATE_LISTS},
+                name: (list if name == SPELLED else _hashed)(getattr(templates, name)) for name in TEMPLATE_LISTS
             },
             "page_edits": dict(templates.edits),
             "events": {name: _hashed(getattr(model.rules, name)) for name in KEY_LISTS},
@@ -163,8 +163,9 @@ class _Reader:
 
     def model(self, found: dict[str, Any], identifier: str) -> SavedModel:
         about, edits, urls = found["made_from"], found["page_edits"], found["url_clusters"]
-        lists: dict[str, Any] = {name: _hashes(found["templates"][name]) for name in TEMPLATE_LISTS}
-        lists["languages"] = _index(found["templates"]["languages"])
+        lists: dict[str, Any] = {
+            name: (_index if name == SPELLED else _hashes)(found["templates"][name]) for name in TEMPLATE_LISTS
+        }
         templates = Templates(**lists, edits=tuple(zip(edits, _texts([*edits.values()]), strict=True)))
         real, shuffled = map(float, about["silhouettes"])
         return SavedModel(

@@ -126,8 +126,12 @@ def test_a_persons_page_is_not_named_however_many_read_it(tmp_path):
         [(f"reader{number:02}", *row) for number in range(12) for row in rows],
         columns=["visitor", "type", "url", "title", "selector", "value"],
     )
-    analysis = opener(tmp_path, events.reset_index(names="order"))(k=1, keep_automated=True)
+    events = events.reset_index(names="order").assign(
+        invited_by=lambda each: np.where(each.index < 60, "reader07", "us")
+    )
+    analysis = opener(tmp_path, events)(k=1, keep_automated=True)
     shown = analysis.redacted()
+    assert set(shown.attributes["invited_by"]) == {"(hidden)", "us"}
     tables = [analysis.review().named(), shown.events.events, shown.interests().profile.pages]
     text = "".join(table.to_csv() for table in (*tables, shown.visitor(shown.ids[0]).timeline()))
     assert re.findall("(?i)rose|zuzana|ondrej|kwame|reader07", text) == []
