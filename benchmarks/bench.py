@@ -1,6 +1,8 @@
 """What every benchmark is handed."""
 
 import sys
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import mkdtemp
@@ -47,3 +49,10 @@ class Bench:
 
 def read_visitors(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, dtype={"visitor": str}, keep_default_na=False)
+
+
+def timed(action: Callable[[], object]) -> float:
+    """The seconds that a call takes."""
+    began = time.perf_counter()
+    action()
+    return time.perf_counter() - began

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import Page
 
-from benchmarks.bench import Bench
+from benchmarks.bench import Bench, timed
 from benchmarks.browser import launched
 from benchmarks.live_server import Sender, Server, visit
 from benchmarks.page import SETTLE_MILLISECONDS, TIMER, VIEWS
@@ -100,7 +100,7 @@ def _delay(sender: Sender, alone: bool) -> float:
     last = sender.acknowledged
     while not alone and sender.acknowledged == last:
         time.sleep(0.002)
-    return _timed(lambda: sender.await_classified(sender.acknowledged - 1)) + _timed(lambda: sender.call("GET"))
+    return timed(lambda: sender.await_classified(sender.acknowledged - 1)) + timed(lambda: sender.call("GET"))
 
 
 def _dashboard(server: Server, repeats: int) -> pd.DataFrame:
@@ -156,15 +156,9 @@ def _routes(server: Server, log: Path) -> pd.DataFrame:
     }
     milliseconds = {}
     for name, action in calls.items():
-        milliseconds[name] = [1000 * _timed(action) for _ in range(PROBES)]
+        milliseconds[name] = [1000 * timed(action) for _ in range(PROBES)]
         sender.await_classified(sender.acknowledged - 1)
     return _summary(milliseconds, "Call", "{:.0f}")
-
-
-def _timed(action: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    action()
-    return time.perf_counter() - began
 
 
 def _summary(samples: dict[str, list[float]], heading: str, style: str) -> pd.DataFrame:
