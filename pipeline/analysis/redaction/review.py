@@ -20,6 +20,7 @@ from clickscape.pipeline.privacy.redactor import Redactor
 from clickscape.pipeline.wording import counted
 
 NAME_START, LONGEST_CUT = 16, 100  # a chart may cut a name short anywhere between so many characters
+SOME_PAGES = "Some pages at "  # before an address that stands for several, of which not all are hidden
 TOPICS = "health, religion, sexuality or politics"
 
 
@@ -43,7 +44,7 @@ class Review:
         subject = pd.Series(words.actions["subject"].array.take(words.action_of[rows]))
         address = on_distinct(page, lambda pages: pages.map(words.site.path).astype("str"))
         name = name.where(page == np.append(words.places["template"], "")[place], address)
-        name = name.mask(page.isin(every_page[~found.hidden_page].unique()), "Some pages at " + address)
+        name = name.mask(page.isin(every_page[~found.hidden_page].unique()), SOME_PAGES + address)
         pages = pd.DataFrame({"key": PAGE + page, "kind": "Page", "name": name, "address": address})
         events = pd.DataFrame({"key": EVENT + subject, "kind": "Event", "name": subject, "address": ""})
         seen = tally(log.owner, log.code, (len(log.visitors), len(log.catalog)))[:, rows]
@@ -110,6 +111,7 @@ class Review:
         pages = len(np.unique(run[lexicon].page_of[run[disclosure].hidden_page]))  # one address can stand for many
         counts = {"page": pages, "event": int((hidden["kind"] == "Event").sum())}
         things = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+        things = "at least " * hidden["name"].str.startswith(SOME_PAGES).any().item() + things
         causes = {"Looks sensitive": f"recognised as {TOPICS}", "Ticked by you": "chosen by hand"}
         why = ", or ".join(words for cause, words in causes.items() if (hidden["why"] == cause).any())
         found = [

@@ -91,7 +91,8 @@ class Profile:
         """`1,200 visits to 80 pages, 4% unclassified.`"""
         if not self.visits:
             return "No visits."
-        visits, pages = counted(self.visits, "visit"), counted(int(np.count_nonzero(self._views)), "page")
+        number = round(self.visits, 3 - len(str(self.visits))) if self.estimated else self.visits
+        visits, pages = counted(number, "visit"), counted(int(np.count_nonzero(self._views)), "page")
         counts = f"About {visits}, estimated from a sample of {pages}" if self.estimated else f"{visits} to {pages}"
         if self.by_section:
             return (

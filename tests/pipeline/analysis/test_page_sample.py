@@ -71,3 +71,12 @@ def test_skipped_pages_are_hidden_if_their_templates_sample_is_sensitive(analysi
     visitor = shown.visitor(shown.ids[analysis.visitor("v7").row])
     assert visitor.timeline()["hidden_pages"].iloc[0] >= 2
     assert shown.interests(f"visitor:{shown.ids[visitor.row]}").profile.visits == 5
+
+
+def test_an_address_of_which_only_some_pages_are_hidden_says_so(tmp_path):
+    titles = ["Chemotherapy", "HIV test", *["Soccer league goals", "Tennis players"] * 10]
+    rows = [(f"v{at % 6}", f"https://x.test/a/{at}", f"{title} {at}") for at, title in enumerate(titles, 1000)]
+    events = pd.DataFrame(rows, columns=["visitor", "url", "title"]).reset_index(names="order")
+    analysis = opener(tmp_path, events)(k=1)
+    assert analysis.review().hidden()["name"].str.startswith("Some pages at /a/").tolist() == [True]
+    assert any(remark.startswith("Hidden: at least ") for remark in analysis.redacted().privacy_remarks)
