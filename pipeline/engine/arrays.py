@@ -92,13 +92,14 @@ def nearest(queries: Vectors, known: Vectors, count: int) -> tuple[np.ndarray, n
     return found, cosines
 
 
-def distinct_rows(vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
+def distinct_rows(vectors: Vectors, decimals: int = 4) -> tuple[np.ndarray, np.ndarray]:
     """Return the first row of each set of identical rows, and for every row the number of its set.
 
     Rows are compared by a rounded random projection.
     """
     projection = np.random.default_rng(0).standard_normal((vectors.shape[1], 2))
-    rounded = np.concatenate([vectors[rows] @ projection for rows in slices(max(vectors.shape[0], 1), 10_000)]).round(4)
+    parts = slices(max(vectors.shape[0], 1), 10_000)
+    rounded = np.concatenate([vectors[rows] @ projection for rows in parts]).round(decimals)
     sets = pd.factorize(rounded[:, 0] + 1j * rounded[:, 1])[0]
     return first_of_each(sets), sets
 

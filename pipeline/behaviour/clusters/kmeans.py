@@ -16,7 +16,7 @@ def kmeans(vectors: Vectors, order: np.ndarray, largest_k: int) -> np.ndarray:
     """
     clusters = np.zeros((largest_k, vectors.shape[0]), np.int16)
     sample = vectors[order[:SAMPLE]]
-    k = min(largest_k + SPARE_CENTRES, len(distinct_rows(sample)[0]))
+    k = min(largest_k + SPARE_CENTRES, most_clusters(sample))
     centres, groups = lloyd(sample, k)
     while k > 1:
         if k <= largest_k:
@@ -26,6 +26,11 @@ def kmeans(vectors: Vectors, order: np.ndarray, largest_k: int) -> np.ndarray:
         groups = _merged(centres, groups)
         centres = centroids(sample, groups, k)
     return clusters
+
+
+def most_clusters(vectors: Vectors) -> int:
+    """Return how many of the unit vectors are far enough apart for k-means, whose distances are in float32."""
+    return len(distinct_rows(vectors, decimals=2)[0])
 
 
 def lloyd(vectors: Vectors, k: int, start: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:

@@ -14,8 +14,8 @@ from clickscape.pipeline.behaviour.clusters.choosing_k import (
     silhouettes,
     squared_errors,
 )
-from clickscape.pipeline.behaviour.clusters.kmeans import kmeans
-from clickscape.pipeline.engine.arrays import Vectors, distinct_rows
+from clickscape.pipeline.behaviour.clusters.kmeans import kmeans, most_clusters
+from clickscape.pipeline.engine.arrays import Vectors
 from clickscape.pipeline.settings import SWEPT_K, Settings
 
 ALGORITHMS = {"kmeans": kmeans, "agglomerative": agglomerative}
@@ -71,7 +71,7 @@ def cluster_for_every_k(vectors: Vectors, order: np.ndarray, settings: Settings)
 
 def every_k(vectors: Vectors, order: np.ndarray, settings: Settings) -> np.ndarray:
     """Return each row's cluster for k = 1, 2, …, up to the number of distinct vectors at most. Shape: (k, rows)."""
-    largest = min(settings.largest_k, len(distinct_rows(vectors[order[:SILHOUETTE_SAMPLE]])[0]))
+    largest = min(settings.largest_k, most_clusters(vectors[order[:SILHOUETTE_SAMPLE]]))
     return np.array([by_size(found) for found in ALGORITHMS[settings.algorithm](vectors, order, largest)])
 
 

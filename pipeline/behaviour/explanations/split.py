@@ -11,13 +11,13 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from clickscape.pipeline.behaviour.clusters.choosing_k import STABLE, silhouettes
-from clickscape.pipeline.behaviour.clusters.kmeans import kmeans
+from clickscape.pipeline.behaviour.clusters.kmeans import kmeans, most_clusters
 from clickscape.pipeline.behaviour.clusters.stability import best_overlaps
 from clickscape.pipeline.behaviour.clusters.sweep import by_size
 from clickscape.pipeline.behaviour.embeddings.reduction import leading_axes
 from clickscape.pipeline.behaviour.explanations.contrast import contrast
 from clickscape.pipeline.behaviour.explanations.patterns import Patterns
-from clickscape.pipeline.engine.arrays import Vectors, distinct_rows, nearest, unit
+from clickscape.pipeline.engine.arrays import Vectors, nearest, unit
 
 FEWEST_TO_SPLIT = 20
 SAMPLE = 800
@@ -60,7 +60,7 @@ def split(patterns: Patterns, members: np.ndarray, siblings: np.ndarray, pruned_
 
 def _options(vectors: Vectors, sample: np.ndarray) -> np.ndarray:
     """Return each row's part for 1, 2, … parts, fitted on the rows in `sample`. Shape: (options, rows)."""
-    return kmeans(vectors, sample, min(MOST_PARTS, len(distinct_rows(vectors[sample])[0])))
+    return kmeans(vectors, sample, min(MOST_PARTS, most_clusters(vectors[sample])))
 
 
 def _least_overlaps(vectors: Vectors, sample: np.ndarray, options: np.ndarray) -> np.ndarray:

@@ -18,7 +18,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from clickscape.pipeline.ingest.columns import ids
 
@@ -108,6 +107,8 @@ def _unanimous(links: pd.DataFrame, group: np.ndarray) -> pd.DataFrame:
 def _united(group: np.ndarray, links: pd.DataFrame) -> np.ndarray:
     if links.empty:
         return group
+    from scipy.sparse.csgraph import connected_components  # slow to load, and many logs have no links
+
     ends, count = (group[links["id"]], group[links["to"]]), group.max() + 1
     graph = sparse.coo_array((np.ones(len(links), bool), ends), (count, count))
     return connected_components(graph, directed=False)[1][group]

@@ -3,6 +3,7 @@ import pytest
 from scipy import sparse
 
 from clickscape.pipeline.behaviour.clusters.sweep import cluster_for_every_k
+from clickscape.pipeline.engine.arrays import unit
 from clickscape.pipeline.settings import ALGORITHMS, Settings
 from tests.pipeline.logs import blobs, shuffled
 
@@ -34,3 +35,10 @@ def test_every_k_has_k_clusters(asked, largest):
 
 def test_there_are_no_more_clusters_than_distinct_vectors():
     assert len(sweep_of(blobs(9, 9, 9, spread=0)[0]).clusters) == 3
+
+
+@pytest.mark.filterwarnings("error")
+def test_vectors_that_differ_only_by_rounding_are_not_split():
+    noise = np.random.default_rng(0).normal(0, 3e-5, (300, 3))
+    vectors = unit((np.repeat([[3, 1, 1], [1, 3, 1], [1, 1, 3]], 100, axis=0) + noise).astype(np.float32))
+    assert sweep_of(vectors).sizes[-1].tolist() == [100, 100, 100]
