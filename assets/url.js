@@ -45,6 +45,7 @@
     openVisitor,
 
     // A control that the user changed is written to the URL. Otherwise the controls follow the URL.
+    // They are no outputs, as Dash would draw each of them twice at every change of address.
     syncUrl() {
       const { triggered, triggered_id: id, inputs_list } = dash.callback_context;
       const controls = inputs_list[1];
@@ -56,18 +57,17 @@
         else change({ [id.param]: value === id.default ? "" : value });
         throw dash.PreventUpdate;
       }
-      return controls.map(({ id, value }) => (String(value ?? "") === inUrl(id) ? dash.no_update : inUrl(id)));
+      for (const { id, value } of controls) if (String(value ?? "") !== inUrl(id)) dash.set_props(id, { value: inUrl(id) });
     },
 
     navigation(path, search, names, takes) {
       sharedNames = names;
       const query = shared().toString();
-      const paths = dash.callback_context.outputs_list[0].map(({ id }) => id.nav);
-      return [
-        paths.map((target) => (query ? `.${target}?${query}` : `.${target}`)),
-        paths.map((target) => (path.endsWith(target) ? "current" : "")),
-        takes[current().get("model")] ?? "",
-      ];
+      for (const link of document.querySelectorAll(".side > a")) {
+        link.search = query;
+        link.classList.toggle("current", link.pathname === window.location.pathname);
+      }
+      document.getElementById("toolbar").dataset.takes = takes[current().get("model")] ?? "";
     },
 
     // See pinning.py. Back does not return to the address that is replaced.

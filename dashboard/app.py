@@ -8,6 +8,7 @@ from dash import Dash
 
 from clickscape import assets
 from clickscape.dashboard import api, downloads, extension, pinning, router, shell, uploads
+from clickscape.dashboard.index import LeanDash
 from clickscape.dashboard.links import keep_pages_level
 from clickscape.dashboard.pages import (
     cluster,
@@ -56,22 +57,16 @@ REACT = "19.2.4"  # dash-mantine-components needs 19, and Dash defaults to 18
 # Windows' registry can give these another type, and the browser would then refuse them.
 ASSET_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 ASSET_SECONDS = 24 * 3600  # in a browser's cache; the address of a script or a style sheet changes with the file
-INDEX = """<!DOCTYPE html>
-<html lang="en">
-<head>{%metas%}<title>{%title%}</title><link rel="icon" href="./assets/icons/logo.svg">{%css%}</head>
-<body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
-</html>"""
 
 
 def create_app(services: Services) -> Dash:
     for suffix, kind in ASSET_TYPES.items():
         mimetypes.add_type(kind, suffix)
     dash._dash_renderer._set_react_version(REACT)  # noqa: SLF001 (Dash documents this call)
-    app = Dash(
+    app = LeanDash(
         __name__,
         title="Clickscape",
         update_title=None,
-        index_string=INDEX,
         requests_pathname_prefix=f"{services.prefix}/",
         assets_folder=str(Path(assets.__file__).parent),
         suppress_callback_exceptions=True,  # a page's components exist only while it is open

@@ -33,6 +33,7 @@ THEME = {
     "components": {
         # A list scrolls itself. Mantine's scroll area would be a region that the keyboard cannot reach.
         **{name: {"defaultProps": {"withScrollArea": False}} for name in ("Select", "MultiSelect", "Autocomplete")},
+        "Combobox": {"defaultProps": {"keepMounted": False}},  # a list is built when it opens
         "Notification": {"defaultProps": {"closeButtonProps": aria(label="Close")}},
     },
 }
@@ -75,15 +76,11 @@ def register(app: Dash, services: Services) -> None:
     register_model_line(app, services)
     app.clientside_callback(
         ClientsideFunction("clickscape", "syncUrl"),
-        Output({"param": ALL, "default": ALL, "at": ALL}, "value"),
         Input("url", "search"),
         Input({"param": ALL, "default": ALL, "at": ALL}, "value"),
     )
     app.clientside_callback(
         ClientsideFunction("clickscape", "navigation"),
-        Output({"nav": ALL}, "href"),
-        Output({"nav": ALL}, "className"),
-        Output("toolbar", "data-takes"),
         Input("url", "pathname"),
         Input("url", "search"),
         State("shared", "data"),
@@ -138,7 +135,6 @@ def _section(title: str, pages: Sequence[Page]) -> list[Component]:
             [icon(page.icon or ""), html.Span(page.title)],
             href=relative(page.path),
             title=page.title,
-            id={"nav": page.path},
             style=hidden_unless(page.presentable),
         )
         for page in pages
