@@ -28,6 +28,9 @@ def difference_panel(view: View, portrait: Portrait) -> html.Section | None:
     if funnel is None or found is None:
         return None
     sides = portrait.group, portrait.other
+    if not any(funnel.outcome(side).reached for side in sides):
+        nobody = html.P("Nobody in either group reached it.", className="description")
+        return panel("Goal rate", f"The goal: {funnel.goal}.", nobody, kind="difference")
     higher, lower = (f"“{shortened(each.name, LONGEST_NAME)}”" for each in sides[:: 1 if found.value > 0 else -1])
     verdict = f"It is higher for {higher} than for {lower}." if found.is_sure else "The difference could be chance."
     value, low, high = points(*found)

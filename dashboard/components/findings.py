@@ -15,11 +15,13 @@ WHO = {"wall": " who were stopped", "dead end": " who left", "group": " who did 
 
 
 def findings_strip(view: View) -> html.Section | html.P:
-    """The leading few side by side, and the rest folded away, so that the map stays in sight."""
+    """The leading few side by side. The rest, and all evidence, are folded away so that the map stays in sight."""
     if not (found := view.analysis.findings):
         return html.P([html.Strong(f"{TITLE}. "), _nothing(view)], className="caption")
-    rest = html.Details([html.Summary(f"{len(found) - LEADING} more"), _list(view, found[LEADING:], LEADING)])
-    return panel(TITLE, CAPTION, _list(view, found[:LEADING]), rest if len(found) > LEADING else None, kind="to-fix")
+    rest = found[LEADING:]
+    summary = html.Summary(f"Evidence, and {len(rest)} more" if rest else "Evidence")
+    folded = html.Details([summary, _list(view, rest, LEADING) if rest else None])
+    return panel(TITLE, CAPTION, _list(view, found[:LEADING]), folded, kind="to-fix brief")
 
 
 def findings_panel(view: View) -> html.Section:

@@ -18,6 +18,7 @@ from clickscape.pipeline.analysis import Group, Portrait
 from clickscape.pipeline.wording import counted, duration, percent
 
 TELLING_GAP = 0.25  # beside hidden pages, a pattern with a smaller difference in share would mislead
+RARE = 0.005  # up to this share, both sides of a line would read as 0% or <1%
 NOBODY = "No visitor of this log is in this cluster."
 STABLE, SHAKY = 0.75, 0.6  # Hennig's bounds on the mean Jaccard overlap
 FIGURES: dict[str, tuple[str, Callable[[float], str]]] = {
@@ -106,6 +107,7 @@ def drop_off_lines(portrait: Portrait, count: int, words: Callable[[str], str] =
 def attribute_lines(view: View, portrait: Portrait, elsewhere: str = "elsewhere") -> list[Any]:
     """Each leads to the group of all who have that value. A presenter's do not, as an address would show it."""
     table = portrait.attributes()
+    table = table[(table["here"] > RARE) | (table["elsewhere"] > RARE)]
     pairs = list(zip(table["attribute"], table["value"], strict=True))
     texts = [name if value == "true" else f"{name}: {value or 'unknown'}" for name, value in pairs]
     lines = pattern_lines(table.assign(text=texts), elsewhere)

@@ -23,12 +23,11 @@ def automated_switch(view: View) -> html.Button | None:
     return change_button("Keep them in", **{KEEP_AUTOMATED: ON}) if view.analysis.robots.are_left_out else None
 
 
-def automated_line(view: View) -> html.Div | None:
-    """Their count in plain sight, with the switch."""
+def automated_line(view: View) -> list[Any]:
+    """Their count, a link to them and the switch, as parts of a paragraph."""
     if not (remark := view.analysis.automated_remark):
-        return None
-    words = html.Span([f"{remark} ", dcc.Link("See who they are", href=view.link("/robots"))])
-    return html.Div([words, automated_switch(view)], className="banner spread pin")
+        return []
+    return [f" {remark} ", dcc.Link("See who they are", href=view.link("/robots")), automated_switch(view)]
 
 
 def fleet_panel(view: View, fleet: Fleet, *, linked: bool = True) -> html.Section:

@@ -112,7 +112,7 @@ def register(app: Dash, services: Services) -> None:
         colouring = colouring.marking(pinned.members, PINNED) if pinned else colouring
         drawn, remark = map_of(view, colouring, webgl, named=kind.parts if kind else None)
         return (
-            [_heading(view), findings_strip(view), automated_line(view), trail],
+            [_heading(view), findings_strip(view), trail],
             drawn,
             MAP_CAPTION + remark,
             [pin, beside],
@@ -204,7 +204,9 @@ def _heading(view: View) -> html.Div:
     health = [notice["text"] for notice in about["health"]]
     facts.append(" ".join(remark for remark in view.analysis.remarks if remark not in (*health, automated)))
     if health and not view.presenting:
-        facts += [" ", dcc.Link(f"{counted(len(health), 'note')} on the health of the data", href=view.link("/data"))]
+        notes = f"{counted(len(health), 'note')} on the health of the data"
+        facts += [" ", dcc.Link(notes, href=view.link("/data")), "."]
+    facts += automated_line(view)
     if view.dataset.simulated:
         facts.insert(0, html.Span("Simulated data", className="tag warning"))
     return heading(

@@ -38,18 +38,16 @@ def layout(view: View) -> html.Div:
         raise InputError("This group holds everyone, so there is nobody to compare it with. Select part of the map.")
     listed = listed_groups(view)
     portrait = analysis.portrait(first, second)
-    sides = (
-        _side(view, portrait, _picker(view, "a", "This group", listed, first)),
-        _side(
-            view,
-            portrait.reverse,
-            _picker(view, "b", "That group", {"The rest": {REST: "Everyone else"}} | listed, second),
-        ),
-    )
+    pickers = [
+        _picker(view, "a", "Compare", listed, first),
+        _picker(view, "b", "with", {"The rest": {REST: "Everyone else"}} | listed, second),
+    ]
+    sides = _side(view, portrait), _side(view, portrait.reverse)
     heads, *rows = [row for row in zip(*sides, strict=True) if any(cell.children is not None for cell in row)]
     return html.Div(
         [
             heading("Compare", "Two groups of visitors, side by side."),
+            html.Div(pickers, className="row wrap inline pickers"),
             html.Div(list(heads), className="grid halves"),
             difference_panel(view, portrait),
             html.Div([cell for row in rows for cell in row], className="grid halves"),
@@ -74,20 +72,22 @@ def _picker(view: View, side: str, label: str, listed: Listed, group: Group) -> 
     return picker
 
 
-def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
-    group = portrait.group
-    more: list[object] = [link_button("Open", view.link("/cluster", group=group.key))] if group.key else []
-    more += [export_button(view, group)] if group.key and not view.presenting else []
+def _side(view: View, portrait: Portrait) -> list[html.Div]:
+    """A group's head, and then its panels. Each of those names the group, as the head scrolls out of sight."""
+    group, remark = portrait.group, sample_remark(portrait)
+    tools: list[object] = [link_button("Open", view.link("/cluster", group=group.key))] if group.key else []
+    tools += [export_button(view, group)] if group.key and not view.presenting else []
+    head = panel(
+        html.Span(group.name, className="swatched"),
+        size_of(group),
+        group_remark(group),
+        description(portrait),
+        figures(portrait),
+        html.P(f"Events and times are medians, and the rest are shares of visitors. {remark}", className="caption"),
+        tools=tools,
+        kind="side-head",
+    )
     panels = [
-        panel(
-            html.Span(group.name, className="swatched"),
-            f"{size_of(group)} · {remark}" if (remark := sample_remark(portrait)) else size_of(group),
-            group_remark(group),
-            description(portrait),
-            figures(portrait),
-            tools=[picker, *more],
-            kind="side-head",
-        ),
         funnel_panel(view, group, portrait.other),
         filled(
             "What sets them apart",
@@ -101,7 +101,9 @@ def _side(view: View, portrait: Portrait, picker: object) -> list[html.Div]:
             attribute_lines(view, portrait, "there"),
         ),
     ]
-    return [html.Div(part, className="cell", style=tinted(group)) for part in panels]
+    for part in (part for part in panels if part is not None):
+        part.children.insert(0, html.P(group.name, className="whose swatched"))
+    return [html.Div(part, className="cell", style=tinted(group)) for part in (head, *panels)]
 
 
 PAGE = Page(

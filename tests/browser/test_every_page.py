@@ -122,7 +122,7 @@ def test_a_control_keeps_the_focus_when_its_page_is_drawn_again(visit):
     page = visit("/compare")
     settle(page)
     name = text_of(page.locator(".swatched").last)
-    picker = page.get_by_role("combobox", name="That group")
+    picker = page.get_by_role("combobox", name="with", exact=True)
     for key in ("ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "Enter"):
         picker.press(key)
     expect(page.locator(".swatched").last).not_to_have_text(name)
