@@ -8,7 +8,8 @@ import sys
 import threading
 import time
 import webbrowser
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 
 from threadpoolctl import threadpool_limits
 
@@ -25,7 +26,9 @@ from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
 
 EVERY_ADDRESS = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}  # and where this machine finds such a server
-SPLIT_DELAY_SECONDS, UMAP_DELAY_SECONDS = 10, 20
+FIRST_PAGE = (Need.CLUSTERS, Need.FINDINGS)
+KNOWN_LOG_SECONDS = 0.2  # a log that takes longer to open is new, and will need the worker
+WORKER_DELAY_SECONDS, SPLIT_DELAY_SECONDS, UMAP_DELAY_SECONDS = 4, 6, 20
 
 
 def run(options: argparse.Namespace) -> None:
@@ -33,11 +36,11 @@ def run(options: argparse.Namespace) -> None:
     password = chosen_password(options.host, options.prefix)
     workspace = Workspace(options.workspace)
     with _listen(options.host, options.port) as listener, closing(Jobs(workspace.folder)) as jobs:
-        with progress_bar() as report, event_files(options, report) as files:
+        with _meanwhile(jobs.main_lane), progress_bar() as report, event_files(options, report) as files:
             report(READING, 0)
             dataset = workspace.add(files, Choices(**reading_options(options))) if files else demo_dataset(workspace)
         opening = Analysis.of_dataset(workspace, dataset.id, Settings(), stored_only=True)
-        opening.work.ask(jobs, [Need.CLUSTERS])
+        opening.work.ask(jobs, FIRST_PAGE)
 
         from clickscape.cli.web_server import web_server
         from clickscape.dashboard.app import create_app
@@ -56,10 +59,24 @@ def run(options: argparse.Namespace) -> None:
             server.run()
 
 
+@contextmanager
+def _meanwhile(start_worker: Callable[[], object]) -> Iterator[None]:
+    """The worker loads while a new log is read. On a restart it would only slow the first page."""
+    timer = threading.Timer(KNOWN_LOG_SECONDS, start_worker)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
+
+
 def _warm_up(opening: Analysis, jobs: Jobs) -> None:
     """Loads the first map's results while the browser starts, and what later clicks need once that map is drawn."""
     with suppress(NotReady, InputError):  # the page will show the job, or the error
-        opening.work.load([Need.CLUSTERS])
+        opening.work.load(FIRST_PAGE)
+    time.sleep(WORKER_DELAY_SECONDS)
+    jobs.main_lane()
     time.sleep(SPLIT_DELAY_SECONDS)
     import sklearn.cluster  # noqa: F401
 

@@ -1,11 +1,14 @@
 """Keeps other web sites out, and other machines too unless there is a password."""
 
 import ipaddress
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from dash import Dash
 from flask import Response, request
 from werkzeug.middleware.proxy_fix import ProxyFix
+
+if TYPE_CHECKING:  # the command asks for the password, and starts the work, before it loads Dash
+    from dash import Dash
 
 PASSWORD_VARIABLE = "CLICKSCAPE_PASSWORD"
 PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
@@ -31,7 +34,7 @@ def refusal(status: int, message: str) -> Response:
     return Response(message, status, mimetype="text/plain")
 
 
-def guard(app: Dash, shared: bool) -> None:
+def guard(app: "Dash", shared: bool) -> None:
     """Add security headers, and refuse cross-site writes (CSRF). Unless `shared`, also refuse all but localhost."""
     # Plotly's WebGL compiles its draw calls with eval, and Mantine sets styles inline.
     policy = (

@@ -210,11 +210,13 @@ def lasting_key(context: Context, key: str) -> str:
 
 
 def cluster_groups(context: Context) -> list[Group]:
-    of, rows, found = context.run[clusters], context.run[cohort].rows, found_names(context)
+    run, found = context.run, found_names(context)
+
+    def rows(cluster: int) -> np.ndarray:
+        return run.remembered(clusters, f"rows {cluster}", lambda: run[cohort].rows[run[clusters] == cluster])
+
     return [
-        Group(
-            context, key, name, rows[of == cluster], cluster, note, found_name, colour, grounds=found[cluster].grounds
-        )
+        Group(context, key, name, rows(cluster), cluster, note, found_name, colour, grounds=found[cluster].grounds)
         for cluster, name, note, found_name, key, colour in named_clusters(context).itertuples()
     ]
 

@@ -72,7 +72,8 @@ class Health:
     @cached_property
     def gaps(self) -> tuple[list[Gap], list[Gap]]:
         """Those in the days, and those in the tracking of events."""
-        return list(self._odd_days()), list(self._changes())
+        days = self._context.run.remembered(by_day, "gaps", lambda: list(self._odd_days()))
+        return days, list(self._changes())
 
     @property
     def skipped_files(self) -> bool:

@@ -75,7 +75,7 @@ class Portrait:
             return f"The median visitor has {counted(self.habits['events'], 'event')}." if self.group.size else ""
         return describe(common.assign(elsewhere=0), exact, distinct=not self.other.size)
 
-    @property
+    @cached_property
     def outcome(self) -> Outcome | None:
         """How many of them reached the goal. None without one."""
         funnel = funnel_of(self._context)

@@ -129,7 +129,7 @@ class Jobs:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._lanes = {"main": Lane(folder, background=False)}
+        self._lanes: dict[str, Lane] = {}
         self._jobs: dict[frozenset[str], Job] = {}
         self._guard = threading.RLock()
 
@@ -159,19 +159,30 @@ class Jobs:
         if refined_coordinates in missing:
             return self._lane("refining", background=False)  # a report may wait for it
         umap = run.settings.projection == "umap" and any(map(_needs_map, missing))
-        return self.umap_lane() if umap else self._lanes["main"]
+        return self.umap_lane() if umap else self.main_lane()
 
     def _lane(self, name: str, background: bool) -> Lane:
         """Its worker starts on first need."""
-        if name not in self._lanes:
-            self._lanes[name] = Lane(self._folder, background)
-        return self._lanes[name]
+        with self._guard:
+            if name not in self._lanes:
+                self._lanes[name] = Lane(self._folder, background)
+            return self._lanes[name]
+
+    def main_lane(self) -> Lane:
+        """The first call starts its worker, which then loads its libraries."""
+        return self._lane("main", background=False)
 
     def find(self, run: LogRun, wanted: Sequence[Stage[Any]]) -> Job | None:
-        """The job for `wanted`, if one was ever started. Asking shows that someone still waits for it."""
-        if (job := self._jobs.get(_key(run, wanted))) and job.state != "cancelled":
-            job.asked = time.monotonic()
-        return job
+        """The job for `wanted`, if one was ever started.
+
+        Asking shows that someone still waits for it, and so for any job that does a part of it.
+        """
+        key = _key(run, wanted)
+        with self._guard:
+            for part, job in self._jobs.items():
+                if job.state == "working" and part <= key:
+                    job.asked = time.monotonic()
+            return self._jobs.get(key)
 
     def named(self, name: str, task: Task | None = None) -> Job | None:
         """The job known by this name. A `task` starts it, unless it is running. Downloads hold up only each other."""
@@ -179,7 +190,7 @@ class Jobs:
             job = self._jobs.get(key := frozenset([name]))
             if task and not (job and job.state == "working"):
                 job = self._jobs[key] = Job(task)
-                lane = self._lane("downloads", background=True) if isinstance(task, Download) else self._lanes["main"]
+                lane = self._lane("downloads", background=True) if isinstance(task, Download) else self.main_lane()
                 lane.add(job)
         return job
 
@@ -192,7 +203,9 @@ class Jobs:
             return self._lanes["umap"]
 
     def close(self) -> None:
-        for lane in self._lanes.values():
+        with self._guard:
+            lanes = list(self._lanes.values())
+        for lane in lanes:
             lane.close()
 
 

@@ -22,7 +22,6 @@ from clickscape.pipeline.progress import READING, Report
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 
-RESTART_SECONDS = 4  # unless work comes, a map that is already stored has the cores to itself for this long
 PREPARING = "Teaching the encoder the categories"
 
 
@@ -117,7 +116,6 @@ def work(folder: Path, pipe: Connection, background: bool) -> None:
     workspace = Workspace(folder)
     with suppress(EOFError, ConnectionError):
         if not background:
-            pipe.poll(RESTART_SECONDS if workspace.datasets.all() else 0)
             import sklearn.cluster  # noqa: F401
         while True:
             pipe.send(_attempt(pipe.recv(), workspace, lambda step, share: pipe.send((step, share))))

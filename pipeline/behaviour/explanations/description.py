@@ -1,5 +1,6 @@
 """A group in one sentence, such as "All viewed “Pricing”, most came back, and none clicked “Buy”."."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -67,9 +68,13 @@ def commonest(contrast: pd.DataFrame) -> pd.DataFrame:
 
 def as_absences(table: pd.DataFrame) -> pd.DataFrame:
     """Rows of text, here and elsewhere, where those that hold less here are turned into "Never …"."""
-    less = table["here"] < table["elsewhere"]
-    shares = {side: table[side].mask(less, 1 - table[side]) for side in ("here", "elsewhere")}
-    return table.assign(text=table["text"].mask(less, "Never " + _clauses(table["text"])), **shares)
+    here, elsewhere = table["here"].to_numpy(), table["elsewhere"].to_numpy()
+    if not (less := here < elsewhere).any():
+        return table
+    texts = [f"Never {_clause(text)}" if never else text for text, never in zip(table["text"], less, strict=True)]
+    return table.assign(
+        text=texts, here=np.where(less, 1 - here, here), elsewhere=np.where(less, 1 - elsewhere, elsewhere)
+    )
 
 
 def worth_saying(table: pd.DataFrame, grounds: Sequence[int]) -> pd.DataFrame:
@@ -91,7 +96,7 @@ def describe(table: pd.DataFrame, exact: bool, distinct: bool = True) -> str:
     do: list[tuple[float, str]] = []
     never: list[tuple[float, str]] = []
     length = 0
-    for clause, here, elsewhere in zip(_clauses(table["text"]), table["here"], table["elsewhere"], strict=True):
+    for clause, here, elsewhere in zip(map(_clause, table["text"]), table["here"], table["elsewhere"], strict=True):
         if len(do + never) < 2 or length + len(clause) <= LONGEST:
             (never if here < elsewhere else do).append((here, clause))
             length += len(clause)
@@ -100,10 +105,11 @@ def describe(table: pd.DataFrame, exact: bool, distinct: bool = True) -> str:
     return f"{sentence[:1].upper()}{sentence[1:]}."
 
 
-def _clauses(texts: pd.Series) -> pd.Series:
-    """Each text as it reads after "most" or "never". A user's name for an event may be no verb, and a path is none."""
-    quoted = ("did “" + texts + "”").mask(texts.str.contains(" → ", regex=False), "went " + texts)
-    return texts.map(lowered).astype("str").where(texts.str.match(VERB), quoted)
+def _clause(text: str) -> str:
+    """A text as it reads after "most" or "never". A user's name for an event may be no verb, and a path is none."""
+    if re.match(VERB, text):
+        return lowered(text)
+    return f"went {text}" if " → " in text else f"did “{text}”"
 
 
 def _quantifier(share: float, exact: bool, less: bool) -> str:

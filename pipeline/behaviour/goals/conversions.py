@@ -38,8 +38,17 @@ class Conversions:
 
     def amounts(self, rows: np.ndarray) -> dict[str, float]:
         """What some visitors' goals were worth in each of the log's currencies, the commonest first."""
-        theirs = self.worth[self.worth["visitor"].isin(rows)].groupby("currency")["amount"].sum()
-        return {each: float(theirs.get(each, 0)) for each in self.worth["currency"].value_counts().index}
+        theirs = np.zeros(len(self.reached), bool)
+        theirs[rows] = True
+        return {name: float(amounts[theirs[visitors]].sum()) for name, (visitors, amounts) in self._by_currency.items()}
+
+    @cached_property
+    def _by_currency(self) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+        """The visitors and the amounts of `worth`."""
+        parts = {
+            name: self.worth[self.worth["currency"] == name] for name in self.worth["currency"].value_counts().index
+        }
+        return {name: (part["visitor"].to_numpy(int), part["amount"].to_numpy(float)) for name, part in parts.items()}
 
     @cached_property
     def depth(self) -> np.ndarray:

@@ -11,7 +11,7 @@ from clickscape.pipeline.engine.stage import stage
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
-from clickscape.pipeline.workspace.jobs import CANCELLED_SECONDS, Jobs
+from clickscape.pipeline.workspace.jobs import ABANDONED_SECONDS, CANCELLED_SECONDS, Jobs
 from tests.pipeline.logs import two_kinds
 
 PATIENCE = 120  # seconds; it only keeps a broken test from hanging
@@ -113,3 +113,13 @@ def test_every_umap_map_goes_to_the_umap_worker(jobs, run, monkeypatch):
     job = jobs.ask(umap, [stages.coordinates])
     job.state = "cancelled"
     assert queued == [job]
+
+
+def test_a_job_is_not_abandoned_while_someone_waits_for_more_than_it(jobs, run):
+    part = jobs.ask(run, [endless], again=True)
+    part.asked -= ABANDONED_SECONDS + 1
+    jobs.find(run, [broken])
+    assert part.abandoned
+    jobs.find(run, [endless, broken])
+    abandoned, part.state = part.abandoned, "cancelled"
+    assert not abandoned
