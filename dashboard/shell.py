@@ -33,7 +33,6 @@ THEME = {
     "components": {
         # A list scrolls itself. Mantine's scroll area would be a region that the keyboard cannot reach.
         **{name: {"defaultProps": {"withScrollArea": False}} for name in ("Select", "MultiSelect", "Autocomplete")},
-        "Combobox": {"defaultProps": {"keepMounted": False}},  # a list is built when it opens
         "Notification": {"defaultProps": {"closeButtonProps": aria(label="Close")}},
     },
 }

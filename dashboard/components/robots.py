@@ -27,7 +27,8 @@ def automated_line(view: View) -> list[Any]:
     """Their count, a link to them and the switch, as parts of a paragraph."""
     if not (remark := view.analysis.automated_remark):
         return []
-    return [f" {remark} ", dcc.Link("See who they are", href=view.link("/robots")), automated_switch(view)]
+    link, switch = dcc.Link("See who they are", href=view.link("/robots")), automated_switch(view)
+    return [f" {remark} ", link, *([] if switch is None else [" · ", switch])]
 
 
 def fleet_panel(view: View, fleet: Fleet, *, linked: bool = True) -> html.Section:

@@ -26,6 +26,7 @@ SETTINGS = {"projection": "pca", "k": 2, "goal": "/thanks", "keep_automated": "o
 @pytest.fixture(scope="module")
 def tab(tmp_path_factory):
     workspace, events = Workspace(tmp_path_factory.mktemp("segments")), shop_events()
+    events["staff"] = events["visitor"] == "v1"
     pd.concat([events, events[:1].assign(url="/zqx")]).to_csv(file := workspace.folder / "log.csv", index=False)
     with closing(Jobs(workspace.folder)) as jobs:
         tab = Tab(Services(workspace, jobs, workspace.add([file], Choices())))
@@ -60,6 +61,16 @@ def test_two_values_are_compared_in_words_with_their_funnels(tab):
     sent = shown(tab, "/compare", a="has:device=mobile", b="has:device=desktop")
     assert "It is higher for “device: desktop” than for “device: mobile”." in sent
     assert sent.count('"children": "Funnel"') == 2 and '"label": "Rare"' in sent
+
+
+def test_a_comparison_leaves_out_what_neither_group_has(tab):
+    sent = shown(tab, "/compare", a="has:device=mobile", b="has:device=desktop")
+    assert sent.count('"children": "device: mobile", "className": "whose swatched"') > 1
+    neither = "where:did not /thanks and staff is false and device is "
+    sent = shown(tab, "/compare", a=f"{neither}mobile", b=f"{neither}desktop")
+    assert "Nobody in either group reached it." in sent and "percentage points" not in sent
+    sent = shown(tab, "/compare", a="has:device=mobile", b="has:device=mobile")
+    assert "0% here, 0% there" not in sent and '"children": "staff"' not in sent
 
 
 def test_trends_name_the_gap_and_keep_their_fields_after_a_mistake(tab):
