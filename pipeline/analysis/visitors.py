@@ -32,7 +32,7 @@ from clickscape.pipeline.behaviour.stages import (
     visit_of,
 )
 from clickscape.pipeline.engine.arrays import similarity
-from clickscape.pipeline.ingest.servers.clients import COUNTS
+from clickscape.pipeline.ingest.servers.fetches import COUNTS
 from clickscape.pipeline.privacy.redactor import HIDDEN
 
 SET_ASIDE = -1

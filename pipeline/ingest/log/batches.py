@@ -101,9 +101,9 @@ class BatchedLog:
     joined_ids: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["id", "visitor"], dtype="str"))
     # What the files say of which ids belong together, for a later file to go on from: id, to, kind. See `joining`.
     links: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["id", "to", "kind"], dtype="str"))
-    # What a server's log tells of each of its visitors: visitor, address, agent, crawler, and `servers.clients.COUNTS`
+    # What a server's log tells of each of its visitors: visitor, address, agent, crawler, and `servers.fetches.COUNTS`
     clients: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["visitor"], dtype="str"))
-    # Those counts by visitor and minute, so that an overlap can be told: key (`clients.key_of`), first and last time
+    # The requests behind those counts, so that an overlap can be told: see `servers.fetches`
     fetches: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @classmethod

@@ -17,7 +17,8 @@ from duckdb import DuckDBPyConnection
 from clickscape.pipeline.ingest.columns import times
 from clickscape.pipeline.ingest.duck import beside
 from clickscape.pipeline.ingest.servers.addresses import chain_of, unknown_hops
-from clickscape.pipeline.ingest.servers.clients import COUNTS, by_minute, key_of, of_files
+from clickscape.pipeline.ingest.servers.clients import key_of
+from clickscape.pipeline.ingest.servers.fetches import BITS, fetches_among, of_files
 from clickscape.pipeline.ingest.servers.fields import NAMES
 from clickscape.pipeline.ingest.table import File, Members, Skip, Table
 from clickscape.pipeline.privacy.scrubber import scrub_text
@@ -65,7 +66,7 @@ REQUESTS = rf"""
         url, if(status >= '400', 'HTTP ' || status, '') AS value, method, status, referrer, crawler,
         CASE WHEN fault <> '' THEN fault WHEN NOT is_http THEN 'no HTTP request'
             WHEN file IS NOT NULL THEN 'static file' END AS skipped,
-        {", ".join(f"coalesce(fault = '' AND {sql}, false) AS {name}" for name, sql in COUNTS.items())}
+        path, {BITS} AS counts
     FROM timed"""
 ASKED = ("request", "method", "url", "query", "protocol", "host")
 
@@ -90,13 +91,13 @@ def as_events(source: Table, batches: Iterable[pa.Table], database: DuckDBPyConn
             requests = requests.append_column("file", [members.file_of(requests["row"].to_numpy())])
             writer.write(events := requests.filter(requests["skipped"].is_null()).select(schema.names))
             starts += events["row"].to_numpy().searchsorted(members.starts)
-            fetches.append(_fetches(requests, clock))
+            fetches.append(fetches_among(requests, clock))
             counts = requests.group_by(["file", "skipped"]).aggregate([("row", "count"), ("row", "min")])
             for found in counts.drop_null().to_pylist():
                 key = found["file"], found["skipped"]
                 skip = skips.get(key) or source.skip(found["skipped"], 0, found["row_min"])
                 skips[key] = skip._replace(rows=skip.rows + found["row_count"])
-    sides = {"clients": visitors.clients(), "fetches": of_files(pd.concat(fetches))} if fetches else {}
+    sides = {"clients": visitors.clients(), "fetches": of_files(fetches)} if fetches else {}
     return Table(
         source.name,
         COLUMNS,
@@ -161,16 +162,6 @@ def _distinct(columns: dict[str, pa.Array]) -> tuple[pa.Table, np.ndarray]:
     table = pa.table(columns)
     number = pc.binary_join_element_wise(*table.columns, "\n").combine_chunks().dictionary_encode().indices.to_numpy()
     return table.take(np.unique(number, return_index=True)[1]), number
-
-
-def _fetches(requests: pa.Table, clock: times.Clock) -> pd.DataFrame:
-    counted = requests.filter(np.any([requests[name].to_numpy() for name in COUNTS], axis=0))
-    time, waiting = counted["moment"].fill_null(times.UNREADABLE).to_numpy().copy(), counted["moment"].is_null()
-    clock.complete(time, waiting.to_numpy(), counted["time"].filter(waiting).combine_chunks())
-    counts = counted.select(list(COUNTS)).to_pandas().astype(np.int32)
-    return by_minute(
-        counts.assign(file=counted["file"].to_numpy(), key=counted["key"].to_numpy(), first=time, last=time)
-    )
 
 
 def _place(path: Path, source: Table) -> Callable[[int], str]:

@@ -1,6 +1,7 @@
 import pytest
 
 from clickscape.pipeline.ingest.merge import merged
+from clickscape.pipeline.ingest.read import read_events
 from tests.pipeline.ingest.reading import read, rows, skipped
 
 FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:124.0) Gecko/20100101 Firefox/124.0"
@@ -63,6 +64,21 @@ def test_an_overlap_of_fetches_is_counted_once(end, start):
     earlier, later = "".join(lines[:end]), "".join(lines[start:])
     for log in read(earlier, later), merged(read(earlier), read(later), "b.log"):
         assert log.clients["styles"].tolist() == [16]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "styles"), [("ac", "bd", 4), ("ab", "abc", 3), ("aab", "a", 3), ("a", "aa", 2), ("", "a", 1)]
+)
+def test_the_fetches_of_two_servers_in_one_second_add_up_but_for_copies(one, other, styles):
+    first, second = (line() + "".join(line(f"GET /{name}.css") for name in names) for names in (one, other))
+    for log in read(first, second), merged(read(first), read(second), "b.log"):
+        assert log.clients["styles"].tolist() == [styles]
+
+
+def test_fetches_add_up_in_files_that_are_read_as_one_table(tmp_path):
+    for server in range(9):
+        (tmp_path / f"{server}.log").write_text(line() + line("GET /all.css") * 2 + line(f"GET /{server}.css"))
+    assert read_events([tmp_path]).clients["styles"].tolist() == [2 + 9]
 
 
 def test_a_line_with_raw_bytes_is_the_only_one_lost():
