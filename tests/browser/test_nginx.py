@@ -25,7 +25,8 @@ MANUAL = Path(__file__).parents[2] / "docs" / "sharing.md"
 CONFIGURATION = """daemon off; master_process off; pid nginx.pid; events {{}}
 http {{
     access_log off;
-    client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
+    client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fcgi;
+    uwsgi_temp_path uwsgi; scgi_temp_path scgi;
     server {{ listen 127.0.0.1:{port} ssl http2; ssl_certificate site.pem; ssl_certificate_key site.pem; {location} }}
 }}"""
 AUTHORITY = trustme.CA()
