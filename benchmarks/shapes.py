@@ -1,6 +1,7 @@
-"""Simulated logs of shapes that the demo site does not have: a URL for each event, many files, and very long texts."""
+"""Simulated logs of shapes that the demo site does not have, such as a URL for each event, or very many files."""
 
 import resource
+import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -18,11 +19,17 @@ DAYS = 3650
 EVENTS_A_VISITOR = 20
 SECTIONS = ["news", "sport", "culture", "travel", "money", "science", "food", "opinion"]
 SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
-DATA_PAGE = """
-import sys
+PAGES = """
+import sys, time
 from clickscape.pipeline.analysis import open_log
 analysis = open_log(sys.argv[1], workspace=sys.argv[2])
+analysis.ids
+began = time.process_time()
 analysis.inventory.event_table(), analysis.inventory.template_table(), analysis.health.notices
+print(time.process_time() - began)
+began = time.process_time()
+analysis.with_interests().interests().profile.tree
+print(time.process_time() - began)
 """
 Write = Callable[[pd.DataFrame, Path], object]
 WRITERS: dict[str, Write] = {
@@ -65,6 +72,12 @@ def with_odd_title(title: str) -> pd.DataFrame:
     return events.assign(title=events["title"].mask(events["url"] == events["url"][0], title))
 
 
+def with_changed(change: Callable[[pd.DataFrame, pd.Series], pd.DataFrame]) -> pd.DataFrame:
+    """`change` gets 300,000 page views, and a phrase for about half of them, each a new one. The rest have NaN."""
+    random, events = np.random.default_rng(1), page_views(300_000, 50)
+    return change(events, phrases(len(events), 3, random).where(random.random(len(events)) < 0.5))
+
+
 def one_file(make: Callable[[], pd.DataFrame], path: Path) -> None:
     make().to_csv(path, index=False)
 
@@ -82,6 +95,23 @@ def zipped_files(path: Path) -> None:
     rmtree(folder)
 
 
+CHANGES: dict[str, Callable[[pd.DataFrame, pd.Series], pd.DataFrame]] = {
+    "half of them by one visitor": lambda log, text: log.assign(visitor=log["visitor"].where(text.isna(), "v0")),
+    "a visitor for each": lambda log, _: log.assign(visitor=log.index),
+    "150,000 event names": lambda log, text: log.assign(event=text.fillna(log["event"])),
+    "150,000 buttons": lambda log, text: log.assign(
+        event=log["event"].where(text.isna(), "click"), selector="button." + text.str.replace(" ", "-"), value=text
+    ),
+    "150,000 error messages": lambda log, text: log.assign(event=log["event"].where(text.isna(), "error"), value=text),
+    "20,000 hosts": lambda log, text: log.assign(
+        url="https://" + text.fillna("daily").str[:6] + log["url"].str.removeprefix("https://daily")
+    ),
+    "200 further columns": lambda log, _: log.join(
+        pd.DataFrame({f"field_{i}": pd.factorize(log["visitor"])[0] * i // 7 % 4 for i in range(1, 201)}).map(
+            "abcd".__getitem__
+        )
+    ),
+}
 SHAPES: dict[str, Callable[[Path], None]] = {
     "A million events on a million titled URLs": partial(one_file, partial(page_views, 10**6, 10**6)),
     "The same without titles": partial(one_file, partial(page_views, 10**6, 10**6, titled=False)),
@@ -91,6 +121,7 @@ SHAPES: dict[str, Callable[[Path], None]] = {
     "30,000 events with 10 KB URLs and titles": partial(one_file, partial(page_views, 30_000, 30_000, 1450)),
     "30,000 ordinary events": partial(one_file, partial(page_views, 30_000, 50)),
     "The same with a title of 40,000 spaces": partial(one_file, partial(with_odd_title, f"A{' ' * 40_000}title")),
+    **{f"300,000 events, {name}": partial(one_file, partial(with_changed, change)) for name, change in CHANGES.items()},
 }
 
 
@@ -101,13 +132,16 @@ def measure(bench: Bench) -> dict[str, pd.DataFrame]:
             write(draft := Path(mkdtemp(dir=bench.logs), log.name))
             draft.replace(log)
         folder = Path(mkdtemp(dir=bench.scratch))
-        row = [name, _cost(CLICKSCAPE, "analyze", log, "--out", folder / "out", "--workspace", folder), "", ""]
+        row = [name, _cost(CLICKSCAPE, "analyze", log, "--out", folder / "out", "--workspace", folder), "", "", ""]
         if not log.is_dir():
-            row[2] = _cost(sys.executable, "-c", DATA_PAGE, log, folder)
-            row[3] = _cost(CLICKSCAPE, "report", log, "--out", folder / "report.html", "--workspace", folder)
+            pages = subprocess.check_output([sys.executable, "-c", PAGES, log, folder], text=True)
+            row[2:4] = (f"{float(seconds):.1f} s" for seconds in pages.split())
+            row[4] = _cost(
+                CLICKSCAPE, "report", log, "--out", folder / "report.html", "--workspace", mkdtemp(dir=folder)
+            )
         rows.append(row)
-    table = pd.DataFrame(rows, columns=["Log", "analyze", "Then the Data page’s tables", "Then report"])
-    return {"Shapes: CPU seconds and peak memory of a whole process, which reads the log anew": table}
+    table = pd.DataFrame(rows, columns=["Log", "analyze", "Then Data", "Then Interests", "report"])
+    return {"Shapes: CPU seconds of a command in an empty workspace, and of a page’s tables": table}
 
 
 def run_counted(*command: str | Path) -> tuple[float, float]:

@@ -25,7 +25,8 @@ INTENTS = {
     "uses an account": _words("(?:my.?)?account|(?:log|sign).?(?:in|up)|register|anmelden|connexion|konto|cuenta"),
     "writes": r"^text:|^custom:post ",
 }
-PROSE = r"[^\W_]+(?:[-+][^\W_]+){4,}"  # an article's slug, whose words say nothing of what its reader does
+# An article's slug, whose words say nothing of what its reader does. It starts at a word, or searching is quadratic.
+PROSE = r"(^|[\W_])[^\W_]+(?:[-+][^\W_]+){4,}"
 SESSIONS = (2, 5, 15)  # the least of these that sets a minority apart counts as coming back
 PAGES = (30, 10, 4, 2)  # where the bands of breadth begin: each is about three times the next
 FINER_PAGES = (30, 16, 10, 6, 4, 3, 2)  # for a site where those leave too many visitors in one band
@@ -86,7 +87,7 @@ def _traits(sequences: Sequences) -> pd.DataFrame:
     """Return whether each visitor has each trait."""
     count, owner = len(sequences), sequences.owner
     names = sequences.tokens.str.replace(r"([a-z])([A-Z])", r"\1_\2", regex=True).str.lower()
-    names = names.where(~names.str.startswith("url:"), names.str.replace(PROSE, "", regex=True))
+    names = names.where(~names.str.startswith("url:"), names.str.replace(PROSE, r"\1", regex=True))
     means = np.column_stack([names.str.contains(pattern) for pattern in INTENTS.values()]).astype(np.float32)
     tokens, sessions = tally(owner, sequences.token, (count, len(names))), _sessions(sequences)
     intents = tokens @ means > 0
