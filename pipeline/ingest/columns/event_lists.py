@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from duckdb import DuckDBPyConnection
 
+from clickscape.pipeline.ingest.columns.decimals import as_json
 from clickscape.pipeline.ingest.columns.roles import FOLDED, fold, named
 from clickscape.pipeline.ingest.table import Table
 
@@ -18,7 +19,7 @@ def one_row_each(table: Table, database: DuckDBPyConnection) -> Table:
     at = next(iter(named(table, (MATOMO_LIST, LIST_NAME))), None)
     if at is None:
         return table
-    events = f"""from_json(try_cast(c{at} AS JSON), '["JSON"]')"""
+    events = f"""from_json({as_json(f"c{at}", table.kinds(database)[at])}, '["JSON"]')"""
     listed = table.select(f"json_keys(unnest({events})) AS keys")
     found = database.execute(f"SELECT keys FROM ({listed}) GROUP BY 1 ORDER BY count(*) DESC, 1", table.parameters)
     keys = list(dict.fromkeys(key for (some,) in found.fetchall() for key in some or ()))

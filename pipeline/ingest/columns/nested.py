@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from clickscape.pipeline.ingest.columns.decimals import as_json
 from clickscape.pipeline.ingest.columns.ids import NULL
 from clickscape.pipeline.ingest.columns.roles import find
 from clickscape.pipeline.ingest.table import Table
@@ -99,10 +100,10 @@ def _whole(column: str) -> str:
 def _values(table: Table, at: int, kind: str, paths: list[str]) -> str:
     """SQL for a list with the text at each path in a column."""
     name = next((name for name in KEY_VALUE_LISTS if find(table, name) == at), None)
+    document = as_json(f"c{at}", kind)
     if name is None:
-        return f"json_extract_string(try_cast(c{at} AS JSON), {[f'/{path}' for path in paths]})"
+        return f"json_extract_string({document}, {[f'/{path}' for path in paths]})"
     pairs = KEY_VALUE_LISTS[name]
-    document = f"try_cast(c{at} AS JSON)"
     if kind == "VARCHAR":  # BigQuery's console wraps the list in an object when it saves a CSV
         document = f"if(c{at} ^@ '[', {document}, {document} -> '{name}')"
     entries = f"from_json({document}, '{json.dumps([pairs.shape])}')"

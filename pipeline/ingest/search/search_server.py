@@ -1,5 +1,6 @@
 """Requests to Elasticsearch or OpenSearch, in plain HTTP so that one client serves both."""
 
+import json
 import os
 import re
 from base64 import b64encode
@@ -10,6 +11,7 @@ from urllib.parse import quote, unquote
 import urllib3
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.columns.decimals import with_decimals_quoted
 
 USER, PASSWORD, API_KEY, CA_FILE = (f"CLICKSCAPE_SEARCH_{name}" for name in ("USER", "PASSWORD", "API_KEY", "CA_FILE"))
 ADDRESS = re.compile(r"(?P<root>https?://[^/?#\s]+(?:/[^/?#\s]+)*)/(?P<index>[^/?#\s]+)/?")
@@ -53,7 +55,7 @@ class SearchServer:
         if response.status != 200:
             raise InputError(self._refusal(response.status, path))
         with suppress(ValueError):
-            if isinstance(answer := response.json(), dict) and expected in answer:
+            if isinstance(answer := json.loads(with_decimals_quoted(response.data)), dict) and expected in answer:
                 return answer
         raise InputError(f"{self.root} does not answer like Elasticsearch or OpenSearch. Check the address.")
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -11,8 +11,9 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection, InvalidInputException
 
 from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.ingest.columns.decimals import with_decimals_quoted
 from clickscape.pipeline.ingest.columns.event_lists import LIST_NAME
-from clickscape.pipeline.ingest.files.limits import LONGEST_RECORD, check_nesting
+from clickscape.pipeline.ingest.files.limits import JSON_CHUNK, LONGEST_RECORD, check_nesting
 from clickscape.pipeline.ingest.files.text import whole_lines
 from clickscape.pipeline.ingest.files.unpack import head
 from clickscape.pipeline.ingest.table import File, IsKnown, Members, Table, by_number
@@ -33,7 +34,7 @@ def claims(head: bytes) -> bool:
 
 
 def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
-    file, form = _laid_out(file, is_known)
+    file, form = _laid_out(_with_exact_decimals(file), is_known)
     parameters = {"path": file.pattern, "layout": form, "lenient": form == LINES}
     check_nesting(file, by_line=form == LINES)
     names = _keys(file, parameters, database)
@@ -82,6 +83,29 @@ def _keys(file: File, parameters: dict, database: DuckDBPyConnection) -> list[st
     return list({key.lower(): key for (keys,) in found for key in keys or () if key}.values())
 
 
+def _with_exact_decimals(file: File) -> File:
+    """The file, or a copy with the same lines if it has a number that parsing would change."""
+    if all(with_decimals_quoted(chunk) == chunk for chunk in _chunks(file)):
+        return file
+    copy = file.scratch / "exact.json"
+    with copy.open("wb") as stream:
+        stream.writelines(map(with_decimals_quoted, _chunks(file)))
+    return replace(file, path=copy)
+
+
+def _chunks(file: File) -> Iterator[bytes]:
+    """The file in parts that end at a comma, so that no key is parted from its number."""
+    rest = b""
+    with file.path.open("rb") as stream:
+        while chunk := stream.read(JSON_CHUNK):
+            end = chunk.rfind(b",") + 1
+            if end or len(rest) > JSON_CHUNK:
+                yield rest + chunk[:end]
+                rest = b""
+            rest += chunk[end:]
+    yield rest
+
+
 def _laid_out(file: File, is_known: IsKnown) -> tuple[File, str]:
     """The file, or a copy with only its list of events, and DuckDB's name for its layout."""
     start = head(file).strip()
@@ -90,7 +114,7 @@ def _laid_out(file: File, is_known: IsKnown) -> tuple[File, str]:
     if _is_by_line(start):
         return file, LINES
     try:
-        document = json.loads(file.path.read_bytes(), parse_float=str)
+        document = json.loads(file.path.read_bytes())
     except (ValueError, RecursionError):
         return file, "unstructured"
     copy = file.scratch / "events.json"
