@@ -146,8 +146,7 @@ class Context:
     def did(self, event: str) -> np.ndarray:
         """For each visitor of the log, whether they did the event with this key or text, hidden or not.
 
-        It is one of the events of interest. Those tell apart elements that read alike if only one has been renamed,
-        which the whole log's index does not.
+        It counts only what the filters leave, unlike a segment.
         """
         action = self._action(event)
         wanted = np.arange(len(self.run[lexicon].actions)) == action

@@ -5,9 +5,10 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from clickscape.pipeline.behaviour.goals.stages import with_edits
 from clickscape.pipeline.behaviour.inputs import LogRun, ignored_events, renamed_events
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
-from clickscape.pipeline.behaviour.lexicon.edits import are_ignored, keyed_events, names_given
+from clickscape.pipeline.behaviour.lexicon.edits import keyed_events
 from clickscape.pipeline.behaviour.lexicon.tracker import are_trackers_own
 from clickscape.pipeline.behaviour.sequences.keys import variant_rows
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
@@ -31,18 +32,11 @@ def contents(run: LogRun) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 @stage(contents, whole_lexicon, event_filter, renamed_events)
 def edited_events(run: LogRun) -> pd.DataFrame:
-    """The events of `contents`, with name (the user's, or empty), ignored, tracker and row.
-
-    `tracker` says whether it is a tracker's own. Those that read alike and have the same edits share a row,
-    and are listed and edited as one.
-    """
-    events, whole = run[contents][0], run[whole_lexicon]
-    events = events.assign(
-        name=names_given(whole, events, run[renamed_events]).fillna(""),
-        ignored=are_ignored(whole, events, run[ignored_events]) | run[event_filter].ignores_by_default(events["key"]),
-        tracker=(events["type"] == "custom") & are_trackers_own(events["key"].str.removeprefix("custom:")),
+    """The events of `contents` with the columns of `with_edits`, and whether each is a `tracker`'s own."""
+    events = with_edits(run, run[contents][0])
+    return events.assign(
+        tracker=(events["type"] == "custom") & are_trackers_own(events["key"].str.removeprefix("custom:"))
     )
-    return events.assign(row=events.groupby(["text", "name", "ignored"], sort=False).ngroup())
 
 
 def listed_with(run: LogRun, event: str) -> tuple[list[str], list[str]]:

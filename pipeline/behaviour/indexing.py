@@ -15,10 +15,10 @@ import numpy as np
 import pandas as pd
 
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
-from clickscape.pipeline.behaviour.lexicon.edits import page_names_in
+from clickscape.pipeline.behaviour.lexicon.edits import keyed_events, page_names_in
 from clickscape.pipeline.behaviour.sequences.filtering import events_of_interest
-from clickscape.pipeline.behaviour.sequences.keys import known_actions
-from clickscape.pipeline.engine.arrays import tally
+from clickscape.pipeline.behaviour.sequences.keys import known_actions, variant_rows
+from clickscape.pipeline.engine.arrays import first_of_each, tally
 from clickscape.pipeline.engine.run import results_of
 from clickscape.pipeline.engine.texts import Texts
 from clickscape.pipeline.errors import InputError
@@ -39,22 +39,31 @@ class NoSuchEvent(InputError):
 
 @dataclass(frozen=True, eq=False)
 class EventIndex:
-    """A log's distinct events, and which of them each row of each batch's catalog is."""
+    """A log's distinct events, and which of them each row of each batch's catalog is.
 
-    events: pd.DataFrame  # key, type, text, deed, subject, is_page, visitors
+    It is built with a row for each key, whatever the user's edits. `pooled` then joins those that are listed as one.
+    """
+
+    # key, type, text, deed, subject, is_page, visitors, and text_visitors: those who did any event with this text
+    events: pd.DataFrame
     event_of: tuple[np.ndarray, ...]
     page_of: tuple[np.ndarray, ...]  # a number for the page that it is on, which holds within the batch, or -1
 
     @classmethod
     def of_batch(cls, templates: Templates, whole: Lexicon, batch: EventLog) -> "EventIndex":
-        words = extended(whole, templates.applied(batch))
-        actions = words.actions
-        known = known_actions(whole.variants, actions["key"])  # an event seen on a new page is the same event
-        number, first = pd.factorize(np.where(known >= 0, known, np.arange(len(actions))))
-        event_of = number.astype(np.int32)[words.action_of]
-        doers = tally(batch.owner, event_of.take(batch.code), (len(batch.visitors), len(first)))
-        events = actions[["key", "type", "text", "deed", "subject"]].take(first).reset_index(drop=True)
+        words = extended(whole, paged := templates.applied(batch))
+        keyed, row = keyed_events(words, paged)
+        number, keys = pd.factorize(_main_keys(whole, keyed["key"]))
+        event_of = number.astype(np.int32)[row]
+        known = known_actions(whole.variants, keys.to_series())  # an event seen on a new page is the same event
+        action = np.where(known >= 0, known, words.action_of[np.unique(event_of, return_index=True)[1]])
+        events = words.actions[["type", "text", "deed", "subject"]].take(action).reset_index(drop=True)
+        events.insert(0, "key", keys)
+        doers = tally(batch.owner, event_of.take(batch.code), (len(batch.visitors), len(events)))
         events["visitors"] = np.bincount(doers.indices, minlength=len(events))
+        by_text = doers @ tally(np.arange(len(events)), action, (len(events), len(words.actions)))
+        counts = np.bincount(by_text.indices, minlength=len(words.actions))
+        events["text_visitors"] = np.where(events["text"].duplicated(), 0, counts[action])  # once, for `total` to add
         errors = batch.catalog[batch.catalog["type"] == "error"]
         served = errors.index[
             (errors["status"] != "") | (errors["value"] == errors_in(errors["title"]).replace("", None))
@@ -64,10 +73,24 @@ class EventIndex:
 
     @classmethod
     def total(cls, batches: Sequence["EventIndex"]) -> "EventIndex":
-        by_key = pd.concat([each.events for each in batches]).groupby("key", sort=False)
+        every = pd.concat([each.events for each in batches])
+        by_key, by_text = every.groupby("key", sort=False), every.groupby("text")["text_visitors"].sum()
         events = by_key.first().assign(visitors=by_key["visitors"].sum())
+        events["text_visitors"] = events["text"].map(by_text)
         event_of = (events.index.get_indexer(each.events["key"]).astype(np.int32)[each.event_of[0]] for each in batches)
         return cls(events.reset_index(), tuple(event_of), tuple(each.page_of[0] for each in batches))
+
+    def pooled(self, row: np.ndarray) -> "EventIndex":
+        """Join the events that share a `row`, such as links with one caption. Each goes by the first of its keys.
+
+        `visitors` is an upper bound where several events are joined and their namesakes are not.
+        """
+        events, by_row = self.events.take(first_of_each(row)).reset_index(drop=True), self.events.groupby(row)
+        if len(events) == len(row):
+            return self
+        events["visitors"] = np.minimum(by_row["visitors"].sum(), events["text_visitors"])
+        events["is_page"] = by_row["is_page"].any()
+        return EventIndex(events, tuple(row.astype(np.int32)[each] for each in self.event_of), self.page_of)
 
     def batches(
         self, log: BatchedLog, since: str = "", until: str = "", session_minutes: int | None = None
@@ -171,6 +194,7 @@ class IndexedLog:
     log: BatchedLog
     index: EventIndex
     whole: Lexicon
+    row_of: pd.Series  # by key, the row of the index that the event is joined into
     names: pd.Series  # for each of the index's events, the user's name, or missing
     counts: np.ndarray  # and whether it is behaviour: neither ignored nor a tracker's own
     since: str = ""
@@ -239,8 +263,7 @@ class IndexedLog:
 
     def _readings(self, step: str) -> Iterator[pd.Series]:
         events, asked = self.events, pd.Series([step], dtype="str")
-        yield events["key"] == step
-        yield events["key"].isin(self.whole.actions["key"].reindex(known_actions(self.whole.variants, asked)))
+        yield events.index.to_series() == self.row_of.get(_main_keys(self.whole, asked).item(), -1)
         yield from (events[column] == step for column in ("label", "text", "deed"))
         yield events["key"] == f"custom:{step}"
         yield (events["type"] == "custom") & (_folded(events["key"]) == _folded("custom:" + asked).item())
@@ -258,6 +281,11 @@ class IndexedLog:
     def _paths(self) -> pd.Series:
         keys = self.events["key"].where(self.events["type"] == "url", "")
         return keys.str.replace(r"^url:[^/]*", "", regex=True).str.lower()
+
+
+def _main_keys(whole: Lexicon, keys: pd.Series) -> pd.Series:
+    """The keys, with one for all the translations of an element's caption."""
+    return whole.variants["key"].reindex(variant_rows(whole.variants, keys)).set_axis(keys.index).fillna(keys)
 
 
 def _folded(keys: pd.Series) -> pd.Series:

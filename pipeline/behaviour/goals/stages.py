@@ -28,13 +28,35 @@ def event_index(run: LogRun) -> EventIndex:
 
 @stage(event_index, whole_lexicon, event_filter, renamed_events, settings="since until session_minutes")
 def indexed_log(run: LogRun) -> IndexedLog:
-    index, whole = run[event_index], run[whole_lexicon]
-    ignored = run[event_filter].ignores_by_default(index.events["key"]).to_numpy()
-    if run[ignored_events]:
-        ignored = ignored | are_ignored(whole, index.events, run[ignored_events])
-    names = names_given(whole, index.events, run[renamed_events])
-    settings = run.settings
-    return IndexedLog(run.log, index, whole, names, ~ignored, settings.since, settings.until, settings.session_minutes)
+    """Its events are the rows that the Data page lists."""
+    index, settings = run[event_index], run.settings
+    edited = with_edits(run, index.events)
+    row_of, listed = edited.set_index("key")["row"], edited.drop_duplicates("row", ignore_index=True)
+    return IndexedLog(
+        run.log,
+        index.pooled(row_of.to_numpy()),
+        run[whole_lexicon],
+        row_of,
+        listed["name"].mask(listed["name"] == ""),
+        ~listed["ignored"].to_numpy(),
+        settings.since,
+        settings.until,
+        settings.session_minutes,
+    )
+
+
+def with_edits(run: LogRun, events: pd.DataFrame) -> pd.DataFrame:
+    """Add name (the user's, or empty), ignored and row to some events, which have a key and a text.
+
+    Those that read alike and have the same edits share a row. They are listed, edited and counted as one.
+    It reads `whole_lexicon`, `event_filter` and `renamed_events`.
+    """
+    whole, by_default = run[whole_lexicon], run[event_filter].ignores_by_default(events["key"])
+    events = events.assign(
+        name=names_given(whole, events, run[renamed_events]).fillna(""),
+        ignored=by_default | are_ignored(whole, events, run[ignored_events]) if run[ignored_events] else by_default,
+    )
+    return events.assign(row=events.groupby(["text", "name", "ignored"], sort=False).ngroup())
 
 
 @stage(settings="since until", step="Counting visitors")

@@ -1,12 +1,16 @@
 """Events are known by their keys, whatever they come to be called."""
 
+from string import ascii_lowercase
+
 import pandas as pd
 import pytest
 
 from clickscape.pipeline.analysis import Analysis, open_log
 from clickscape.pipeline.ingest.choices import Choices
+from clickscape.pipeline.ingest.read import read_events
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
+from tests.pipeline.ingest.reading import in_batches
 from tests.pipeline.logs import random_paths, visits
 from tests.pipeline.runs import rows_of
 
@@ -76,6 +80,40 @@ def test_an_edit_does_not_pass_to_another_element_that_reads_alike(shop):
     shop.workspace.extend(shop.id, shop.written(week(17, 7, "Pricing", "Buy").replace("a.more", "a.other")), Choices())
     assert shop.edited() == [("Clicked “More” on “Pricing”", 6, "Opened", False)]
     assert len(shop.open().events.visitors("Opened")) == 6
+
+
+MORE, OTHER, MORE_TEXT = "click:a.more|More", "click:a.other|More", "Clicked “More” on “Pricing”"
+
+
+def doers(shop, step):
+    """As a segment, a goal and the list of steps count them."""
+    analysis, listed = shop.open(step), shop.open().inventory.steps(20)["key"]
+    assert analysis.funnel.keys[-1] in set(listed)
+    return {analysis.group(f'where:did "{step}"').size, analysis.funnel.outcome().reached}
+
+
+@pytest.mark.parametrize("edit", [{"name": "Opened"}, {"ignored": True}])
+def test_a_step_is_what_the_data_page_lists_in_one_row(shop, edit):
+    shop.edit(MORE, **edit)
+    shop.workspace.extend(shop.id, shop.written(week(17, 7, "Pricing", "Buy").replace("a.more", "a.other")), Choices())
+    assert (doers(shop, MORE), doers(shop, OTHER)) == ({6}, {7})
+    assert shop.open().group(f"did:{OTHER}").size == 7
+    shop.edit(MORE, name="", ignored=False)
+    assert doers(shop, MORE) == doers(shop, OTHER) == doers(shop, MORE_TEXT) == {13}
+
+
+def test_links_that_read_alike_are_one_step_in_whichever_batch_they_first_occur(tmp_path):
+    events = week(10, 12, "Pricing", "Buy")
+    with in_batches(20):
+        log = read_events(events)
+        late = events["visitor"].isin(log.visitors[log.starts[1] :]) & (events["value"] == "Less")
+        events.loc[late, ["selector", "value"]] = [
+            [f"a.link-{letter}", "New"] for letter in ascii_lowercase[: late.sum()]
+        ]
+        shop = Shop(tmp_path, events)
+    assert len(log.batches) > 2
+    for selector in events["selector"][late].iloc[[0, -1]]:
+        assert doers(shop, f"click:{selector}|New") == {late.sum()}
 
 
 def test_one_field_is_written_and_undone_without_the_other(shop):
