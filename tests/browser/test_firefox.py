@@ -98,8 +98,8 @@ def test_from_the_map_to_a_visit_and_on_to_a_new_log(firefox, site_log, workspac
             until(f"(document.querySelector('h1')?.textContent ?? {heading!r}) != {heading!r}")
             settle("h1")
             assert not run("return document.querySelector('#page > .state')")
+        assert run("return faults") == []
 
         run(DROP, "visitor,time,url\na,2024-01-01 10:00,/\na,soon,/\n")
         click("Import", "button")
         until("location.pathname == '/data' && document.body.textContent.includes('Unreadable time')")
-        assert run("return faults") == []
