@@ -84,7 +84,7 @@ class Table:
     rejects: Callable[[], list[Skip]] = list  # the rows that the last scan left out
     blank_reason: str = ""  # why a row with no values is counted; without a reason it is only spacing
     roles: Mapping[str, str] = field(default_factory=dict)  # the column of each role that the format knows itself
-    sides: Mapping[str, pd.DataFrame] = field(default_factory=dict)  # a server log's `clients` and `fetches`
+    sides: Mapping[str, pd.DataFrame] = field(default_factory=dict)  # a server log's clients, fetches and hosts
     bundle: Members | None = None  # its files, if it has several
 
     @property

@@ -54,7 +54,10 @@ def _with_plain_fields(table: Table, database: DuckDBPyConnection) -> Table:
     both = with_columns(table, {"referrer": REFERRER, "url": url}, database)
     query = both.select(", ".join(f"c{len(table.columns) + i}::VARCHAR" for i in range(2)))
     rows = database.execute(f"{query} LIMIT {MARKED_ROWS}", table.parameters).df().astype("str")
-    site = traffic.own_host(rows.iloc[:, 0], rows.iloc[:, 1])
+    referrers, urls = rows.iloc[:, 0], rows.iloc[:, 1]
+    if table.sides:  # in a server's log, a URL's host may be any name for the site
+        urls = urls.str.replace(r"^https?://[^/]*", "", regex=True)
+    site = traffic.own_host(referrers, urls)
     source = traffic.source("{utm_source|referrer_source}", REFERRER, url, site)
     return with_columns(table, {traffic.SOURCE: source}, database)
 

@@ -34,11 +34,11 @@ def own_host(referrers: pd.Series, urls: pd.Series) -> str:
 def source(tagged: str, referrer: str, url: str, site: str = "") -> str:
     """SQL for an event's source: a campaign's, or else the host of a referrer from another site, or `(direct)`.
 
-    `site` is the host of a URL that names none.
+    `site` is the site's own host, for a URL that names none or an alias.
     """
     in_url = f"if(contains({url}, 'utm_source='), regexp_extract({url}, '[?&]utm_source=([^&#]*)', 1), NULL)"
     referring, own = (f"nullif(regexp_extract(lower({each}), '{HOST}', 1), '')" for each in (referrer, url))
-    referred = f"nullif({referring}, coalesce({own}, '{site}'))"
+    referred = f"nullif(nullif({referring}, {own}), '{site}')"
     referred = f"if({referrer} IS NULL, NULL, {referred})"  # most rows then need no regular expression
     direct = f"if({url} IS NOT NULL AND coalesce({referrer}, '-') IN ('-', '$direct'), '(direct)', NULL)"
     return f"coalesce({tagged}, nullif({in_url}, ''), {referred}, {direct})"

@@ -30,6 +30,7 @@ from clickscape.pipeline.ingest.scanning.skips import list_rows, summarise
 from clickscape.pipeline.ingest.scanning.source import Source, Spilled
 from clickscape.pipeline.ingest.scanning.spill import Spill
 from clickscape.pipeline.ingest.servers.clients import with_clients
+from clickscape.pipeline.ingest.servers.hosts import aliases
 from clickscape.pipeline.ingest.table import Skip
 from clickscape.pipeline.privacy.typed import Typing
 
@@ -75,6 +76,7 @@ def read_events(
         for name in attributes or ():
             roles.check_column(tables, name, "Pick the attributes among them.")
         joins = join_ids(sources)
+        _join_hosts(sources)
         log, repeats = _batched(sources, attributes is not None, cluster)
     pa.default_memory_pool().release_unused()  # reading leaves a few hundred MB behind
     names = [name for table in tables for name in table.members.names]
@@ -83,6 +85,13 @@ def read_events(
     joins["notices"] = pd.concat(said, ignore_index=True)
     log = log.having(skipped=summarise(skipped + overlap), skipped_rows=list_rows(skipped), **joins)
     return with_clients(log, [table.sides for table in tables])
+
+
+def _join_hosts(sources: Sequence[Source]) -> None:
+    served = [source for source in sources if source.table.sides]
+    found = aliases([source.table.sides for source in served])
+    for source in served:
+        source.spilled.aliases = found
 
 
 def _batched(sources: Sequence[Source], picked: bool, cluster: Cluster | None) -> tuple[BatchedLog, np.ndarray]:

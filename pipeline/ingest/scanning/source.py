@@ -21,6 +21,7 @@ from clickscape.pipeline.ingest.scanning.scan import Chunk, Rows, scan
 from clickscape.pipeline.ingest.scanning.sightings import Sightings
 from clickscape.pipeline.ingest.scanning.skips import Faults
 from clickscape.pipeline.ingest.scanning.spill import Arrays, Ordered, Spill, actors_of, as_scanned, gathered, replaced
+from clickscape.pipeline.ingest.servers.hosts import under_sites
 from clickscape.pipeline.ingest.table import Skip, Table
 
 
@@ -60,10 +61,14 @@ class Spilled:
     has_times: bool
     chunks: list[Arrays | Path] = field(default_factory=list)
     newest_first: bool = False
+    aliases: dict[str, str] = field(default_factory=dict)  # of a server's log: see `hosts.aliases`
 
     def rows(self, span: Span) -> Rows:
         """Those of some visitors. Where a visitor's have equal times, the earlier one is first."""
         rows = gathered(self.chunks, self.attributes, span)
+        if self.aliases:
+            urls = rows.events["url"].map(partial(under_sites, self.aliases))
+            rows = replace(rows, events=rows.events | {"url": urls})
         if not self.has_times:
             return without_times(rows)
         return rows.take(slice(None, None, -1)) if self.newest_first else rows

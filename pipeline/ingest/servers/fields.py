@@ -24,7 +24,8 @@ NAMES = {
     "query": "cs-uri-query query_string args",
     "protocol": """request/proto server_protocol cs-protocol-version cs-version RequestProtocol ClientRequestProtocol
         httpRequest/protocol protocol""",
-    "host": "request/host x-host-header cs-host RequestHost ClientRequestHost http_host host authority",
+    "host": """request/host x-host-header cs-host RequestHost ClientRequestHost http_host host authority server_name
+        vhost virtual_host""",
     "status": """sc-status DownstreamStatus EdgeResponseStatus httpRequest/status elb_status_code status status_code
         http_status response_status response_code response""",
     "referrer": """request/headers/Referer/0 http_referer cs(Referer) request_Referer ClientRequestReferer

@@ -12,8 +12,9 @@ APACHE = r"%[<>]?!?[\d,]*(?:\{(?P<argument>[^}]*)\})?[<>]?(?P<letter>\^t[io]|[A-
 VARIABLE = re.compile(f"{NGINX}|{APACHE}")
 # Apache's directives under the names of nginx's variables.
 LETTERS = {"a": "remote_addr", "h": "remote_host", "r": "request", "m": "request_method", "U": "uri", "q": "args"}
-LETTERS |= {"H": "server_protocol", "s": "status", "t": "time_local"}
-ENDED_BY = {"uri": "?", "host": "/", "http_host": "/"}  # where nothing stands between a value and the next
+LETTERS |= {"H": "server_protocol", "s": "status", "t": "time_local", "v": "server_name", "V": "host"}
+# Where nothing stands between a value and the next.
+ENDED_BY = {"uri": "?", "host": "/", "http_host": "/", "server_name": "/"}
 
 
 def layout_of(log_format: str) -> Layout:

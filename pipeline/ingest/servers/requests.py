@@ -16,6 +16,7 @@ from duckdb import DuckDBPyConnection
 
 from clickscape.pipeline.ingest.columns import times
 from clickscape.pipeline.ingest.duck import beside
+from clickscape.pipeline.ingest.servers import hosts
 from clickscape.pipeline.ingest.servers.addresses import chain_of, unknown_hops
 from clickscape.pipeline.ingest.servers.clients import key_of
 from clickscape.pipeline.ingest.servers.fetches import BITS, fetches_among, of_files
@@ -45,12 +46,16 @@ TARGETS = rf"""
         CASE WHEN request <> '' THEN if(gap > 0, request[gap + 1:len(request) - len(ending)], '')
             WHEN query = '' OR contains(url, '?') THEN url ELSE url || '?' || ltrim(query, '?') END AS target
         FROM lines),
-    paths AS (SELECT *, lower(regexp_replace(split_part(target, '?', 1), '^https?://[^/]*', '')) AS path FROM parts),
+    -- A load balancer writes the host and its port into the target.
+    balanced AS (SELECT *, regexp_extract(target, '^https?://([^/]*:\d+)(/.*)', ['host', 'rest']) AS whole FROM parts),
+    hosted AS (SELECT * REPLACE (if(target ^@ '/', host, whole.host) AS host,
+        if(whole.host = '', target, whole.rest) AS target) FROM balanced),
+    paths AS (SELECT * REPLACE ({hosts.NAME} AS host),
+        lower(regexp_replace(split_part(target, '?', 1), '^https?://[^/]*', '')) AS path FROM hosted),
     suffixes AS (SELECT *, if(contains(path, '.'), split_part(path, '.', -1), '') AS suffix FROM paths)
     SELECT method, protocol, path, target <> '' AND regexp_full_match(method, '[A-Z]+') AS is_http,
         CASE {_KINDS} END AS file, regexp_matches(path, '/(favicon|apple-touch-icon)[^/]*\.(ico|png|svg)$') AS is_icon,
-        regexp_replace(if(host <> '' AND target ^@ '/', 'https://' || host || target, target),
-            '^(https?://[^/]*):(80|443)/', '\1/') AS url
+        host, if(host <> '', 'https://' || host || target, target) AS url
     FROM suffixes"""
 # From the table `batch`. A time is a number of microseconds, unless it is spelled in a way that takes a Clock.
 REQUESTS = rf"""
@@ -66,7 +71,7 @@ REQUESTS = rf"""
         url, if(status >= '400', 'HTTP ' || status, '') AS value, method, status, referrer, crawler,
         CASE WHEN fault <> '' THEN fault WHEN NOT is_http THEN 'no HTTP request'
             WHEN file IS NOT NULL THEN 'static file' END AS skipped,
-        path, {BITS} AS counts
+        host, path, {BITS} AS counts
     FROM timed"""
 ASKED = ("request", "method", "url", "query", "protocol", "host")
 
@@ -77,7 +82,7 @@ def as_events(source: Table, batches: Iterable[pa.Table], database: DuckDBPyConn
     A batch has `row`, which is one of `source`, any of the fields in `fields.NAMES` as text, and perhaps `fault`, the
     reason why a row could not be read.
     """
-    copy, visitors, fetches = File(source.name, scratch / "requests", scratch), Visitors(), []
+    copy, visitors, fetches, served = File(source.name, scratch / "requests", scratch), Visitors(), [], []
     members, skips = source.members, dict[tuple[int, str], Skip]()
     starts = np.zeros_like(members.starts)
     schema = pa.schema([*((column, pa.string()) for column in COLUMNS), ("row", pa.int64())])
@@ -92,12 +97,13 @@ def as_events(source: Table, batches: Iterable[pa.Table], database: DuckDBPyConn
             writer.write(events := requests.filter(requests["skipped"].is_null()).select(schema.names))
             starts += events["row"].to_numpy().searchsorted(members.starts)
             fetches.append(fetches_among(requests, clock))
+            served.append(hosts.evidence_in(requests, own))
             counts = requests.group_by(["file", "skipped"]).aggregate([("row", "count"), ("row", "min")])
             for found in counts.drop_null().to_pylist():
                 key = found["file"], found["skipped"]
                 skip = skips.get(key) or source.skip(found["skipped"], 0, found["row_min"])
                 skips[key] = skip._replace(rows=skip.rows + found["row_count"])
-    sides = {"clients": visitors.clients(), "fetches": of_files(fetches)} if fetches else {}
+    sides = {"clients": visitors.clients(), "fetches": of_files(fetches), **hosts.together(served)} if fetches else {}
     return Table(
         source.name,
         COLUMNS,

@@ -25,6 +25,8 @@ METHOD = r"GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|CONNECT|TRACE|PROPFIND"
 REQUEST = r"[A-Z]+ (?:/.*|\S+ HTTP/[\d.]+|https?://.*)"
 AGENT = r".*Mozilla/.*|(?!HTTP/)[A-Za-z][\w .-]*/v?\d.*"
 REFERRER = r"(?:https?|android-app)://.*"
+DOMAIN = r"(?i)(?:[\w-]+\.)+(?:[a-z]{2,}|xn--[\w-]+)\.?(?::\d+)?"
+NAMED_SHARE = 0.1  # of a column of hosts at least; the rest may be the IP address that scanners ask for
 TIMES = (r"\d\d/.*", r"\d{4}[-/].*", r"1\d{9}(?:\d{3}|\.\d+)?")  # the likeliest first: syslog puts its own before
 STATUSES = {"000", "444", "460", "499", *(str(status.value) for status in HTTPStatus)}  # with nginx's and AWS's own
 # What a field must look like in every line, so that a line of another layout does not fit by chance.
@@ -116,8 +118,26 @@ def _named(slots: Sequence[Slot], columns: Sequence[Column]) -> dict[int, str]:
     if status is None and (status := take("status", [request + 1], _like(r"\d{3}"))) is None:
         return {}
     names |= _headers(slots, columns, status, [i for i in everywhere if i not in names])
-    addresses = _addresses(slots, columns, names)
-    return names | addresses if addresses else {}
+    for known in (names | _host(slots, columns, names), names):  # the only host may be the client's own name
+        if addresses := _addresses(slots, columns, known):
+            return known | addresses
+    return {}
+
+
+def _host(slots: Sequence[Slot], columns: Sequence[Column], names: dict[int, str]) -> dict[int, str]:
+    """The virtual host. A client's name, a user's and that of syslog's machine look alike, but have their places."""
+    time = next(i for i, name in names.items() if name == "time")
+    common = range(time - 3, time) if time >= 3 and slots[time].kind == "bracketed" else range(0)
+    if any(_most(columns[i], entries) for i in common[1:]):  # as in "host address user [time]"
+        common = common[2:]
+    free = [i for i in range(len(slots)) if i not in names and i not in common]
+    keyed, plain = [i for i in free if field_of(slots[i].key) == "host"], [i for i in free if not slots[i].key]
+    for i in plain:
+        is_machine = i + 1 < len(slots) and _most(columns[i + 1], _like(r"[\w.-]+(?:\[\d+\])?:"))  # "web1 nginx:"
+        named = sum(map(bool, map(_like(DOMAIN), columns[i])))
+        if named > NAMED_SHARE * len(columns[i]) and not is_machine and _most(columns[i], _like(r"[\w.:\[\]-]+")):
+            keyed.append(i)
+    return dict.fromkeys(keyed[:1], "host")
 
 
 def _headers(slots: Sequence[Slot], columns: Sequence[Column], status: int, free: list[int]) -> dict[int, str]:

@@ -28,7 +28,7 @@ def test_a_visitor_is_a_stable_hash_of_an_address_and_an_agent():
     log = line("GET /a") + line("GET /b", agent=GOOGLE) + line("GET /c", address="2001:db8::1")
     reading = read(log, "example.com:443 " + line("GET /d")[:-1] + ' "-" 0.1\n', line("GET /e", agent=""))
     visitor = dict(rows(reading, "url", "visitor"))
-    assert visitor["/a"] == visitor["/d"] == "33eca814415f834b"
+    assert visitor["/a"] == visitor["https://example.com/d"] == "33eca814415f834b"
     assert len(set(visitor.values())) == 4
     assert [url for url, crawler in rows(reading, "url", "crawler") if crawler == "yes"] == ["/b"]
 
