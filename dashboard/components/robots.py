@@ -28,7 +28,7 @@ def automated_line(view: View) -> list[Any]:
     if not (remark := view.analysis.automated_remark):
         return []
     link, switch = dcc.Link("See who they are", href=view.link("/robots")), automated_switch(view)
-    return [f" {remark} ", link, *([] if switch is None else [" · ", switch])]
+    return [f" {remark} ", html.Span([link, *([] if switch is None else [" · ", switch])], className="together")]
 
 
 def fleet_panel(view: View, fleet: Fleet, *, linked: bool = True) -> html.Section:
