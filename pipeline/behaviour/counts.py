@@ -10,7 +10,7 @@ from clickscape.pipeline.behaviour.inputs import LogRun, ignored_events, renamed
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
 from clickscape.pipeline.behaviour.lexicon.edits import keyed_events
 from clickscape.pipeline.behaviour.lexicon.tracker import are_trackers_own
-from clickscape.pipeline.behaviour.sequences.keys import variant_rows
+from clickscape.pipeline.behaviour.sequences.keys import variant_rows, without_hosts
 from clickscape.pipeline.behaviour.sequences.url_clusters import UrlClusters
 from clickscape.pipeline.behaviour.stages import event_filter, templates, whole_lexicon
 from clickscape.pipeline.engine.arrays import hashes
@@ -42,7 +42,7 @@ def edited_events(run: LogRun) -> pd.DataFrame:
 def listed_with(run: LogRun, event: str) -> tuple[list[str], list[str]]:
     """The keys in the row of the event with this key or text, and whatever else an edit to that row is kept under.
 
-    The latter are its text, and captions that its elements had in data that has since been replaced.
+    The latter are its text, and the captions or bare paths that it had in data that has since been replaced.
     """
     events, variants = run[edited_events], run[whole_lexicon].variants
     own = events[events["row"].isin(events["row"][(events["key"] == event) | (events["text"] == event)])]
@@ -51,6 +51,7 @@ def listed_with(run: LogRun, event: str) -> tuple[list[str], list[str]]:
     edited = pd.Series([*run[ignored_events], *dict(run[renamed_events])], dtype="str")
     rows = variant_rows(variants, edited)
     alike = np.isin(rows, variant_rows(variants, own["key"])) & (rows >= 0) | edited.isin(own["text"])
+    alike |= edited.isin(without_hosts(own["key"])) & (rows < 0)
     return own["key"].tolist(), edited[alike & ~edited.isin(own["key"])].tolist()
 
 

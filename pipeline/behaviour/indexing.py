@@ -17,7 +17,7 @@ import pandas as pd
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended
 from clickscape.pipeline.behaviour.lexicon.edits import keyed_events, page_names_in
 from clickscape.pipeline.behaviour.sequences.filtering import events_of_interest
-from clickscape.pipeline.behaviour.sequences.keys import known_actions, variant_rows
+from clickscape.pipeline.behaviour.sequences.keys import known_actions, variant_rows, without_hosts
 from clickscape.pipeline.engine.arrays import first_of_each, tally
 from clickscape.pipeline.engine.run import results_of
 from clickscape.pipeline.engine.texts import Texts
@@ -268,6 +268,7 @@ class IndexedLog:
         yield events["key"] == f"custom:{step}"
         yield (events["type"] == "custom") & (_folded(events["key"]) == _folded("custom:" + asked).item())
         if "/" in step:
+            yield without_hosts(events["key"]) == step
             yield self._views_of(step)
 
     def _views_of(self, address: str) -> pd.Series:

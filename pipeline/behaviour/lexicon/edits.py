@@ -12,7 +12,7 @@ import pandas as pd
 from clickscape.pipeline.behaviour.lexicon.actions import VERBS, on_page
 from clickscape.pipeline.behaviour.lexicon.build import Lexicon, extended, under_names
 from clickscape.pipeline.behaviour.lexicon.places import with_page_names
-from clickscape.pipeline.behaviour.sequences.keys import REQUESTED_PAGE, event_keys, variant_rows
+from clickscape.pipeline.behaviour.sequences.keys import REQUESTED_PAGE, event_keys, variant_rows, without_hosts
 from clickscape.pipeline.behaviour.sequences.schemes import recommended
 from clickscape.pipeline.engine.arrays import first_of_each
 from clickscape.pipeline.ingest.log.events import EventLog
@@ -80,14 +80,17 @@ def page_names_in(names: pd.Series) -> pd.Series:
 def _looked_up(whole: Lexicon, events: pd.DataFrame, edits: Mapping[str, str]) -> pd.Series:
     """An edit to one caption of an element holds for the others, if they are its translations.
 
-    An edit to `custom:POST` holds for that request to any page.
+    An edit to `custom:POST` holds for that request to any page. One to a path that the log now has only with a host
+    holds for that path on any host.
     """
     values = pd.Series(list(edits.values()), pd.Index(list(edits), dtype="str"), dtype="str")
     by_variant = values.groupby(variant_rows(whole.variants, values.index.to_series())).first()
     translated = by_variant[by_variant.index >= 0].reindex(variant_rows(whole.variants, events["key"]))
     by_text, by_key = (values.reindex(events[name]).set_axis(events.index) for name in ("text", "key"))
     anywhere = values.reindex(events["key"].str.replace(REQUESTED_PAGE, "", regex=True)).set_axis(events.index)
-    return by_text.fillna(translated.set_axis(events.index)).fillna(by_key).fillna(anywhere)
+    gone = values[variant_rows(whole.variants, values.index.to_series()) < 0]
+    by_path = gone.reindex(without_hosts(events["key"])).set_axis(events.index) if len(gone) else by_key
+    return by_text.fillna(translated.set_axis(events.index)).fillna(by_key).fillna(by_path).fillna(anywhere)
 
 
 def _renamed(

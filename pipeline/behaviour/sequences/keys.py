@@ -33,3 +33,8 @@ def known_actions(variants: pd.DataFrame, keys: pd.Series) -> np.ndarray:
 
 def _uncaptioned(keys: pd.Series) -> pd.Series:
     return keys.str.replace(r"(?s)\|.*", "", regex=True)
+
+
+def without_hosts(keys: pd.Series) -> pd.Series:
+    """The keys that pages and requests have in a log that names no host."""
+    return keys.str.replace(rf"^(url:|custom:.*{AT})[^/\s]+/", r"\1/", regex=True)

@@ -75,6 +75,16 @@ def test_an_edit_can_be_taken_off_after_its_caption_has_left_the_log(shop):
     assert shop.workspace.notes(shop.id).event_edits() == ((), ())
 
 
+def test_an_edit_and_a_goal_hold_when_a_page_gains_its_host(shop):
+    shop.edit(PRICING, name="Plans")
+    events = week(10, 6, "Pricing", "Buy")
+    shop.workspace.read_again(shop.id, shop.written(events.assign(url="https://a.example" + events["url"])), Choices())
+    assert shop.edited() == [("Viewed “Pricing”", 6, "Plans", False)]
+    assert shop.open(PRICING).funnel.outcome().reached == 6
+    shop.edit("url:a.example/pricing", name="")
+    assert shop.edited() == []
+
+
 def test_an_edit_does_not_pass_to_another_element_that_reads_alike(shop):
     shop.edit("click:a.more|More", name="Opened")
     shop.workspace.extend(shop.id, shop.written(week(17, 7, "Pricing", "Buy").replace("a.more", "a.other")), Choices())
