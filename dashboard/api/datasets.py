@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from typing import Annotated, Any, NoReturn
 
 import pandas as pd
+from flask import request
 from pydantic import BaseModel, FailFast, Field, ValidationError, WrapValidator, field_validator
 
 from clickscape.dashboard.api.errors import Error, refuse
 from clickscape.dashboard.api.routes import MOST_FIELDS, Body, Routes
 from clickscape.dashboard.view import Services
 from clickscape.pipeline.analysis import Analysis, Need
+from clickscape.pipeline.analysis.sources import posted_events
 from clickscape.pipeline.errors import InputError, NotReady
 from clickscape.pipeline.interests.live import Kind
 from clickscape.pipeline.settings import MAX_K, RECOMMENDED, Settings
@@ -103,7 +105,7 @@ def register(routes: Routes, services: Services) -> None:
     def score_events(dataset: str, json: Events, query: Choice) -> Scores:
         """Score new events against the model that was fitted to the dataset. They are not stored."""
         with _finished(services, dataset, query) as analysis:
-            events = pd.DataFrame(json.events, dtype=object)  # or a gap would turn whole numbers into fractions
+            events = posted_events(request.get_data())  # as `json` has rounded any id with a decimal point
             return Scores(visitors=_visitors(analysis.score(events, json.columns)))
 
 

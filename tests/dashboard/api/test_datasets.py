@@ -40,6 +40,13 @@ def test_new_events_land_with_their_kind(api, key, visitor):
     assert {each["visitor"]: each["cluster"] for each in scored} == expected
 
 
+def test_ids_without_quotes_keep_every_digit(api, key):
+    ids = ["1234567890.1234567890", "1234567890.1234567891"]
+    events = ",".join(f'{{"visitor": {each}, "time": 1710408600.50, "url": "/shoes"}}' for each in ids)
+    scored = api("POST", f"{api.dataset}/scores", key, data=f'{{"events": [{events}]}}', mimetype="application/json")
+    assert sorted(each["visitor"] for each in scored.json["visitors"]) == ids
+
+
 @pytest.mark.parametrize(
     "events",
     [
