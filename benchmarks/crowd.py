@@ -71,7 +71,7 @@ def browsed(page: Page, visitors: int) -> dict[str, pd.DataFrame]:
     with ThreadPoolExecutor(PEOPLE) as pool:
         people = [pool.submit(person, seed) for seed in range(PEOPLE)]
         try:
-            _wait_for_job(address, bodies["A new k"][0])
+            _wait_for_job(address, next(body for body in bodies["A new k"] if "progress.hidden" in body["output"]))
         finally:
             over.set()
     waits = pd.DataFrame([wait for each in people for wait in each.result()], columns=["Seconds for", "wait"])

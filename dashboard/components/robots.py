@@ -27,8 +27,10 @@ def automated_line(view: View) -> list[Any]:
     """Their count, a link to them and the switch, as parts of a paragraph."""
     if not (remark := view.analysis.automated_remark):
         return []
-    link, switch = dcc.Link("See who they are", href=view.link("/robots")), automated_switch(view)
-    return [f" {remark} ", html.Span([link, *([] if switch is None else [" · ", switch])], className="together")]
+    actions: list[Any] = [dcc.Link("See who they are", href=view.link("/robots"))]
+    if (switch := automated_switch(view)) is not None:
+        actions += [" · ", switch]
+    return [f" {remark} ", html.Span(actions, className="together")]
 
 
 def fleet_panel(view: View, fleet: Fleet, *, linked: bool = True) -> html.Section:
