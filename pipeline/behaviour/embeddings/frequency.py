@@ -40,6 +40,7 @@ class FrequencyEmbedding:
     ngrams: tuple[int, int]  # the shortest and the longest n
     vocabulary: Vocabulary
     axes: np.ndarray | None = None  # (features, size)
+    sublinear: bool = False  # see `Vocabulary.tf_idf`
 
     @classmethod
     def fit(cls, sample: Sequences, settings: Settings, progress: Progress) -> "FrequencyEmbedding":
@@ -52,7 +53,7 @@ class FrequencyEmbedding:
 
     def weights(self, batch: Sequences) -> sparse.csr_array:
         """Return the unit TF-IDF vectors before any reduction. Shape: (sequences, features)."""
-        return unit(self.vocabulary.tf_idf(ngrams(batch, *self.ngrams)))
+        return unit(self.vocabulary.tf_idf(ngrams(batch, *self.ngrams), self.sublinear))
 
 
 def ngrams(sequences: Sequences, shortest: int, longest: int) -> Occurrences:

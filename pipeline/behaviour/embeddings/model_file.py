@@ -131,7 +131,7 @@ class _Writer:
             return {"kind": "binary", "vocabulary": self.vocabulary(embedding.vocabulary)}
         if isinstance(embedding, FrequencyEmbedding):
             parts = {"vocabulary": self.vocabulary(embedding.vocabulary), "axes": self.array(embedding.axes)}
-            return {"kind": "ngrams", "ngrams": embedding.ngrams, **parts}
+            return {"kind": "ngrams", "ngrams": embedding.ngrams, "sublinear": embedding.sublinear, **parts}
         assert isinstance(embedding, RecommendedEmbedding)
         order = embedding.order
         return {
@@ -193,7 +193,8 @@ class _Reader:
         if found["kind"] == "ngrams":
             shortest, longest = (_of(int, each) for each in found["ngrams"])
             ngrams, axes = Model("FB", (shortest, longest)).ngrams, found["axes"]
-            return FrequencyEmbedding(ngrams, self.vocabulary(found["vocabulary"]), axes and self.array(axes))
+            vocabulary, sublinear = self.vocabulary(found["vocabulary"]), _of(bool, found.get("sublinear", False))
+            return FrequencyEmbedding(ngrams, vocabulary, axes and self.array(axes), sublinear)
         _require(found["kind"] == "views" and len(found["vocabularies"]) <= len(self.arrays))
         order, pace, styles = found["order"], found["usual_pace"], found["styles"]
         if order is not None:

@@ -20,8 +20,8 @@ LONGEST_DOCUMENT = 10_000  # gensim silently drops the tokens past this
 TRAINED_TOKENS = 250_000  # twice as many give the same clusters
 COUNTED_TOKENS = 1000  # of one visitor, so that a few very long visits cannot use up the above
 NGRAMS = (1, 3)  # as long as the phrases
-MOST_FEATURES = 2000  # they give the trained vectors to a cosine of 0.95 or more
-RIDGE = 0.3
+MOST_FEATURES = 2000  # they give the trained vectors to a cosine of about 0.98
+RIDGE = 0.5  # less fits the noise of training, and more blurs rare events
 
 
 def fit_neural(sample: Sequences, settings: Settings, progress: Progress) -> FrequencyEmbedding:
@@ -40,14 +40,17 @@ def fit_neural(sample: Sequences, settings: Settings, progress: Progress) -> Fre
 
 
 def _regression(sample: Sequences, vectors: np.ndarray) -> FrequencyEmbedding:
-    """Its features are the commonest tokens, and as many of the commonest longer n-grams as there is room for."""
+    """Its features are the commonest tokens, and as many of the commonest longer n-grams as there is room for.
+
+    Counts are sublinear, as PV-DBOW's vectors follow their logarithms.
+    """
     from sklearn.linear_model import ridge_regression
 
     every, tokens = (Vocabulary.fit(ngrams(sample, 1, longest)) for longest in (NGRAMS[1], 1))
     if not len(every.features):
         raise no_shared_features()
     kept = np.sort(np.lexsort((every.idf, ~every.features.isin(tokens.features)))[:MOST_FEATURES])
-    counting = FrequencyEmbedding(NGRAMS, Vocabulary(every.features[kept], every.idf[kept]))
+    counting = FrequencyEmbedding(NGRAMS, Vocabulary(every.features[kept], every.idf[kept]), sublinear=True)
     axes = ridge_regression(counting.weights(sample), vectors, RIDGE, solver="cholesky")
     return replace(counting, axes=np.ascontiguousarray(axes.T, np.float32))
 

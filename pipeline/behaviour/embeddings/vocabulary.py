@@ -53,8 +53,11 @@ class Vocabulary:
         columns = self.features.get_indexer(batch.features).astype(np.int32).take(batch.code)
         return tally(batch.owner, columns, (batch.sequences, len(self.features)), weights)
 
-    def tf_idf(self, batch: Occurrences) -> sparse.csr_array:
+    def tf_idf(self, batch: Occurrences, sublinear: bool = False) -> sparse.csr_array:
+        """With `sublinear`, a count n weighs 1 + ln n."""
         weights = self.count(batch)
+        if sublinear:
+            weights.data = 1 + np.log(weights.data)
         weights.data *= self.idf[weights.indices]
         return weights
 
