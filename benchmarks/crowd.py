@@ -114,11 +114,11 @@ def _sent(http: urllib3.PoolManager, address: str, body: dict[str, Any], search:
 
 
 def _wait_for_job(address: str, route: dict[str, Any]) -> None:
-    """Polls as a page does."""
+    """Polls as a page does, for as long as the answer shows the progress bar."""
     http, deadline = urllib3.PoolManager(), time.perf_counter() + LONGEST
-    while (
-        time.perf_counter() < deadline and not _sent(http, address, route, SLOW_JOB)["response"]["progress"]["hidden"]
-    ):
+    while time.perf_counter() < deadline:
+        if _sent(http, address, route, SLOW_JOB)["response"].get("progress") != {"hidden": False}:
+            return
         time.sleep(POLL_MILLISECONDS / 1000)
 
 
