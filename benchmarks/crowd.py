@@ -64,14 +64,15 @@ def browsed(page: Page, visitors: int) -> dict[str, pd.DataFrame]:
             name = str(rng.choice(list(QUERIES)))
             search, clicked = f"?{urlencode(QUERIES[name](rng, ids, dots))}", time.perf_counter()
             for body in bodies[name]:
-                _sent(http, address, body, search)
+                while pinned := _sent(http, address, body, search).get("response", {}).get("pinned-address"):
+                    search = pinned["data"][-1]  # as a browser does, it asks again at the lasting address
             waits.append((name, time.perf_counter() - clicked))
         return waits
 
     with ThreadPoolExecutor(PEOPLE) as pool:
         people = [pool.submit(person, seed) for seed in range(PEOPLE)]
         try:
-            _wait_for_job(address, next(body for body in bodies["A new k"] if "progress.hidden" in body["output"]))
+            _wait_for_job(address, next(filter(_is_router, bodies["A new k"])))
         finally:
             over.set()
     waits = pd.DataFrame([wait for each in people for wait in each.result()], columns=["Seconds for", "wait"])
@@ -96,7 +97,13 @@ def _captured(page: Page, name: str) -> list[dict[str, Any]]:
     timed(page, *(VIEWS | PAGES)[name], 1)
     page.wait_for_timeout(3 * SETTLE_MILLISECONDS)
     page.remove_listener("request", note)
-    return [json.loads(each.post_data or "") for each in requests if CALLBACKS in each.url]
+    bodies = [json.loads(each.post_data or "") for each in requests if CALLBACKS in each.url]
+    replaced = [body for body in bodies if _is_router(body)][:-1]  # those only led to the lasting address
+    return [body for body in bodies if all(body is not other for other in replaced)]
+
+
+def _is_router(body: dict[str, Any]) -> bool:
+    return "progress.hidden" in body["output"]
 
 
 def _sent(http: urllib3.PoolManager, address: str, body: dict[str, Any], search: str) -> dict[str, Any]:
