@@ -27,7 +27,7 @@ def with_clients(log: BatchedLog, parts: Sequence[Mapping[str, pd.DataFrame]]) -
     parts = [part for part in parts if len(part.get("clients", ()))]
     if not parts:
         return log
-    fetches = without_copies([part["fetches"] for part in parts if len(part["fetches"])] or [parts[-1]["fetches"]])
+    fetches = without_copies([part["fetches"] for part in parts])
     clients = pd.concat([part["clients"][["visitor", "address", "agent", "crawler"]] for part in parts])
     clients = clients.drop_duplicates("visitor")
     clients = clients[pd.Index(log.visitors).get_indexer(clients["visitor"]) >= 0].reset_index(drop=True)

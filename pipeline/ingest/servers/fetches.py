@@ -28,6 +28,7 @@ COUNTS = {
     "http_1_0": "protocol = 'HTTP/1.0'",  # which no browser speaks, though some proxies do
 }
 BITS = " + ".join(f"if(fault = '' AND {sql}, {1 << bit}, 0)" for bit, sql in enumerate(COUNTS.values()))
+NO_FETCHES = pd.DataFrame(columns=["key", "counts", "request"], dtype=np.uint64)
 
 
 def fetches_among(requests: pa.Table, clock: times.Clock) -> pd.DataFrame:
@@ -50,8 +51,8 @@ def of_files(batches: Sequence[pd.DataFrame]) -> pd.DataFrame:
 
 
 def without_copies(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """Join tables of fetches, and keep one of each request that several have."""
-    rows = pd.concat(tables, ignore_index=True)
+    """Join tables of fetches, and keep one of each request that several have. An empty one may lack the columns."""
+    rows = pd.concat([table for table in tables if len(table)] or [NO_FETCHES], ignore_index=True)
     return rows.take(np.unique(rows["request"], return_index=True)[1]).reset_index(drop=True)
 
 

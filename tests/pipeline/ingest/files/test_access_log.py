@@ -1,7 +1,9 @@
 import pytest
 
+from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.merge import merged
 from clickscape.pipeline.ingest.read import read_events
+from clickscape.pipeline.workspace.folder import Workspace
 from tests.pipeline.ingest.reading import read, rows, skipped
 
 FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:124.0) Gecko/20100101 Firefox/124.0"
@@ -73,6 +75,15 @@ def test_the_fetches_of_two_servers_in_one_second_add_up_but_for_copies(one, oth
     first, second = (line() + "".join(line(f"GET /{name}.css") for name in names) for names in (one, other))
     for log in read(first, second), merged(read(first), read(second), "b.log"):
         assert log.clients["styles"].tolist() == [styles]
+
+
+def test_a_table_can_be_added_to_a_stored_log_that_has_no_fetches(tmp_path):
+    (tmp_path / "a.log").write_text(line())
+    (tmp_path / "b.csv").write_text("visitor,time,url\nann,2024-03-14 09:00,/\n")
+    workspace = Workspace(tmp_path / "workspace")
+    dataset = workspace.extend(workspace.add([tmp_path / "a.log"], Choices()).id, [tmp_path / "b.csv"], Choices())
+    log = workspace.datasets.read(dataset.id)
+    assert (log.events, log.clients["styles"].tolist()) == (2, [0])
 
 
 def test_fetches_add_up_in_files_that_are_read_as_one_table(tmp_path):
