@@ -115,6 +115,17 @@ def test_an_amount_is_a_plain_decimal_with_its_currency():
     assert rows(read_columns(price=list(amounts)), "amount") == list(amounts.values())
 
 
+def test_currencies_stay_apart_however_they_are_spelled():
+    log = read_columns(amount=["1", "2", "3", "4 €", "5"], currency=["978", "US Dollar", "usd", "978", ""])
+    assert rows(log, "amount") == ["1 (978)", "2 (US Dollar)", "3 USD", "4 EUR", "5"]
+
+
+@pytest.mark.parametrize(("name", "amount"), [("valeur", "5 CHF"), ("total_eur", "5"), ("amountUSD", "5")])
+def test_a_column_takes_the_currency_beside_it_unless_it_is_converted(name, amount):
+    frame = pd.DataFrame([{"visitor": "v", "time": T0, "url": "/", name: "5", "currency": "CHF"}])
+    assert rows(read_events(frame, {"amount": name}), "amount") == [amount]
+
+
 def test_the_source_is_the_first_touch():
     frame = pd.DataFrame(
         [
