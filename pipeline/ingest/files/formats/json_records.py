@@ -10,7 +10,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection, InvalidInputException
 
-from clickscape.pipeline.errors import InputError
+from clickscape.pipeline.errors import InputError, NoEvents
 from clickscape.pipeline.ingest.columns.decimals import with_decimals_quoted
 from clickscape.pipeline.ingest.columns.event_lists import LIST_NAME
 from clickscape.pipeline.ingest.files.limits import JSON_CHUNK, LONGEST_RECORD, check_nesting
@@ -26,11 +26,14 @@ KEYS = f"SELECT json_keys(json) AS keys FROM read_json_objects($path, {OPTIONS})
 LINES = "newline_delimited"
 RECORD_LINE = re.compile(rb'^ ?\{\s*".*\}[ \t]*$', re.MULTILINE)
 KEY = re.compile(rb'"([^"]{1,40})" ?:')
+COMMENTS = rb"\s*(?:(?:#|//|```).*\n\s*)+"
+# An array, or an object over several lines, after other text. In JSON Lines, such text is only a broken line.
+AFTER_TEXT = re.compile(COMMENTS + rb"(?:\[\s*\{|\{\n)|[^\s\[{].*\n\[\n")
 
 
 def claims(head: bytes) -> bool:
-    """Recognise JSON, even if the first line is a comment or the end of a line in a file that was cut in two."""
-    return bool(re.match(rb'\s*(\{|\[\s*[{\]])|.*\n(\{".*\}|\[)\n', head))
+    """Recognise JSON, even after comments, or after the end of a line in a file that was cut in two."""
+    return bool(re.match(rb'\s*(\{|\[\s*[{\]])|(.*\n|%b)\{".*\}\n' % COMMENTS, head) or AFTER_TEXT.match(head))
 
 
 def open_table(file: File, database: DuckDBPyConnection, is_known: IsKnown) -> Table:
@@ -68,7 +71,12 @@ def open_together(files: Sequence[File], copy: File, database: DuckDBPyConnectio
 
 
 def _is_by_line(start: bytes) -> bool:
-    return not start.startswith(b"[") and b"\n" in start and bool(RECORD_LINE.search(start))
+    return (
+        not start.startswith(b"[")
+        and not AFTER_TEXT.match(start)
+        and b"\n" in start
+        and bool(RECORD_LINE.search(start))
+    )
 
 
 def _keys(file: File, parameters: dict, database: DuckDBPyConnection) -> list[str]:
@@ -111,6 +119,9 @@ def _laid_out(file: File, is_known: IsKnown) -> tuple[File, str]:
     start = head(file).strip()
     if start.startswith(b"["):
         return file, "array"
+    if AFTER_TEXT.match(start):
+        message = f"{file.name} has other text before its JSON, such as a comment or a code fence."
+        raise NoEvents(f"{message} Delete that, and any text after it.", file.name, "other text before its JSON")
     if _is_by_line(start):
         return file, LINES
     try:

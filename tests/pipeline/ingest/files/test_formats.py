@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
+from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.read import read_events
 from tests.pipeline.ingest.reading import T0, read, read_columns, rows, skipped
 
@@ -86,6 +87,15 @@ def test_snowplows_enriched_events_need_no_header():
         ("d1", 0, "/a", '"Open quote'),
         ("d1", 1, "/a", "Plain"),
     ]
+
+
+@pytest.mark.parametrize("before", ["// exported\n", "```json\n", "# March\n\n# all sites\n"])
+def test_json_after_a_comment_is_refused_for_that_unless_it_is_by_line(before):
+    one_to_a_line = "[\n" + ",\n".join(map(json.dumps, RECORDS)) + "\n]"
+    for text in json.dumps(RECORDS), one_to_a_line, SAVED["json array"], SAVED["json wrapped and indented"]:
+        with pytest.raises(InputError, match="other text before its JSON"):
+            read(before + text)
+    assert read(before + LINES).events == len(RECORDS)
 
 
 def test_a_key_that_only_the_last_record_has_is_read():
