@@ -41,6 +41,7 @@ from clickscape.pipeline.workspace.additions import check_times, choices_for_add
 from clickscape.pipeline.workspace.datasets import Addition, Dataset, Datasets
 from clickscape.pipeline.workspace.event_edits import follow_pages, has_page_edits
 from clickscape.pipeline.workspace.fingerprints import fingerprint, unhashed_bytes
+from clickscape.pipeline.workspace.gained_hosts import follow_hosts
 from clickscape.pipeline.workspace.models import Models, cluster_keys
 from clickscape.pipeline.workspace.notes import Notes
 from clickscape.pipeline.workspace.snapshots import Snapshots
@@ -232,10 +233,12 @@ class Workspace:
             yield
 
     def _follow_pages(self, identifier: str, log: BatchedLog) -> None:
-        """Before a dataset's events become those of `log`, let the edits to its page views follow them."""
-        if has_page_edits(notes := self.notes(identifier)):
-            with suppress(InputError):  # its old events may be damaged
-                follow_pages(notes, self.datasets.read(identifier), log)
+        """Before a dataset's events become those of `log`, let what was written of its pages follow them."""
+        with suppress(InputError):  # its old events may be damaged
+            notes, old = self.notes(identifier), self.datasets.read(identifier)
+            follow_hosts(notes, old, log)
+            if has_page_edits(notes):
+                follow_pages(notes, old, log)
 
     def _tidy(self) -> None:
         """Finish the deletes that have begun, and remove what killed imports left. The caller holds the lock."""

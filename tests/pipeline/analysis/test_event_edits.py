@@ -78,11 +78,40 @@ def test_an_edit_can_be_taken_off_after_its_caption_has_left_the_log(shop):
 def test_an_edit_and_a_goal_hold_when_a_page_gains_its_host(shop):
     shop.edit(PRICING, name="Plans")
     events = week(10, 6, "Pricing", "Buy")
-    shop.workspace.read_again(shop.id, shop.written(events.assign(url="https://a.example" + events["url"])), Choices())
+    shop.workspace.read_again(shop.id, shop.written(on_hosts(events, "a.example")), Choices())
     assert shop.edited() == [("Viewed “Pricing”", 6, "Plans", False)]
     assert shop.open(PRICING).funnel.outcome().reached == 6
     shop.edit("url:a.example/pricing", name="")
     assert shop.edited() == []
+
+
+def on_hosts(events, *hosts):
+    return pd.concat(events.assign(url=f"https://{host}" + events["url"]) for host in hosts)
+
+
+def test_splits_and_merges_hold_when_pages_gain_their_hosts(tmp_path):
+    urls = [(f"v{n}", url) for n in range(6) for url in ("/about", "/team", f"/orders/{48100 + n}")]
+    events = pd.DataFrame(urls, columns=["visitor", "url"]).assign(time="2024-03-10 09:00")
+    shop = Shop(tmp_path, events)
+    shop.open().annotations.split_template("/orders/:id")
+    shop.open().annotations.merge_templates(["/about", "/team"])
+
+    def pages():
+        return set(shop.open().inventory.event_table()["key"].str.removeprefix("url:"))
+
+    edited, hosted = pages(), shop.written(on_hosts(events, "a.example", "b.example"))
+    assert edited == {"/{about, team}", *(f"/orders/{48100 + n}" for n in range(6))}
+    shop.workspace.read_again(shop.id, hosted, Choices())
+    assert pages() == {host + page for host in ("a.example", "b.example") for page in edited}
+    shop.open().annotations.split_template("a.example/{about, team}")
+    shop.workspace.read_again(shop.id, hosted, Choices())
+    assert {"a.example/about", "b.example/{about, team}"} <= pages()
+
+
+def test_a_ticked_page_stays_hidden_when_it_gains_its_host(shop):
+    shop.open().annotations.choose_hidden({"page:/pricing": True})
+    shop.workspace.read_again(shop.id, shop.written(on_hosts(week(10, 6, "Pricing", "Buy"), "a.example")), Choices())
+    assert rows_of(shop.open().review().hidden(), "key", "why") == [("page:a.example/pricing", "Ticked by you")]
 
 
 def test_an_edit_does_not_pass_to_another_element_that_reads_alike(shop):
