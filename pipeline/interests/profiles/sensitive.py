@@ -41,14 +41,6 @@ def sensitive_pages(pages: pd.DataFrame) -> pd.Series:
     return evidence(pages)["sensitive"]
 
 
-def harmless_pages(pages: pd.DataFrame) -> pd.Series:
-    """Whether each classified page has only plain words, and is confidently placed in a harmless category.
-
-    A log's pages can be harmless on other grounds too, which their column `harmless` takes in: see `judged_site`.
-    """
-    return evidence(pages)["harmless"]
-
-
 def judged(pages: pd.DataFrame) -> pd.DataFrame:
     """One person's classified pages with the columns `sensitive` and `harmless`. Any sensitive category hides."""
     found = evidence(pages)

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from clickscape.pipeline.interests.profiles.sensitive import (
-    harmless_pages,
+    evidence,
     harmless_texts,
     judged,
     sensitive_pages,
@@ -53,7 +53,12 @@ def test_a_phrase_does_not_run_from_one_text_into_the_next():
 
 def test_no_rows_give_no_verdicts():
     empty = table()
-    found = [sensitive_texts(empty["url"]), harmless_texts(empty["url"]), sensitive_pages(empty), harmless_pages(empty)]
+    found = [
+        sensitive_texts(empty["url"]),
+        harmless_texts(empty["url"]),
+        sensitive_pages(empty),
+        evidence(empty)["harmless"],
+    ]
     assert [(len(each), each.dtype) for each in found] == [(0, bool)] * 4
     assert verdicts(judged_site(empty)) == []
 
