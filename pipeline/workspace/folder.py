@@ -236,7 +236,7 @@ class Workspace:
         """Before a dataset's events become those of `log`, let what was written of its pages follow them."""
         with suppress(InputError):  # its old events may be damaged
             notes, old = self.notes(identifier), self.datasets.read(identifier)
-            follow_hosts(notes, old, log)
+            follow_hosts(notes, self.profiles, identifier, old, log)
             if has_page_edits(notes):
                 follow_pages(notes, old, log)
 

@@ -8,6 +8,7 @@ import pytest
 from clickscape.pipeline.analysis import Analysis, open_log
 from clickscape.pipeline.ingest.choices import Choices
 from clickscape.pipeline.ingest.read import read_events
+from clickscape.pipeline.interests.profiles.browsing import Correction
 from clickscape.pipeline.settings import Settings
 from clickscape.pipeline.workspace.folder import Workspace
 from tests.pipeline.ingest.reading import in_batches
@@ -112,6 +113,13 @@ def test_a_ticked_page_stays_hidden_when_it_gains_its_host(shop):
     shop.open().annotations.choose_hidden({"page:/pricing": True})
     shop.workspace.read_again(shop.id, shop.written(on_hosts(week(10, 6, "Pricing", "Buy"), "a.example")), Choices())
     assert rows_of(shop.open().review().hidden(), "key", "why") == [("page:a.example/pricing", "Ticked by you")]
+
+
+def test_a_corrected_category_holds_when_its_page_gains_its_host(shop):
+    shop.workspace.profiles.correct(shop.id, Correction("/pricing", "Pricing", "Top/Health"))
+    shop.workspace.read_again(shop.id, shop.written(on_hosts(week(10, 6, "Pricing", "Buy"), "a.example")), Choices())
+    pages = shop.open().with_interests().interests().profile.browsing.pages.set_index("url")
+    assert pages["category"]["a.example/pricing"] == "Top/Health"
 
 
 def test_an_edit_does_not_pass_to_another_element_that_reads_alike(shop):
