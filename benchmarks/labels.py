@@ -75,7 +75,8 @@ def _errors(events: Path, truth: pd.DataFrame) -> Iterator[tuple[str, float, flo
     for name, method in _methods(run).items():
         table, seconds = _predict(method, known)
         yield name, (table["label"][rest.index] != rest).mean(), seconds
-    every, seconds = run.given(known_labels, labels_of(personas)), _predict(run, labels_of(personas))[1]
+    everyones = labels_of(truth.set_index("visitor")["persona"])
+    every, seconds = run.given(known_labels, everyones), _predict(run, everyones)[1]
     guesses = pd.Series(np.take(every[prediction].classes, every[prediction].guesses), run.log.visitors)
     yield "Recommended with every label, cross-validated", (guesses[rest.index] != rest).mean(), seconds
 

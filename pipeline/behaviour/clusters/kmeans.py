@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clickscape.pipeline.behaviour.clusters.choosing_k import FEWEST_KINDS, SPECK
 from clickscape.pipeline.engine.arrays import Vectors, centroids, distinct_rows, similarity
 
 SAMPLE = 12_000
@@ -11,11 +12,21 @@ SPARE_CENTRES = 20  # starting with too many and merging finds small clusters th
 def kmeans(vectors: Vectors, order: np.ndarray, largest_k: int) -> np.ndarray:
     """Return each row's cluster for k = 1, 2, … Shape: (largest_k, rows).
 
-    Centres are fitted on the first SAMPLE rows of `order`, a random permutation. Each k starts from the clusters of k +
-    1 with the closest two merged, so clusters persist as k changes.
+    Centres are fitted on the first SAMPLE rows of `order`, a random permutation. A speck that lies so far off that it
+    is one of the first few clusters would be one at every k. The centres are then fitted again without it.
     """
+    sampled = order[:SAMPLE]
+    clusters = _merging(vectors, vectors[sampled], largest_k)
+    broad = clusters[:FEWEST_KINDS][-1, sampled]
+    rest = sampled[np.bincount(broad)[broad] >= SPECK * len(sampled)]
+    if len(rest) < len(sampled) and most_clusters(vectors[rest]) >= largest_k:
+        return _merging(vectors, vectors[rest], largest_k)
+    return clusters
+
+
+def _merging(vectors: Vectors, sample: Vectors, largest_k: int) -> np.ndarray:
+    """Each k starts from the clusters of k + 1 with the closest two merged, so clusters persist as k changes."""
     clusters = np.zeros((largest_k, vectors.shape[0]), np.int16)
-    sample = vectors[order[:SAMPLE]]
     k = min(largest_k + SPARE_CENTRES, most_clusters(sample))
     centres, groups = lloyd(sample, k)
     while k > 1:

@@ -42,3 +42,12 @@ def test_vectors_that_differ_only_by_rounding_are_not_split():
     noise = np.random.default_rng(0).normal(0, 3e-5, (300, 3))
     vectors = unit((np.repeat([[3, 1, 1], [1, 3, 1], [1, 1, 3]], 100, axis=0) + noise).astype(np.float32))
     assert sweep_of(vectors).sizes[-1].tolist() == [100, 100, 100]
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_two_visitors_far_from_all_others_do_not_hide_the_groups(algorithm):
+    centres = np.repeat([[9, 1, 0, 0], [9, 0, 1, 0], [9, -1, -1, 0], [0, 0, 0, 1]], [250, 200, 150, 2], axis=0)
+    vectors = unit((centres + np.random.default_rng(0).normal(0, 0.1, centres.shape)).astype(np.float32))
+    sweep = sweep_of(vectors, algorithm=algorithm)
+    np.testing.assert_allclose(sweep.sizes[2, :3], [250, 200, 150], atol=2)
+    assert sweep.recommended > 1
