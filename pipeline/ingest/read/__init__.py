@@ -101,7 +101,7 @@ def _batched(sources: Sequence[Source], picked: bool, cluster: Cluster | None) -
     events = sum(int(source.events.sum()) for source in sources)
     spans = spans_for(events, load_of(events, sum(source.text_bytes for source in sources)))
     typing = Typing({selector for source in sources for selector in source.typed_in})
-    make = partial(_batch, [source.spilled for source in sources], typing, picked)
+    make = partial(_batch, list(Spilled.merged(source.spilled for source in sources)), typing, picked)
     with LogBuilder(cluster.folder if cluster else None) as builder:
         made = cluster.map(partial(_stored_batch, make, builder.folder), spans) if cluster else prefetched(make, spans)
         rows, found, repeats = [], [], []

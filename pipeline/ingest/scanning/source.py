@@ -1,9 +1,10 @@
 """One table, scanned: its rows in chunks, and what only the whole of it can tell."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import accumulate, groupby
 from pathlib import Path
 
 import numpy as np
@@ -54,7 +55,7 @@ class Direction:
 
 @dataclass(eq=False)
 class Spilled:
-    """A table's rows, and no more than it takes to make batches of them."""
+    """The rows of a table, or of several alike, and no more than it takes to make batches of them."""
 
     files: int
     attributes: list[str]
@@ -62,10 +63,23 @@ class Spilled:
     chunks: list[Arrays | Path] = field(default_factory=list)
     newest_first: bool = False
     aliases: dict[str, str] = field(default_factory=dict)  # of a server's log: see `hosts.aliases`
+    files_before: Sequence[int] = ()  # for each chunk, the files in the tables before its own; empty for one table
+
+    @classmethod
+    def merged(cls, tables: Iterable["Spilled"]) -> Iterator["Spilled"]:
+        """Make one of each run of like tables. Every batch takes rows of every table, at a cost for each table."""
+        for _, run in groupby(tables, lambda each: (each.attributes, each.has_times, each.newest_first, each.aliases)):
+            alike = list(run)
+            *before, files = accumulate((table.files for table in alike), initial=0)
+            step = -1 if alike[0].newest_first and alike[0].has_times else 1  # `rows` turns them round again
+            ordered = list(zip(alike, before, strict=True))[::step]
+            chunks = [chunk for table, _ in ordered for chunk in table.chunks]
+            files_before = [count for table, count in ordered for _ in table.chunks]
+            yield replace(alike[0], files=files, chunks=chunks, files_before=files_before)
 
     def rows(self, span: Span) -> Rows:
         """Those of some visitors. Where a visitor's have equal times, the earlier one is first."""
-        rows = gathered(self.chunks, self.attributes, span)
+        rows = gathered(self.chunks, self.attributes, span, self.files_before)
         if self.aliases:
             urls = rows.events["url"].map(partial(under_sites, self.aliases))
             rows = replace(rows, events=rows.events | {"url": urls})

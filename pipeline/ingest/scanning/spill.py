@@ -18,6 +18,7 @@ from clickscape.pipeline.ingest.scanning.assemble import stable_order
 from clickscape.pipeline.ingest.scanning.scan import ACTOR_ROLES, EVENT_ROLES, Rows
 
 Arrays = list[pa.Array]  # hashes, offsets, actor, event, time, places, and then each column's codes and values
+FILE = ACTOR_ROLES.index("file")
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,9 +93,17 @@ class Piece(NamedTuple):
     events: list[Coded]
 
 
-def gathered(chunks: Sequence[Arrays | Path], attributes: Sequence[str], span: batches.Span) -> Rows:
-    """The rows of one file's chunks whose visitors are in `span`. Each visitor's are in the order of the file."""
+def gathered(
+    chunks: Sequence[Arrays | Path], attributes: Sequence[str], span: batches.Span, files_before: Sequence[int] = ()
+) -> Rows:
+    """The rows of some chunks whose visitors are in `span`. Each visitor's are in the order of the chunks.
+
+    A chunk's files are numbered from its entry in `files_before`, or else from 0.
+    """
     pieces = [_piece(_opened(chunk), len(ACTOR_ROLES) + len(attributes), span) for chunk in chunks]
+    for piece, before in zip(pieces, files_before, strict=False):
+        code, numbers = piece.actors[FILE]
+        piece.actors[FILE] = code, pa.array([str(before + int(n or 0)) for n in numbers.to_pylist()], numbers.type)
     actor, actors = _end_to_end([(piece.actor, piece.actors) for piece in pieces])
     event, events = _end_to_end([(piece.event, piece.events) for piece in pieces])
     return Rows(
@@ -143,8 +152,14 @@ def _piece(arrays: Arrays, actor_columns: int, span: batches.Span) -> Piece:
 
 def _used(row: np.ndarray, columns: list[Coded]) -> tuple[np.ndarray, list[Coded]]:
     row, rows = renumbered(row, len(columns[0][0]))
-    numbered = [(*renumbered(code[rows], len(values)), values) for code, values in columns]
-    return row, [(code, values.take(used)) for code, used, values in numbered]
+    return row, [_used_values(code[rows], values) for code, values in columns]
+
+
+def _used_values(code: np.ndarray, values: pa.Array) -> Coded:
+    if len(values) == 1 and len(code):  # as in each role that the log lacks
+        return code, values
+    code, used = renumbered(code, len(values))
+    return code, values.take(used)
 
 
 def _end_to_end(tables: list[tuple[np.ndarray, list[Coded]]]) -> tuple[np.ndarray, Iterator[Texts]]:
