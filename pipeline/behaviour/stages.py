@@ -276,8 +276,8 @@ def recommended(run: LogRun) -> int:
     if run.settings.model != RECOMMENDED:
         return found.recommended
     model, measures = run[embedding], (found.sizes[:SWEPT_K], run[stability][:SWEPT_K])
-    if isinstance(model, RecommendedEmbedding) and model.by_place and found.is_clear:
-        return stable_k(found.recommended, *measures)
+    if isinstance(model, RecommendedEmbedding) and model.by_place and (groups := found.clear_k):
+        return stable_k(groups, *measures)
     return broad_k(found.mean_silhouettes, *measures) or found.recommended
 
 

@@ -20,6 +20,7 @@ from clickscape.pipeline.settings import SWEPT_K, Settings
 
 ALGORITHMS = {"kmeans": kmeans, "agglomerative": agglomerative}
 SILHOUETTE_SAMPLE = 2500  # silhouettes need every pair of visitors
+STEEP_FALL = 0.6  # of an earlier silhouette; on real logs without groups it never falls below about 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +55,18 @@ class Sweep:
         return recommended_k(self.mean_silhouettes[:SWEPT_K], self.elbow, self.clusters.shape[1], balanced)
 
     @property
-    def is_clear(self) -> bool:
-        """Whether the visitors fall into separate groups, and not along a continuum where any k is as good."""
+    def clear_k(self) -> int | None:
+        """The number of separate groups, or None if the visitors lie along a continuum where any k is as good.
+
+        A silhouette that creeps up to the last k has no peak, unless it first fell steeply from an early one.
+        """
         silhouettes = self.mean_silhouettes[:SWEPT_K]
         near_peak = silhouettes >= NEAR_PEAK * silhouettes.max()
-        return len(silhouettes) < SWEPT_K or not near_peak[-1] or bool(self.elbow and near_peak[self.elbow - 1])
+        if len(silhouettes) < SWEPT_K or not near_peak[-1] or (self.elbow and near_peak[self.elbow - 1]):
+            return self.recommended
+        scores = silhouettes * are_balanced(self.sizes[:SWEPT_K])
+        fallen = np.flatnonzero(silhouettes < STEEP_FALL * np.maximum.accumulate(scores))
+        return int(scores[: fallen[0]].argmax()) + 1 if len(fallen) else None
 
 
 def cluster_for_every_k(vectors: Vectors, order: np.ndarray, settings: Settings) -> Sweep:

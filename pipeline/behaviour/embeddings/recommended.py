@@ -66,15 +66,15 @@ class RecommendedEmbedding:
         if len(sample) < FEWEST_VISITORS:
             return by_place
         trial = unit(by_place.apply(sample.take(np.arange(min(TRIAL, len(sample))))))
-        sweep = cluster_for_every_k(trial, np.arange(len(trial)), Settings())
-        if sweep.is_clear and sweep.recommended >= FEWEST_KINDS:
+        groups = cluster_for_every_k(trial, np.arange(len(trial)), Settings()).clear_k
+        if groups and groups >= FEWEST_KINDS:
             return by_place
-        styles = len(Styles.fit(sample))
-        if sweep.is_clear and styles <= FEWEST_KINDS:  # two or three groups, and little else that visitors differ in
+        styles = Styles.fit(sample)
+        if groups and (len(styles) <= FEWEST_KINDS or styles.are_only_bands):  # visitors differ in little else
             return by_place
         if is_one_flow(sample):
             return cls.of_views(sample, BY_ACTION)
-        return cls.of_views(sample, BY_STYLE) if styles >= FEWEST_STYLES else by_place
+        return cls.of_views(sample, BY_STYLE) if len(styles) >= FEWEST_STYLES else by_place
 
     @classmethod
     def of_views(cls, sample: Sequences, views: Mapping[str, float]) -> "RecommendedEmbedding":

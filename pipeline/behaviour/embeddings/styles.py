@@ -64,6 +64,11 @@ class Styles:
     def __len__(self) -> int:
         return len(self.traits) + 1
 
+    @property
+    def are_only_bands(self) -> bool:
+        """Whether the styles differ only in how many pages are seen."""
+        return all(trait.endswith("pages") for trait in self.traits)
+
     def apply(self, batch: Sequences) -> sparse.csr_array:
         """Return a 1 for each visitor's style. Shape: (sequences, styles)."""
         return tally(np.arange(len(batch)), self._first(_traits(batch)), (len(batch), len(self)))

@@ -51,6 +51,11 @@ def test_groups_that_differ_only_in_order_are_told_apart(name):
     assert agreement(ordinary_personas(planted.truth), visitors) >= 0.95
 
 
+def test_two_groups_are_found_though_the_silhouette_climbs_again_with_k():
+    planted = reordered_funnels(FUNNELS["6 clicks amid noise"], visitors=1000, seed=0)
+    assert agreement(ordinary_personas(planted.truth), clustered(planted.events)) >= 0.95
+
+
 def test_a_model_blind_to_order_cannot_tell_them_apart():
     planted = reordered_funnels(FUNNELS["6 pages amid noise"], visitors=200, seed=0)
     assert agreement(ordinary_personas(planted.truth), clustered(planted.events, model="binary", k=2)) < 0.02
