@@ -12,6 +12,8 @@ from clickscape.cli.progress import progress_bar
 from clickscape.pipeline.analysis import evaluate
 from clickscape.pipeline.workspace.folder import Workspace
 
+DECIMALS = "{:.3f}".format
+
 
 def run(options: argparse.Namespace) -> None:
     with progress_bar() as report, event_files(options, report) as files:
@@ -47,4 +49,4 @@ def run(options: argparse.Namespace) -> None:
 
 def _show(title: str, table: pd.DataFrame) -> None:
     if len(table):
-        print(f"\n{title}\n{table.round(3).to_string(na_rep='-', sparsify=False)}")
+        print(f"\n{title}\n{table.to_string(na_rep='-', float_format=DECIMALS, sparsify=False)}")
