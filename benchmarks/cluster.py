@@ -22,6 +22,7 @@ from clickscape.sample_data.simulator import DEMO_SITE
 ON_LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 PATIENCE_SECONDS = 300
 EVENTS_A_FILE = 100_000
+MIDWAY = 0.6  # tasks of one worker for each file: it has hashed half of the files, and scanned about half of its share
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ def running(folder: Path) -> Iterator[Cluster]:
 
 def measure(bench: Bench) -> dict[str, pd.DataFrame]:
     files, rows, found = _in_files(bench), [], []
+    count = len(list(files.iterdir()))
 
     def run(name: str, cluster: Cluster | None = None, counted: bool = False) -> None:
         folder, before = Path(mkdtemp(dir=bench.scratch)), cluster.cpu_seconds if cluster else 0
@@ -95,10 +97,10 @@ def measure(bench: Bench) -> dict[str, pd.DataFrame]:
     run("Local")
     with running(Path(mkdtemp(dir=bench.scratch))) as cluster:
         run("Two workers", cluster, counted=True)
-        with cluster.losing_a_worker(after=2):
+        with cluster.losing_a_worker(after=round(MIDWAY * count)):
             run("One of them killed while it reads", cluster)
     columns = ["Run", "Client’s CPU seconds", "Its MB", "Cluster’s CPU seconds", "Client’s share", "Same visitors.csv"]
-    title = f"Dask: {found[0]['events'].sum():,} events in {len(list(files.iterdir())):,} CSV files"
+    title = f"Dask: {found[0]['events'].sum():,} events in {count:,} CSV files"
     return {title: pd.DataFrame(rows, columns=columns)}
 
 
