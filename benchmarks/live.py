@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import Page
 
+from benchmarks import page as page_benchmark
 from benchmarks.bench import Bench, timed
 from benchmarks.browser import launched
 from benchmarks.live_server import Sender, Server, visit
-from benchmarks.page import SETTLE_MILLISECONDS, TIMER, VIEWS
 from clickscape.pipeline.interests.live.credentials import Kind
 from clickscape.sample_data import write_simulation
 
@@ -27,6 +27,7 @@ FLAT_OUT_SECONDS = 15
 PROBES = 20
 WARM_SECONDS = 60  # by now a server has compiled UMAP in the background
 SCORED_EVENTS = 1000
+ROUND = page_benchmark.VIEWS | {"Back to the map": page_benchmark.PAGES["Back to the map"]}  # where the next one starts
 
 
 class Tally(NamedTuple):
@@ -115,15 +116,11 @@ def _dashboard(server: Server, repeats: int) -> pd.DataFrame:
             loaded = [_round(page, number) for number in range(1, 2 * repeats, 2)]
         rate = sender.acknowledged / (time.perf_counter() - began)
     columns = {"Idle": np.median(idle, axis=0), f"At {rate:.0f} visits a second": np.median(loaded, axis=0)}
-    return pd.DataFrame(columns, index=list(VIEWS)).map("{:.2f}".format).reset_index(names="Seconds for")
+    return pd.DataFrame(columns, index=list(ROUND)).map("{:.2f}".format).reset_index(names="Seconds for")
 
 
 def _round(page: Page, number: int) -> list[float]:
-    seconds = []
-    for action, condition in VIEWS.values():
-        page.wait_for_timeout(SETTLE_MILLISECONDS)
-        seconds.append(page.evaluate(TIMER.replace("ACTION", action).replace("CONDITION", condition), number))
-    return seconds
+    return [page_benchmark.timed(page, *view, number) for view in ROUND.values()]
 
 
 def _routes(server: Server, log: Path) -> pd.DataFrame:
