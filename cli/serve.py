@@ -8,8 +8,7 @@ import sys
 import threading
 import time
 import webbrowser
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 
 from threadpoolctl import threadpool_limits
 
@@ -22,6 +21,7 @@ from clickscape.pipeline.analysis import Analysis, Choices, Need
 from clickscape.pipeline.errors import InputError, NotReady
 from clickscape.pipeline.progress import READING
 from clickscape.pipeline.settings import Settings
+from clickscape.pipeline.timers import if_slower_than
 from clickscape.pipeline.workspace.folder import Workspace
 from clickscape.pipeline.workspace.jobs import Jobs
 
@@ -36,7 +36,9 @@ def run(options: argparse.Namespace) -> None:
     password = chosen_password(options.host, options.prefix)
     workspace = Workspace(options.workspace)
     with _listen(options.host, options.port) as listener, closing(Jobs(workspace.folder)) as jobs:
-        with _meanwhile(jobs.main_lane), progress_bar() as report, event_files(options, report) as files:
+        # The worker loads while a new log is read. On a restart it would only slow the first page.
+        loading = if_slower_than(KNOWN_LOG_SECONDS, jobs.main_lane)
+        with loading, progress_bar() as report, event_files(options, report) as files:
             report(READING, 0)
             dataset = workspace.add(files, Choices(**reading_options(options))) if files else demo_dataset(workspace)
         opening = Analysis.of_dataset(workspace, dataset.id, Settings(), stored_only=True)
@@ -57,18 +59,6 @@ def run(options: argparse.Namespace) -> None:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         with classifying_in_background(workspace.live, Fetcher().page if options.fetch_pages else None):
             server.run()
-
-
-@contextmanager
-def _meanwhile(start_worker: Callable[[], object]) -> Iterator[None]:
-    """The worker loads while a new log is read. On a restart it would only slow the first page."""
-    timer = threading.Timer(KNOWN_LOG_SECONDS, start_worker)
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
-        timer.join()
 
 
 def _warm_up(opening: Analysis, jobs: Jobs) -> None:

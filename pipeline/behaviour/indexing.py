@@ -19,7 +19,7 @@ from clickscape.pipeline.behaviour.lexicon.edits import keyed_events, page_names
 from clickscape.pipeline.behaviour.sequences.filtering import events_of_interest
 from clickscape.pipeline.behaviour.sequences.keys import known_actions, variant_rows, without_hosts
 from clickscape.pipeline.engine.arrays import first_of_each, tally
-from clickscape.pipeline.engine.run import results_of
+from clickscape.pipeline.engine.run import on_batch, results_of
 from clickscape.pipeline.engine.texts import Texts
 from clickscape.pipeline.errors import InputError
 from clickscape.pipeline.ingest.log.batches import Batch, BatchedLog
@@ -163,11 +163,7 @@ class IndexedBatch:
 
 def each_stream(executor: Executor, function: Callable[[Stream], T], batches: Sequence[IndexedBatch]) -> list[T]:
     """`function` of each batch, in order. It must pickle, as the executor may be elsewhere."""
-    return list(results_of(executor, partial(_on_stream, function), batches))
-
-
-def _on_stream(function: Callable[[Stream], T], batch: IndexedBatch) -> T:
-    return function(batch.load())
+    return list(results_of(executor, partial(on_batch, function), batches))
 
 
 class Occurrences(NamedTuple):

@@ -84,7 +84,7 @@ class Run(Generic[LogT, SettingsT]):
     def each_batch(self, function: Callable[[Any], T], first: int = 0) -> list[T]:
         """`function` of each batch from `first` on, in order. It must pickle, as the executor may be elsewhere."""
         batches, results = self.log.batches[first:], []
-        with closing(results_of(self.executor, partial(_on_batch, function), batches)) as done:
+        with closing(results_of(self.executor, partial(on_batch, function), batches)) as done:
             for result in done:
                 results.append(result)
                 self.progress(len(results) / len(batches))
@@ -115,5 +115,6 @@ def results_of(executor: Executor, function: Callable[[Any], T], items: Iterable
             each.cancel()
 
 
-def _on_batch(function: Callable[[Any], T], batch: Loadable) -> T:
+def on_batch(function: Callable[[Any], T], batch: Loadable) -> T:
+    """`function` of a batch, which is loaded wherever this runs."""
     return function(batch.load())

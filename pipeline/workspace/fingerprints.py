@@ -24,8 +24,10 @@ def fingerprint(files: Sequence[Path], choices: Choices, cache: Cache, cluster: 
     made = {name: value for name, value in asdict(choices).items() if value is not None or name in ALWAYS_HASHED}
     files = [file for file in listed(files) if not file.is_file() or stamp(file)[0]]
     keys = [_key(file) if i < MANY_FILES or stamp(file)[0] > QUICK_TO_HASH else None for i, file in enumerate(files)]
-    new = [[file] for file, key in zip(files, keys, strict=True) if key and key not in cache]
-    known = {file: found for [file], found in zip(new, cluster.map_files(_hashed, new), strict=True)} if cluster else {}
+    known = {}
+    if cluster:
+        new = [[file] for file, key in zip(files, keys, strict=True) if key and key not in cache]
+        known = {file: found for [file], found in zip(new, cluster.map_files(_hashed, new), strict=True)}
 
     def hashed(file: Path) -> str:
         return known.get(file) or _hashed([file])

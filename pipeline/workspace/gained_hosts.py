@@ -19,9 +19,8 @@ BEFORE_PATH = re.compile(rf"^(|page:|event key:custom:.*?{AT})(?=/)")
 def follow_hosts(notes: Notes, profiles: ProfileStore, dataset: str, old: BatchedLog, new: BatchedLog) -> None:
     """Copy the notes on bare paths to each host that only the `new` log has. Nothing is overwritten or removed."""
     edits, hidden, own = dict(notes.page_edits()), notes.hidden_choices(), profiles.own(dataset)
-    if not any(map(BEFORE_PATH.match, (*edits, *hidden, *(each.url for each in own)))) or "" not in (
-        known := _hosts(old)
-    ):
+    written_of = *edits, *hidden, *(each.url for each in own)
+    if not any(map(BEFORE_PATH.match, written_of)) or "" not in (known := _hosts(old)):
         return
     gained = _hosts(new) - known
     copies = {_on(host, page): _on(host, becomes) for host in gained for page, becomes in edits.items()}

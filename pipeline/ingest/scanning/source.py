@@ -63,7 +63,7 @@ class Spilled:
     chunks: list[Arrays | Path] = field(default_factory=list)
     newest_first: bool = False
     aliases: dict[str, str] = field(default_factory=dict)  # of a server's log: see `hosts.aliases`
-    files_before: Sequence[int] = ()  # for each chunk, the files in the tables before its own; empty for one table
+    files_before: Sequence[int] = ()  # for each chunk, the files in the tables before its own: see `merged`
 
     @classmethod
     def merged(cls, tables: Iterable["Spilled"]) -> Iterator["Spilled"]:

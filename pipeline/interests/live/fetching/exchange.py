@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from email.message import Message
-from threading import Timer
 
 from urllib3.connection import HTTPConnection
 from urllib3.util import Url
+
+from clickscape.pipeline.timers import if_slower_than
 
 PORTS = {"http": 80, "https": 443}
 AGENT = "Clickscape"
@@ -67,11 +68,5 @@ def _shut_down_at(sock: socket.socket, deadline: float) -> Iterator[None]:
             with suppress(OSError):
                 duplicate.shutdown(socket.SHUT_RDWR)
 
-        timer = Timer(seconds_until(deadline), shut_down)
-        timer.daemon = True
-        timer.start()
-        try:
+        with if_slower_than(seconds_until(deadline), shut_down):
             yield
-        finally:
-            timer.cancel()
-            timer.join()
